@@ -1,0 +1,1 @@
+"""An incremental news and job monitor."""

@@ -1,0 +1,199 @@
+"""The frozen values that the stages pass to one another. Times are Unix seconds; durations are seconds."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 7 * 86400
+
+Kind = Literal["auto", "feed", "list", "page", "board", "json", "sitemap", "site"]
+Change = Literal["new", "changed", "closed"]
+Period = Literal["hour", "day", "week", "month", "year"]
+
+
+class MonitorError(Exception):
+    """A fault that the user can act on. Its message names the cause and, where there is one, the remedy."""
+
+
+class UsageError(MonitorError):
+    """A mistake in the config, a query or the command line."""
+
+
+class SourceError(MonitorError):
+    """A source gave no good reading: it could not be fetched, or what came was blank, blocked or garbled."""
+
+    def __init__(
+        self, message: str, *, status: int | None = None, passing: bool = False, retry_at: float | None = None
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.passing = passing  # likely to clear by itself: a timeout, a 5xx, a 429
+        self.retry_at = retry_at  # the host asked not to be called before this
+
+
+class Held(SourceError):
+    """No request was made, because the host has asked us to stay away until `retry_at`."""
+
+
+class Login(Struct, frozen=True, forbid_unknown_fields=True):
+    url: str
+    fields: dict[str, str]
+
+
+class Browser(Struct, frozen=True, forbid_unknown_fields=True):
+    wait: str | None = None
+    click: tuple[str, ...] = ()
+    scroll: int = 0
+
+
+class Source(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One `[[source]]`, with defaults applied and `${NAME}` expanded. docs/config.md explains each key."""
+
+    url: str
+    name: str = ""
+    kind: Kind = "auto"
+    match: str | None = None
+    on: tuple[Change, ...] | None = None
+    details: bool = True
+    tags: tuple[str, ...] = ()
+    paused: bool = False
+    timezone: str | None = None
+
+    every: float | None = None
+    min_interval: float = 5 * MINUTE
+    max_interval: float | None = None
+    weight: float = 1.0
+
+    select: str | None = None
+    ignore: tuple[str, ...] = ()
+    items: str | None = None
+    fields: dict[str, str] = {}
+    max_pages: int | None = None
+    complete: bool | None = None
+    paging: dict[str, str | int] = {}
+
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    depth: int = 6
+    budget: int = 100
+    order: Literal["best", "breadth", "depth"] = "best"
+
+    method: Literal["GET", "POST"] = "GET"
+    body: str | dict[str, Any] | None = None
+    headers: dict[str, str] = {}
+    cookies: str | dict[str, str] | None = None  # a string is the absolute path of a cookies.txt
+    proxy: str | None = None
+    form: dict[str, tuple[str, ...]] = {}
+    login: Login | None = None
+    browser: bool | Browser | None = None  # None: only for a JavaScript shell, and only if one is installed
+    timeout: float = 30.0
+    host_delay: float = 1.0
+    robots: bool | None = None  # None: obey it, except for a feed's own URL
+    allow_private: bool = False
+
+    # Worked out by the config, not written in it.
+    shown_url: str = ""  # `url` as it may be stored or printed: unexpanded, with no password
+    secrets: tuple[str, ...] = ()  # values that must reach no log, table, export or page
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """A page that a reader or a check wants."""
+
+    url: str
+    method: str = "GET"
+    body: bytes | None = None
+    headers: dict[str, str] = {}
+
+
+class Document(Struct, frozen=True, kw_only=True):
+    """What came back. A 304 has an empty body."""
+
+    url: str  # after redirects
+    body: bytes
+    status: int = 200
+    headers: dict[str, str] = {}  # names in lower case
+    request: Request | None = None  # as asked, before redirects; None for a saved file
+    seconds: float = 0.0
+    rendered: bool = False  # by the browser
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "")
+
+
+class Posting(Struct, frozen=True, kw_only=True):
+    """One article, job or notice. Text is plain, with a line per block. Unknown is None, never a guess."""
+
+    title: str
+    url: str | None = None
+    published: float | None = None
+    text: str | None = None
+    company: str | None = None
+    location: str | None = None
+    department: str | None = None
+    remote: bool | None = None
+    salary_text: str | None = None
+    salary_min: float | None = None
+    salary_max: float | None = None
+    salary_currency: str | None = None
+    salary_period: Period | None = None
+
+    guid: str | None = None  # the publisher's id, which may change, repeat or collide
+    board_id: str | None = None  # "greenhouse:4411": the same in every source that lists this job
+    updated: float | None = None  # the publisher's date of change
+    full: bool = False  # `text` is the whole posting, so its own page would add nothing
+    detail_url: str | None = None  # where the whole posting is read, if not at `url`
+    mark: int = 0  # a hash of the raw entry, from readers that can skip an entry they have seen
+
+
+class Block(Struct, frozen=True, array_like=True):
+    """A paragraph, heading, row or item of a watched page."""
+
+    text: str
+    links: tuple[str, ...] = ()
+    place: str = ""  # where it sits in the page, in the page reader's own terms
+
+
+class Hints(Struct, frozen=True, omit_defaults=True):
+    """What a source says about when to come back."""
+
+    ttl: float = 0.0
+    skip_hours: tuple[int, ...] = ()  # UTC
+
+
+class Candidate(Struct, frozen=True):
+    """A list that a page holds, and the `items` value that names it."""
+
+    items: str
+    count: int
+    titles: tuple[str, ...]  # the first few
+    chosen: bool
+
+
+class Context(Struct, frozen=True, kw_only=True):
+    """All that a reader knows beyond the document and the source."""
+
+    now: float
+    learned: bytes = b""  # `Reading.learned` from the page before this one, or from the last good check
+    seen: frozenset[int] = frozenset()  # marks of the entries at the last good check
+    page: int = 1
+    explain: bool = False  # fill in `Reading.candidates` and `Reading.notes`
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """What one document says."""
+
+    kind: str
+    title: str | None = None
+    postings: tuple[Posting, ...] = ()  # in the document's order, less those skipped as seen
+    marks: tuple[int, ...] = ()  # of every entry in order, skipped ones too; empty if the reader makes none
+    blocks: tuple[Block, ...] = ()  # of a page
+    next: Request | None = None  # the following page
+    instead: Request | None = None  # the postings are there, not here: a board's listing
+    children: tuple[tuple[str, float | None], ...] = ()  # a sitemap index's URLs and their dates of change
+    partial: bool = False  # the source holds more than it will show, so nothing may close
+    hints: Hints = Hints()
+    learned: bytes = b""  # the reader's own memory, handed back at the next check
+    relearned: bool = False  # the page was redesigned, and what was learned has been replaced
+    candidates: tuple[Candidate, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences for `preview`

@@ -1,0 +1,91 @@
+"""From bytes to text and to a tree, and users' selectors on that tree."""
+
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urljoin
+
+from cssselect import HTMLTranslator, SelectorError
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from monitor.model import Document, SourceError, UsageError
+from monitor.text import one_line
+
+Element = etree._Element
+
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote br caption dd details div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul""".split()  # noqa: SIM905
+)
+UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
+
+
+def decode(document: Document) -> str:
+    return html_to_unicode(document.content_type, document.body)[1]
+
+
+def parse_text(markup: str) -> Element | None:
+    # A parser serves one thread at a time, so each call has its own.
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    return etree.fromstring(markup.encode(errors="replace"), parser)
+
+
+def parse(document: Document) -> Element:
+    root = parse_text(decode(document))
+    if root is None:
+        raise SourceError("the page is blank", passing=True)
+    return root
+
+
+def base_url(root: Element, document: Document) -> str:
+    base = root.find("head/base[@href]")
+    return (base is not None and absolute(document.url, base.get("href", ""))) or document.url
+
+
+def absolute(base: str, link: str) -> str | None:
+    """The http(s) address that a link leads to, if it leads to one."""
+    try:
+        url = urljoin(base, link.strip())
+    except ValueError:
+        return None
+    return url if url[:8].lower().startswith(("http://", "https://")) else None
+
+
+def text_of(element: Element) -> str:
+    """What a reader sees in an element, a line per block."""
+    parts: list[str] = []
+    walk = etree.iterwalk(element, events=("start", "end"))
+    for event, node in walk:
+        parts.append("\0" if node.tag in BLOCK_TAGS else " " if node.tag in ("td", "th") else "")
+        if event == "end":
+            parts.append("" if node is element else node.tail or "")
+        elif node.tag in UNSEEN_TAGS:
+            walk.skip_subtree()
+        else:
+            parts.append(node.text or "")
+    return "\n".join(filter(None, map(one_line, "".join(parts).split("\0"))))
+
+
+def plain(markup: str) -> str:
+    """The text of a fragment of HTML, such as a feed's summary or a board's description."""
+    root = parse_text(markup)
+    return "" if root is None else text_of(root)
+
+
+@lru_cache(maxsize=1024)
+def _xpath(selector: str) -> str:
+    if selector.startswith(("/", "./", "../", "(", "@")):
+        return selector
+    try:
+        return HTMLTranslator().css_to_xpath(selector)
+    except SelectorError:
+        return selector
+
+
+def select(root: Element, selector: str) -> list[Any]:
+    """Elements, or strings, that a CSS selector or an XPath names."""
+    try:
+        found = root.xpath(_xpath(selector.strip()))
+    except etree.XPathError:
+        raise UsageError(f"{selector!r} is neither a CSS selector nor an XPath") from None
+    return found if isinstance(found, list) else [str(found)]

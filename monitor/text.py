@@ -1,0 +1,41 @@
+"""Small operations on text that several stages must do in the same way."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from xxhash import xxh3_64_intdigest
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+[+#]*")
+# Control characters drive terminals, direction overrides disguise links, and lone surrogates cannot be stored.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def digest(data: bytes | str) -> int:
+    """A hash that fits a signed 64-bit column."""
+    return xxh3_64_intdigest(data.encode(errors="replace") if isinstance(data, str) else data) >> 1
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, for telling whether two texts are alike. Each Chinese or Japanese character is one."""
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def scrub(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "***")
+    return text
+
+
+def iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds").replace("+00:00", "Z")

@@ -1,0 +1,21 @@
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+
+from tests.sites import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def site():
+    with closing(Site()) as served:
+        yield served
+
+
+@pytest.fixture
+def other_site():
+    with closing(Site("127.0.0.2")) as served:
+        yield served
