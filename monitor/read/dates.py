@@ -1,0 +1,194 @@
+"""Dates as publishers write them. Common forms are read here; dateparser, which is slow, gets the rest."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import timezone as fixed_zone
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from monitor.model import DAY, HOUR, MINUTE, WEEK
+
+MAX_LENGTH = 80  # longer text is a sentence that mentions a date, not a date
+YEARS = range(1971, 2200)  # outside it are placeholders, such as year 1 and the Unix epoch
+
+# English, German, French, Spanish, Italian, Portuguese, Dutch, Nordic, Polish, Czech, Turkish, Indonesian, Russian
+# and Ukrainian, without accents. Croatian shares names with Polish and Czech for other months, so those are left out.
+_MONTH_NAMES = (
+    "jan january januar janner janvier janv enero ene gennaio gen janeiro januari stycznia sty ledna ocak"
+    " января янв січня",
+    "feb february februar fevrier fevr fev febrero febbraio fevereiro februari lutego lut unora subat"
+    " февраля фев лютого",
+    "mar march marz maerz mrz mars marzo marco maart mrt marts marca brezna mart maret марта мар березня",
+    "apr april avril avr abril abr aprile kwietnia kwi dubna nisan апреля апр квітня",
+    "may mai mayo maggio mag maio mei maj maja kvetna mayıs мая травня",
+    "jun june juni juin junio giugno giu junho czerwca cze cervna haziran июня июн червня",
+    "jul july juli juillet juil julio luglio lug julho lipca cervence temmuz июля июл липня",
+    "aug august aout agosto augustus augusti sierpnia sie agustos agustus августа авг серпня",
+    "sep sept september septembre septiembre settembre set setembro wrzesnia wrz zari eylul сентября сен вересня",
+    "oct october oktober okt octobre octubre ottobre ott outubro out pazdziernika paz rijna ekim октября окт жовтня",
+    "nov november novembre noviembre novembro listopadu kasım ноября ноя листопада",
+    "dec december dezember dez decembre diciembre dic dicembre dezembro desember des grudnia gru prosince aralık"
+    " декабря дек грудня",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_UNITS = {
+    1: r"s|secs?|second[eio]?s?|sekunden?|segundos?|секунд\w*|秒钟?|초",
+    MINUTE: r"m|mins?|minut\w*|минут\w*|хвилин\w*|分[钟鐘]?|분",
+    HOUR: r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|час\w*|годин\w*|小[时時]|時間|시간",
+    DAY: r"d|days?|tag(?:en?)?|jours?|dias?|giorn[oi]|dag(?:en)?|день|дн\w+|天|日|일",
+    WEEK: r"w|wks?|weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken|недел\w+|тиж\w+|周|週間?|星期|주",
+    30 * DAY: r"mos?|months?|monat(?:en?)?|mois|mes(?:es|[ei])?|maand(?:en)?|месяц\w*|місяц\w+|[个個ヶか]?月|개월",
+    365 * DAY: r"y|yrs?|years?|jahr(?:en?)?|ans?|anos?|ann[oi]|jaar|года?|лет|年|년",
+}
+_DAYS_BACK = {
+    0: r"today|heute|aujourd.hui|hoy|oggi|hoje|vandaag|сегодня|сьогодні|今[天日]|오늘",
+    1: r"yesterday|gestern|hier|ayer|ieri|ontem|gisteren|вчера|вчора|昨[天日]|어제",
+    2: r"vorgestern|avant-hier|anteayer|позавчера|前天",
+}
+_ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
+_ZONES |= {"pst": -8, "pdt": -7, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "bst": 1, "eet": 2, "eest": 3, "msk": 3}
+_ZONES |= {"jst": 9, "kst": 9, "hkt": 8, "sgt": 8, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
+
+_ONE = r"an?|one|eine[mr]|un[ae]?|uma?|een"
+_SPAN = rf"(\d{{1,4}}|\b(?:{_ONE})(?= )) ?(?:{'|'.join(f'({names})' for names in _UNITS.values())})\.?"
+_AGO = (
+    rf"(?<![\d.,]){_SPAN} ?(?:(?:ago|fa|geleden|atras|назад|тому)\b|[以之]?前|전)",
+    rf"\b(?:vor|il y a|hace|ha) {_SPAN}(?!\w)",
+)
+_NOW = r"\bjust (?:now|posted)\b|\bgerade eben\b|\ba l.instant\b|刚刚|剛剛|только что"
+_NAMED_DAY = rf"(?:^|: ?|(?:posted|published|updated) )(?:{'|'.join(f'({d})' for d in _DAYS_BACK.values())})\W*$"
+_CLOCK = (
+    r"(?:(?<=\d)t|\b(?:at|um|a las|a|в) )?(上午|下午|晚上|午前|午後)? ?(?<![\d:+])([0-2]?\d)[:时時]([0-5]\d)分?"
+    r"(?::([0-6]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\b\.?|uhr)?"
+    rf" ?({'|'.join(sorted(_ZONES, key=len, reverse=True))})?(?![a-z]) ?(?:([+-])(\d\d?):?(\d\d)?(?![\d-]))?"
+)
+_YEAR_FIRST = r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)"
+_YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\.?\d)"
+_CJK_DAY = r"(?<![\d年])(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
+_DAY_NAME = r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o|\.)?[ -]?(?:de |of )?([^\W\d]{3,})\.?(?:,?[ -](?:de )?(\d{4}|\d\d)\b)?"
+_NAME_DAY = r"\b([^\W\d]{3,})\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:,? ?(\d{4})\b)?"
+
+
+def parse_date(text: str, now: float, timezone: str | None) -> float | None:
+    """The moment that `text` names. `timezone` settles one with no zone; None means the machine's."""
+    return _parse(text, now, timezone, thorough=True)
+
+
+def parse_common_date(text: str, now: float, timezone: str | None) -> float | None:
+    """As `parse_date`, for text that may well be no date at all: rare languages are not tried, so it is always quick."""
+    return _parse(text, now, timezone, thorough=False)
+
+
+def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float | None:
+    text = " ".join(text.split())
+    if len(text) > MAX_LENGTH:
+        return None
+    zone = ZoneInfo(timezone) if timezone else None
+    try:
+        if len(text) >= 10 and text[4] == text[7] == "-" and (moment := _iso(text)):
+            return _stamp(moment, zone)
+        folded = _fold(text)
+        if (age := _age(folded)) is not None:
+            return now - age
+        clock, rest = _split_clock(folded)
+        today = datetime.fromtimestamp(now, zone).date()
+        if day := _day(rest, today):
+            return _stamp(datetime.combine(day, clock), zone)
+        if thorough and (moment := _by_dateparser(text, today)):
+            return _stamp(moment, zone)
+    except (ValueError, OverflowError, OSError):  # 31 February, 25 o'clock, or a year that the platform refuses
+        pass
+    return None
+
+
+@lru_cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use: a run that meets only ISO dates never pays for these."""
+    return re.compile(source)
+
+
+def _iso(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def _stamp(moment: datetime, zone: tzinfo | None) -> float | None:
+    return moment.replace(tzinfo=moment.tzinfo or zone).timestamp() if moment.year in YEARS else None
+
+
+def _fold(text: str) -> str:
+    """Lower case, with plain digits and no accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _pattern("[\u0300-\u036f]").sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).lower()
+
+
+def _age(text: str) -> float | None:
+    for form in _AGO:
+        if match := _pattern(form).search(text):
+            count, *units = match.groups()
+            seconds = next(length for length, unit in zip(_UNITS, units, strict=True) if unit)
+            return seconds * (int(count) if count.isdecimal() else 1)
+    return 0 if _pattern(_NOW).search(text) else None
+
+
+def _split_clock(text: str) -> tuple[time, str]:
+    """The time of day, midnight if there is none, and the text without it."""
+    match = _pattern(_CLOCK).search(text)
+    if not match:
+        return time(), text
+    half, hour, minute, second, meridiem, name, sign, hours, minutes = match.groups()
+    if half or meridiem:
+        hour = int(hour) % 12 + (12 if meridiem == "p" or half in ("下午", "晚上", "午後") else 0)
+    zone = None
+    if sign:
+        zone = fixed_zone(int(sign + "1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
+    elif name:
+        zone = fixed_zone(timedelta(hours=_ZONES[name]))
+    clock = time(int(hour), int(minute), min(int(second or 0), 59), tzinfo=zone)
+    return clock, f"{text[: match.start()]} {text[match.end() :]}".strip()
+
+
+def _day(text: str, today: date) -> date | None:
+    if match := _pattern(_YEAR_FIRST).search(text):
+        return date(*map(int, match.groups()))
+    if match := _pattern(_YEAR_LAST).search(text):
+        first, second = int(match[1]), int(match[3])
+        if match[2] == "." or first > 12 or first == second:  # only day-first countries write dots
+            return _dated(match[4], second, first, today)
+        return _dated(match[4], first, second, today) if second > 12 else None
+    if match := _pattern(_CJK_DAY).search(text):
+        return _dated(None, int(match[1]), int(match[2]), today)
+    days = [(m[3], m[2], m[1]) for m in _pattern(_DAY_NAME).finditer(text) if m[2] in _MONTHS]
+    days += [(m[3], m[1], m[2]) for m in _pattern(_NAME_DAY).finditer(text) if m[1] in _MONTHS]
+    if days:
+        year, month, day = max(days, key=lambda parts: len(parts[0] or ""))
+        if year or not _pattern(r"\d{4}").search(text):
+            return _dated(year, _MONTHS[month], int(day), today)
+    if match := _pattern(_NAMED_DAY).search(text):
+        return today - timedelta(days=(match.lastindex or 1) - 1)
+    return None
+
+
+def _dated(year: str | None, month: int, day: int, today: date) -> date:
+    """Lists leave the year off recent dates. The publisher's today may be our tomorrow."""
+    latest = today + timedelta(days=1)
+    if not year:
+        return date(latest.year - ((month, day) > (latest.month, latest.day)), month, day)
+    return date(int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 70 else 1900), month, day)
+
+
+@lru_cache(maxsize=256)
+def _by_dateparser(text: str, today: date) -> datetime | None:
+    """Only a day, a word and a year are worth its time. Given less, or digits alone, it guesses."""
+    numbers = [len(number) for number in re.findall(r"\d+", text)]
+    if 4 not in numbers or min(numbers) > 2 or not re.search(r"[^\W\d]", text) or re.search(_YEAR_LAST, text):
+        return None
+    import dateparser
+
+    base = datetime.combine(today, time())
+    return dateparser.parse(text, settings={"STRICT_PARSING": True, "RELATIVE_BASE": base})
