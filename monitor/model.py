@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 7 * 86400
 
@@ -197,3 +198,55 @@ class Reading(Struct, frozen=True, kw_only=True):
     relearned: bool = False  # the page was redesigned, and what was learned has been replaced
     candidates: tuple[Candidate, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for `preview`
+
+
+class Event(Struct, frozen=True, kw_only=True):
+    """Something that happened to a source or a posting. One that is sent to a channel is an alert."""
+
+    id: int = 0  # given by the store, and the same on every retry
+    type: str  # new, changed, closed, failing, recovered, quiet
+    time: float
+    source: str
+    title: str
+    url: str | None = None
+    diff: str | None = None
+    reason: str = ""  # why it did or did not alert; for a health notice, what is wrong
+    unread: bool = False  # its own page could not be read, so `match` may not hold
+    posting_id: int | None = None
+    posting: Posting | None = None
+
+
+# What users see of a posting: in JSON, in SQL and in exports.
+POSTING_FIELDS = (
+    "title", "url", "published", "text", "company", "location", "department", "remote",
+    "salary_text", "salary_min", "salary_max", "salary_currency", "salary_period",
+)  # fmt: skip
+
+
+class Keys(Struct, frozen=True):
+    """Hashes under which a posting is looked up. Sharing one makes a candidate, not a match."""
+
+    guid: int | None
+    link: int | None
+    title: int
+    content: int
+
+
+class Known(Struct, frozen=True, kw_only=True):
+    """A posting in the store."""
+
+    id: int
+    source_id: int
+    row: Posting  # with the text that its source gave
+    body: str | None = None  # the text of its own page
+    keys: Keys
+    former: int | None = None  # `keys.content` before the last edit
+    first_seen: float
+    closed_at: float | None = None
+    duplicate_of: int | None = None
+    baseline: bool = False
+    pruned: bool = False
+
+    @property
+    def whole(self) -> Posting:
+        return self.row if self.body is None else replace(self.row, text=self.body, full=True)

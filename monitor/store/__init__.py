@@ -1,0 +1,1 @@
+"""The only SQL. Every function takes the database it works on; `database.connect` opens one."""

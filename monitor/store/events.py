@@ -1,0 +1,67 @@
+"""The record of what happened."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+from peewee import Database
+
+from monitor.model import Event
+from monitor.store import postings
+from monitor.store.statements import insert, update
+from monitor.store.tables import EventRow, SourceRow
+
+Verdict = Literal["alerted", "unmatched", "recorded"]
+
+_OWN = ("type", "time", "title", "url", "diff", "reason", "unread", "posting_id")
+
+
+def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
+    values = {name: getattr(event, name) for name in _OWN}
+    return replace(event, id=insert(db, EventRow, values | {"source_id": source_id, "verdict": verdict}))
+
+
+def revive(db: Database, event: Event) -> Event | None:
+    """Let the `new` event that `match` ruled out alert after all, as the posting now stands."""
+    mine = (EventRow.posting_id == event.posting_id) & (EventRow.type == "new")
+    row = EventRow.select().where(mine).order_by(EventRow.id.desc()).first(db)
+    if row is None or row.verdict != "unmatched":
+        return None
+    values = {name: getattr(event, name) for name in ("title", "url", "reason", "unread")}
+    update(db, EventRow, row.id, values | {"verdict": "alerted"})
+    return replace(event, id=row.id, type="new", time=row.time, diff=None)
+
+
+def _load(db: Database, condition: Any, limit: int | None = None) -> list[Event]:
+    query = (
+        EventRow.select(EventRow.id, SourceRow.name.alias("source"), *(getattr(EventRow, name) for name in _OWN))
+        .join(SourceRow, on=SourceRow.id == EventRow.source_id)
+        .where(condition)
+        .order_by(EventRow.id.desc())
+        .limit(limit)
+    )
+    found = list(query.dicts().execute(db))
+    about = postings.by_id(db, {row["posting_id"] for row in found} - {None})
+    return [Event(**row, posting=known.whole if (known := about.get(row["posting_id"])) else None) for row in found]
+
+
+def by_id(db: Database, ids: Iterable[int]) -> list[Event]:
+    """Oldest first, each with its posting as it now stands."""
+    return _load(db, EventRow.id.in_(list(ids)))[::-1]
+
+
+def of_posting(db: Database, posting_id: int) -> list[Event]:
+    """Oldest first."""
+    return _load(db, EventRow.posting_id == posting_id)[::-1]
+
+
+def recent(
+    db: Database, limit: int, *, source_id: int | None = None, types: Iterable[str] = (), since: float = 0.0
+) -> list[Event]:
+    """Newest first."""
+    condition = EventRow.time >= since if since else EventRow.id > 0
+    if source_id is not None:
+        condition &= EventRow.source_id == source_id
+    if types := list(types):
+        condition &= EventRow.type.in_(types)
+    return _load(db, condition, limit)

@@ -1,0 +1,101 @@
+"""Postings, and the lookups that identity and copies need."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from peewee import Database, chunked
+
+from monitor.model import POSTING_FIELDS, Keys, Known, Posting
+from monitor.store.statements import insert, rows, run, update
+from monitor.store.tables import PostingRow
+
+FACTS = (*(name for name in POSTING_FIELDS if name != "text"), "guid", "board_id", "updated")
+CHUNK = 500  # values in one IN (...), well under every database's limit
+CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
+
+_FIELDS = PostingRow._meta.sorted_fields
+_SELECT = "SELECT " + ", ".join(f'"{field.name}"' for field in _FIELDS) + " FROM posting WHERE "
+
+
+def _known(values: Sequence[Any]) -> Known:
+    row = {f.name: v if v is None else f.python_value(v) for f, v in zip(_FIELDS, values, strict=True)}
+    return Known(
+        row=Posting(text=row.pop("summary"), **{name: row.pop(name) for name in FACTS}),
+        keys=Keys(row.pop("guid_key"), row.pop("link_key"), row.pop("title_key"), row.pop("content")),
+        **row,
+    )
+
+
+def _where(db: Database, condition: str, *params: Any) -> dict[int, Known]:
+    return {values[0]: _known(values) for values in rows(db, _SELECT + condition, *params)}
+
+
+def _among(db: Database, column: str, values: Iterable[Any], also: str = "") -> dict[int, Known]:
+    found: dict[int, Known] = {}
+    for chunk in chunked(set(values) - {None}, CHUNK):
+        found |= _where(db, f"{column} IN ({', '.join('?' * len(chunk))}){also}", *chunk)
+    return found
+
+
+def by_id(db: Database, ids: Iterable[int]) -> dict[int, Known]:
+    return _among(db, "id", ids)
+
+
+def by_link(db: Database, keys: Iterable[int | None]) -> list[Known]:
+    """In every source."""
+    return list(_among(db, "link_key", keys).values())
+
+
+def by_board_id(db: Database, ids: Iterable[str | None]) -> list[Known]:
+    return list(_among(db, "board_id", ids).values())
+
+
+def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterable[int]) -> list[Known]:
+    """A source's postings that share a key with any of these, or that have one of the ids."""
+    # The plus keeps the planner off the index by source, which would read the source's whole history.
+    mine = f" AND +source_id = {source_id:d}"
+    found = by_id(db, ids)
+    found |= _among(db, "guid_key", (key.guid for key in keys), mine)
+    found |= _among(db, "link_key", (key.link for key in keys), mine)
+    found |= _among(db, "title_key", (key.title for key in keys), f" AND source_id = {source_id:d}")
+    return list(found.values())
+
+
+def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[Known]:
+    """The latest postings, in any source, with this title or a part of this SimHash."""
+    latest = f"ORDER BY 1 DESC LIMIT {CANDIDATES}"
+    ids = rows(db, f"SELECT id FROM posting WHERE title_key = ? {latest}", title_key)
+    for band in bands:
+        ids += rows(db, f"SELECT posting_id FROM band WHERE band = ? {latest}", band)
+    titled = by_id(db, (found for (found,) in ids))
+    return list(titled.values())
+
+
+def family(db: Database, original: int) -> dict[int, int]:
+    """The source of an original and of each of its copies, by posting id."""
+    return dict(rows(db, "SELECT id, source_id FROM posting WHERE id = ? OR duplicate_of = ?", original, original))
+
+
+def _values(row: Posting, keys: Keys) -> dict[str, Any]:
+    hashes = {"guid_key": keys.guid, "link_key": keys.link, "title_key": keys.title, "content": keys.content}
+    return {name: getattr(row, name) for name in FACTS} | hashes | {"summary": row.text}
+
+
+def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, baseline: bool) -> Known:
+    values = _values(row, keys) | {"source_id": source_id, "first_seen": now, "baseline": baseline}
+    new_id = insert(db, PostingRow, values)
+    return Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
+
+
+def rewrite(db: Database, known: Known) -> None:
+    state = {name: getattr(known, name) for name in ("body", "former", "closed_at", "pruned")}
+    update(db, PostingRow, known.id, _values(known.row, known.keys) | state)
+
+
+def mark_copy(db: Database, posting_id: int, original: int) -> None:
+    update(db, PostingRow, posting_id, {"duplicate_of": original})
+
+
+def add_bands(db: Database, posting_id: int, bands: Iterable[int]) -> None:
+    for band in bands:
+        run(db, "INSERT INTO band (band, posting_id) VALUES (?, ?) ON CONFLICT DO NOTHING", band, posting_id)

@@ -1,0 +1,62 @@
+"""Ready-made statements for what every check does. Building a peewee query costs more than running it."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from peewee import Database, Model
+
+Values = Mapping[str, Any]
+
+
+def rows(db: Database, sql: str, *params: Any) -> list[Any]:
+    """Run a query written with `?` for its parameters."""
+    return list(db.execute_sql(sql.replace("?", db.param), params).fetchall())
+
+
+def run(db: Database, sql: str, *params: Any) -> int:
+    """Run a statement written with `?` for its parameters, and count the rows it changed."""
+    return int(db.execute_sql(sql.replace("?", db.param), params).rowcount)
+
+
+@cache
+def _converters(model: type[Model]) -> dict[str, Callable[[Any], Any]]:
+    return {name: field.db_value for name, field in model._meta.fields.items()}
+
+
+@cache
+def _defaults(model: type[Model]) -> Values:
+    return {field.name: default for field, default in model._meta.defaults.items()}
+
+
+@cache
+def _insert_sql(model: type[Model], names: tuple[str, ...], param: str) -> str:
+    columns = ", ".join(f'"{name}"' for name in names)
+    return f"INSERT INTO {model._meta.table_name} ({columns}) VALUES ({', '.join([param] * len(names))})"
+
+
+def _params(model: type[Model], values: Values) -> list[Any]:
+    convert = _converters(model)
+    return [None if value is None else convert[name](value) for name, value in values.items()]
+
+
+def insert(db: Database, model: type[Model], values: Values) -> int:
+    """Add a row, and give its id."""
+    values = {**_defaults(model), **values}
+    sql, params = _insert_sql(model, tuple(values), db.param), _params(model, values)
+    if db.returning_clause:
+        return int(db.execute_sql(sql + " RETURNING id", params).fetchone()[0])
+    return int(db.execute_sql(sql, params).lastrowid)
+
+
+def put(db: Database, model: type[Model], values: Values) -> None:
+    """Add a row, or replace the one that has its primary key."""
+    key = model._meta.primary_key.name
+    changes = ", ".join(f'"{name}" = excluded."{name}"' for name in values if name != key)
+    sql = f'{_insert_sql(model, tuple(values), db.param)} ON CONFLICT ("{key}") DO UPDATE SET {changes}'
+    db.execute_sql(sql, _params(model, values))
+
+
+def update(db: Database, model: type[Model], row_id: int, values: Values) -> None:
+    changes = ", ".join([f'"{name}" = ?' for name in values])
+    run(db, f"UPDATE {model._meta.table_name} SET {changes} WHERE id = ?", *_params(model, values), row_id)

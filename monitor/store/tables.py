@@ -1,0 +1,194 @@
+"""The tables. Users query the views in schema.py instead."""
+
+from datetime import datetime
+
+from peewee import (
+    BigAutoField,
+    BigIntegerField,
+    BlobField,
+    BooleanField,
+    CompositeKey,
+    DoubleField,
+    Field,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+from monitor.text import iso
+
+
+class Moment(Field[float]):
+    """Unix seconds in Python, and ISO 8601 text in the table, so that users' own queries can use the indexes."""
+
+    field_type = "TEXT"
+
+    def db_value(self, value: float | None) -> str | None:
+        return None if value is None else iso(value)
+
+    def python_value(self, value: str | None) -> float | None:
+        return None if value is None else datetime.fromisoformat(value).timestamp()
+
+
+class SourceRow(Model):
+    """A source that is or was in the config."""
+
+    id = BigAutoField()
+    name = TextField(index=True)
+    url = TextField()  # as shown: unexpanded, and with no password
+    host = TextField()
+    tags = TextField(default="[]")  # a JSON list
+    weight = DoubleField(default=1.0)
+    paused = BooleanField(default=False)
+    removed = BooleanField(default=False)
+    settings = BigIntegerField(default=0)  # a hash of its config, to notice an edit
+
+    kind = TextField()  # as resolved
+    title = TextField(null=True)
+    due = DoubleField(null=True, index=True)  # null while paused or removed
+    last_checked = DoubleField(null=True)
+    last_good = DoubleField(null=True)
+    last_error = TextField(null=True)
+    note = TextField(null=True)  # a caveat about the last good check, such as a paging cap
+    failures = IntegerField(default=0)  # in a row
+    good_checks = BigIntegerField(default=0)
+    revision = BigIntegerField(default=0)  # counts commits, so that a check done twice is stored once
+    rate = DoubleField(default=0.0)  # expected new postings a second
+    plan = BlobField(default=b"")  # the planner's state
+
+    class Meta:
+        table_name = "source"
+
+
+class MemoryRow(Model):
+    """What a source's last check left for its next. Kept apart because it is large and seldom changes."""
+
+    id = BigIntegerField(primary_key=True)  # the source's
+    data = BlobField()
+
+    class Meta:
+        table_name = "memory"
+
+
+class PostingRow(Model):
+    id = BigAutoField()
+    source_id = BigIntegerField(index=True)
+    first_seen = Moment(index=True)
+    closed_at = Moment(null=True)
+    duplicate_of = BigIntegerField(null=True)
+    baseline = BooleanField(default=False)  # it was there already, so it made no event
+    pruned = BooleanField(default=False)  # only its identity is left
+
+    guid_key = BigIntegerField(null=True)
+    link_key = BigIntegerField(null=True)
+    title_key = BigIntegerField()
+    content = BigIntegerField()  # a hash of what its row said
+    former = BigIntegerField(null=True)  # the same before the last edit, which a stale cache brings back
+    guid = TextField(null=True)
+    board_id = TextField(null=True)
+    updated = Moment(null=True)
+
+    title = TextField()
+    url = TextField(null=True)
+    published = Moment(null=True)
+    company = TextField(null=True)
+    location = TextField(null=True)
+    department = TextField(null=True)
+    remote = BooleanField(null=True)
+    salary_text = TextField(null=True)
+    salary_min = DoubleField(null=True)
+    salary_max = DoubleField(null=True)
+    salary_currency = TextField(null=True)
+    salary_period = TextField(null=True)
+    summary = TextField(null=True)  # the text that the source gave
+    body = TextField(null=True)  # the text of its own page; users see this, or else the summary
+
+    class Meta:
+        table_name = "posting"
+        indexes = ((("source_id", "title_key"), False), (("title_key", "id"), False))
+
+
+for _field in (PostingRow.guid_key, PostingRow.link_key, PostingRow.board_id, PostingRow.duplicate_of):
+    PostingRow.add_index(PostingRow.index(_field, name=f"posting_{_field.name}").where(_field.is_null(False)))
+
+
+class BandRow(Model):
+    """A quarter of a recent posting's SimHash. Near copies share one."""
+
+    band = IntegerField()
+    posting_id = BigIntegerField()
+
+    class Meta:
+        table_name = "band"
+        primary_key = CompositeKey("band", "posting_id")
+
+
+class ErrandRow(Model):
+    """A posting whose own page is to be read."""
+
+    id = BigIntegerField(primary_key=True)  # the posting's
+    source_id = BigIntegerField()
+    url = TextField()
+    purpose = TextField()  # new, changed or revisit
+    since = DoubleField()
+    due = DoubleField(index=True)
+    diff = TextField(null=True)  # the change to its row, told together with any change to its page
+
+    class Meta:
+        table_name = "errand"
+
+
+class VersionRow(Model):
+    """A watched page, after a real edit."""
+
+    id = BigAutoField()
+    source_id = BigIntegerField(index=True)
+    time = Moment()
+    whole = BooleanField()  # otherwise it is compressed against the version before it
+    data = BlobField()
+
+    class Meta:
+        table_name = "version"
+
+
+class EventRow(Model):
+    id = BigAutoField()
+    type = TextField()
+    time = Moment(index=True)
+    source_id = BigIntegerField(index=True)
+    posting_id = BigIntegerField(null=True, index=True)
+    title = TextField()
+    url = TextField(null=True)
+    diff = TextField(null=True)
+    verdict = TextField()  # alerted; unmatched, by `match`; or recorded, as it is not in `on`
+    reason = TextField()
+    unread = BooleanField(default=False)
+
+    class Meta:
+        table_name = "event"
+
+
+class CheckRow(Model):
+    id = BigAutoField()
+    source_id = BigIntegerField(index=True)
+    time = DoubleField()
+    outcome = TextField()  # baseline, unchanged, changed, partial or failed
+    status = IntegerField(null=True)
+    bytes = BigIntegerField()
+    seconds = DoubleField()
+
+    class Meta:
+        table_name = "check_log"
+
+
+class SharedRow(Model):
+    """Small facts by key: the schema's version, robots.txt answers, host holds, the planner's pools."""
+
+    key = TextField(primary_key=True)
+    value = BlobField()
+
+    class Meta:
+        table_name = "shared"
+
+
+TABLES = (SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, SharedRow)
