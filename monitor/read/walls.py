@@ -1,0 +1,183 @@
+"""Pages that stand where the real one should be: challenges, blocks, logins, consent, errors and empty shells.
+
+A wall says little, and says it first. Its wording alone proves nothing: an article may be about CAPTCHAs, and
+any page may carry a login box or a cookie banner.
+"""
+
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+from monitor.model import Document, SourceError
+from monitor.read.html import UNSEEN_TAGS, Element
+from monitor.text import one_line
+
+# Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
+WALL_SIZE = 2500  # the wordiest block and consent pages; anything longer is real, whatever it mentions
+BRIEF = 400  # a page this short has no room for content besides the wall's own words
+SHELL_SIZE = 200  # a loading message and a plea for JavaScript
+LISTING_LINKS = 3  # this many headline-length links make a list, whatever its headlines say
+HEADLINE = 20  # longer than "Forgot password?"
+
+_AROUND = frozenset({"nav", "footer", "aside", "select"})
+_AROUND_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary"})
+
+
+class LoginWall(SourceError):
+    """The site wants a login before it shows the page."""
+
+
+class Shell(SourceError):
+    """The page is empty until its scripts have run."""
+
+    def __init__(self) -> None:
+        super().__init__("the page is only a JavaScript shell; set `browser = true` to read it in a real browser")
+
+
+class _Wall(NamedTuple):
+    heading: str  # a pattern for the whole of a title or first heading
+    wording: str  # a pattern for a sentence in a brief page
+    message: str
+    passing: bool = False
+
+
+_CHALLENGE = _Wall(
+    r"just a moment|one moment,? please|one more step|attention required|security check(point)?|(re)?captcha"
+    r"|(human|bot|security|browser) verification|verification required|are you a (robot|human)|robot check"
+    r"|pardon our interruption|client challenge|ddos-guard|(checking|verifying) your browser.*|.*you.re not a (ro)?bot"
+    r"|请稍候|安全验证|人机验证|访问验证|滑动验证.*|验证中心|(nur )?einen moment( bitte)?|sicherheits(über)?prüfung"
+    r"|un instant|vérification de sécurité|un momento",
+    r"(checking|verifying) (your browser|if the site connection)|enable javascript and cookies to continue"
+    r"|(verify|verifying|confirm|prove) (that )?you( are|.re) (a |not a )?(human|robot|bot)|press (&|and) hold"
+    r"|(complete|solve) the (security check|captcha)|unusual traffic from your|enable js and disable any ad blocker"
+    r"|完成(下方|以下)?(安全|人机)?验证|拖动.{0,6}滑块|正在(检查|验证)您的浏览器|验证您是(否是)?真人"
+    r"|dass sie (ein mensch|kein roboter) sind|ihr browser wird (über|ge)prüft"
+    r"|que vous (êtes (un )?humain|n.êtes pas un robot)|vérification de votre navigateur",
+    "the site answered with a bot challenge, which we do not solve; try the site's feed, `browser = true`, "
+    "or `cookies` from your own browser",
+    passing=True,
+)
+_BLOCK = _Wall(
+    r"(error )?(40[13]|429|1020)( \w+){0,3}|forbidden|access (to this page has been )?(denied|blocked|restricted)"
+    r"|(sorry, )?you(.ve| have) been blocked|request (rejected|blocked)|too many requests|rate limit exceeded"
+    r"|(拒绝|禁止)访问|访问(被拒绝|受限|被拦截)|网站防火墙|zugriff verweigert|accès (refusé|interdit)|acceso denegado",
+    r"requested url was rejected|you (don.t|do not) have permission to access|request unsuccessful"
+    r"|your (ip|ip address|request|access) (has been|was|is) (temporarily )?(blocked|banned|denied)"
+    r"|(访问|请求|操作)(过于|太)频繁|(访问|请求).{0,12}被.{0,8}(拦截|阻断)|ihre? (ip-adresse|zugriff) wurde (gesperrt|blockiert)"
+    r"|(adresse ip|accès|requête) a été bloquée?",
+    "the site has blocked this request; check less often (`every`, `host_delay`), try its feed, or ask its owner",
+    passing=True,
+)
+_CONSENT = _Wall(
+    r"before you continue.*|we (value|care about|respect) your privacy|your privacy choices|(cookie|privacy) consent"
+    r"|(cookie-)?(zustimmung|einwilligung)|bevor sie .*(fortfahren|weitergehen)|avant (de continuer|d.accéder).*"
+    r"|在您?继续.{0,20}之前",
+    r"(accept|consent to) .{0,30}cookies (in order )?to (continue|access|view)|to continue.{0,30} accept .{0,20}cookies"
+    r"|mit werbung (weiter)?lesen|um fortzufahren.{0,50}(cookies|zustimm)|accepte[rz] les cookies pour (continuer|accéder)"
+    r"|(同意|接受).{0,12}cookie.{0,6}继续",
+    "the site asks for consent before it shows the page; agree in your own browser and give its `cookies`",
+)
+_ERROR = _Wall(
+    r"(http )?(error )?(404|410|50[0-4])( \w+){0,4}|(an? )?((application|database|runtime|internal server|server) )?error"
+    r"( (has )?occurred)?|((page|file) )?not found|service (temporarily )?unavailable|bad gateway|gateway time-?out"
+    r"|(oops\W* )?something went wrong|((site|website) )?(is )?((down for|under(going)?) maintenance|maintenance mode)"
+    r"|we.ll be (right )?back( soon| shortly)?|(site )?temporarily unavailable|account suspended|welcome to nginx"
+    r"|(系统|网站|站点)(正在)?(维护|升级)+中|(页面|网页)(不存在|未找到|找不到了?)|出错[了啦]|服务器错误"
+    r"|wartungsmodus|seite (wurde )?nicht gefunden|fehler|site en maintenance|page (introuvable|non trouvée)|erreur",
+    r"(we are|we.re|(site|website|page) is) (currently |temporarily )?(down for|undergoing|under|performing)"
+    r" (\w+ ){0,2}maintenance|unavailable for scheduled maintenance|error establishing a database connection"
+    r"|page (you .{0,25})?(could not|cannot|can.t) be found|(error|went wrong).{0,60}try again later"
+    r"|(系统|网站)正在(维护|升级)|系统繁忙|访问的页面不存在|wegen wartungsarbeiten.{0,40}nicht (erreichbar|verfügbar)"
+    r"|site est (actuellement )?en (cours de )?maintenance",
+    "the site answered with an error or maintenance page; it will be tried again, so check the URL if this lasts",
+    passing=True,
+)
+_LOGIN = _Wall(
+    r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?|authentication required"
+    r"|(请|用户|会员|账号)?登[录錄入]|.{0,12}统一身份认证.{0,4}|anmeld(en|ung)|einloggen|connexion|se connecter"
+    r"|identifiez-vous|iniciar sesión",
+    r"(log|sign)(ged|ed)? ?in to (continue|view|see|access) ?(this|the|\.|$)|session has expired|请先登录|登录后(才能|可)?(查看|访问)"
+    r"|melden sie sich an, um|sie müssen angemeldet sein|(connectez-vous|vous connecter) pour (continuer|accéder|voir)",
+    "the site asks for a login; give the source `login` or `cookies`, or renew them",
+)
+_TITLE_PARTS = re.compile(r"\s+[|·•–—»-]\s+|[|_｜]")
+_CHALLENGE_SCRIPTS = re.compile(r"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJ)|awsWafCookie")
+_NEEDS_SCRIPTS = re.compile(r"javascript|^\W*(loading|please wait|加载中|正在加载|wird geladen|chargement)", re.I)
+_MOUNTS = ("root", "app", "__next", "__nuxt", "___gatsby", "q-app", "react-root")
+
+
+class _Said(NamedTuple):
+    text: str
+    headlines: int
+
+
+def refuse_wall(root: Element, document: Document) -> None:
+    """Raise a SourceError if this is not the page but something in its way. A shell is left to `is_shell`."""
+    said = _said(root, WALL_SIZE)
+    if said is None or said.headlines >= LISTING_LINKS:
+        return
+    brief = len(said.text.encode()) <= BRIEF
+    headings = _headings(root)
+    for wall in (_CHALLENGE, _BLOCK, _CONSENT, _ERROR, _LOGIN):
+        headed = any(re.fullmatch(wall.heading, heading) for heading in headings)
+        if headed or (brief and re.search(wall.wording, said.text.casefold())):
+            fault = LoginWall if wall is _LOGIN else SourceError
+            raise fault(wall.message, status=document.status, passing=wall.passing)
+    if brief and _only_a_login_form(root):
+        raise LoginWall(_LOGIN.message, status=document.status)
+    if not said.text and _CHALLENGE_SCRIPTS.search(etree.tostring(root, encoding="unicode")):
+        raise SourceError(_CHALLENGE.message, status=document.status, passing=True)
+    if not said.text and not root.xpath("boolean(//a[@href] | //img | //script)"):
+        raise SourceError("the page is blank; it will be tried again", status=document.status, passing=True)
+
+
+def is_shell(root: Element) -> bool:
+    """Whether the page has next to no text, and scripts that would supply it."""
+    said = _said(root, SHELL_SIZE)
+    if said is None or said.headlines or not root.xpath("boolean(//script[not(contains(@type, 'ld+json'))])"):
+        return False
+    if _NEEDS_SCRIPTS.search(said.text):
+        return True
+    if not said.text and root.find(".//a[@href]") is None:
+        return True
+    mounts = (e for e in root.iter("div", "main", "app-root") if e.tag == "app-root" or e.get("id") in _MOUNTS)
+    return any(not "".join(mount.itertext()).strip() for mount in mounts)
+
+
+def _said(root: Element, limit: int) -> _Said | None:
+    """What the page says outside its menus, or None as soon as that passes `limit`."""
+    parts: list[str] = []
+    size = headlines = 0
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, node in walk:
+        if event == "end":
+            text = node.tail
+        elif node.tag in UNSEEN_TAGS or node.tag in _AROUND or node.get("role") in _AROUND_ROLES:
+            walk.skip_subtree()
+            continue
+        else:
+            text = node.text
+            headlines += node.tag == "a" and len("".join(node.itertext()).strip().encode()) > HEADLINE
+        if text and (text := one_line(text)):
+            parts.append(text)
+            size += len(text.encode())
+            if size > limit:
+                return None
+    return _Said(" ".join(parts), headlines)
+
+
+def _headings(root: Element) -> list[str]:
+    """The title's parts and the main heading. Lesser headings belong to boxes and banners."""
+    heading = root.find(".//h1")
+    found = _TITLE_PARTS.split(root.findtext("head/title") or "")
+    found += [] if heading is None else ["".join(heading.itertext())]
+    return [one_line(text.replace(":", " ")).casefold().strip(" .…!?。！") for text in found]
+
+
+def _only_a_login_form(root: Element) -> bool:
+    """A password box outside the page's margins, with no prose beside its form."""
+    margins = "ancestor::header or ancestor::nav or ancestor::aside or ancestor::footer or ancestor::dialog"
+    prose = f"//body//text()[string-length(normalize-space()) > {HEADLINE}]"
+    beside = f"not(ancestor::form or ancestor::a or ancestor::script or ancestor::style or {margins})"
+    return bool(root.xpath(f"//input[@type='password'][not({margins})] and not({prose}[{beside}])"))
