@@ -1,0 +1,175 @@
+"""Jobs described in schema.org terms, as JSON-LD or as microdata."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from monitor.model import Posting
+from monitor.read.html import Element, absolute, text_of
+from monitor.read.pay import with_facts, with_stated_pay
+from monitor.read.values import code, each, joined, line, moment, number, prose
+
+Json = dict[str, Any]
+
+_DECODER = json.JSONDecoder(strict=False)  # templates paste descriptions in with their line breaks
+# A string, or a slip outside one: a comment, or a comma before a closing bracket.
+_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])', re.S)
+_ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\')
+_MOST_STRAY_QUOTES = 200  # each costs one more parse
+_SECTIONS = ("description", "responsibilities", "qualifications", "jobBenefits")
+_SHORTEST_WHOLE_TEXT = 200  # some sites put a teaser, or the title again, in `description`
+
+
+def linked_data(root: Element) -> list[Json]:
+    """Every JSON-LD object on a page, with arrays and `@graph` opened."""
+    scripts = (script for script in root.iter("script") if "ld+json" in script.get("type", "").lower())
+    pending = [value for script in scripts for value in _values(script.text or "")][::-1]
+    found = []
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value[::-1]
+        elif isinstance(value, dict):
+            pending.append(value.get("@graph"))
+            if "@graph" not in value or "@type" in value:
+                found.append(value)
+    return found
+
+
+def from_schema(data: Json, base_url: str, now: float, timezone: str | None) -> Posting | None:
+    """The job that a JobPosting describes; None for any other object."""
+    title = line(data.get("title")) or line(data.get("name"))
+    if not title or not is_job(data):
+        return None
+    link, identifier = code(data.get("url")), data.get("identifier")
+    text = prose([data.get(section) for section in _SECTIONS])
+    posting = Posting(
+        title=title,
+        url=absolute(base_url, link) if link else None,
+        guid=code(identifier.get("value") if isinstance(identifier, dict) else identifier),
+        published=moment(data.get("datePosted"), now, timezone),
+        text=text,
+        full=len(text or "") >= _SHORTEST_WHOLE_TEXT,
+        company=line(data.get("hiringOrganization")),
+        location=joined(map(_place, each(data.get("jobLocation"))), "; "),
+        department=line(data.get("employmentUnit")),
+        remote="TELECOMMUTE" in str(data.get("jobLocationType")).upper() or None,
+        salary_text=_salary_text(data.get("baseSalary")),
+    )
+    return with_facts(with_stated_pay(posting, *_salary(data)))
+
+
+def job_on_page(root: Element, base_url: str, now: float, timezone: str | None) -> Posting | None:
+    """The job that a posting's own page describes. None if it describes none, or is a list of several."""
+    objects = linked_data(root)
+    by_id = {data["@id"]: data for data in objects if isinstance(data.get("@id"), str)}
+    entities = (entity for data in objects for entity in (data, data.get("mainEntity")))
+    described = [_resolved(data, by_id) for data in entities if is_job(data)]
+    if not described:
+        described = [
+            _microdata(scope) for scope in root.iterfind(".//*[@itemtype]") if is_job({"@type": scope.get("itemtype")})
+        ]
+    jobs = [job for data in described if (job := from_schema(data, base_url, now, timezone))]
+    if len({job.title for job in jobs}) > 1:  # "similar jobs" are marked up too
+        own = [job for job in jobs if job.url and job.url.rstrip("/") == base_url.partition("?")[0].rstrip("/")]
+        headings = {text_of(heading) for heading in root.iter("h1")}
+        jobs = own or [job for job in jobs if job.title in headings]
+    return jobs[0] if jobs else None
+
+
+def is_job(data: Any) -> bool:
+    kinds = each(data.get("@type")) if isinstance(data, dict) else []
+    return any(str(kind).lower().rstrip("/ ").endswith("jobposting") for kind in kinds)
+
+
+def _values(script: str) -> Iterator[Any]:
+    """The JSON values in a script, which may hold several, inside a comment or a CDATA section."""
+    script = script.replace("<![CDATA[", "")
+    if '"' not in script:
+        script = html.unescape(script)
+    opening, position, mends = re.compile(r"[{\[]"), 0, 0
+    while start := opening.search(script, position):
+        try:
+            value, position = _DECODER.raw_decode(script, start.start())
+        except json.JSONDecodeError as error:
+            mended = _escape_quote(script, error) if mends else _without_slips(script[start.start() :])
+            if mended is None or mends > _MOST_STRAY_QUOTES:
+                return
+            script, position, mends = mended, position if mends else 0, mends + 1
+        except (RecursionError, ValueError):
+            return
+        else:
+            yield value
+
+
+def _without_slips(script: str) -> str:
+    script = _ESCAPE.sub(lambda found: found[1] or "", script)
+    # After a stray quote, strings and what lies between them change places, and "https://" looks like a comment.
+    return _STRING_OR_SLIP.sub(lambda m: m[0] if m[1] or script[m.start() - 1 : m.end()][:2] == ":/" else "", script)
+
+
+def _escape_quote(script: str, error: json.JSONDecodeError) -> str | None:
+    """Mend a string that was pasted in with its quotes unescaped."""
+    head = script[: error.pos].rstrip(", \t\r\n")
+    return f'{head[:-1]}\\"{script[len(head) :]}' if head.endswith('"') and not head.endswith('\\"') else None
+
+
+def _resolved(data: Json, by_id: dict[str, Json]) -> Json:
+    """In a `@graph`, the employer and the place may be references to other objects."""
+    return {
+        key: by_id.get(str(value.get("@id")), {}) | value if isinstance(value, dict) else value
+        for key, value in data.items()
+    }
+
+
+def _microdata(scope: Element) -> Json:
+    properties: dict[str, list[Any]] = {}
+    pending = list(scope)[::-1]
+    while pending:
+        node = pending.pop()
+        nested = node.get("itemscope") is not None
+        if names := node.get("itemprop", "").split():
+            given = node.get("content") or node.get("datetime") or (node.get("href") if "url" in names else None)
+            value = (_microdata(node) if nested else None) or given or text_of(node)
+            for name in names:
+                properties.setdefault(name, []).append(value)
+        if not nested:
+            pending += list(node)[::-1]
+    data = {name: values if name == "jobLocation" else values[0] for name, values in properties.items()}
+    return data | {"@type": scope.get("itemtype")} if data else {}
+
+
+def _place(place: Any) -> str | None:
+    address = next(iter(each(place.get("address") or place)), None) if isinstance(place, dict) else place
+    if not isinstance(address, dict):
+        return line(address)
+    parts = (line(address.get(key)) for key in ("addressLocality", "addressRegion", "addressCountry"))
+    return joined(parts, ", ") or line(address.get("streetAddress")) or line(place)
+
+
+def _salary_text(salary: Any) -> str | None:
+    """Pay that was written as words where a number belongs."""
+    for _ in range(2):
+        salary = salary.get("value") if isinstance(salary, dict) else salary
+    return line(salary) if isinstance(salary, str) and _amount(salary) is None else None
+
+
+def _amount(value: Any) -> float | None:
+    return number(re.sub(r",(?=\d{3}\b)", "", value) if isinstance(value, str) else value)
+
+
+def _salary(data: Json) -> tuple[float | None, float | None, str, str]:
+    salary = next(iter(each(data.get("baseSalary"))), None)
+    outer = salary if isinstance(salary, dict) else {"value": salary}
+    stated = outer | outer["value"] if isinstance(outer.get("value"), dict) else outer
+    low, high, exact = (_amount(stated.get(key)) for key in ("minValue", "maxValue", "value"))
+    if not low and not high:
+        low = high = exact
+    return (
+        low,
+        high,
+        line(stated.get("currency") or data.get("salaryCurrency")) or "",
+        line(stated.get("unitText")) or "",
+    )

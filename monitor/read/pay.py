@@ -1,0 +1,258 @@
+"""The facts that a job's own words give: its pay, and whether it is remote."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from monitor.model import Period, Posting
+from monitor.read.money import CURRENCIES, Sum, sums
+from monitor.text import CJK, one_line
+
+_LONGEST_STATEMENT = 400  # pay comes early in its field; the rest is terms and conditions
+_REACH = 40  # how far from a sum a word can be and still describe it
+_LABEL_REACH = 160  # room for "salary range for this full-time position in the United States is"
+_MOST_LABELS = 40  # bounds the work on a text that is about pay
+
+_PER = r"(?:/ ?|\b(?:per|an?|each|pro|je|im|par|de l'|por|al|p) ?)"
+_PERIOD_WORDS: dict[Period, str] = {
+    "hour": rf"{_PER}(?:hour|hr|h|stunde|std|heure|hora|ora|uur|godz)\b|hourly|stündlich|stunden(?:lohn|satz)|horaire"
+    r"|[/每]小?[时時]|[时時][薪給]|시급|в час",
+    "day": rf"{_PER}(?:day|tag|jour|j|d[ií]a|dag)\b|daily|day rate|täglich|tagessatz|journalier|\btjm\b|[/每][天日]|日[薪給]",
+    "week": rf"{_PER}(?:week|wk|woche|semaine|semana)\b|(?<!bi)(?<!bi-)weekly|wöchentlich|hebdo|[/每][周週]|[周週]薪",
+    "month": rf"{_PER}(?:month|mo|mth|monat|mois|m[eê]s|mese|maand|mnd)\b|(?<!semi-)monthly|\bpcm\b|\bp\.m\.|monatlich"
+    r"|\bmtl\b|monats(?:gehalt|lohn|brutto|entgelt)|mensu[ea]l|mensal|miesięcznie|[/每]月|月[薪給収額]|월급|в месяц",
+    "year": rf"{_PER}(?:year|yr|annum|jahr|an|année|año|ano|anno|jaar)\b|yearly|ann?u[ae]l|\bp\.? ?a\b|jährlich"
+    r"|jahres(?:gehalt|brutto|ziel|entgelt|einkommen)|[/每]年|年[薪収俸]|연봉",
+}
+_PERIOD = re.compile("|".join(f"(?P<{period}>{words})" for period, words in _PERIOD_WORDS.items()), re.I)
+_PERIOD_CODES: dict[str, Period] = {
+    "hour": "hour", "day": "day", "daily": "day", "week": "week", "month": "month", "year": "year", "annu": "year",
+}  # fmt: skip
+_ODD_PERIOD = re.compile(r"bi-?week|fortnight|semi-?month|quarter|one-?time|\b[2-9] (?:week|month)", re.I)
+_PAYMENTS = re.compile(r"\d\d ?薪")  # "15-25K·13薪" is a monthly sum, paid 13 times a year
+# A period after one of these belongs to something else: "+ annual bonus", "paid monthly", "40 hours a week".
+_ASIDE = re.compile(r"[\d+;•|\n]|\. |\b(?:plus|and|with|paid|zzgl|und|et|avec)\b", re.I)
+
+_LABEL = re.compile(
+    r"\b(?:salar(?:y|ies|io)|salaire|compensation|remuneration|rémunération|wages?|ote|tjm|taux horaire"
+    r"|pay(?! (?:for|you|up|off|attention)\b)|(?:hourly|daily|day) rates?|rates?(?=:))\b"
+    r"|gehalt|vergütung|lohn\b|entgelt|verdienst|stundensatz|tagessatz|薪[资資酬水金]|[月年时時日底]薪|工[资資]|待遇|給与|[月時]給|年収",
+    re.I,
+)
+_OTHER_MONEY = (
+    r"bonus|budget|allowance|funding|raised|revenue|valuation|series [a-f]\b|reimburs|voucher|relocation|referral"
+    r"|equity|stock|insurance|pension|401|tuition|(?:learning|wellness|office|development) stipend|discount|credit"
+    r"|gutschein|sachbezug|zuschuss|zulage|prämie|umsatz|\bprimes?\b|ticket|chiffre d'affaires|levée"
+    r"|[奖獎]金|[补補津][贴貼助]|融[资資]|餐补|房补|手当"
+)
+_OTHER_BEFORE = re.compile(rf"(?<!plus )(?<!and )(?<!\+ )(?<!ing )(?:{_OTHER_MONEY})[^;•|+\n]*$", re.I)
+_OTHER_AFTER = re.compile(
+    rf" ?(?:(?!plus|and|with|base|incl|inkl|zzgl|und|et |avec|hors|salary|brut|per |an? )[a-zà-ÿ-]+ ){{0,2}}[a-zà-ÿ-]*"
+    rf"(?:{_OTHER_MONEY})(?! eligible)",
+    re.I,
+)
+_COUNTED = re.compile(
+    r" ?(?:%|\+? ?(?:h|hrs?|hours?|std|stunden?|heures?|days?|tage?n?|jours?|weeks?|wochen|months?|monate?n?|mois"
+    r"|years?|jahren?|ans|x)\b|薪|个月|年|天|小时|人|\(k\))",
+    re.I,
+)
+_AT_LEAST = re.compile(
+    r"(?:\b(?:from|at least|min|minimum|starting(?: at)?|starts at|over|ab|mindestens|mind|à partir de|dès|au moins"
+    r"|desde|vanaf|от)|mindest\w+|至少|不低于|[>≥])(?: of| von| de)?[ .:]*$",
+    re.I,
+)
+_AT_MOST = re.compile(
+    r"(?:\b(?:up ?to|max|maximum|maximal|bis(?: zu)?|jusqu['’]à|hasta|до)|最高|[<≤])(?: of)?[ .:]*$", re.I
+)
+_OR_MORE = re.compile(
+    r"\+(?! ?[^\W\d]{4})|(?:/[^\W\d])? ?(?:或?以上|起|[~〜](?! ?\d))| (?:or more|and up|minimum)", re.I
+)
+_OR_LESS = re.compile(r"(?:/[^\W\d])?以[下内]")
+
+_DOLLARS = {
+    "CAD": r"canada|toronto|vancouver|montr[eé]al|ottawa|calgary|qu[eé]bec|british columbia",
+    "AUD": r"australia|sydney|melbourne|brisbane",
+    "NZD": r"new zealand|auckland",
+    "SGD": r"singapore",
+    "HKD": r"hong kong|香港",
+    "TWD": r"taiwan|taipei|[台臺][灣北]",
+}
+_KRONER = {"SEK": r"swed|sverige|stockholm", "NOK": r"norw|norge|oslo", "DKK": r"d[ae]nmark|copenhagen|københavn"}
+_UNITED_STATES = re.compile(r"\b(?:US|USA|United States|WA|FL)\b")  # Vancouver, WA and Melbourne, FL
+_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|japan|tokyo|東京", re.I)
+_TRADITIONAL = re.compile("[萬時週資幣議臺灣經]|台[北中南]|新[北竹]|高雄|桃園")
+_CHINESE = re.compile(f"[{CJK}]|china|shanghai|beijing|shenzhen", re.I)
+
+_REMOTE = re.compile(
+    r"\b(?:remote(?:ly)?|home[ -]?(?:office|based)|work from home|wfh|telecommute|anywhere|télétravail|à distance"
+    r"|remot[oa]|ortsunabhängig)\b|远程|遠端|遠距|在家办公|居家办公|フルリモート",
+    re.I,
+)
+_HALF_REMOTE = re.compile(
+    r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise|occasionnel|ponctuel)\b|[不非]",
+    re.I,
+)
+
+
+class Pay(NamedTuple):
+    low: float | None
+    high: float | None
+    currency: str | None
+    period: Period | None
+
+
+def with_facts(posting: Posting) -> Posting:
+    """The posting, with the figures that its `salary_text` gives and the flag that its `location` gives."""
+    if posting.salary_text and posting.salary_min is None and posting.salary_max is None:
+        pay = read_pay(posting.salary_text, f"{posting.location or ''} {posting.title}")
+        posting = _with_pay(posting, pay) if pay else posting
+    # Employers write "Remote" as the place and leave their board's flag at its default, so the place wins.
+    if posting.location and not posting.remote and _says_remote(posting.location):
+        posting = replace(posting, remote=True)
+    return posting
+
+
+def with_stated_pay(posting: Posting, low: float | None, high: float | None, currency: str, period: str) -> Posting:
+    """The job with the pay in its publisher's own fields, else with the pay that its description states."""
+    low, high = (figure if figure and figure > 0 else None for figure in (low, high))  # forms send 0 for "unstated"
+    if low is None and high is None:
+        return replace(posting, salary_text=posting.salary_text or pay_in(posting.text or ""))
+    if low and high and low > high:
+        low, high = high, low
+    code = currency.upper() if re.fullmatch("[A-Za-z]{3}", currency) else None
+    named = (unit for word, unit in _PERIOD_CODES.items() if word in period.lower() and not _ODD_PERIOD.search(period))
+    pay = Pay(low, high, CURRENCIES.get(currency.lower(), code), next(named, None) or _period_in(period))
+    return replace(_with_pay(posting, pay), salary_text=posting.salary_text or _wording(pay))
+
+
+def read_pay(text: str, setting: str = "") -> Pay | None:
+    """The pay in a salary field. `setting`, the job's place and title, tells whose dollar or yuan is meant."""
+    text = one_line(unicodedata.normalize("NFKC", text[:_LONGEST_STATEMENT]))
+    found = [money for money in sums(text) if _is_pay(text, money)]
+    money = next((money for money in found if money.sign or money.scale), None)
+    money = money or next((money for money in found if _is_bare_pay(text, money)), None)
+    if money is None:
+        return None
+    low, high = _bounds(text, money)
+    return Pay(low or None, high, _currency(money, text, setting), _period(text, money))
+
+
+def pay_in(text: str) -> str | None:
+    """The first plainly labelled statement of pay in a job's description."""
+    for _, label in zip(range(_MOST_LABELS), _LABEL.finditer(text), strict=False):
+        # The label's first word may give the period: "Annual salary".
+        start = text.rfind("\n", 0, label.start()) + 1
+        lead = re.search(
+            r"(?i)\b(?:annual|yearly|monthly|hourly|starting) (?:\w+ )?$|\w*$", text[start : label.start()][-24:]
+        )
+        statement = unicodedata.normalize(
+            "NFKC", (lead[0] if lead else "") + text[label.start() :][:_LONGEST_STATEMENT]
+        )
+        money = next((money for money in sums(statement) if money.sign or money.scale), None)
+        if money and _is_labelled(statement, money):
+            after = _after(statement, money)
+            ending = _PERIOD.search(after) or _OR_MORE.match(statement[money.end :])
+            rest = re.match(r"[a-zà-ÿ]*", after[ending.end() :]) if ending else None
+            return one_line(statement[: money.end + (ending.end() if ending else 0) + (rest.end() if rest else 0)])
+    return None
+
+
+def _is_labelled(statement: str, money: Sum) -> bool:
+    between = statement[: money.start]
+    # A sum on the next line counts only under a heading, and a new sentence is about something else.
+    if money.start > _LABEL_REACH or re.search(r"[a-z]{4}[.!?]\s|[。!]|\n.{30}|\n.*\n", between):
+        return False
+    if money.scale in ("m", "million", "mio", "billion", "bn", "亿") and money.sign in ("$", "€", "£", "usd", ""):
+        return False
+    return _is_pay(statement, money) and not _OTHER_BEFORE.search(between)
+
+
+def _is_pay(text: str, money: Sum) -> bool:
+    before = text[max(money.start - _REACH, 0) : money.start]
+    other = _OTHER_BEFORE.search(before)
+    if (other and not _LABEL.search(other[0])) or not (money.high or money.low):
+        return False
+    if not money.sign and (_COUNTED.match(text, money.end) or (money.low, money.scale) == (401_000, "k")):
+        return False
+    return not _OTHER_AFTER.match(text, money.end)
+
+
+def _is_bare_pay(text: str, money: Sum) -> bool:
+    """A number with no currency may be a grade or a year ("TV-L E13", "Band 5"), so it needs a period or a label."""
+    before = _AT_MOST.sub("", _AT_LEAST.sub("", text[: money.start])).rstrip(" :=")
+    introduced = not before or any(word.end() == len(before) for p in (_LABEL, _PERIOD) for word in p.finditer(before))
+    return bool(_PERIOD.match(text[money.end :].lstrip())) or (introduced and (money.high or money.low) >= 100)
+
+
+def _bounds(text: str, money: Sum) -> tuple[float | None, float | None]:
+    before = text[max(money.start - _REACH, 0) : money.start]
+    if money.high is not None:
+        return money.low, money.high
+    if _AT_MOST.search(before) or _OR_LESS.match(text, money.end):
+        return None, money.low
+    return money.low, None if _AT_LEAST.search(before) or _OR_MORE.match(text, money.end) else money.low
+
+
+def _after(text: str, money: Sum) -> str:
+    return _ASIDE.split(text[money.end : money.end + _REACH].replace("+", " ", text.startswith("+/", money.end)))[0]
+
+
+def _period_in(text: str) -> Period | None:
+    found = _PERIOD.search(text)
+    return next((period for period in _PERIOD_WORDS if found and found[period]), None)
+
+
+def _period(text: str, money: Sum) -> Period | None:
+    after = _after(text, money)
+    if _ODD_PERIOD.search(after):
+        return None
+    before = re.split(r"\d+ ?(?:\w+ ?(?:/|per |a |pro |par )\w+)?", text[: money.start])[-1]
+    named = _period_in(after) or _period_in(text[money.start : money.end]) or _period_in(before)
+    return named or ("month" if _PAYMENTS.search(text) else "year" if money.scale == "lpa" else None)
+
+
+def _currency(money: Sum, text: str, setting: str) -> str | None:
+    if money.sign in CURRENCIES:
+        return CURRENCIES[money.sign]
+    if money.sign in ("$", "dollars"):
+        named = re.search(r"\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b", text)
+        abroad = None if _UNITED_STATES.search(setting) else _by_place(_DOLLARS, setting)
+        return named[0] if named else abroad or "USD"
+    if money.sign.startswith("kr"):
+        return _by_place(_KRONER, setting)
+    if money.scale.startswith("l"):
+        return "INR"
+    words = f"{text} {setting}"
+    if _JAPANESE.search(words):
+        return "JPY" if money.sign or _CHINESE.search(text) else None
+    if _TRADITIONAL.search(words):
+        return "TWD" if money.sign else None
+    return "CNY" if (money.sign or money.scale) and _CHINESE.search(words) else None
+
+
+def _by_place(places: dict[str, str], setting: str) -> str | None:
+    return next((code for code, names in places.items() if re.search(names, setting, re.I)), None)
+
+
+def _with_pay(posting: Posting, pay: Pay) -> Posting:
+    return replace(
+        posting,
+        salary_min=pay.low,
+        salary_max=pay.high,
+        salary_currency=posting.salary_currency or pay.currency,
+        salary_period=posting.salary_period or pay.period,
+    )
+
+
+def _wording(pay: Pay) -> str:
+    figures = dict.fromkeys(f"{figure:,.2f}".removesuffix(".00") for figure in (pay.low, pay.high) if figure)
+    bound = "from" if pay.high is None else "up to" if pay.low is None else None
+    return " ".join(filter(None, (bound, "–".join(figures), pay.currency, pay.period and f"per {pay.period}")))
+
+
+@lru_cache(maxsize=1024)
+def _says_remote(location: str) -> bool:
+    return any(_REMOTE.search(place) and not _HALF_REMOTE.search(place) for place in re.split(r"[;|/]| or ", location))
