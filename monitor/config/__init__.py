@@ -1,0 +1,22 @@
+"""Find, read and validate config.toml. `edit` changes it, and `importers` read other tools' files."""
+
+from monitor.config.environment import literal
+from monitor.config.keys import parse_duration
+from monitor.config.loading import load, locate, make_source, written_sources
+from monitor.config.secrets import literal_secrets
+from monitor.config.sources import resolve
+from monitor.config.values import Channel, Config, Export
+
+__all__ = [
+    "Channel",
+    "Config",
+    "Export",
+    "literal",
+    "literal_secrets",
+    "load",
+    "locate",
+    "make_source",
+    "parse_duration",
+    "resolve",
+    "written_sources",
+]

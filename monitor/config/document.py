@@ -1,0 +1,100 @@
+"""The config as text: decoding it, parsing it, and finding its tables without parsing it."""
+
+import re
+from itertools import pairwise
+from json import detect_encoding
+from pathlib import Path
+
+import tomli
+
+from monitor.config.values import Table
+from monitor.model import UsageError
+
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^\\]|\\.)*?"{3,5}|\'\'\'.*?'{3,5}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#[^\n]*''', re.S
+)
+_SOURCE = r"""[ \t]*["']?source["']?[ \t]*"""
+_SOURCE_HEADER = re.compile(rf"\n[ \t]*\[\[{_SOURCE}\]\]")
+# Not `[source.headers]`, which belongs to the source above it, nor a row of a list of lists.
+_OTHER_HEADER = re.compile(
+    r"""\n[ \t]*+\[\[?+[ \t]*+(?!["']?source["']?[ \t]*[\].])[^\n\],]*\]\]?[ \t\r]*(?=[#\n]|\Z)"""
+)
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = b"" if path.stat().st_size > most else file.read() if path.is_file() else file.read(most + 1)
+            if max(len(data), path.stat().st_size) > most:
+                raise UsageError(f"is larger than the limit of {most // 10**6} MB")
+            return data
+    except OSError as error:
+        raise UsageError(f"cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """UTF-8, or any of the Unicode forms that Notepad offers."""
+    try:
+        return data.decode(encoding or detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"line {line} is not {encoding or 'UTF-8'} text; save the file as UTF-8") from None
+
+
+def parse(text: str) -> Table:
+    try:
+        return tomli.loads(text)
+    except RecursionError:
+        raise UsageError("is nested too deeply") from None
+    except tomli.TOMLDecodeError as error:
+        # The line itself is not quoted: it may hold a password.
+        line = error.doc.split("\n")[error.lineno - 1]
+        key = re.match(r"\s*([\w.-]+)\s*=", line)
+        place = f"line {error.lineno}, column {error.colno}" + (f": {key[1]}" if key else "")
+        raise UsageError(f"{place}: {error.msg}{_advice(line, error.msg)}") from None
+
+
+def _advice(line: str, problem: str) -> str:
+    if "\\" in line and re.search("escape|hex", problem, re.I):
+        return r"; put a Windows path or a pattern in single quotes, as in 'C:\folder\file'"
+    if re.search("[=[,] *[“”‘’„]", line):
+        return "; use straight quotes, not curly ones"
+    if re.search("[\xa0\u3000\u200b\ufeff]", line):
+        return "; the line holds a no-break, wide or invisible space: type it again"
+    if re.match(r"\s*\[\s*(source|notify|export)\s*\]", line):
+        return "; this heading takes double brackets, as in [[source]]"
+    if "overwrite" in problem:
+        return "; the key is given twice: is a [[source]] line missing above it?"
+    if re.match(r"""[^=]*=\s*[^\s"'\[{]""", line):
+        return "; text and durations need quotes, and true and false are lower case"
+    return ""
+
+
+def _outline(text: str) -> str:
+    """The text after one added line break, less any long string, in which a line could pass for a heading."""
+    if '"""' in text or "'''" in text:
+        text = _STRING_OR_COMMENT.sub(lambda found: found[0].replace("\n", " "), text)
+    return "\n" + text
+
+
+def source_spans(text: str) -> list[tuple[int, int]]:
+    """Where each `[[source]]` starts, and where the next table does."""
+    outline = _outline(text)
+    starts = [found.start() for found in _SOURCE_HEADER.finditer(outline)]
+    edges = sorted([*starts, *(found.start() for found in _OTHER_HEADER.finditer(outline)), len(text)])
+    following = dict(pairwise(edges))
+    return [(start, following[start]) for start in starts]
+
+
+def parse_without_sources(text: str) -> Table:
+    """Parsing 100,000 sources takes a second, which a command that only reads the store should not pay."""
+    outline = _outline(text)
+    starts = [0, *(found.start() for found in _OTHER_HEADER.finditer(outline))]
+    parts = []
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        source = _SOURCE_HEADER.search(outline, start, end + 1)
+        parts.append(text[start : source.start() if source else end])
+    try:
+        return parse("".join(parts))
+    except UsageError:
+        return parse(text)  # for the true line number

@@ -1,0 +1,163 @@
+"""Find the config and load it."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from monitor.config import document, keys, secrets
+from monitor.config.environment import literal
+from monitor.config.keys import SCHEME, Reader, read_table, within
+from monitor.config.names import given_name, name_for, names_of
+from monitor.config.outputs import read_channels, read_exports
+from monitor.config.sources import Resolver, merged, readers, resolve
+from monitor.config.values import Config, Table
+from monitor.model import Source, UsageError
+from monitor.text import digest
+
+LARGEST_FILE = 200 * 10**6  # a million sources fit; a database named by mistake does not
+TABLES = ("defaults", "source", "notify", "export")
+
+
+def _user_config() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("monitor", appauthor=False) / "config.toml"
+
+
+def locate(explicit: Path | None) -> Path:
+    """`--config`, else `$MONITOR_CONFIG`, else ./config.toml if it exists, else the user's config folder."""
+    named = explicit or os.environ.get("MONITOR_CONFIG")
+    if named or Path("config.toml").exists():
+        return Path(os.path.abspath(os.path.expanduser(named or "config.toml")))
+    return _user_config()
+
+
+def read(path: Path, *, missing_ok: bool) -> bytes:
+    with within(path):
+        if os.path.exists(path):
+            return document.read_bytes(path, LARGEST_FILE)
+        if missing_ok or path == _user_config():
+            return b""
+        raise UsageError("there is no such config file")
+
+
+def load(path: Path, *, sources: bool = True, missing_ok: bool = False) -> Config:
+    """With `sources=False` they are neither read nor checked, which is quick however many there are."""
+    path = Path(os.path.abspath(path))
+    return from_bytes(read(path, missing_ok=missing_ok), path, sources=sources)
+
+
+def _database(base: Path, value: Any) -> str:
+    written = keys.text(value).strip()
+    if not (scheme := SCHEME.match(written)):
+        return keys.file_in(base, value)
+    if scheme[1].lower() not in ("postgresql", "postgres"):
+        raise UsageError("is either a file's path or a postgresql:// URL")
+    return "postgresql://" + written[scheme.end() :]
+
+
+def _password(value: Any) -> str:
+    if password := keys.text(value):
+        return password
+    raise UsageError("is empty")
+
+
+def setting_readers(base: Path) -> dict[str, Reader]:
+    return {
+        "database": partial(_database, base),
+        "pace": keys.interval,
+        "timezone": keys.zone,
+        "broker": keys.url_with("redis", "rediss", "redis+socket", "amqp", "amqps"),
+        "heartbeat": keys.http_url,
+        "keep": lambda value: None if value in ("forever", "for ever") else keys.interval(value),
+        "keep_checks": keys.interval,
+        "password": _password,
+    }
+
+
+def tables_in(written: Table, heading: str) -> list[Table]:
+    tables = written.get(heading, [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"{heading}: each one starts with a line [[{heading}]], in double brackets")
+    return tables
+
+
+def _refuse_misplaced(written: Table, base: Path) -> None:
+    """In TOML a key belongs to the heading above it, so a setting added at the end of the file joins the last table."""
+    settings, source_keys = setting_readers(base).keys(), readers(base).keys()
+    for key in written.keys() & source_keys - settings:
+        raise UsageError(f"{key}: belongs under [defaults] or a [[source]]")
+    own = settings - source_keys
+    for table in [written.get("defaults"), *(table for name in TABLES[1:] for table in tables_in(written, name)[-1:])]:
+        for key in own & table.keys() if isinstance(table, dict) else ():
+            raise UsageError(f"{key}: belongs at the top of the file, above the first [heading]")
+
+
+def _defaults(written: Table) -> Table:
+    with within("[defaults]"):
+        defaults: Table = keys.typed(written.get("defaults", {}), dict)
+    return {"timezone": written["timezone"], **defaults} if "timezone" in written else defaults
+
+
+def _data_folder(path: Path) -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("monitor", appauthor=False) if path == _user_config() else path.parent / "data"
+
+
+def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
+    base = path.parent
+    with within(path):
+        text = document.decode(data)
+        written = document.parse(text) if sources else document.parse_without_sources(text)
+        _refuse_misplaced(written, base)
+        used: dict[str, str] = {}
+        top = {key: value for key, value in written.items() if key not in TABLES}
+        settings = read_table(top, setting_readers(base) | dict.fromkeys(TABLES, keys.text), used)
+        defaults = _defaults(written)
+        found = Resolver(base, defaults).sources(tables_in(written, "source")) if sources else ()
+        channels = read_channels(tables_in(written, "notify"), settings.get("timezone"))
+        exports = read_exports(tables_in(written, "export"), base)
+
+    database = settings.pop("database", None) or str(_data_folder(path) / "monitor.db")
+    own = [
+        *secrets.in_environment({name: value for name, value in used.items() if value not in database}),
+        *secrets.in_url(database),
+        *secrets.in_url(settings.get("broker", "")),
+        *secrets.in_private_url(settings.get("heartbeat", "")),
+        settings.get("password", ""),
+    ]
+    others = (secret for parts in (found, channels, exports) for part in parts for secret in part.secrets)
+    return Config(
+        path=path,
+        digest=digest(data),
+        database=database,
+        folder=_data_folder(path) if SCHEME.match(database) else Path(database).parent,
+        sources=found,
+        defaults=defaults,
+        channels=channels,
+        exports=exports,
+        secrets=secrets.longest_first([*secrets.scrubbable(own), *others]),
+        text=text,
+        **settings,
+    )
+
+
+def make_source(table: Table, config: Config) -> Source:
+    """A source that is not in the file yet. If it has no name, it gets one that no source in `config` has."""
+    table = {key: value for key, value in table.items() if value is not None}
+    if not given_name(table):
+        table["name"] = literal(name_for(str(table.get("url", "")), {source.name for source in config.sources}))
+    return resolve(merged(config.defaults, table), config.path.parent)
+
+
+def written_sources(config: Config) -> dict[str, Table]:
+    """Each source's table, by name: not expanded, with its name and the defaults, and fit for JSON. See `resolve`."""
+    tables = tables_in(document.parse(config.text), "source")
+    return {
+        name: msgspec.to_builtins(merged(config.defaults, table) | {"name": literal(name)})
+        for name, table in zip(names_of(tables), tables, strict=True)
+    }

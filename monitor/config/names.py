@@ -1,0 +1,41 @@
+"""What each source is called."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from urllib.parse import unquote
+
+from monitor.config.environment import unescape
+from monitor.config.secrets import shown
+from monitor.config.values import Table
+from monitor.text import digest, one_line
+
+LONGEST_NAME = 64  # a search's address can run to a thousand characters, and a name must fit a table
+_START = re.compile(r"^(https?://)?(www\.)?", re.I)
+
+
+def fingerprint(*parts: object) -> str:
+    return f"{digest(repr(parts)):016x}"[-8:]
+
+
+def name_for(written_url: str, taken: Collection[str] = ()) -> str:
+    """A name made from an address, such as `example.org/careers`."""
+    name = one_line(unquote(_START.sub("", shown(written_url), count=1))).rstrip("/")
+    if len(name) > LONGEST_NAME or name in taken:
+        return f"{name[: LONGEST_NAME - 9]}~{fingerprint(written_url)}"
+    return name
+
+
+def given_name(table: Table) -> str:
+    """A name is stored and printed, so it is never expanded."""
+    return one_line(unescape(str(table.get("name", ""))))
+
+
+def names_of(tables: Sequence[Table]) -> list[str]:
+    """Where made names clash, every one is marked, so that reordering the file cannot swap two histories."""
+    names = [given_name(table) or name_for(str(table.get("url", ""))) for table in tables]
+    clashes = {name for name, count in Counter(names).items() if count > 1}
+    return [
+        name_for(str(table.get("url", "")), clashes) if name in clashes and not given_name(table) else name
+        for name, table in zip(names, tables, strict=True)
+    ]

@@ -1,0 +1,230 @@
+"""From a `[[source]]` table to a Source."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+
+from monitor.config import keys, secrets
+from monitor.config.keys import Reader, number, one_of, read_table, several, switch, table_of, text, within
+from monitor.config.names import given_name, name_for, names_of
+from monitor.config.values import Table
+from monitor.model import Browser, Change, Kind, Login, Source, UsageError
+
+
+def _selector(value: Any) -> str:
+    from lxml import etree
+
+    from monitor.read.html import select
+
+    selector = text(value).strip()
+    try:
+        select(etree.Element("html"), selector)
+    except ValueError:  # lxml takes no control characters
+        raise UsageError(f"{selector!r} is neither a CSS selector nor an XPath") from None
+    return selector
+
+
+def _selector_or_path(value: Any) -> str:
+    try:
+        return _selector(value)
+    except UsageError:
+        import jmespath
+
+        path = text(value).strip()
+        try:
+            jmespath.compile(path)
+        except ValueError:
+            raise UsageError(f"{path!r} is not a CSS selector, an XPath or a JMESPath") from None
+        return path
+
+
+def _pattern(value: Any) -> str:
+    pattern = text(value)
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise UsageError(f"{pattern!r} is not a regular expression: {error}") from None
+    return pattern
+
+
+def _header_value(value: Any) -> str:
+    written = text(value).strip()
+    if not re.fullmatch(r"[\t\x20-\x7e\xa0-\xff]*", written):
+        raise UsageError("HTTP allows only one line of Latin-1 text here; percent-encode other characters")
+    return written
+
+
+def _headers(value: Any) -> Table:
+    headers: Table = table_of(_header_value)(value)
+    for name in headers:
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            raise UsageError(f"{name!r} is not a header's name")
+    return headers
+
+
+def _cookies(base: Path, value: Any) -> Any:
+    return keys.file_in(base, value) if isinstance(value, str) else table_of(_header_value)(value)
+
+
+def _body(value: Any) -> Any:
+    return value if isinstance(value, str) else msgspec.to_builtins(keys.typed(value, dict))
+
+
+def _login(value: Any) -> Login:
+    login = read_table(value, {"url": keys.http_url, "fields": table_of(text)})
+    if len(login) < 2:
+        raise UsageError("needs both url and fields")
+    return Login(**login)
+
+
+def _browser(value: Any) -> bool | Browser:
+    if not isinstance(value, dict):
+        return switch(value)
+    return Browser(**read_table(value, {"wait": keys.line, "click": several(keys.line), "scroll": number(int, 0)}))
+
+
+def _seconds(reader: Reader) -> Reader:
+    """A bare number could be minutes in `every`, but in `timeout` it is always seconds."""
+    return lambda value: reader(f"{value}s" if type(value) in (int, float) else value)
+
+
+def readers(base: Path) -> dict[str, Reader]:
+    return {
+        "url": keys.http_url,
+        "name": text,
+        "kind": one_of(*get_args(Kind)),
+        "match": lambda value: keys.query(value) or None,
+        "on": several(one_of(*get_args(Change))),
+        "details": switch,
+        "tags": several(keys.line),
+        "paused": switch,
+        "timezone": keys.zone,
+        "every": keys.duration,
+        "min_interval": keys.duration,
+        "max_interval": keys.interval,
+        "weight": number(float, 0.001, 1000),
+        "select": _selector,
+        "ignore": several(_selector),
+        "items": _selector_or_path,
+        "fields": table_of(_selector_or_path),
+        "max_pages": number(int, 1),
+        "complete": switch,
+        "paging": table_of(lambda value: value if type(value) is int else text(value)),
+        "allow": several(_pattern),
+        "deny": several(_pattern),
+        "depth": number(int, 0),
+        "budget": number(int, 1),
+        "order": one_of("best", "breadth", "depth"),
+        "method": one_of("GET", "POST"),
+        "body": _body,
+        "headers": _headers,
+        "cookies": partial(_cookies, base),
+        "proxy": keys.url_with("http", "https", "socks5", "socks5h"),
+        "form": table_of(several(text)),
+        "login": _login,
+        "browser": _browser,
+        "timeout": _seconds(keys.interval),
+        "host_delay": _seconds(keys.duration),
+        "robots": switch,
+        "allow_private": switch,
+    }
+
+
+def merged(defaults: Table, table: Table) -> Table:
+    """A source's key replaces the default, except that headers add up."""
+    both = defaults | table
+    if isinstance(defaults.get("headers"), dict) and isinstance(own := table.get("headers"), dict):
+        replaced = {name.lower() for name in own}
+        both["headers"] = {name: v for name, v in defaults["headers"].items() if name.lower() not in replaced} | own
+    return both
+
+
+class Resolver:
+    """Makes the sources of one config. Each distinct value is read once, and shared by the sources that have it."""
+
+    def __init__(self, base: Path, defaults: Table) -> None:
+        self._readers = readers(base)
+        self._defaults = defaults
+        self._known: dict[tuple[str, str], tuple[Any, tuple[str, ...]]] = {}
+        self._default_secrets: dict[str, tuple[str, ...]] = {}
+        values = {}
+        with within("[defaults]"):
+            for key, value in defaults.items():
+                if key in ("url", "name"):
+                    raise UsageError(f"{key}: belongs in each [[source]]")
+                values[key], hidden = self._read(key, value)
+                if hidden:
+                    self._default_secrets[key] = hidden
+        self._start = Source(url="", **values)
+
+    def _read(self, key: str, written: Any) -> tuple[Any, tuple[str, ...]]:
+        used: dict[str, str] = {}
+        value = read_table({key: written}, self._readers, used)[key]
+        plain = msgspec.to_builtins(value)
+        return value, secrets.scrubbable([*secrets.in_key(key, plain), *secrets.in_environment(used)])
+
+    def _read_url(self, written: Any) -> tuple[str, tuple[str, ...]]:
+        if isinstance(written, str) and "${" not in written and "@" not in written and "=" not in written:
+            try:
+                return keys.http_url(written), ()  # most addresses: nothing to expand, nothing to hide
+            except UsageError:
+                pass
+        return self._read("url", written)
+
+    def source(self, table: Table, name: str) -> Source:
+        values: Table = {}
+        hidden = self._default_secrets.copy()
+        for key, written in table.items():
+            if key == "url":
+                value, found = self._read_url(written)
+            elif key == "name" and type(written) in (str, int):
+                continue
+            else:
+                if key == "headers":
+                    written = merged(self._defaults, table)[key]
+                spelling = (key, repr(written))
+                if spelling not in self._known:
+                    self._known[spelling] = self._read(key, written)
+                value, found = self._known[spelling]
+            values[key] = value
+            if found or key in hidden:
+                hidden[key] = found
+        if "url" not in values:
+            raise UsageError("url: is missing")
+        if hidden:
+            values["secrets"] = secrets.longest_first(secret for found in hidden.values() for secret in found)
+        source = msgspec.structs.replace(self._start, name=name, shown_url=secrets.shown(table["url"]), **values)
+        return self._consistent(source, table)
+
+    def _consistent(self, source: Source, table: Table) -> Source:
+        if source.max_interval is not None and source.min_interval > source.max_interval:
+            if "min_interval" in table or "min_interval" in self._defaults:
+                raise UsageError("min_interval: is longer than max_interval")
+            source = msgspec.structs.replace(source, min_interval=source.max_interval)
+        if source.body is not None and "method" not in table and "method" not in self._defaults:
+            source = msgspec.structs.replace(source, method="POST")
+        return source
+
+    def sources(self, tables: Sequence[Table]) -> tuple[Source, ...]:
+        found: dict[str, Source] = {}
+        for place, (table, name) in enumerate(zip(tables, names_of(tables), strict=True), 1):
+            try:
+                if name in found:
+                    clash = "name" if given_name(table) else "url"
+                    raise UsageError(f"{clash}: an earlier source has the same; give each a name of its own")
+                found[name] = self.source(table, name)
+            except UsageError as error:
+                called = repr(name) if "url" in table or given_name(table) else f"number {place}"
+                raise UsageError(f"source {called}: {error}") from None
+        return tuple(found.values())
+
+
+def resolve(table: Table, base: Path) -> Source:
+    """One source from a table that already holds its defaults. `base` is the folder that paths are relative to."""
+    name = given_name(table) or name_for(str(table.get("url", "")))
+    with within(f"source {name!r}"):
+        return Resolver(base, {}).source(table, name)
