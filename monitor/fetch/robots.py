@@ -1,0 +1,126 @@
+"""robots.txt by RFC 9309: asked for once a day for each origin, and kept in the store."""
+
+import time
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, msgpack
+
+from monitor.fetch.holds import Load, Save
+from monitor.fetch.recent import Recent
+from monitor.fetch.steps import Steps
+from monitor.fetch.target import Target, Unfollowable
+from monitor.model import DAY, HOUR, Document, Held, SourceError
+
+if TYPE_CHECKING:
+    from protego import Protego
+
+AGENT = "monitor"
+MAX_SIZE = 512 * 2**10  # the RFC wants at least 500 KiB parsed
+ASK_AGAIN = HOUR  # while the file is unreachable and an old copy serves
+GIVE_UP = 30 * DAY  # unreachable for this long, it counts as absent
+_POLL = 0.02  # keeps a check from spinning while another follows the file's redirect
+
+
+class Disallowed(SourceError):
+    """robots.txt forbids the address."""
+
+
+class Rules(Struct, frozen=True, array_like=True):
+    packed: bytes | None = b""  # the compressed file; empty if there is none, None if it has never been reachable
+    asked: float = 0.0
+    lasts: float = DAY
+
+    @property
+    def fresh(self) -> bool:
+        return self.packed is not None and abs(time.time() - self.asked) < self.lasts
+
+    def admit(self, target: Target) -> float:
+        """The Crawl-delay for an address that we may fetch."""
+        if not self.packed:
+            return 0.0
+        parsed = _parse(self.packed)
+        if not parsed.can_fetch(target.url, AGENT):
+            raise Disallowed(
+                f"the robots.txt of {target.host} forbids this page; watch the site's feed instead, "
+                "or set robots = false for this source if you have the site's permission"
+            )
+        return parsed.crawl_delay(AGENT) or 0.0
+
+
+@lru_cache(maxsize=256)
+def _parse(packed: bytes) -> "Protego":
+    from protego import Protego
+
+    return Protego.parse(zlib.decompress(packed).decode("utf-8-sig", errors="replace"))
+
+
+@dataclass
+class _Inquiry:
+    outcome: Rules | SourceError | None = None
+
+
+class Robots:
+    def __init__(self, load: Load, save: Save) -> None:
+        self._load, self._save = load, save
+        self._known: Recent[str, Rules] = Recent(1024)
+        self._inquiries: dict[str, _Inquiry] = {}
+
+    def rules(self, target: Target, fetch: Callable[[str], Steps[Document]]) -> Steps[Rules]:
+        key = f"robots:{target.origin}"
+        while True:
+            known = self._known.get(key)
+            if not (known and known.fresh) and (stored := self._load(key)):
+                known = msgpack.decode(stored, type=Rules)
+                self._known.put(key, known)
+            if known and known.fresh:
+                return known
+            mine = _Inquiry()
+            inquiry = self._inquiries.setdefault(key, mine)
+            if inquiry is mine:
+                try:
+                    mine.outcome = yield from self._renew(key, known, fetch(f"{target.origin}/robots.txt"))
+                except SourceError as error:
+                    mine.outcome = error
+                finally:
+                    del self._inquiries[key]
+            # A host's other sources share the answer, or the failure, instead of each asking.
+            while self._inquiries.get(key) is inquiry:
+                release = yield target.host
+                release(_POLL if inquiry.outcome is None else 0)
+            if isinstance(inquiry.outcome, SourceError):
+                raise inquiry.outcome
+            if inquiry.outcome is not None:
+                return inquiry.outcome
+
+    def _renew(self, key: str, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
+        try:
+            body = (yield from asking).body
+        except Held:
+            raise
+        except SourceError as error:
+            if isinstance(error, Unfollowable) or (error.status and error.status < 500 and error.status != 429):
+                return self._keep(key, Rules(b"", time.time()))
+            if old is None:
+                self._keep(key, Rules(None, time.time()))
+            elif old.packed is not None or time.time() - old.asked > GIVE_UP:
+                return self._keep(key, Rules(old.packed or b"", time.time(), ASK_AGAIN))
+            if error.status is None or error.retry_at:
+                raise
+            raise SourceError(
+                f"robots.txt answered HTTP {error.status}, which forbids the whole site until it works again; "
+                "if it never does, set robots = false for this source",
+                status=error.status,
+                passing=True,
+            ) from None
+        if len(body) == MAX_SIZE:  # half a rule would forbid more than the whole
+            body = body.rpartition(b"\n")[0]
+        return self._keep(key, Rules(zlib.compress(body) if body else b"", time.time()))
+
+    def _keep(self, key: str, rules: Rules) -> Rules:
+        self._known.put(key, rules)
+        self._save(key, msgpack.encode(rules))
+        return rules

@@ -1,0 +1,175 @@
+"""One HTTP exchange: within its deadline and size, over a kept connection, with faults put in plain words."""
+
+import ssl
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from http.client import HTTPException, IncompleteRead
+from urllib.request import getproxies
+
+from requests.exceptions import ProxyError
+from requests.utils import should_bypass_proxies
+from urllib3 import BaseHTTPResponse
+from urllib3.exceptions import DecodeError, HTTPError
+
+from monitor.fetch.addresses import Resolver, refuse_private
+from monitor.fetch.deadline import Deadline, Watchdog
+from monitor.fetch.line import Line
+from monitor.fetch.recent import Recent
+from monitor.fetch.target import Target, target_of
+from monitor.model import Document, Request, Source, SourceError
+
+MAX_BODY = 25 * 2**20  # after decompression: guards against endless and hugely compressed bodies
+MAX_ERROR_BODY = 2**16  # of an error or redirect; a short one is read so that the connection can be kept
+# With 128 requests in flight, this leaves room under the 256 open files that macOS allows by default.
+IDLE_LINES = 48
+IDLE_SECONDS = 30  # after longer, a router may have dropped the connection without telling either end
+_CHUNK = 2**18
+
+
+class Transport:
+    def __init__(self) -> None:
+        self._resolver = Resolver()
+        self._watchdog = Watchdog()
+        self._idle: Recent[tuple[str, str | None, bool], tuple[float, Line]] = Recent(IDLE_LINES)
+        self._proxies = getproxies()
+        self._environment_proxy = lru_cache(maxsize=1024)(self._find_proxy)
+
+    def send(self, request: Request, source: Source, *, guarded: bool, keep: int | None = None) -> Document:
+        """Any reply, whatever its status. With `keep`, a longer body is cut to that size instead of refused."""
+        target = target_of(request.url)
+        proxy = self._environment_proxy(target.origin) if source.proxy is None else source.proxy
+        deadline = Deadline(source.timeout)
+        self._watchdog.watch(deadline)
+        try:
+            if proxy and guarded:
+                refuse_private(target.host, self._resolver.addresses(target.host, deadline.left))
+            reply = self._exchange(request, target, _checked(proxy) if proxy else None, guarded, deadline, keep)
+        except (OSError, HTTPError, HTTPException, ValueError) as error:
+            if not deadline.passed:
+                raise _explained(error, target.host) from None
+            raise SourceError(
+                f"timed out after {source.timeout:g}s; if {target.host} is just slow, raise timeout", passing=True
+            ) from None
+        finally:
+            self._watchdog.forget(deadline)
+        return reply
+
+    def close(self) -> None:
+        self._watchdog.cancel_all()
+        for _, line in self._idle.take_all():
+            line.close()
+
+    def _find_proxy(self, origin: str) -> str | None:
+        proxy = self._proxies.get(origin.partition(":")[0]) or self._proxies.get("all")
+        return proxy if proxy and not should_bypass_proxies(origin, None) else None
+
+    def _exchange(
+        self, request: Request, target: Target, proxy: str | None, guarded: bool, deadline: Deadline, keep: int | None
+    ) -> Document:
+        started = time.monotonic()
+        key = (target.origin, proxy, guarded)
+        since, line = self._idle.take(key) or (0.0, None)
+        response = None
+        if line is not None:
+            # A server may close a kept connection just as we use it. Only a GET is safe to send again.
+            try:
+                if request.method == "GET" and started - since < IDLE_SECONDS:
+                    response = line.ask("GET", target, request.headers, None, deadline)
+            except OSError:
+                if deadline.passed:
+                    raise
+            if response is None:
+                line.close()
+        if line is None or response is None:
+            line = Line(target, proxy, guarded, self._resolver)
+            response = line.ask(request.method, target, request.headers, request.body, deadline)
+        alive = response.connection is not None and not response.connection.is_closed
+        try:
+            body = _body(response, keep, deadline)
+        except BaseException:
+            alive = False
+            raise
+        finally:
+            response.close()
+            self._watchdog.forget(deadline)
+            spare = self._idle.put(key, (time.monotonic(), line)) if alive else (0.0, line)
+            if spare:
+                spare[1].close()
+        seconds = time.monotonic() - started
+        return Document(url=request.url, body=body, status=response.status, headers=_headers(response), seconds=seconds)
+
+
+def _checked(proxy: str) -> str:
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if not proxy.startswith(("http://", "https://")):
+        raise SourceError('only http and https proxies are supported; name one with proxy, or set proxy = "" for none')
+    return proxy
+
+
+def _headers(response: BaseHTTPResponse) -> dict[str, str]:
+    """Repeated headers are joined by commas. Cookies hold commas of their own, so they get a line each."""
+    headers: dict[str, str] = {}
+    for name, value in response.headers.items():
+        name = name.lower()
+        if name not in headers:
+            headers[name] = value
+        elif name not in ("location", "etag", "last-modified", "content-type", "retry-after", "date"):
+            headers[name] += ("\n" if name == "set-cookie" else ", ") + value
+    return headers
+
+
+def _body(response: BaseHTTPResponse, keep: int | None, deadline: Deadline) -> bytes:
+    if response.status >= 300:
+        try:
+            return _read(response, MAX_ERROR_BODY, deadline)
+        except (OSError, HTTPError):  # the status and Retry-After matter more than the body
+            return b""
+    body = _read(response, keep or MAX_BODY, deadline)
+    if keep is None and len(body) > MAX_BODY:
+        raise SourceError(f"the reply is larger than the limit of {MAX_BODY // 2**20} MB", status=response.status)
+    return body[:keep]
+
+
+def _read(response: BaseHTTPResponse, limit: int, deadline: Deadline) -> bytes:
+    """The whole body, or a little more than `limit` bytes of it."""
+    chunks, size = [], 0
+    while size <= limit and (chunk := response.read(_CHUNK, decode_content=True)):
+        chunks.append(chunk)
+        size += len(chunk)
+    if deadline.passed:  # where no length was stated, the watchdog's shutdown looks like the end
+        raise TimeoutError
+    return b"".join(chunks)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _explained(error: Exception, host: str) -> SourceError:
+    """The libraries' own messages quote whole URLs and headers, which may hold secrets."""
+    causes = list(_causes(error))
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return SourceError(
+                f"the certificate of {host} was refused ({cause.verify_message.rstrip('.')}); "
+                "to trust a private authority, name its file in REQUESTS_CA_BUNDLE"
+            )
+    faults: list[tuple[type[BaseException] | tuple[type[BaseException], ...], str]] = [
+        (ProxyError, f"the proxy could not be reached, or would not connect to {host}; check it and its password"),
+        (ConnectionRefusedError, f"{host} refused the connection; it may be down, or the port may be wrong"),
+        ((IncompleteRead, EOFError), f"the reply from {host} was cut off"),
+        (DecodeError, f"the reply from {host} could not be decompressed"),
+        (ssl.SSLError, f"the secure connection to {host} failed; check that it serves https on this port"),
+        (ConnectionError, f"{host} closed the connection without a whole reply"),
+        (TimeoutError, f"the connection to {host} timed out"),
+        (HTTPException, f"{host} did not answer in valid HTTP"),
+    ]
+    for kind, message in faults:
+        if any(isinstance(cause, kind) for cause in causes):
+            return SourceError(message, passing=True)
+    if isinstance(error, ValueError):
+        return SourceError("the request could not be sent; check headers, cookies and proxy for stray characters")
+    return SourceError(f"{host} could not be reached; check the network", passing=True)
