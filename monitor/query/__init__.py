@@ -1,0 +1,57 @@
+"""The query language: parse once, then test postings, or hand `Query.tree` to a search back end."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from monitor.model import Posting
+from monitor.query.matching import Subject
+from monitor.query.syntax import parse_tree
+from monitor.query.index import tokens, yearly_pay
+from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, Remote, Term
+
+__all__ = ["Query", "parse", "tokens", "yearly_pay"]
+
+MAX_REASONS = 5  # a query that lists a hundred employers must not list them in each answer
+
+
+class Query(Struct, frozen=True):
+    text: str
+    tree: Node
+
+    def test(
+        self, posting: Posting, *, source: str = "", tags: Sequence[str] = (), unread: bool = False
+    ) -> bool | None:
+        """Whether the posting matches. None, only if its own page is `unread`, means that the page could decide."""
+        return Subject(posting, source, tags, unread).meets(self.tree)
+
+    def reasons(self, posting: Posting, *, source: str = "", tags: Sequence[str] = ()) -> str:
+        """Why the posting matches or does not: "python in the title, remote"."""
+        facts = list(dict.fromkeys(Subject(posting, source, tags, unread=False).reasons(self.tree)))
+        more = len(facts) - MAX_REASONS
+        return ", ".join(facts[:MAX_REASONS]) + (f", and {more} more" if more > 0 else "")
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The words and phrases that count in a posting's favour, in lower case and without quotes or stars."""
+        return tuple(dict.fromkeys(term.typed.strip("\"'*,;").lower() for term in _wanted(self.tree, True)))
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Query:
+    """Raises a UsageError that points at the fault. A blank query matches everything."""
+    return Query(text, parse_tree(text))
+
+
+def _wanted(node: Node, positive: bool) -> Iterator[Term]:
+    match node:
+        case Term() if positive and node.fields[0] not in SOURCE_TEXTS:
+            yield node
+        case Remote():
+            yield from _wanted(node.otherwise, positive)
+        case Not():
+            yield from _wanted(node.part, not positive)
+        case And() | Or():
+            for part in node.parts:
+                yield from _wanted(part, positive)

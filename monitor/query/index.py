@@ -1,0 +1,87 @@
+"""What an index must hold for a search to agree with `Query.test`: a text's tokens, and a posting's yearly pay.
+
+A token holds lower-case ASCII letters and digits, `TOKEN_MARKS`, and characters beyond ASCII. So tokens joined by
+spaces come through FTS5's `ascii` tokenizer unchanged, given those `tokenchars`, and can be searched with LIKE.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+from monitor.model import Posting
+from monitor.text import CJK
+
+TOKEN_MARKS = "+#.&"
+MAX_TOKEN = 100  # a longer run of letters is encoded data, and is cut up because indexes limit a token's size
+PERIODS_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "month": 12, "year": 1}
+
+# Thai, Lao, Burmese and Khmer have no spaces between words either, and Korean joins particles to its nouns.
+_UNSPACED = CJK + "\u3005\U00020000-\U000323af\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\uac00-\ud7a3"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_INDIC = "[\u0900-\u0963\u0966-\u0dff]"  # their vowel signs are not letters to `re`
+_TOKEN = (
+    rf"[{_UNSPACED}]+|{_INDIC}{{1,{MAX_TOKEN}}}"
+    rf"|[a-z]#|[a-z]{{1,2}}&[a-z](?!{_LETTER})"  # so that `c` does not find C#, nor `r` R&D
+    rf"|{_LETTER}{{1,{MAX_TOKEN}}}(?:\+\+)?"
+    r"|(?:(?<![a-z0-9])|(?<=asp|ado)|(?<=vb|ml))\.net(?![a-z])"  # ASP.NET is .NET, and example.net is not
+)
+# Accents, Hebrew and Arabic vowel points, and characters that take no room.
+_IGNORED = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0640\u00ad\u200c\u200d\u2060\ufe00-\ufe0f\ufeff]"
+_SPELLINGS = {
+    "ø": "o",
+    "ł": "l",
+    "đ": "d",
+    "ı": "i",
+    "æ": "ae",
+    "œ": "oe",
+    "♯": "#",
+}  # Unicode does not take these apart
+
+_compiled = cache(re.compile)  # wide character classes take milliseconds to compile, so it waits until they are needed
+
+
+def fold(text: str) -> str:
+    """Text without case, accents or width. Each of a text's tokens is a substring of this."""
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKD", text.replace("™", " ")).casefold()
+    text = unicodedata.normalize("NFC", _compiled(_IGNORED).sub("", text))
+    for letter, spelling in _SPELLINGS.items():
+        text = text.replace(letter, spelling)
+    return text
+
+
+def tokens(text: str) -> list[str]:
+    """The words of a text. Unspaced script gives a token at each character: itself and the next, if there is one."""
+    folded = fold(text)
+    runs: list[str] = _compiled(_TOKEN).findall(folded)
+    if not _is_unspaced(folded):
+        return runs
+    found: list[str] = []
+    for run in runs:
+        found += [run[n : n + 2] for n in range(len(run))] if _is_unspaced(run[0]) else [run]
+    return found
+
+
+def sought(text: str) -> tuple[tuple[str, ...], bool]:
+    """The tokens that stand in a row wherever `text` occurs, and whether the last is only the start of one."""
+    found = tokens(text)
+    if not found or not _is_unspaced(found[-1]):
+        return tuple(found), False
+    # The run may go on in the text, so its last character may not stand alone there.
+    if len(found) > 1 and len(found[-2]) == 2 and _is_unspaced(found[-2]):
+        return tuple(found[:-1]), False
+    return tuple(found), True
+
+
+def _is_unspaced(text: str) -> bool:
+    return not text.isascii() and _compiled(f"[{_UNSPACED}]").search(text) is not None
+
+
+def yearly_pay(posting: Posting) -> tuple[float, float] | None:
+    """The bottom and top of a year's full-time pay, or None if the amount or its period is unstated."""
+    amounts = [amount for amount in (posting.salary_min, posting.salary_max) if amount]
+    if not amounts or not posting.salary_period:
+        return None
+    periods = PERIODS_A_YEAR[posting.salary_period]
+    return min(amounts) * periods, max(amounts) * periods

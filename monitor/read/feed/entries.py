@@ -1,0 +1,140 @@
+"""From raw RSS and Atom entries to postings, through feedparser."""
+
+import re
+from calendar import timegm
+from contextlib import suppress
+from io import BytesIO
+from typing import Any
+
+import feedparser
+
+from monitor.model import Context, Posting, Source
+from monitor.read import html, xml
+from monitor.read.dates import YEARS, parse_common_date
+from monitor.read.feed.wording import best_text, lines, title_from
+from monitor.text import one_line
+
+Entry = dict[str, Any]
+
+_BODY = re.compile(r"<(description|summary|content|content:encoded)(\s[^<>]*)?(?<!/)>")
+_MARKUP = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|img)\b[^<>]*>|&#?\w+;")
+_NAME = re.compile(r"<([^\s/>]+)")
+# Job feeds share no standard: <location>, <job:location>, <job_listing:company>, <companyName> and so on.
+_JOB_FACT = re.compile(
+    r"(?:.*_)?(?:job)?(location|city|region|state|country|company|employer|hiringorganization|department|salary)(?:_?name)?"
+)
+
+
+def read_entries(
+    raw: list[tuple[str, int]], outer_tags: list[str], base: str, source: Source, context: Context
+) -> list[Posting]:
+    """Postings from entries and their marks. `outer_tags` are the start tags around them, with the namespaces."""
+    lifted = [_lift_bodies(entry) for entry, _ in raw]
+    parsed = _parse_each([xml.repair(rest) for rest, _ in lifted], outer_tags)
+    postings = (
+        _posting(entry, bodies, mark, base, source, context)
+        for entry, (_, bodies), (_, mark) in zip(parsed, lifted, raw, strict=True)
+    )
+    return [posting for posting in postings if posting.title]
+
+
+def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
+    """The entry without its "summary" and "content", and their text.
+
+    They are most of a feed and of feedparser's time, and where most of the broken markup is.
+    """
+    kept, bodies, position = [], {"summary": "", "content": ""}, 0
+    while (tag := _BODY.search(entry, position)) and (end := entry.find(f"</{tag[1]}>", tag.end())) >= 0:
+        if "base64" in (tag[2] or ""):
+            break
+        key = "content" if tag[1].startswith("content") else "summary"
+        inner = entry[tag.end() : end]
+        inline = "xhtml" in (tag[2] or "") and "<![CDATA[" not in inner and "<" in inner
+        text = html.plain(re.sub(r"(</?)\w+:", r"\1", inner)) if inline else _plain(xml.content(inner))
+        bodies[key] = max(bodies[key], text, key=len)
+        kept.append(entry[position : tag.start()])
+        position = end + len(tag[1]) + 3
+    return "".join(kept) + entry[position:], bodies
+
+
+def _plain(text: str) -> str:
+    """Feeds label HTML as text and text as HTML, so the label is not asked."""
+    return html.plain(text) if _MARKUP.search(text) else lines(text)
+
+
+def _parse_each(entries: list[str], outer_tags: list[str]) -> list[Entry]:
+    """One result for each entry. A broken one is parsed alone, so that it cannot spoil or swallow its neighbours."""
+    end_tags = [f"</{name}>" for tag in reversed(outer_tags) for name in _NAME.findall(tag)]
+    data = "".join([*map(xml.repair, outer_tags), *entries, *end_tags]).encode(errors="replace")
+    found: list[Entry] = []
+    with suppress(ValueError, LookupError, AttributeError, TypeError, AssertionError):  # all seen on odd markup
+        result = feedparser.parse(BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        found = [dict(dict.items(entry)) for entry in result.entries]  # plain, without feedparser's aliases
+        if not result.bozo and len(found) == len(entries):
+            return found
+    if len(entries) == 1:
+        return found[:1] or [{"title": xml.child(entries[0], "title"), "id": xml.child(entries[0], "link")}]
+    return [_parse_each([entry], outer_tags)[0] for entry in entries]
+
+
+def _posting(entry: Entry, bodies: dict[str, str], mark: int, base: str, source: Source, context: Context) -> Posting:
+    content = bodies["content"] or "\n".join(_plain(part.get("value", "")) for part in entry.get("content", ()))
+    text, full = best_text(content, bodies["summary"] or _plain(_string(entry, "summary")))
+    page = _page(entry, base)
+    url = page or _linked(entry, "enclosure", base)
+    updated = _date(entry, "updated", source, context)
+    facts = {
+        fact[1]: one_line(_plain(value))
+        for key, value in entry.items()
+        if isinstance(value, str) and value and (fact := _JOB_FACT.fullmatch(key))
+    }
+    places = dict.fromkeys(filter(None, map(facts.get, ("city", "state", "region", "country"))))
+    return Posting(
+        title=_title(entry) or title_from(text or url or ""),
+        url=url,
+        text=text,
+        full=full or url != page,  # a sound file has no more text to give
+        guid=one_line(_string(entry, "id")) or None,
+        published=_date(entry, "published", source, context) or _date(entry, "created", source, context) or updated,
+        updated=updated,
+        company=facts.get("company") or facts.get("employer") or facts.get("hiringorganization"),
+        location=facts.get("location") or ", ".join(places) or None,
+        department=facts.get("department"),
+        salary_text=facts.get("salary"),
+        mark=mark,
+    )
+
+
+def _string(entry: Entry, key: str) -> str:
+    value = entry.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def _title(entry: Entry) -> str:
+    title = _string(entry, "title")
+    is_html = "html" in entry.get("title_detail", {}).get("type", "")
+    return one_line(_plain(title) if is_html else title)
+
+
+def _page(entry: Entry, base: str) -> str | None:
+    """FeedBurner's own link is a redirect. An id may be an address, but is never a relative one."""
+    return (
+        html.absolute("", _string(entry, "feedburner_origlink"))
+        or _linked(entry, "alternate", base)
+        or html.absolute("", _string(entry, "link") or _string(entry, "href") or _string(entry, "id"))
+    )
+
+
+def _linked(entry: Entry, relation: str, base: str) -> str | None:
+    links = [link for link in entry.get("links", ()) if link.get("rel") == relation and link.get("href")]
+    links.sort(key=lambda link: "html" not in link.get("type", ""))
+    return next(filter(None, (html.absolute(base, one_line(link["href"])) for link in links)), None)
+
+
+def _date(entry: Entry, key: str, source: Source, context: Context) -> float | None:
+    """Our reading comes first, because feedparser takes a date that names no zone to be in UTC."""
+    if not (text := _string(entry, key)):
+        return None
+    theirs = entry.get(f"{key}_parsed")
+    ours = parse_common_date(text, context.now, source.timezone)
+    return ours or (float(timegm(theirs)) if theirs and theirs[0] in YEARS else None)

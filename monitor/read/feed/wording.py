@@ -1,0 +1,36 @@
+"""An entry's title and text, by the same rules in every format."""
+
+import re
+
+from monitor.text import one_line
+
+MADE_TITLE = 100  # characters of text that stand in for a missing title
+# Publishers put teasers where the whole text belongs, and mistaking one hides the rest from `match`.
+# The opposite mistake costs only a request.
+MIN_WHOLE_CONTENT = 600
+MIN_WHOLE_SUMMARY = 2000
+TAIL = 250  # where a teaser says so; a credit line often comes after
+_TEASER = re.compile(
+    r"\.\.\.|…|(?:read|see|view|learn) (?:more|the (?:full|rest|whole)|full)|(?:continue|keep) reading|full (?:story|article)"
+    r"|weiterlesen|lire la suite|leer más|leia mais|читать|全文|阅读更多|閱讀更多|続きを"
+)
+
+
+def best_text(content: str, summary: str) -> tuple[str | None, bool]:
+    """The fuller of an entry's texts, and whether it is the whole posting."""
+    text = max(content, summary, key=len)
+    enough = MIN_WHOLE_CONTENT if content and content != summary else MIN_WHOLE_SUMMARY
+    return text or None, len(text) >= enough and not _TEASER.search(text[-TAIL:].lower())
+
+
+def title_from(text: str) -> str:
+    """Microblogs have no titles."""
+    line = one_line(text[: MADE_TITLE * 2])
+    if len(line) <= MADE_TITLE:
+        return line
+    last_space = line.rfind(" ", MADE_TITLE // 2, MADE_TITLE)
+    return line[: last_space if last_space > 0 else MADE_TITLE] + "…"
+
+
+def lines(text: str) -> str:
+    return "\n".join(filter(None, map(one_line, text.splitlines())))

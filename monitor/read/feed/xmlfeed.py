@@ -1,0 +1,73 @@
+"""RSS, RDF and Atom: the feed as a whole. Its entries are only hashed here, and parsed if they are new."""
+
+import re
+
+from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Reading, Request, Source
+from monitor.read import html, xml
+from monitor.text import digest, one_line
+
+_PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "yearly": 365 * DAY}
+_CHANNEL = re.compile(r"<((?:[\w.-]{1,40}:)?)channel(?:\s[^<>]*)?>", re.IGNORECASE)
+_END = re.compile(r"</(?:[\w.-]{1,40}:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECASE)
+_LINK = re.compile(r"<(?:\w{1,40}:)?link\s[^<>]*>")
+
+
+def feed_root(text: str) -> xml.Root | None:
+    root = xml.find_root(text, "rss|feed|rdf|channel")
+    if root and root.name == "rdf" and not re.search(r"purl\.org/rss/1\.0|channel[\s>]", text[: xml.SNIFFED_BYTES]):
+        return None  # RDF describes much besides feeds
+    return root
+
+
+def read_xml_feed(document: Document, source: Source, context: Context) -> Reading:
+    text = html.decode(document)
+    root = feed_root(text) or xml.refuse(document, "a feed")
+    channel = _CHANNEL.search(text, root.end, root.end + xml.SNIFFED_BYTES) if root.name in ("rss", "rdf") else None
+    prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
+    entries, around = xml.split(text, f"{prefix}(?:item|entry)")
+    root_tag = text[root.start : root.end]
+    whole = _END.search(around[-1]) or root_tag.endswith("/>")
+    notes = () if whole else xml.cut_off("feed", len(entries), context)
+
+    marks = tuple(map(digest, entries))
+    fresh = [(entry, mark) for entry, mark in zip(entries, marks, strict=True) if mark not in context.seen]
+    postings = []
+    if fresh:
+        from monitor.read.feed.entries import read_entries
+
+        postings = read_entries(fresh, [root_tag, channel[0]] if channel else [root_tag], document.url, source, context)
+    header = xml.uncommented("".join(around)[root.start :])
+    return Reading(
+        kind="feed",
+        title=one_line(xml.content(xml.child(header, f"{prefix}title"))) or None,
+        postings=tuple(postings),
+        marks=marks,
+        next=_next_page(header, document.url),
+        hints=_hints(header),
+        partial=not whole,
+        notes=notes,
+    )
+
+
+def _next_page(header: str, base: str) -> Request | None:
+    for link in _LINK.findall(header):
+        if re.search(r"""\srel\s*=\s*["']next["']""", link) and (
+            href := re.search(r"""\shref\s*=\s*(["'])(.+?)\1""", link)
+        ):
+            url = html.absolute(base, xml.content(href[2]))
+            return Request(url) if url and url != base else None
+    return None
+
+
+def _hints(header: str) -> Hints:
+    period = _PERIODS.get(xml.child(header, r"\w{1,40}:updatePeriod").lower(), 0)
+    interval = period / (_count(xml.child(header, r"\w{1,40}:updateFrequency")) or 1)
+    hours = {int(hour) % 24 for hour in re.findall(r"<hour>\s*(\d\d?)\s*<", xml.child(header, "skipHours"))}
+    return Hints(
+        ttl=float(_count(xml.child(header, "ttl")) * MINUTE or interval),
+        skip_hours=tuple(sorted(hours)) if len(hours) < 24 else (),  # a feed that skips every hour is mistaken
+    )
+
+
+def _count(text: str) -> int:
+    return int(text) if re.fullmatch(r"\d{1,6}", text) else 0
