@@ -1,0 +1,180 @@
+"""What is remembered of one source, and how a check adds to it."""
+
+import math
+import struct
+from collections import Counter
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from monitor.model import DAY, HOUR, MINUTE, WEEK, Hints
+from monitor.plan.profile import FLAT, PROFILE_BYTES, Tally, intensity, slot_intensities
+from monitor.plan.week import SLOT, SLOTS_IN_DAY, position, stretches
+
+# Half-lives.
+RATE_MEMORY = 14.0 * DAY
+HABIT_MEMORY = 90.0 * DAY
+SURPRISE_MEMORY = 6.0 * HOUR
+BURST_MEMORY = 2.0 * HOUR
+
+PRIOR_POSTINGS = 1.0  # with PRIOR_TIME, keeps a source that has shown nothing from a rate of zero
+PRIOR_TIME = 0.3 * DAY
+SURPRISE_TRUST = 10.0  # postings; fewer than this above or below the forecast are taken as mostly chance
+BURST = 0.1  # further postings that a check with news is expected to bring
+STALE_COPY = 30 * MINUTE  # a date up to this long before the last check is a cache's doing; an older one is wrong
+LONGEST_GAP = WEEK  # beyond this past the due time the clock may have jumped, so no more is learned from it
+PLACEABLE_GAP = 6 * HOUR  # an undated posting in a longer gap says too little about its hour to be tallied
+RECENT_DELAYS = 200  # postings that the achieved delay is averaged over
+RECENT_LULLS = 50
+LULL_FADE = 0.99  # at each check with news, so that one long outage is not the yardstick for ever
+
+_VERSION = 1
+_LAYOUT = struct.Struct(f"<Bdf?12f{PROFILE_BYTES}s")
+
+
+class Sighting(Struct, frozen=True):
+    """One good check. On a source's first, `new` and `published` describe its backlog."""
+
+    now: float
+    host: str
+    kind: str
+    new: int  # for a page, 1 if it changed
+    published: tuple[float, ...] = ()  # the dates known for the new postings, which may be wrong
+    window: int = 0  # postings that the source shows; 0 where nothing can scroll off
+    hints: Hints = Hints()
+
+
+class History(Struct):
+    """Busy time is seconds weighted by the profile: a source's usual hours count for more than its nights."""
+
+    checked: float
+    wait: float = 0.0  # as planned at that check
+    priced: bool = False  # the price set that wait, not a hint, an overflow or the user
+    profile_age: float = 0.0
+    postings: float = 0.0  # faded, as is `watched`
+    watched: float = 0.0  # busy time
+    recent: float = 0.0  # postings in the last few hours
+    forecast: float = 0.0  # and how many were expected
+    excitement: float = 0.0  # checks with news in the last few hours
+    delay: float = 0.0  # the mean
+    delays: float = 0.0
+    silence: float = 0.0  # busy time since the last news
+    usual_lull: float = 0.0
+    longest_lull: float = 0.0
+    lulls: float = 0.0
+    profile: bytes = FLAT
+
+    @property
+    def rate(self) -> float:
+        """Postings a second over a whole week: a Gamma-Poisson estimate."""
+        return (self.postings + PRIOR_POSTINGS) / (self.watched + PRIOR_TIME)
+
+    @property
+    def surge(self) -> float:
+        """How much busier than usual the next hour or so should be, going by the last few."""
+        surprise = (self.recent + SURPRISE_TRUST) / (self.forecast + SURPRISE_TRUST)
+        return surprise + BURST * self.excitement * math.log(2) / BURST_MEMORY / self.rate
+
+    def busy_time(self, start: float, end: float) -> float:
+        parts = stretches(position(start), position(end))
+        return SLOT * sum([intensity(self.profile, hour) * slots for hour, slots in parts])
+
+
+def decode(state: bytes) -> tuple[History, Tally] | None:
+    """None for a source with no history, or one in a layout that this release does not know."""
+    if len(state) < _LAYOUT.size or state[0] != _VERSION:
+        return None
+    return History(*_LAYOUT.unpack_from(state)[1:]), Tally(state[_LAYOUT.size :])
+
+
+def encode(history: History, tally: Tally) -> bytes:
+    return _LAYOUT.pack(_VERSION, *astuple(history)) + tally.packed
+
+
+def begin(seen: Sighting) -> tuple[History, Tally]:
+    """Start from the dates on the backlog."""
+    history, tally = History(seen.now), Tally(b"")
+    dates = sorted(date for date in seen.published if 0 < date <= seen.now)
+    if not dates or dates[0] == dates[-1]:  # some feeds stamp every entry with the time of the request
+        return history, tally
+    history.postings = sum(0.5 ** ((seen.now - date) / RATE_MEMORY) for date in dates[1:])
+    history.watched = _faded_time(seen.now - dates[0])
+    for earlier, later in pairwise(dates[-RECENT_LULLS:]):
+        if later - earlier > HOUR:
+            _end_lull(history, later - earlier)
+    if not _dates_only(dates):
+        slots = Counter(int(position(date)) for date in dates)
+        now = position(seen.now)
+        tally.add((slot, _batch(n) * 0.5 ** ((now - slot) * SLOT / HABIT_MEMORY)) for slot, n in slots.items())
+    return history, tally
+
+
+def learn(history: History, tally: Tally, seen: Sighting) -> None:
+    """Take in a later check."""
+    elapsed = max(seen.now - history.checked, 0.0)  # the clock may have been set back
+    gap = min(elapsed, history.wait + LONGEST_GAP)
+    start = seen.now - gap
+    new = seen.new * gap / elapsed if gap < elapsed else seen.new
+    dates = [date for date in seen.published if start - STALE_COPY < date <= seen.now]
+    busy = history.busy_time(start, seen.now)
+    history.silence += busy
+    if 1 < seen.window <= len(dates) and start < min(dates) < max(dates):  # what came before has scrolled off
+        busy = history.busy_time(min(dates), seen.now)
+
+    keep = 0.5 ** (gap / SURPRISE_MEMORY)
+    midway = math.sqrt(keep)
+    history.recent = history.recent * keep + new * midway
+    history.forecast = history.forecast * keep + history.rate * busy * midway
+    keep = 0.5 ** (gap / RATE_MEMORY)
+    history.postings = history.postings * keep + new
+    history.watched = history.watched * keep + busy
+    history.excitement *= 0.5 ** (gap / BURST_MEMORY)
+    history.profile_age += gap
+    history.checked = seen.now
+    if new:
+        age = seen.now - max(dates) if dates else gap / 2
+        history.excitement += 0.5 ** (age / BURST_MEMORY)
+        _end_lull(history, history.silence)
+        history.silence = 0.0
+        undated = max(new - len(dates), 0)
+        history.delays = min(history.delays, RECENT_DELAYS) + len(dates) + undated
+        waited = sum([seen.now - date - history.delay for date in dates]) + undated * (gap / 2 - history.delay)
+        history.delay += waited / history.delays
+        _place(history, tally, dates, undated, start)
+
+
+def _place(history: History, tally: Tally, dates: list[float], undated: float, start: float) -> None:
+    """Tally each posting at the time when it could first have been seen."""
+    # Slots count as covered by the check nearest to their end, as checks are aimed there.
+    end = max(round(position(history.checked)), int(position(start)) + 1)
+    first = min(round(position(start)), end - 1)
+    # A posting dated before the last check was not on show then. Learning its date would aim checks too early.
+    slots = Counter([first if date < start else int(position(date)) for date in dates])
+    postings = [(slot, _batch(count)) for slot, count in slots.items()]
+    if undated and history.checked - start <= PLACEABLE_GAP:
+        expected = slot_intensities(history.profile, tally, first, end)
+        share = min(undated, SLOTS_IN_DAY) / sum(expected)
+        postings += [(slot, value * share) for slot, value in enumerate(expected, first)]
+    tally.add(postings)
+
+
+def _batch(count: int) -> float:
+    """Postings that come together are weaker evidence of a habit than as many separate ones."""
+    return math.sqrt(count)
+
+
+def _faded_time(span: float) -> float:
+    return (1 - math.pow(0.5, span / RATE_MEMORY)) * RATE_MEMORY / math.log(2)
+
+
+def _dates_only(dates: list[float]) -> bool:
+    """Dates with no time are read as midnight in some zone: one round time of day, or two with summer time."""
+    times = {date % DAY for date in dates}
+    return len(times) <= 2 and all(time % (15 * MINUTE) == 0 for time in times)
+
+
+def _end_lull(history: History, length: float) -> None:
+    history.lulls = min(history.lulls + 1, RECENT_LULLS)
+    history.usual_lull += (length - history.usual_lull) / history.lulls
+    history.longest_lull = max(history.longest_lull * LULL_FADE, length)
