@@ -1,0 +1,84 @@
+"""Nothing dies silently: a channel that keeps failing, or that leaves the config with alerts still to send."""
+
+import logging
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from monitor.config import Channel
+from monitor.model import MINUTE, Event
+from monitor.notify.routing import CONSOLE
+from monitor.store import outbox
+from monitor.store.database import Database
+from monitor.store.outbox import Standing
+
+log = logging.getLogger(__name__)
+
+FAILURES, FAILING_FOR = 3, 15 * MINUTE  # both, so that a server's restart is no news
+GONE = "its channel is no longer in the config"
+
+
+def _announce(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
+    notice = Event(type=kind, time=now, source="monitor", title=title, reason=reason)
+    notice = replace(notice, id=outbox.add_notice(db, notice))
+    for channel in channels:
+        outbox.queue(db, notice, channel.key, channel.label, now)
+
+
+def is_news(standing: Standing, now: float) -> bool:
+    """Whether the other channels should now hear that this one is failing, or has recovered."""
+    if standing.reported:
+        return not standing.failures
+    return standing.failures >= FAILURES and now - (standing.failing_since or now) >= FAILING_FOR
+
+
+def report(db: Database, standing: Standing, channels: Sequence[Channel], now: float) -> Standing:
+    others = [channel for channel in (CONSOLE, *channels) if channel.key != standing.key]
+    if standing.reported:
+        _announce(db, others, "recovered", f"The channel {standing.label} has recovered", "", now)
+    else:
+        reason = f"{standing.error}\nIts alerts are kept; `monitor outbox` lists them."
+        _announce(db, others, "failing", f"The channel {standing.label} is failing", reason, now)
+    standing = replace(standing, reported=not standing.reported)
+    outbox.save_standing(db, standing)
+    return standing
+
+
+def strand(db: Database, key: str, channels: Sequence[Channel], now: float) -> None:
+    """Park what is pending for a channel that is not in the config, and say so."""
+    if left := outbox.pending(db, key):
+        outbox.park(db, [delivery.id for delivery in left], GONE)
+        title = f"The channel {left[0].label} left the config with {len(left)} unsent"
+        reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
+        log.warning("%s. %s", title, reason)
+        if any(delivery.event_id > 0 for delivery in left):
+            _announce(db, (CONSOLE, *channels), "failing", title, reason, now)
+
+
+def _successor(old: Standing, gone: Sequence[Standing], added: Sequence[Channel]) -> Channel | None:
+    """The channel that this one was edited into. Where that is unclear, one person's alerts must not go to another."""
+    namesakes = [channel for channel in added if channel.label == old.label]
+    if len(namesakes) == 1:
+        return namesakes[0]
+    return added[0] if len(gone) == len(added) == 1 else None
+
+
+def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, Standing]:
+    """Bring the store's channels into line with the config's, and give each one's standing."""
+    known = outbox.standings(db)
+    current = {channel.key: channel for channel in (CONSOLE, *channels)}
+    gone = [standing for key, standing in known.items() if key not in current]
+    added = [channel for channel in channels if channel.key not in known]
+    if gone or added:
+        with db.atomic():
+            waiting = outbox.waiting(db)
+            for channel in added:
+                outbox.save_standing(db, Standing(channel.key, channel.label))
+                outbox.retry(db, [d.id for d in waiting if d.channel == channel.key and d.error == GONE])
+            for old in gone:
+                outbox.remove_standing(db, old.key)
+                if heir := _successor(old, gone, added):
+                    outbox.move(db, [d.id for d in waiting if d.channel == old.key], heir.key, heir.label)
+                else:
+                    strand(db, old.key, channels, now)
+    return {key: replace(known.get(key) or Standing(key, ""), label=channel.label) for key, channel in current.items()}

@@ -1,0 +1,159 @@
+"""One channel's deliveries under way. Only the courier's thread touches a Lane; each try has a thread of its own."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from math import inf
+
+from msgspec.structs import replace
+
+from monitor.config import Channel
+from monitor.model import MINUTE, WEEK, Event
+from monitor.notify import timing
+from monitor.notify.health import FAILURES
+from monitor.notify.outcome import Outcome, Sender
+from monitor.notify.routing import CONSOLE
+from monitor.notify.timing import Parcel
+from monitor.notify.wording import HEALTH
+from monitor.store import outbox
+from monitor.store.database import Database
+from monitor.store.outbox import Backlog, Standing
+
+log = logging.getLogger(__name__)
+
+BATCH = 100  # deliveries read at a time, so that a new alert never waits behind a long backlog
+DEADLINE = 30.0  # seconds for one try, against a server that drips its answer
+PATIENCE = 2.0  # a webhook's alerts go in order, unless one takes longer than this
+OVERLAP = 4  # slow tries at once, to one webhook
+SLOW = 4.0  # a failure that took this long was a hang; each further try would cost as much
+REST = MINUTE  # for a channel that hung several times in a row
+
+
+class Attempt:
+    """One message on its way. A thread that hangs is left behind, and holds up neither the others nor our exit."""
+
+    def __init__(self, parcel: Parcel, events: Sequence[Event], send: Sender, done: Callable[[], None]) -> None:
+        self.parcel = parcel
+        self.outcome: Outcome | None = None
+        self._began = time.monotonic()
+
+        def work() -> None:
+            self.outcome = send(events)
+            done()
+
+        threading.Thread(target=work, name="send", daemon=True).start()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._began
+
+
+class Lane:
+    def __init__(self, channel: Channel, standing: Standing, send: Sender) -> None:
+        self.channel, self.standing, self.send = channel, standing, send
+        self.queue: deque[Parcel] = deque()
+        self.attempts: list[Attempt] = []
+        self.failed: set[int] = set()  # since the last `finish`, which tries each only once
+        self._hangs = 0
+        self._rest_until = 0.0
+
+    def _save(self, db: Database, standing: Standing) -> None:
+        outbox.save_standing(db, standing)
+        self.standing = standing
+
+    def _has_room(self) -> bool:
+        if not self.channel.webhook:
+            return not self.attempts
+        return len(self.attempts) < OVERLAP and all(attempt.age > PATIENCE for attempt in self.attempts)
+
+    def _parcels(self, db: Database, now: float, busy: bool, finishing: bool, everything: bool) -> list[Parcel]:
+        skipped = {delivery.id for attempt in self.attempts for delivery in attempt.parcel}
+        skipped |= self.failed if finishing else set()
+        key = self.channel.key
+        if self.channel.url:
+            pending = [delivery for delivery in outbox.pending(db, key) if delivery.id not in skipped]
+            return timing.parcels(self.channel, self.standing, pending, now, busy=busy, everything=everything)
+        due = outbox.due(db, key, now + (WEEK if everything else 0), BATCH + len(skipped))
+        due = [delivery for delivery in due if delivery.id not in skipped]
+        if not any(timing.release(self.channel, delivery.queued, now) <= now for delivery in due):
+            return []
+        if self.channel is CONSOLE:
+            return [due]
+        return [[delivery] for delivery in sorted(due, key=lambda delivery: delivery.tries)]
+
+    def refill(self, db: Database, backlog: Backlog, now: float, busy: bool, finishing: bool, everything: bool) -> None:
+        """Read from the outbox what should go now, unless the lane has work already."""
+        if self.queue or not self._has_room() or time.monotonic() < self._rest_until:
+            return
+        if self.standing.tried > now:  # the clock was set back
+            self._save(
+                db, replace(self.standing, tried=now, held_until=self.standing.held_until + now - self.standing.tried)
+            )
+        opens = max(self.standing.held_until, timing.release(self.channel, backlog.oldest, now))
+        if max(opens, 0 if everything else backlog.due) > now:
+            return
+        if parcels := self._parcels(db, now, busy, finishing, everything):
+            # A write comes first: what cannot be marked as sent would be sent again by every run.
+            self._save(db, replace(self.standing, tried=now))
+            self.queue.extend(parcels)
+
+    def launch(self, db: Database, done: Callable[[], None]) -> None:
+        while self.queue and self._has_room():
+            events = outbox.alerts(db, [delivery.event_id for delivery in self.queue[0]])
+            outbox.drop(db, [delivery.id for delivery in self.queue[0] if delivery.event_id not in events])
+            if parcel := [delivery for delivery in self.queue.popleft() if delivery.event_id in events]:
+                alerts = [replace(events[d.event_id], reason=d.reason or events[d.event_id].reason) for d in parcel]
+                self.attempts.append(Attempt(parcel, alerts, self.send, done))
+
+    def settle(self, db: Database, now: float) -> None:
+        """Record the tries that have ended. If the store fails they stay here, and so are not sent again."""
+        for attempt in list(self.attempts):
+            if not attempt.outcome and attempt.age > (inf if self.channel is CONSOLE else DEADLINE):
+                attempt.outcome = Outcome(error=f"no answer in {DEADLINE:.0f} seconds")
+            if outcome := attempt.outcome:
+                (self._taken if outcome.taken else self._failed)(db, attempt, outcome, now)
+                self.attempts.remove(attempt)
+
+    def _taken(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
+        sent, rest = attempt.parcel[: outcome.taken], attempt.parcel[outcome.taken :]
+        standing = replace(self.standing, failures=0, failing_since=None, error=None)
+        if notices := sum(delivery.type in HEALTH for delivery in sent):
+            standing = replace(standing, notices=timing.recent_notices(standing, now) + notices, notices_time=now)
+        with db.atomic():
+            for delivery in sent:
+                outbox.record(db, replace(delivery, state="sent", tries=delivery.tries + 1, time=now, error=None))
+            if self.standing.failures >= FAILURES:
+                outbox.hasten(db, standing.key)
+            outbox.save_standing(db, standing)
+        self.standing, self._hangs = standing, 0
+        self.failed -= {delivery.id for delivery in sent}
+        if rest:
+            self.queue.appendleft(rest)
+
+    def _failed(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
+        standing = replace(
+            self.standing,
+            failures=self.standing.failures + 1,
+            failing_since=min(self.standing.failing_since or now, now),
+            error=outcome.error,
+            held_until=max(self.standing.held_until, now + outcome.retry_after if outcome.retry_after else 0),
+        )
+        with db.atomic():
+            for delivery in attempt.parcel:
+                tried = replace(delivery, tries=delivery.tries + 1, time=now, error=outcome.error)
+                due = now + timing.back_off(tried.tries)
+                outbox.record(db, replace(tried, state="parked" if outcome.refused else "pending", due=due))
+            outbox.save_standing(db, standing)
+        if outcome.refused:
+            log.warning("%s refused an alert (%s); it is parked in `monitor outbox`", standing.label, outcome.error)
+        elif outcome.error != self.standing.error or not self.failed:
+            log.warning("cannot deliver to %s (%s); it will be tried again", standing.label, outcome.error)
+        self.standing = standing
+        self.failed |= {delivery.id for delivery in attempt.parcel}
+        self._hangs = self._hangs + 1 if attempt.age >= SLOW else 0
+        if self._hangs >= FAILURES:
+            self._rest_until = time.monotonic() + REST
+        if self._hangs >= FAILURES or outcome.retry_after:
+            self.queue.clear()

@@ -1,0 +1,57 @@
+"""Sending to any kind of channel. Apprise and requests are imported by the first message that needs them."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from monitor.config import Channel
+from monitor.model import Event
+from monitor.notify.outcome import Outcome
+from monitor.text import one_line, scrub
+
+ERROR_LENGTH = 300  # a server may answer with a whole page
+
+
+def _cleaned(error: str, secrets: Sequence[str]) -> str:
+    return one_line(scrub(error, secrets))[:ERROR_LENGTH]
+
+
+def send(channel: Channel, events: Sequence[Event]) -> Outcome:
+    """Send one message, about as many of the events as it holds. Never raises."""
+    try:
+        if channel.webhook:
+            from monitor.notify.webhook import post
+
+            outcome = post(channel.webhook, channel.secret, events)
+        else:
+            from monitor.notify.services import service
+
+            outcome = service(channel.url or "").send(events)
+    except Exception as error:  # over a hundred plugins, and a fault in one is that channel's alone
+        outcome = Outcome(error=str(error) or type(error).__name__)
+    return replace(outcome, error=outcome.error and _cleaned(outcome.error, channel.secrets))
+
+
+def show(console: Callable[[Event], None], events: Sequence[Event]) -> Outcome:
+    for shown, event in enumerate(events):
+        try:
+            console(event)
+        except Exception as error:  # most often a closed pipe
+            return Outcome(taken=shown) if shown else Outcome(error=_cleaned(str(error) or type(error).__name__, ()))
+    return Outcome(taken=len(events))
+
+
+def ping(url: str, secrets: Sequence[str]) -> str | None:
+    """Call a watchdog's URL. Gives the error, if any."""
+    from monitor.notify.webhook import call
+
+    error = call("GET", url).error
+    return error and _cleaned(error, secrets)
+
+
+def send_test(channel: Channel) -> str | None:
+    """Send a test at once, whatever the channel's hours and filters. Gives the error, if any."""
+    reason = "This channel works. Alerts will arrive here."
+    test = Event(type="test", time=time.time(), source="monitor", title="A test from monitor", reason=reason)
+    return send(channel, [test]).error

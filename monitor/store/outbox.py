@@ -1,0 +1,288 @@
+"""The outbox: one row for each alert and channel, and how each channel has fared."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from peewee import (
+    SQL,
+    BigAutoField,
+    BigIntegerField,
+    BooleanField,
+    Database,
+    DoubleField,
+    IntegerField,
+    Model,
+    TextField,
+    chunked,
+)
+
+from monitor.model import Event
+from monitor.store import events
+from monitor.store.postings import CHUNK
+from monitor.store.statements import insert, put, rows, run, update
+from monitor.store.tables import Moment
+from monitor.text import iso
+
+# A `copy` was not sent, because the channel had been told of the same posting in another source.
+State = Literal["pending", "parked", "sent", "dropped", "copy"]
+
+# Written out, not bound: the database uses a partial index only where it can see the index's own condition.
+_WAITING = "state IN ('pending', 'parked')"
+_PENDING = f"{_WAITING} AND state = 'pending'"
+
+
+class DeliveryRow(Model):
+    id = BigAutoField()
+    event_id = BigIntegerField()  # or a notice's id, negated
+    channel = TextField()  # its key
+    label = TextField()
+    type = TextField()  # the event's
+    reason = TextField()  # what met the channel's own `match`
+    state = TextField()
+    queued = Moment()
+    tries = IntegerField(default=0)
+    time = Moment()  # of the last try, or else of queueing
+    due = DoubleField(default=0.0)  # the end of our own back-off
+    error = TextField(null=True)
+
+    class Meta:
+        table_name = "delivery"
+        indexes = ((("event_id", "channel"), True),)
+
+
+DeliveryRow.add_index(DeliveryRow.index(DeliveryRow.channel, name="delivery_waiting").where(SQL(_WAITING)))
+
+
+class NoticeRow(Model):
+    """A health notice about a channel. It is no event, since every event has a source."""
+
+    id = BigAutoField()
+    type = TextField()
+    time = Moment()
+    title = TextField()
+    reason = TextField()
+
+    class Meta:
+        table_name = "notice"
+
+
+class ChannelRow(Model):
+    """See Standing."""
+
+    key = TextField(primary_key=True)
+    label = TextField()
+    failures = IntegerField()
+    failing_since = DoubleField(null=True)
+    error = TextField(null=True)
+    reported = BooleanField()
+    tried = DoubleField()
+    held_until = DoubleField()
+    notices = IntegerField()
+    notices_time = DoubleField()
+
+    class Meta:
+        table_name = "channel"
+
+
+TABLES = (DeliveryRow, NoticeRow, ChannelRow)
+
+_TITLED = """FROM delivery d LEFT JOIN event e ON e.id = d.event_id LEFT JOIN source s ON s.id = e.source_id
+    LEFT JOIN notice n ON n.id = -d.event_id"""
+VIEWS = {
+    "deliveries": f"""SELECT d.id, d.event_id, d.type, s.name AS source, coalesce(e.title, n.title) AS title, e.url,
+        d.label AS channel, d.state, d.queued, d.tries, d.time, d.error {_TITLED}"""
+}
+
+
+class Delivery(Struct, frozen=True, kw_only=True):
+    id: int
+    event_id: int
+    channel: str  # its key; `label` is what users see
+    label: str
+    type: str
+    reason: str = ""
+    state: State
+    queued: float
+    tries: int = 0
+    time: float  # of the last try, or else of queueing
+    due: float = 0.0
+    error: str | None = None  # for a copy, what it is a copy of
+    title: str = ""
+    source: str | None = None
+
+
+class Backlog(Struct, frozen=True):
+    """A channel's pending deliveries, at a glance."""
+
+    oldest: float  # the first to be queued
+    latest: float  # the last to be queued or tried
+    due: float  # the first whose back-off ends
+
+
+class Standing(Struct, frozen=True):
+    """How a channel in the config has fared."""
+
+    key: str
+    label: str
+    failures: int = 0  # in a row
+    failing_since: float | None = None
+    error: str | None = None
+    reported: bool = False  # the other channels have been told that it is failing
+    tried: float = 0.0
+    held_until: float = 0.0  # by its own Retry-After
+    notices: int = 0  # health notices that it was sent in the latest spell of them
+    notices_time: float = 0.0  # when the last one went
+
+
+def _seconds(stored: str) -> float:
+    return datetime.fromisoformat(stored).timestamp()
+
+
+def _marks(values: Collection[Any]) -> str:
+    return f"({', '.join('?' * len(values))})"
+
+
+def _select(db: Database, condition: str, *params: Any) -> list[Delivery]:
+    names = DeliveryRow._meta.sorted_field_names
+    columns = ", ".join(f"d.{name}" for name in names)
+    query = f"SELECT coalesce(e.title, n.title, ''), s.name, {columns} {_TITLED} WHERE {condition}"
+    found = []
+    for title, source, *values in rows(db, query, *params):
+        row = dict(zip(names, values, strict=True))
+        row |= {name: _seconds(row[name]) for name in ("queued", "time")}
+        found.append(Delivery(title=title, source=source, **row))
+    return sorted(found, key=lambda delivery: delivery.id)
+
+
+def queue(
+    db: Database, event: Event, channel: str, label: str, now: float, reason: str = "", copy_of: str | None = None
+) -> None:
+    """Queueing an event for a channel that has it already does nothing."""
+    state = "copy" if copy_of else "pending"
+    run(
+        db,
+        """INSERT INTO delivery (event_id, channel, label, type, reason, state, queued, time, error, tries, due)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT DO NOTHING""",
+        *(event.id, channel, label, event.type, reason, state, iso(now), iso(now), copy_of),
+    )
+
+
+def told(db: Database, event: Event, posting_ids: Collection[int], since: float) -> dict[str, str]:
+    """The channels that have this news already, about one of these postings, each with the source it came from."""
+    found: dict[str, str] = {}
+    for chunk in chunked(posting_ids, CHUNK):
+        query = f"""SELECT d.channel, s.name FROM event e JOIN source s ON s.id = e.source_id
+            JOIN delivery d ON d.event_id = e.id WHERE e.posting_id IN {_marks(chunk)} AND e.type = ?
+            AND coalesce(e.diff, '') = ? AND d.queued >= ? AND d.state NOT IN ('copy', 'parked')"""
+        found |= rows(db, query, *chunk, event.type, event.diff or "", iso(max(since, 0)))
+    return found
+
+
+def add_notice(db: Database, notice: Event) -> int:
+    """Gives the alert's id, which is negative so that no event shares it."""
+    return -insert(db, NoticeRow, {name: getattr(notice, name) for name in ("type", "time", "title", "reason")})
+
+
+def alerts(db: Database, ids: Collection[int]) -> dict[int, Event]:
+    found = [event for chunk in chunked(ids, CHUNK) for event in events.by_id(db, chunk)]
+    if notices := [-number for number in ids if number < 0]:
+        for row in NoticeRow.select().where(NoticeRow.id.in_(notices)).dicts().execute(db):
+            found.append(Event(**row | {"id": -row["id"], "source": "monitor"}))
+    return {event.id: event for event in found}
+
+
+def of_event(db: Database, event_id: int) -> list[Delivery]:
+    return _select(db, "d.event_id = ?", event_id)
+
+
+def waiting(db: Database) -> list[Delivery]:
+    """Pending and parked deliveries, oldest first."""
+    return _select(db, _WAITING)
+
+
+def backlogs(db: Database) -> dict[str, Backlog]:
+    """By channel, for those with something pending."""
+    query = f"SELECT channel, min(queued), max(time), min(due) FROM delivery WHERE {_PENDING} GROUP BY channel"
+    return {key: Backlog(_seconds(first), _seconds(last), due) for key, first, last, due in rows(db, query)}
+
+
+def pending(db: Database, channel: str) -> list[Delivery]:
+    return _select(db, f"{_PENDING} AND d.channel = ?", channel)
+
+
+def due(db: Database, channel: str, by: float, limit: int) -> list[Delivery]:
+    """The least tried of those whose back-off is over."""
+    mine = f"SELECT id FROM delivery WHERE {_PENDING} AND channel = ? AND due <= ? ORDER BY tries, id LIMIT ?"
+    return _select(db, f"d.id IN ({mine})", channel, by, limit)
+
+
+def record(db: Database, delivery: Delivery) -> None:
+    """Keep what came of a try. A failure does not bring back what the user dropped meanwhile."""
+    if delivery.state == "sent" or rows(db, f"SELECT 1 FROM delivery WHERE id = ? AND {_WAITING}", delivery.id):
+        values = {name: getattr(delivery, name) for name in ("state", "tries", "time", "due", "error")}
+        update(db, DeliveryRow, delivery.id, values)
+
+
+def _change_waiting(db: Database, changes: str, ids: Iterable[int] | None, *params: Any) -> int:
+    statement = f"UPDATE delivery SET {changes} WHERE {_WAITING}"
+    if ids is None:
+        return run(db, statement, *params)
+    with db.atomic():
+        return sum(run(db, f"{statement} AND id IN {_marks(part)}", *params, *part) for part in chunked(ids, CHUNK))
+
+
+def retry(db: Database, ids: Iterable[int] | None = None) -> int:
+    """Make these waiting deliveries, or all, due at once, and count them. The next run sends them."""
+    return _change_waiting(db, "state = 'pending', due = 0", ids)
+
+
+def drop(db: Database, ids: Iterable[int] | None = None) -> int:
+    """Give up on these waiting deliveries, or all, and count them."""
+    return _change_waiting(db, "state = 'dropped'", ids)
+
+
+def park(db: Database, ids: Iterable[int], error: str) -> int:
+    return _change_waiting(db, "state = 'parked', error = ?", ids, error)
+
+
+def move(db: Database, ids: Iterable[int], channel: str, label: str) -> None:
+    """Make these waiting deliveries due at another channel. One whose alert that channel already has is dropped."""
+    with db.atomic():
+        for number in ids:
+            query = """SELECT 1 FROM delivery d JOIN delivery o ON o.event_id = d.event_id AND o.id <> d.id
+                WHERE d.id = ? AND o.channel = ?"""
+            if rows(db, query, number, channel):
+                drop(db, [number])
+            else:
+                _change_waiting(db, "state = 'pending', due = 0, channel = ?, label = ?", [number], channel, label)
+
+
+def rewind(db: Database, now: float) -> None:
+    """After the clock was set back: nothing waits for the time that it wrongly showed."""
+    run(db, f"UPDATE delivery SET queued = ? WHERE {_WAITING} AND queued > ?", iso(now), iso(now))
+    run(db, f"UPDATE delivery SET time = ?, due = 0 WHERE {_WAITING} AND time > ?", iso(now), iso(now))
+
+
+def hasten(db: Database, channel: str) -> None:
+    run(db, f"UPDATE delivery SET due = 0 WHERE {_PENDING} AND channel = ?", channel)
+
+
+def forget(db: Database, event_ids: Iterable[int]) -> None:
+    """For retention: delete the deliveries of events that are being deleted."""
+    for chunk in chunked(event_ids, CHUNK):
+        run(db, f"DELETE FROM delivery WHERE event_id IN {_marks(chunk)}", *chunk)
+
+
+def standings(db: Database) -> dict[str, Standing]:
+    return {row["key"]: Standing(**row) for row in ChannelRow.select().dicts().execute(db)}
+
+
+def save_standing(db: Database, standing: Standing) -> None:
+    put(db, ChannelRow, asdict(standing))
+
+
+def remove_standing(db: Database, key: str) -> None:
+    run(db, 'DELETE FROM channel WHERE "key" = ?', key)
