@@ -1,14 +1,130 @@
-"""A watched page, as blocks of text."""
+"""A watched page or file, as blocks of text."""
 
-from monitor.model import Block, Context, Document, Reading, Source
-from monitor.read.html import parse, text_of
+import re
+from collections import Counter
+
+from monitor.blocks import MARGIN, watched
+from monitor.model import Block, Context, Document, Reading, Source, SourceError
+from monitor.read import html
+from monitor.read.page import files
+from monitor.read.page.layout import Layout
+from monitor.read.page.margins import Margins, is_named
+from monitor.read.page.places import places
+from monitor.read.page.template import Template, parts_of, refuse_stand_in
 from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.text import one_line
+
+SNIFF = 1024  # how far into a file its kind shows
+
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|[-\d.]+\s*(,|\]\s*$)))')
+_MARKUP = re.compile(r"\s*<(!doctype|html|head|body|\?xml)", re.I)
 
 
 def read_page(document: Document, source: Source, context: Context) -> Reading:
-    root = parse(document)
-    refuse_wall(root, document)
-    if is_shell(root):
-        raise Shell
-    blocks = tuple(map(Block, text_of(root).splitlines()))
-    return Reading(kind="page", title=root.findtext("head/title"), blocks=blocks)
+    """Read by what the body is, since servers label PDF and JSON as nearly anything."""
+    if document.body[:SNIFF].lstrip().startswith(b"%PDF-"):
+        return _file("PDF", *files.read_pdf(document), source, context)
+    text = html.decode(document)
+    head, label = text[:SNIFF], document.content_type.lower()
+    if not text.strip():
+        raise SourceError("the page is blank; it will be tried again", passing=True)
+    if _MARKUP.match(head):
+        return _read_html(text, document, source, context)
+    if "json" in label or _JSON.match(head):
+        return _file("JSON", None, files.json_blocks(text, source), source, context)
+    if "\0" in head and "html" not in label:
+        return _file("binary", None, files.opaque_blocks(document), source, context)
+    if "html" in label or (head.lstrip().startswith("<") and "text/plain" not in label):
+        return _read_html(text, document, source, context)
+    return _file("text", None, files.text_blocks(text), source, context)
+
+
+def _file(form: str, title: str | None, blocks: list[Block], source: Source, context: Context) -> Reading:
+    if source.select and form != "JSON":
+        raise SourceError(f"`select` cannot pick part of a {form} file; remove it, and narrow alerts with `match`")
+    template = Template.of([form], sum(len(block.text.encode()) for block in blocks))
+    notes = [f"Watching {len(blocks)} lines of a {form} file."]
+    return _reading(title, blocks, template, notes, source, context)
+
+
+def _read_html(markup: str, document: Document, source: Source, context: Context) -> Reading:
+    root = html.parse_text(markup)
+    if root is None:
+        raise SourceError("the page is blank; it will be tried again", passing=True)
+    regions = html.select(root, source.select) if source.select else [root]
+    # What the user has named, and the page still has, outranks the look of a wall: a status page may say "Error".
+    if not regions or regions == [root] or getattr(regions[0], "tag", "") in ("body", "main"):
+        refuse_wall(root, document)
+        if is_shell(root) and not document.rendered:
+            raise Shell
+    if not regions:
+        raise SourceError(f"`select` {source.select!r} matches nothing on the page; correct it or remove it")
+    title = one_line(root.findtext(".//title") or "") or None
+    base = html.base_url(root, document)
+    notes = [f"`ignore` {selector!r} matches nothing." for selector in source.ignore if not _drop(root, selector)]
+
+    layout = Layout()
+    chosen = set(regions)
+    for region in regions:
+        if isinstance(region, str):
+            layout.add_text(region)
+        elif chosen.isdisjoint(region.iterancestors()):
+            layout.add(region, is_named)
+    reasons = Margins(layout, selected=bool(source.select)).reasons
+    blocks = [
+        Block(line.text, place=MARGIN) if reason else Block(line.text, _addresses(base, line.links), place)
+        for line, reason, place in zip(layout.lines, reasons, places(layout), strict=True)
+        if line.text
+    ]
+    content = watched(blocks)
+    template = Template.of(parts_of(layout), sum(len(block.text.encode()) for block in content))
+    if context.explain:
+        notes = [*_explain(content, Counter(filter(None, reasons))), *notes]
+    return _reading(title, blocks, template, notes, source, context)
+
+
+def _reading(
+    title: str | None, blocks: list[Block], template: Template, notes: list[str], source: Source, context: Context
+) -> Reading:
+    known = Template.recall(context.learned)
+    if known and not source.select:  # a chosen region, such as a box for alerts, may well be empty
+        refuse_stand_in(known, template, " ".join(block.text for block in watched(blocks)))
+    return Reading(
+        kind="page",
+        title=title,
+        blocks=tuple(blocks),
+        learned=template.pack(),
+        relearned=known is not None and not known.is_like(template),
+        notes=tuple(notes) if context.explain else (),
+    )
+
+
+def _drop(root: html.Element, selector: str) -> bool:
+    """Empty what an `ignore` selector names, and say whether it named anything."""
+    found = html.select(root, selector)
+    for match in found:
+        if not isinstance(match, str):
+            match.clear(keep_tail=True)
+        elif (parent := getattr(match, "getparent", lambda: None)()) is not None:  # an XPath text() or @attribute
+            if match.is_attribute:  # type: ignore[attr-defined]
+                parent.attrib.pop(match.attrname, None)  # type: ignore[attr-defined]
+            else:
+                setattr(parent, "tail" if match.is_tail else "text", None)  # type: ignore[attr-defined]
+    return bool(found)
+
+
+def _addresses(base: str, links: tuple[str, ...]) -> tuple[str, ...]:
+    """Where links lead, less the queries and parameters that carry session ids and tokens."""
+    paths = (re.split(r"[?#;]", link, maxsplit=1)[0] for link in links)
+    return tuple(address for path in paths if path and (address := html.absolute(base, path)))
+
+
+def _explain(content: list[Block], left_out: Counter[str]) -> list[str]:
+    if content:
+        notes = [f"Watching {len(content)} blocks, from {content[0].text[:60]!r} to {content[-1].text[:60]!r}."]
+    else:
+        notes = ["The page has no content yet; you will hear when it gets some."]
+    if left_out:
+        counts = ", ".join(f"{reason} ({count})" for reason, count in left_out.most_common())
+        notes.append(f"Blocks left out: {counts}. Name a region with `select` to watch it whole.")
+    return notes

@@ -1,0 +1,150 @@
+"""What differs between two versions of a page once noise, reordering and changes of markup are set aside."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from monitor.blocks import MARGIN, watched
+from monitor.compare.diff import gaps
+from monitor.compare.noise import MASK, calm, undated
+from monitor.model import Block
+from monitor.text import digest
+
+COPY = 40  # a second copy of a line this long is the layout for phones; a second "Open" is news
+
+_TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—‑", '\'\'\'"""""---', "\u00ad\u200b\u200c\u200d\u2060\ufeff")
+_MASKED = re.compile(rf"[\s·•|,(-]*{MASK}[\s·•|,)-]*")
+# Space is layout, except between digits: 1 25 is not 12 5.
+_SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
+_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|csv|rtf|zip|rar|wps)$", re.I)
+_TOKEN = re.compile(r"[0-9a-f]{8,}", re.I)  # what a build or a signed link puts in a file's name
+
+
+class Edits(Struct, frozen=True):
+    """Both versions as lines that differ only where there was a real edit."""
+
+    old: list[str]
+    new: list[str]
+    removed: list[str]
+    added: list[str]
+
+
+class _Line(NamedTuple):
+    key: str  # equal for lines that say the same
+    text: str
+    place: str
+    links: tuple[str, ...]
+
+
+def fingerprint(blocks: Sequence[Block]) -> int:
+    return digest("\n".join(sorted(f"{line.key} {line.place} {_documents(line)}" for line in _lines(watched(blocks)))))
+
+
+def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
+    was, now = watched(old), watched(new)
+    if was == now:
+        return None
+    a, b = _lines(was), _lines(now)
+    if not a and not b:  # the user has selected a counter or a clock, and so wants to hear of it
+        a, b = ([_Line(block.text, block.text, "", ()) for block in blocks] for blocks in (was, now))
+    elif _joined(a) == _joined(b):
+        a = a if len(a) == len(b) else b
+    a, b = _with_changed_links(a, b)
+
+    removed: set[int] = set()
+    added: set[int] = set()
+    differences = list(gaps([line.key for line in a], [line.key for line in b]))
+    for start, end, new_start, new_end in differences:
+        if not _says_the_same(a[start:end], b[new_start:new_end]):
+            removed.update(range(start, end))
+            added.update(range(new_start, new_end))
+    reordered = _excuse_moves(a, b, removed, added)
+    removed -= _still_there(a, removed, b, new)
+    added -= _still_there(b, added, a, old)
+    if reordered:
+        _add_changes_of_owner(a, b, removed, added)
+    if _joined([a[i] for i in sorted(removed)]) == _joined([b[j] for j in sorted(added)]) and not reordered:
+        return None
+    if not removed and not added:
+        return None
+
+    before: list[str] = []
+    i = j = 0
+    for start, end, new_start, new_end in (*differences, (len(a), len(a), len(b), len(b))):
+        for x, y in zip(range(i, start), range(j, new_start), strict=True):
+            before += [a[x].text] * (x in removed) + [b[y].text] * (y not in added)
+        before += [a[x].text for x in range(start, end) if x in removed]
+        before += [b[y].text for y in range(new_start, new_end) if y not in added]
+        i, j = end, new_end
+    return Edits(
+        before, [line.text for line in b], [a[i].text for i in sorted(removed)], [b[j].text for j in sorted(added)]
+    )
+
+
+def _key(text: str) -> str:
+    text = _MASKED.sub("", text) if MASK in text else text
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
+    return _SPACE.sub("", text).strip("|·•")
+
+
+def _lines(blocks: Sequence[Block]) -> list[_Line]:
+    calmed = ((calm(block.text), block) for block in blocks)
+    return [_Line(key, text, block.place, block.links) for text, block in calmed if (key := _key(text))]
+
+
+def _joined(lines: Sequence[_Line]) -> str:
+    return "".join(line.key.replace("|", "") for line in lines)
+
+
+def _says_the_same(a: Sequence[_Line], b: Sequence[_Line]) -> bool:
+    """Whether lines were only split or joined, or "6 days ago" has aged into a date."""
+    if len(a) != len(b):
+        return _joined(a) == _joined(b)
+    aged = all(MASK in x.text and x.key == _key(undated(y.text)) for x, y in zip(a, b, strict=True))
+    return aged or "".join(x.key for x in a) == "".join(y.key for y in b)
+
+
+def _documents(line: _Line) -> list[str]:
+    return sorted({_TOKEN.sub("", unquote(link.rpartition("/")[2])) for link in line.links if _DOCUMENT.search(link)})
+
+
+def _with_changed_links(a: list[_Line], b: list[_Line]) -> tuple[list[_Line], list[_Line]]:
+    return a, b
+
+
+def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> bool:
+    """Take lines that left one spot and came to another out of both sets, and say whether there were any."""
+    moved = Counter(a[i].key for i in removed) & Counter(b[j].key for j in added)
+    for lines, changed in ((a, removed), (b, added)):
+        left = moved.copy()
+        for n in sorted(changed):
+            if left[lines[n].key] > 0:
+                left[lines[n].key] -= 1
+                changed.remove(n)
+    return bool(moved)
+
+
+def _still_there(lines: list[_Line], changed: set[int], others: list[_Line], other_page: Sequence[Block]) -> set[int]:
+    """Which changed lines the other version has all the same: in its margins, or as a copy."""
+    if not changed:
+        return set()
+    margins = Counter(_key(block.text) for block in other_page if block.place == MARGIN)
+    copies = {(line.key, line.links) for line in others if len(line.key.encode()) >= COPY}
+    return {n for n in changed if lines[n].key in margins or (lines[n].key, lines[n].links) in copies}
+
+
+def _add_changes_of_owner(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> None:
+    """A line that has moved from under one heading to under another has changed its meaning."""
+    lasting = {line.place for line in a} & {line.place for line in b}
+    was, now = (Counter((line.key, line.place) for line in lines if line.place in lasting) for lines in (a, b))
+    left, came = was - now, now - was
+    moved = {key for key, _ in left} & {key for key, _ in came}
+    removed.update(i for i, line in enumerate(a) if line.key in moved and (line.key, line.place) in left)
+    added.update(j for j, line in enumerate(b) if line.key in moved and (line.key, line.place) in came)

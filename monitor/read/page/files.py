@@ -1,0 +1,98 @@
+"""Watched files that are not HTML: PDF, JSON, plain text, and anything else by its checksum."""
+
+import io
+import json
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from monitor.model import Block, Document, Source, SourceError, UsageError
+from monitor.read.page.places import place
+from monitor.text import digest, one_line
+
+MAX_PDF_PAGES = 1000  # pypdf takes tens of milliseconds a page, and other sources are waiting
+
+_PAGE_NUMBER = re.compile(r"[-– ]*(?:page|seite|第)? ?(\d+) ?(?:(?:of|von|sur|/) ?\d+|页.{0,10})?[-– ]*", re.I)
+_NAMING_KEYS = ("id", "name", "title", "key")
+
+
+def text_blocks(text: str) -> list[Block]:
+    return [Block(line) for line in map(one_line, text.splitlines()) if line]
+
+
+def opaque_blocks(document: Document) -> list[Block]:
+    return [Block(f"A file with no text to read: {len(document.body):,} bytes, checksum {digest(document.body):x}")]
+
+
+def read_pdf(document: Document) -> tuple[str | None, list[Block]]:
+    """A PDF's title and lines. A scan has no lines, and is watched by its checksum."""
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every oddity that it has coped with
+    try:
+        pdf = PdfReader(io.BytesIO(document.body))
+        count = len(pdf.pages)
+        pages = [page.extract_text() for page in pdf.pages] if count <= MAX_PDF_PAGES else []
+        title = pdf.metadata and pdf.metadata.title
+    except Exception as error:  # on a damaged file pypdf raises nearly anything
+        raise SourceError(f"the PDF is damaged, cut off or locked with a password ({error})", passing=True) from None
+    if count > MAX_PDF_PAGES:
+        raise SourceError(f"the PDF has {count:,} pages, and the limit is {MAX_PDF_PAGES:,}")
+    blocks: list[Block] = []
+    for number, page in enumerate(map(text_blocks, pages), 1):
+        for n, block in enumerate(page):  # a page number moves through the text whenever a line is added
+            numbering = n in (0, len(page) - 1) and _PAGE_NUMBER.fullmatch(block.text)
+            if not (numbering and numbering[1] == str(number)):
+                blocks.append(block)
+    return one_line(str(title)) if title else None, blocks or opaque_blocks(document)
+
+
+def json_blocks(text: str, source: Source) -> list[Block]:
+    """A line for each value, or for each record of an array, in an order that the server's cannot disturb."""
+    try:
+        data = json.loads(text, strict=False)
+        if source.select:
+            data = _select(data, source.select)
+        ignored = frozenset(path.replace("[*]", "[]") for path in source.ignore)
+        return list(_flatten(data, "", "", ignored))
+    except (ValueError, RecursionError) as error:
+        raise SourceError(f"the JSON is cut off or malformed ({error})", passing=True) from None
+
+
+def _select(data: Any, expression: str) -> Any:
+    import jmespath
+
+    try:
+        found = jmespath.search(expression, data)
+    except jmespath.exceptions.JMESPathError:
+        raise UsageError(f"`select` must be JMESPath for a JSON file, and {expression!r} is not") from None
+    if found is None:
+        raise SourceError(f"`select` {expression!r} matches nothing in the JSON; correct it or remove it")
+    return found
+
+
+def _flatten(value: Any, path: str, owner: str, ignored: frozenset[str]) -> Iterator[Block]:
+    """Paths carry no index, or one new entry would change every line after it."""
+    if path in ignored:
+        return
+    if isinstance(value, dict) and value:
+        paths = {key: f"{path}.{key}" if path else key for key in sorted(value)}
+        keys = [key for key in paths if paths[key] not in ignored]
+        own = [key for key in keys if path.endswith("[]") and not isinstance(value[key], dict | list)]
+        if own:
+            record = ", ".join(f"{key}: {_shown(value[key])}" for key in own)
+            yield Block(one_line(f"{path}: {record}"), place=owner)
+            owner = place(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
+        for key in sorted(set(keys) - set(own)):
+            yield from _flatten(value[key], paths[key], owner, ignored)
+    elif isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
+        for item in value:
+            yield from _flatten(item, f"{path}[]", owner, ignored)
+    else:
+        yield Block(one_line(f"{path}: {_shown(value)}" if path else _shown(value)), place=owner)
+
+
+def _shown(value: Any) -> str:
+    whole = isinstance(value, float) and value.is_integer()  # 1.0 and 1 are one number in JSON
+    return json.dumps(int(value) if whole else value, ensure_ascii=False)
