@@ -9,7 +9,7 @@ from typing import Any
 from monitor.model import Posting
 from monitor.read.html import Element, absolute, text_of
 from monitor.read.pay import with_facts, with_stated_pay
-from monitor.read.values import code, each, joined, line, moment, number, prose
+from monitor.read.values import code, each, line, moment, number, places, prose
 
 Json = dict[str, Any]
 
@@ -53,10 +53,10 @@ def from_schema(data: Json, base_url: str, now: float, timezone: str | None) -> 
         text=text,
         full=len(text or "") >= _SHORTEST_WHOLE_TEXT,
         company=line(data.get("hiringOrganization")),
-        location=joined(map(_place, each(data.get("jobLocation"))), "; "),
+        location=places(data.get("jobLocation")),
         department=line(data.get("employmentUnit")),
         remote="TELECOMMUTE" in str(data.get("jobLocationType")).upper() or None,
-        salary_text=_salary_text(data.get("baseSalary")),
+        salary_text=_salary_text(data),
     )
     return with_facts(with_stated_pay(posting, *_salary(data)))
 
@@ -141,30 +141,22 @@ def _microdata(scope: Element) -> Json:
     return data | {"@type": scope.get("itemtype")} if data else {}
 
 
-def _place(place: Any) -> str | None:
-    address = next(iter(each(place.get("address") or place)), None) if isinstance(place, dict) else place
-    if not isinstance(address, dict):
-        return line(address)
-    parts = (line(address.get(key)) for key in ("addressLocality", "addressRegion", "addressCountry"))
-    return joined(parts, ", ") or line(address.get("streetAddress")) or line(place)
-
-
-def _salary_text(salary: Any) -> str | None:
-    """Pay that was written as words where a number belongs."""
+def _salary_text(data: Json) -> str | None:
+    """Pay that was written as words where a number, or only a currency, belongs."""
+    salary = data.get("baseSalary")
     for _ in range(2):
         salary = salary.get("value") if isinstance(salary, dict) else salary
-    return line(salary) if isinstance(salary, str) and _amount(salary) is None else None
-
-
-def _amount(value: Any) -> float | None:
-    return number(re.sub(r",(?=\d{3}\b)", "", value) if isinstance(value, str) else value)
+    if isinstance(salary, str) and number(salary) is None:
+        return line(salary)
+    currency = line(data.get("salaryCurrency"))
+    return currency if re.search(r"\d", currency or "") else None
 
 
 def _salary(data: Json) -> tuple[float | None, float | None, str, str]:
     salary = next(iter(each(data.get("baseSalary"))), None)
     outer = salary if isinstance(salary, dict) else {"value": salary}
     stated = outer | outer["value"] if isinstance(outer.get("value"), dict) else outer
-    low, high, exact = (_amount(stated.get(key)) for key in ("minValue", "maxValue", "value"))
+    low, high, exact = (number(stated.get(key)) for key in ("minValue", "maxValue", "value"))
     if not low and not high:
         low = high = exact
     return (

@@ -17,6 +17,11 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _TAG = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|li|div|img)\b[^<>]*>", re.I)
 # A number outside 1973 to 2100, as seconds or as milliseconds, is an id or a count rather than a time.
 _EARLIEST, _LATEST = 1e8, 4.1e9
+_ADDRESS_KEYS = (
+    ("addressLocality", "city"),
+    ("addressRegion", "region", "state", "province"),
+    ("addressCountry", "country"),
+)
 
 
 def each(value: Any) -> list[Any]:
@@ -61,9 +66,22 @@ def prose(value: Any) -> str | None:
     return (plain(text) if _TAG.search(text) else "\n".join(filter(None, map(one_line, text.splitlines())))) or None
 
 
+def places(value: Any) -> str | None:
+    """One place or several, each a name, an address or a schema.org Place."""
+    return joined(map(_place, each(value)), "; ")
+
+
+def _place(place: Any) -> str | None:
+    address = next(iter(each(place.get("address") or place)), None) if isinstance(place, dict) else place
+    if not isinstance(address, dict):
+        return line(address)
+    parts = (next(filter(None, (line(address.get(key)) for key in keys)), None) for keys in _ADDRESS_KEYS)
+    return joined(parts, ", ") or line(address.get("streetAddress")) or line(place)
+
+
 def number(value: Any) -> float | None:
     try:
-        found = float(code(value) or "")
+        found = float(re.sub(r",(?=\d{3}\b)", "", code(value) or ""))
     except ValueError:
         return None
     return found if math.isfinite(found) else None

@@ -1,0 +1,184 @@
+"""The request for an API's following page: by next link, cursor, offset or page number."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from monitor.model import Context, Document, Request, UsageError
+from monitor.read.api.parameters import flattened, parameters, with_parameter
+from monitor.read.api.paths import compiled, folded, search, step
+from monitor.read.html import absolute
+from monitor.read.values import code, number
+from monitor.text import digest
+
+Paging = Mapping[str, str | int]
+
+_KEYS = ("next", "cursor", "offset", "page", "first", "total")
+# These match the end of a dotted name, in its folded spelling.
+_NEXT = "next nexturl nextlink nexthref nextpage nextpageurl odatanextlink nextcursor nextpagetoken nexttoken endcursor after"
+_CURSORS = "cursor after pagetoken nexttoken nextcursor"
+_OFFSETS = "offset skip start startindex from"
+_PAGES = "page pageno pagenum pagenumber pageindex currentpage curpage"
+_SIZES = "limit perpage pagesize size rows hitsperpage"
+_TOTALS = "total totalcount totalresults totalfound totalhits totalelements totalitems numfound nbhits totalvalue"
+_PAGE_COUNTS = "totalpages pagecount lastpage nbpages totalpage"
+_MORE = "hasmore hasnext hasnextpage"
+_CURSOR_FOR = {"nextcursor": "cursor", "nextpagetoken": "pageToken", "nexttoken": "nextToken", "after": "after"}
+_LINK_HEADER = re.compile(r"<([^<>]*)>[^<]*?rel=\"?next\b")
+_ROUND = 5  # a first page of 25 or 100 rows, when more were asked for, is the server's limit rather than the end
+
+
+class Progress(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What the pages so far have shown. It travels in `Reading.learned`."""
+
+    items: str = ""  # where the rows were found, so that the same list is read when it is empty
+    rows: int = 0
+    total: int = 0  # from the first page, since Workday says 0 on the others
+    size: int = 0  # of the first page
+    prints: tuple[int, ...] = ()  # of the first page and the latest
+
+    @classmethod
+    def of(cls, context: Context) -> "Progress":
+        try:
+            return msgspec.json.decode(context.learned, type=cls)
+        except msgspec.DecodeError:  # nothing yet, or another kind of reader's memory
+            return cls()
+
+
+class Turn(NamedTuple):
+    next: Request | None
+    partial: bool
+    progress: Progress
+
+
+def check_paging(table: Paging) -> None:
+    """Refuse a `paging` table that cannot work."""
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise UsageError(f"paging has no key {key!r}; its keys are {', '.join(_KEYS)}")
+        if type(value) is not (int if key == "first" else str) or value == "":
+            wanted = (
+                "a number" if key == "first" else "a JMESPath" if key in ("next", "total") else "a parameter's name"
+            )
+            raise UsageError(f"paging.{key} must be {wanted}, not {value!r}")
+        if key in ("next", "total"):
+            compiled(str(value))
+    if len(table.keys() & {"next", "offset", "page"}) > 1:
+        raise UsageError("paging takes only one of next, offset and page")
+    for key, needed in (("cursor", "next"), ("first", "page")):
+        if key in table and needed not in table:
+            raise UsageError(f"paging.{key} needs paging.{needed}")
+
+
+def paging_in(document: Document, data: Any) -> Paging:
+    """The `paging` table that a reply and its request plainly call for."""
+    said, sent = flattened(data), parameters(_request(document))
+    total = _named(said, _TOTALS)
+    table: dict[str, str | int] = {"total": _path(total)} if total else {}
+    pointer = next((name for name in _all_named(said, _NEXT) if code(said[name])), None)
+    cursor = pointer and (_named(sent, _CURSORS) or _CURSOR_FOR.get(folded(pointer.rpartition(".")[2])))
+    if pointer and re.match(r"https?://|[/?]", str(said[pointer])):
+        return table | {"next": _path(pointer)}
+    if pointer and (cursor or (folded(pointer).endswith("endcursor") and "query" in sent)):
+        return table | {"next": _path(pointer), "cursor": cursor or "variables.after"}
+    if "link" in document.headers and re.search(r'rel="?(?:next|prev|first|last)\b', document.headers["link"]):
+        return table
+    for key, names in (("offset", _OFFSETS), ("page", _PAGES)):
+        # `from` and `start` may be dates, which are far larger than any offset.
+        if name := next((n for n in _all_named(sent, names) if re.fullmatch(r"\d{1,3}", str(sent[n]))), None):
+            return table | {key: name}
+    if not any(_named(said, names) for names in (_TOTALS, _PAGE_COUNTS, _MORE, _NEXT)):
+        return table
+    if name := _named(said, "offset skip"):
+        return table | {"offset": name.rpartition(".")[2]}
+    if (name := _named(said, _PAGES)) and (shown := _count(said[name])) is not None:
+        name = name.rpartition(".")[2]
+        return table | {"page": "page" if name.lower().startswith("cur") else name, "first": shown}
+    return table
+
+
+def turn(table: Paging, document: Document, data: Any, rows: int, marks: tuple[int, ...], context: Context) -> Turn:
+    """What follows a page of `rows` rows."""
+    total = _count(search(str(table["total"]), data)) if "total" in table else None
+    before = Progress.of(context) if context.page > 1 else Progress(total=total or 0, size=rows)
+    fingerprint = digest(repr(marks))
+    # Past its limit, or when it ignores the parameter, an API serves a page again.
+    if marks and fingerprint in before.prints:
+        return Turn(None, before.rows < before.total, before)
+    progress = replace(before, rows=before.rows + rows, prints=(*before.prints[:1], fingerprint))
+    said = flattened(data)
+    more = next((said[name] for name in _all_named(said, _MORE)), None)
+    following = None
+    if more not in (False, 0) and (rows or more):
+        following = _by_count(table, document, said, rows, progress, more) or _by_pointer(table, document, data)
+    if following == _request(document):
+        following = None
+    return Turn(following, following is None and (bool(more) or progress.rows < progress.total), progress)
+
+
+def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
+    request = _request(document)
+    if "next" in table:
+        pointer = search(str(table["next"]), data)
+    else:
+        header = _LINK_HEADER.search(document.headers.get("link", ""))
+        pointer = header and header[1]
+    if not pointer or not code(pointer):
+        return None
+    if "cursor" in table:
+        return with_parameter(request, str(table["cursor"]), pointer)
+    url = absolute(document.url, str(pointer))
+    return replace(request, url=url) if url else None
+
+
+def _by_count(
+    table: Paging, document: Document, said: dict[str, Any], rows: int, progress: Progress, more: Any
+) -> Request | None:
+    name = str(table.get("offset") or table.get("page") or "")
+    if not name:
+        return None
+    request = _request(document)
+    sent = parameters(request)
+    pages, asked = _count(said.get(_named(said, _PAGE_COUNTS) or "")), _count(sent.get(_named(sent, _SIZES) or ""))
+    if progress.total:
+        ended = progress.rows >= progress.total
+    elif pages is not None:
+        ended = rows < progress.size or progress.rows >= pages * progress.size
+    else:
+        ended = rows < progress.size or bool(asked and rows < asked and rows % _ROUND)
+    if ended and not more:
+        return None
+    current = _count(sent.get(name))
+    if "offset" in table:
+        return with_parameter(request, name, (current or 0) + rows)
+    return with_parameter(request, name, (int(table.get("first", 1)) if current is None else current) + 1)
+
+
+def _request(document: Document) -> Request:
+    return document.request or Request(document.url)
+
+
+def _count(value: Any) -> int | None:
+    found = number(value)
+    return int(found) if found is not None and 0 <= found < 2**53 else None
+
+
+def _all_named(values: dict[str, Any], names: str) -> list[str]:
+    """The dotted names whose last key, or last two (`next.href`, `page[offset]`), are among `names`."""
+    wanted = set(names.split())
+    keys = {name: [folded(key) for key in re.split(r"[.\[]", name)] for name in values}
+    return [name for name, parts in keys.items() if parts[-1] in wanted or "".join(parts[-2:]) in wanted]
+
+
+def _named(values: dict[str, Any], names: str) -> str | None:
+    return next(iter(_all_named(values, names)), None)
+
+
+def _path(name: str) -> str:
+    path = ""
+    for key in re.split(r"(?<!@odata)\.", name):
+        path = step(path, key)
+    return path

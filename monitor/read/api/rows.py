@@ -1,0 +1,102 @@
+"""Rows of data to postings, given the path to each field."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from monitor.model import Context, Posting
+from monitor.read.api.paths import search
+from monitor.read.html import absolute
+from monitor.read.jobposting import from_schema
+from monitor.read.pay import with_facts, with_stated_pay
+from monitor.read.values import code, each, line, moment, number, places, prose
+from monitor.text import digest
+
+Entry = dict[str, Any]  # a row's raw values, by field
+
+PAY_FIELDS = ("salary", "salary_min", "salary_max", "salary_currency", "salary_period")
+FIELDS = (
+    "title", "url", "id", "published", "updated", "text", "summary", "company", "location", "department", "remote",
+    *PAY_FIELDS, "schema",
+)  # fmt: skip
+_SHORTEST_WHOLE_TEXT = 600  # many APIs call a teaser "description" or "content"
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.|chars)\]?$")
+_REMOTE = re.compile(
+    r"(?:true|yes|1|fully|telecommute|(?:(?:fully?|100%)[ _-]?)?remote(?:[ _-]?(?:only|first))?)", re.I
+)
+_NOT_REMOTE = re.compile(r"(?:false|no|0|hybrid|on[ _-]?site|(?:in[ _-]?)?office)", re.I)
+
+
+def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
+    """The rows that have a title. A job that is listed once for each of its places becomes one entry."""
+    found: dict[object, Entry] = {}
+    for position, row in enumerate(rows):
+        entry = {field: _value(path, row) for field, path in fields.items()}
+        if title := line(entry.get("title")):
+            key = (code(entry.get("id")) or position, title, code(entry.get("url")))
+            first = found.setdefault(key, entry)
+            if first is not entry:
+                first["location"] = [*each(first.get("location")), *each(entry.get("location"))]
+                first["remote"] = first.get("remote") or entry.get("remote")
+    return list(found.values())
+
+
+def postings(
+    found: list[Entry], base_url: str, context: Context, timezone: str | None, jobs: bool = False
+) -> tuple[tuple[Posting, ...], tuple[int, ...]]:
+    """The postings not seen at the last check, and the marks of all. `jobs` says that the rows come from a board."""
+    # "Posted 3 days ago" moves every day without the posting changing.
+    marks = tuple(digest(repr(entry | {"published": None})) for entry in found)
+    unseen = ((entry, mark) for entry, mark in zip(found, marks, strict=True) if mark not in context.seen)
+    return tuple(replace(posting(e, base_url, context.now, timezone, jobs), mark=mark) for e, mark in unseen), marks
+
+
+def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: bool) -> Posting:
+    text = prose(entry.get("text"))
+    link, detail = code(next(iter(each(entry.get("url"))), None)), code(entry.get("detail"))
+    facts: dict[str, Any] = {
+        "title": line(entry["title"]),
+        "url": link and absolute(base_url, link),
+        "detail_url": detail and absolute(base_url, detail),
+        "guid": code(entry.get("id")),
+        "published": moment(entry.get("published"), now, timezone),
+        "updated": moment(entry.get("updated"), now, timezone),
+        "text": text or prose(entry.get("summary")),
+        "full": text and (job or (len(text) >= _SHORTEST_WHOLE_TEXT and not _CUT_SHORT.search(text[-10:]))),
+        "company": line(entry.get("company")),
+        "location": places(entry.get("location")),
+        "department": line(entry.get("department")),
+        "remote": _remote(entry.get("remote")),
+        "salary_text": line(entry.get("salary")) if entry.get("salary") else None,
+    }
+    described = from_schema(entry["schema"], base_url, now, timezone) if isinstance(entry.get("schema"), dict) else None
+    read = replace(described or Posting(title=""), **{name: fact for name, fact in facts.items() if fact is not None})
+    if job or any(entry.get(field) for field in ("company", *PAY_FIELDS)):
+        read = _with_pay(read, entry)
+    return with_facts(read)
+
+
+def _with_pay(job: Posting, entry: Entry) -> Posting:
+    low, high = number(entry.get("salary_min")), number(entry.get("salary_max"))
+    if not low and not high and entry.get("salary_currency"):
+        low = high = number(entry.get("salary"))
+    currency, period = (line(entry.get(field)) or "" for field in ("salary_currency", "salary_period"))
+    return with_stated_pay(job, low, high, currency, period)
+
+
+def _value(path: str, row: Any) -> Any:
+    """`path` is JMESPath, or an address with JMESPath in braces, such as "/jobs/{id}"."""
+    if not path.startswith(("/", "http://", "https://")):
+        return search(path, row)
+    pieces = re.split(r"\{([^{}]+)\}", path)
+    values = [code(search(inner, row)) for inner in pieces[1::2]]
+    pieces[1::2] = [quote(value, safe="/%:@!$'()*+,;=") for value in values if value] if all(values) else pieces[1::2]
+    return "".join(pieces) if all(values) else None
+
+
+def _remote(value: Any) -> bool | None:
+    said = str(value) if isinstance(value, bool) else line(value) or ""
+    return True if _REMOTE.fullmatch(said) else False if _NOT_REMOTE.fullmatch(said) else None

@@ -1,0 +1,134 @@
+"""Finding, unaided, which list in a reply holds the postings and which key holds each field."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from monitor.read.api.paths import folded, search, step
+from monitor.read.jobposting import is_job
+from monitor.read.values import line
+
+# Keys in their folded spelling, best first. A leading "job", "post" and the like is also tried without.
+_KEYS = {
+    "title": "title headline positionname position postingname postname jobname subject name 标题",
+    "url": "htmlurl weburl absoluteurl permalink canonicalurl url link href shareurl hostedurl detailurl detailsurl "
+    "redirecturl externalurl uri applyurl applicationlink applylink 链接",
+    "id": "id guid uuid objectid docid refnr slug",
+    "published": "publishedat published datepublished dategmt publisheddate publicationdate webpublicationdate pubdate "
+    "publishdate publishtime pubtime dateposted postedat posteddate postedon posted releasedate releasetime date "
+    "createdat createdutc created createtime ctime time timestamp",
+    "updated": "updatedat updated modifiedgmt datemodified modified lastmodified updatetime lastupdatetime",
+    "text": "contenthtml descriptionhtml content contents body description contenttext selftext text responsibility",
+    "summary": "summary excerpt abstract snippet teaser intro brief digest desc",
+    "company": "companyname company employername employer hiringorganization organizationname organization",
+    "location": "location locations locationname candidaterequiredlocation geo worklocation workcity cityname",
+    "department": "department departmentname departments team",
+    "remote": "remote isremote workplacetype workplace remotetype telecommuting",
+    "salary": "salary salarytext salarydesc salaryrange compensation payrange pay",
+    "salary_min": "salarymin minsalary salaryfrom annualsalarymin",
+    "salary_max": "salarymax maxsalary salaryto annualsalarymax",
+    "salary_currency": "salarycurrency salarycurrencycode currency",
+    "salary_period": "salaryperiod salaryinterval payperiod",
+}
+_PREFIX = re.compile(r"^(?:job|posting|post|position|article|story|news|vacancy|doc|web)(?=..)")
+_WITHIN_SALARY = {
+    "salary_min": "min from minimum",
+    "salary_max": "max to maximum",
+    "salary_currency": "currency currencycode",
+    "salary_period": "period interval unit",
+}
+# GraphQL, Reddit, Elasticsearch, JSON:API, GeoJSON and others wrap a row's fields in one more object.
+_WRAPPERS = ("node", "data", "_source", "attributes", "fields", "properties", "item", "job", "post", "document")
+_LIST_NAME = re.compile(
+    r"(?:jobs|items|results?|posts|postings|articles|entries|stories|news|hits|records|rows|list|data|docs|offers"
+    r"|positions|openings|vacancies|edges|nodes|content)$"
+)
+_SAMPLE = 200  # rows enough to meet every key; bounds the work on a long list
+_DEEPEST = 6
+_MOST_KEYS = 200  # an object with more is a lookup table, not a wrapper around the postings
+
+
+class Found(NamedTuple):
+    items: str
+    rows: list[Any]
+    fields: dict[str, str]
+    merit: int
+    obvious: bool  # these are postings, rather than any list of named things
+
+
+def lists_in(data: Any, title: str | None = None) -> list[Found]:
+    """The lists that could be postings, the likeliest first. `title` is the path to a row's title, if known."""
+    found = (_judged(path, name, rows, title) for path, name, rows in _lists([data], "", "", _DEEPEST))
+    return sorted(filter(None, found), key=lambda one: (one.obvious, one.merit, len(one.rows)), reverse=True)
+
+
+def fields_of(rows: list[Any]) -> dict[str, str]:
+    sample = [row for row in rows[:_SAMPLE] if isinstance(row, dict)]
+    for path in ("@", "item"):
+        if any(is_job(search(path, row)) for row in sample):
+            return {"schema": path, "title": f"{path}.title || {path}.name"}
+    paths = _paths(sample)
+    fields = {}
+    for field, keys in _KEYS.items():
+        # Every key that fits, so that a row's value does not depend on which other rows came with it.
+        if fitting := list(dict.fromkeys(path for key in keys.split() for path in paths.get(key, ()))):
+            fields[field] = fitting[0] if field == "remote" else " || ".join(fitting)
+    if "location" not in fields and paths.keys() & {"city", "country"}:
+        parts = (f"{part}: {paths[part][0]}" for part in ("city", "region", "country") if part in paths)
+        fields["location"] = "{" + ", ".join(parts) + "}"
+    for path in paths.get("salary", []) + paths.get("salaryrange", []):
+        inner = _paths([salary for row in sample if isinstance(salary := search(path, row), dict)])
+        for field, keys in _WITHIN_SALARY.items():
+            fields |= {field: f"{path}.{inner[key][0]}" for key in keys.split() if key in inner}
+    return fields
+
+
+def _paths(rows: list[dict[str, Any]]) -> dict[str, list[str]]:
+    """The paths within a row, by the folded spelling of their last key."""
+    keys = [("", key) for key in sorted({key for row in rows for key in row})]
+    for wrapper in _WRAPPERS:
+        inner = {key for row in rows if isinstance(row.get(wrapper), dict) for key in row[wrapper]}
+        keys += [(wrapper, key) for key in sorted(inner)]
+    paths: dict[str, list[str]] = {}
+    for spelling in (folded, lambda key: _PREFIX.sub("", folded(key))):
+        for wrapper, key in keys:
+            paths.setdefault(spelling(key), []).append(step(wrapper, key))
+    return paths
+
+
+def _lists(values: list[Any], path: str, name: str, depth: int) -> Iterator[tuple[str, str, list[Any]]]:
+    """Each list of objects at or under `path`. `values` is all that the path selects."""
+    objects = [value for value in values if isinstance(value, dict)]
+    if any(isinstance(value, list) for value in values):
+        objects = [row for value in values if isinstance(value, list) for row in value if isinstance(row, dict)]
+        if objects or ("[]" not in path and not values[0]):
+            yield f"{path}[]" if "[]" in path else path or "@", name, objects
+        path += "[]"
+    elif len(values) == 1 and objects and _is_keyed_by_id(objects[0]):
+        yield f"{path}.*".lstrip("."), name, list(objects[0].values())
+        return
+    children: dict[str, list[Any]] = {}
+    for row in objects if depth else ():
+        for key, value in row.items():
+            if isinstance(value, dict | list) and (key in children or len(children) < _MOST_KEYS):
+                children.setdefault(key, []).append(value)
+    for key, inner in children.items():
+        yield from _lists(inner, step(path, key), key, depth - 1)
+
+
+def _is_keyed_by_id(data: dict[str, Any]) -> bool:
+    return bool(data) and all(isinstance(row, dict) and re.search(r"\d", key) for key, row in data.items())
+
+
+def _judged(path: str, name: str, rows: list[Any], title: str | None) -> Found | None:
+    well_named = not name or bool(_LIST_NAME.search(folded(name)))
+    if not rows:
+        return Found(path, rows, {}, 4, obvious=True) if well_named else None
+    fields, sample = fields_of(rows) | ({"title": title} if title else {}), rows[:_SAMPLE]
+    # Half will do: an API may put a notice or an advertisement among its rows.
+    if "title" not in fields or 2 * sum(bool(line(search(fields["title"], row))) for row in sample) < len(sample):
+        return None
+    titled = folded(fields["title"].split(" || ")[0].rpartition(".")[2]) != "name"
+    telling = len(fields.keys() & {"url", "published", "text", "summary", "company", "location", "salary", "schema"})
+    obvious = telling >= 1 if titled else telling >= 2 and "url" in fields
+    return Found(path, rows, fields, telling + 2 * titled + 2 * well_named, obvious or (titled and well_named))

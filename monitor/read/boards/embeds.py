@@ -1,0 +1,73 @@
+"""Finding the board behind a company's own careers page."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from monitor.model import Document, Request, Source
+from monitor.read.boards.addresses import BOARDS, Tenant, board_id, boards_named_in, tenant_at
+from monitor.read.boards.teamtailor import TEAMTAILOR
+from monitor.read.html import Element, absolute, decode, parse_text
+
+_HINTS = (b"teamtailor", *(domain.encode() for board in BOARDS for domain in board.domains), b"leverJobsOptions")
+# A company's page about working there. "Jobs" alone may be an aggregator's, with its own board in the footer.
+_OWN_CAREERS = r"careers?|karriere|carri[eè]res?|join(?:-?us)?|work-(?:with|for)-us|recrutement|nous-rejoindre"
+_ANY_CAREERS = re.compile(rf"\b(?:{_OWN_CAREERS}|jobs?|stellen\w*|openings|positions|roles|vacancies|hiring)\b", re.I)
+_SHORTEST_NAME = 3  # shorter ones occur in a host's name by chance
+
+
+def embedded_board(document: Document, source: Source) -> Request | None:
+    """The listing of the one board that a page embeds, or that the company's careers page hands over to."""
+    if source.items or source.select or not any(hint in document.body for hint in _HINTS):
+        return None
+    root = parse_text(decode(document))
+    if root is None:
+        return None
+    for find in (_hosted, _framed, _scripted, _linked):
+        requests = (tenant.request(source) for tenant in find(root, document.url, source))
+        found = {request.url.lower(): request for request in requests if request}
+        if found:
+            return found.popitem()[1] if len(found) == 1 else None
+    return None
+
+
+def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+    """Teamtailor serves whole sites under its customers' domains."""
+    assets = (node.get("src") or node.get("href") or "" for node in root.iter("script", "link", "img"))
+    if any("teamtailor" in asset for asset in assets):
+        for link in root.iterfind(".//link[@rel='alternate']"):
+            feed = urlsplit(absolute(url, link.get("href", "")) or "")
+            if feed.path.endswith("/jobs.rss"):
+                yield Tenant(TEAMTAILOR, {"host": feed.netloc}, url)
+
+
+def _framed(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+    for frame in root.iter("iframe"):
+        # Consent managers and lazy loaders hold the address back in `data-src`.
+        address = absolute(url, frame.get("data-src") or frame.get("src") or "") or ""
+        if (tenant := tenant_at(address)) and not board_id(address):
+            yield tenant
+
+
+def _scripted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+    scripts = (script for script in root.iter("script") if "json" not in script.get("type", ""))
+    code = "\n".join(f"{s.get('src', '')} {s.get('data-src', '')} {s.text or ''}" for s in scripts).replace("\\/", "/")
+    # A site may load the script on every page, its news pages too.
+    expected = source.kind == "board" or _ANY_CAREERS.search(url.partition("?")[0])
+    for board in boards_named_in(code):
+        if expected or root.xpath("//*[@id = $id]", id=board.embed_anchor or "\n"):
+            for pattern in board.embeds:
+                yield from (Tenant(board, found.groupdict(""), "") for found in re.finditer(pattern, code, re.I))
+
+
+def _linked(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+    """Links count only if they lead to a board with the site's own name."""
+    page = urlsplit(url)
+    if source.kind != "board" and not re.search(rf"/(?:{_OWN_CAREERS})(?:\.\w+|/)?$", page.path, re.I):
+        return
+    labels = [label for label in (page.hostname or "").replace("-", "").split(".")[:-1] if len(label) >= _SHORTEST_NAME]
+    for link in root.iterfind(".//a[@href]"):
+        if tenant := tenant_at(link.get("href", "").strip()):
+            name = re.sub(r"[\W_]", "", tenant.parts["name"]).lower()
+            if source.kind == "board" or any(name.startswith(label) for label in labels):
+                yield tenant._replace(url="")

@@ -1,0 +1,43 @@
+"""Lever. A company is on either the global or the EU instance, and its name is case-sensitive."""
+
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from monitor.model import Request, Source
+from monitor.read.boards.board import NAME, UUID, Board
+
+_FILTERS = ("location", "department", "team", "commitment")  # the careers page and the API share these
+_API = rf"api(?P<region>\.eu)?\.lever\.co/v0/postings/{NAME}"
+
+
+def _request(listing: str, pasted: str, source: Source) -> Request:
+    filters = [(key, value) for key, value in parse_qsl(urlsplit(pasted).query) if key in _FILTERS]
+    return Request(f"{listing}&{urlencode(filters)}" if filters else listing)
+
+
+LEVER = Board(
+    name="Lever",
+    domains=("lever.co", "leverjobsoptions"),
+    urls=(rf"jobs(?P<region>\.eu)?\.lever\.co/{NAME}", _API),
+    listing="https://api{region}.lever.co/v0/postings/{name}?mode=json",
+    request=_request,
+    job_url=rf"lever\.co/[^/]+/{UUID}",
+    embeds=(_API, rf"leverJobsOptions\s*=\s*\{{\s*accountName\s*:\s*['\"]{NAME}"),
+    embed_anchor="lever-jobs-container",
+    items="@",
+    signature="hostedUrl",
+    fields={
+        "id": "id",
+        "title": "text",
+        "url": "hostedUrl",
+        "published": "createdAt",
+        "text": "[description, lists[].[text, content][], salaryDescription, additional][]",
+        "location": "[categories.location, categories.allLocations][]",
+        "department": "categories.department || categories.team",
+        "remote": "workplaceType",
+        "salary_min": "salaryRange.min",
+        "salary_max": "salaryRange.max",
+        "salary_currency": "salaryRange.currency",
+        "salary_period": "salaryRange.interval",
+    },
+    unknown_hint="check the name and its capitals, and whether the careers URL is on jobs.eu.lever.co",
+)
