@@ -7,17 +7,20 @@ from msgspec.structs import replace
 
 from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html, xml
-from monitor.read.feed.wording import lines, title_from
+from monitor.read.feed.wording import title_from
 from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page
 from monitor.read.page import read_page
 from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.text import CJK
 
 MAX_ELEMENTS = 30_000  # trafilatura's time grows faster than the page, so a larger one is taken whole
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
-PARAGRAPH = 150  # longer than a caption or a menu item
+SENTENCE = 50  # longer than a label or a menu item
+PARAGRAPH = 150  # longer than a caption
 MIN_PROSE = 400  # less than this in one place is a teaser or an introduction
 HEADLINE_LINK = 25  # longer than "Read more"
+LEAST_KEPT = 0.8  # a strict extraction with less of the longest stretch of prose has missed the story
 INDEX_HEADINGS = 3  # this many linked headings among the prose make a list of teasers
 
 _NAMES = "translate(concat(@id, ' ', @class), 'CONSETKIBARGDP', 'consetkibargdp')"
@@ -46,7 +49,7 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
     if is_shell(root):
         raise Shell
     headline = read_headline(root, context.now, source.timezone)
-    text = max(_main_text(markup, root, document.url, headline.title), (job and job.text) or "", key=len)
+    text = max(_main_text(markup, root, headline.title), (job and job.text) or "", key=len)
     if not text:
         raise SourceError("the page has no text to read", status=document.status)
     posting = job or Posting(title=headline.title or title_from(text))
@@ -58,11 +61,7 @@ def is_article(root: html.Element) -> bool:
     """Whether this is one article or job, and not an index of them. It takes no extraction, so a crawl can afford it."""
     if root.xpath("count(//script[contains(., '\"JobPosting\"')] | //*[contains(@itemtype, 'JobPosting')]) = 1"):
         return job_on_page(root, "", 0, "UTC") is not None
-    prose: dict[html.Element, int] = {}
-    for block in root.xpath("//body//p | //body//*[br][not(self::p)]"):
-        size = _unlinked_size(block)
-        container = block.getparent() if block.tag == "p" else block
-        prose[container] = prose.get(container, 0) + (size if size >= PARAGRAPH / 3 else 0)
+    prose = _prose(root)
     body = max(prose, key=prose.__getitem__, default=None)
     if body is None:
         return False
@@ -77,6 +76,16 @@ def is_article(root: html.Element) -> bool:
     ]
     enough = prose[body] >= MIN_PROSE or (prose[body] >= PARAGRAPH and not links)
     return enough and not teasers and others < INDEX_HEADINGS and prose[body] * 2 >= sum(links)
+
+
+def _prose(root: html.Element) -> dict[html.Element, int]:
+    """How much running text each element holds in its own paragraphs."""
+    prose: dict[html.Element, int] = {}
+    for block in root.xpath("//body//p | //body//*[br][not(self::p)]"):
+        size = _unlinked_size(block)
+        container = block.getparent() if block.tag == "p" else block
+        prose[container] = prose.get(container, 0) + (size if size >= SENTENCE else 0)
+    return prose
 
 
 def _unlinked_size(block: html.Element) -> int:
@@ -101,12 +110,30 @@ def _read_file(document: Document, source: Source, context: Context) -> Posting:
     return Posting(title=reading.title or title_from(reading.blocks[0].text), url=document.url, text=text, full=True)
 
 
-def _main_text(markup: str, root: html.Element, url: str, title: str) -> str:
+def _main_text(markup: str, root: html.Element, title: str) -> str:
     if root.xpath("count(//*)") > MAX_ELEMENTS:
         return html.text_of(root)
+    text = ""
+    # trafilatura counts characters, so it finds a whole Chinese story too short and pads it with the page's margins.
+    if re.search(f"[{CJK}]", title):
+        text = _extract(markup, precise=True)
+        if len(text.encode()) < max(_prose(root).values(), default=0) * LEAST_KEPT:
+            text = ""
+    text = text or _extract(markup, precise=False)
+    first, _, rest = text.partition("\n")
+    return rest if first == title and rest else text
+
+
+def _extract(markup: str, precise: bool) -> str:
     with _extracting:
         import trafilatura
 
-        text = trafilatura.extract(markup, url=url, include_comments=False, prune_xpath=_CONSENT_NOTICES)
-    first, _, rest = (text := lines(text or "")).partition("\n")
-    return rest if first == title and rest else text
+        found = trafilatura.extract(
+            markup,
+            output_format="html",  # its text has Markdown's bars and dashes
+            fast=True,  # the slower fallbacks add more boilerplate than text
+            favor_precision=precise,
+            include_comments=False,
+            prune_xpath=_CONSENT_NOTICES,
+        )
+    return html.plain(found or "")

@@ -11,7 +11,7 @@ import feedparser
 from monitor.model import Context, Posting, Source
 from monitor.read import html, xml
 from monitor.read.dates import YEARS, parse_common_date
-from monitor.read.feed.wording import best_text, lines, title_from
+from monitor.read.feed.wording import best_text, lines, titled
 from monitor.text import one_line
 
 Entry = dict[str, Any]
@@ -27,7 +27,7 @@ _JOB_FACT = re.compile(
 
 def read_entries(
     raw: list[tuple[str, int]], outer_tags: list[str], base: str, source: Source, context: Context
-) -> list[Posting]:
+) -> tuple[Posting, ...]:
     """Postings from entries and their marks. `outer_tags` are the start tags around them, with the namespaces."""
     lifted = [_lift_bodies(entry) for entry, _ in raw]
     parsed = _parse_each([xml.repair(rest) for rest, _ in lifted], outer_tags)
@@ -35,7 +35,7 @@ def read_entries(
         _posting(entry, bodies, mark, base, source, context)
         for entry, (_, bodies), (_, mark) in zip(parsed, lifted, raw, strict=True)
     )
-    return [posting for posting in postings if posting.title]
+    return titled(postings)
 
 
 def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
@@ -90,7 +90,7 @@ def _posting(entry: Entry, bodies: dict[str, str], mark: int, base: str, source:
     }
     places = dict.fromkeys(filter(None, map(facts.get, ("city", "state", "region", "country"))))
     return Posting(
-        title=_title(entry) or title_from(text or url or ""),
+        title=_title(entry),
         url=url,
         text=text,
         full=full or url != page,  # a sound file has no more text to give

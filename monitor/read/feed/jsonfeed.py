@@ -7,7 +7,7 @@ from typing import Any
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
 from monitor.read import html
 from monitor.read.dates import parse_date
-from monitor.read.feed.wording import best_text, lines, title_from
+from monitor.read.feed.wording import best_text, lines, titled
 from monitor.text import digest, one_line
 
 _VERSION = re.compile(rb'"version"\s*:\s*"(?:https?:\\?/\\?/)?(?:www\.)?jsonfeed\.org')
@@ -35,7 +35,7 @@ def read_json_feed(document: Document, source: Source, context: Context) -> Read
     return Reading(
         kind="feed",
         title=one_line(_string(feed, "title")) or None,
-        postings=tuple(posting for posting in postings if posting.title),
+        postings=titled(postings),
         marks=marks,
         next=Request(following) if following and following != document.url else None,
     )
@@ -47,7 +47,7 @@ def _posting(item: dict[str, Any], mark: int, base: str, source: Source, context
     guid = one_line(_string(item, "id"))
     url = _link(item, "url", base) or _link(item, "external_url", base) or html.absolute("", guid)
     return Posting(
-        title=one_line(_string(item, "title")) or title_from(text or url or ""),
+        title=one_line(_string(item, "title")),
         url=url,
         text=text,
         full=full,

@@ -1,7 +1,11 @@
 """An entry's title and text, by the same rules in every format."""
 
 import re
+from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from monitor.model import Posting
 from monitor.text import one_line
 
 MADE_TITLE = 100  # characters of text that stand in for a missing title
@@ -23,8 +27,16 @@ def best_text(content: str, summary: str) -> tuple[str | None, bool]:
     return text or None, len(text) >= enough and not _TEASER.search(text[-TAIL:].lower())
 
 
+def titled(postings: Iterable[Posting]) -> tuple[Posting, ...]:
+    """Microblogs have no titles, so one is made. An entry with nothing at all in it is a placeholder, and is dropped."""
+    return tuple(
+        posting if posting.title else replace(posting, title=title_from(posting.text or posting.url or "(no title)"))
+        for posting in postings
+        if posting.title or posting.text or posting.url or posting.guid or posting.published
+    )
+
+
 def title_from(text: str) -> str:
-    """Microblogs have no titles."""
     line = one_line(text[: MADE_TITLE * 2])
     if len(line) <= MADE_TITLE:
         return line

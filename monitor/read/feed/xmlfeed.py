@@ -2,7 +2,7 @@
 
 import re
 
-from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Reading, Request, Source
+from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
 from monitor.read import html, xml
 from monitor.text import digest, one_line
 
@@ -31,7 +31,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
 
     marks = tuple(map(digest, entries))
     fresh = [(entry, mark) for entry, mark in zip(entries, marks, strict=True) if mark not in context.seen]
-    postings = []
+    postings: tuple[Posting, ...] = ()
     if fresh:
         from monitor.read.feed.entries import read_entries
 
@@ -40,7 +40,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     return Reading(
         kind="feed",
         title=one_line(xml.content(xml.child(header, f"{prefix}title"))) or None,
-        postings=tuple(postings),
+        postings=postings,
         marks=marks,
         next=_next_page(header, document.url),
         hints=_hints(header),
