@@ -24,12 +24,11 @@ _OTHER_HEADER = re.compile(
 def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = b"" if path.stat().st_size > most else file.read() if path.is_file() else file.read(most + 1)
-            if max(len(data), path.stat().st_size) > most:
-                raise UsageError(f"is larger than the limit of {most // 10**6} MB")
-            return data
+            if path.stat().st_size <= most and len(data := file.read(most + 1)) <= most:  # a pipe states no size
+                return data
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}") from None
+    raise UsageError(f"is larger than the limit of {most // 10**6} MB")
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -86,6 +85,14 @@ def source_spans(text: str) -> list[tuple[int, int]]:
     return [(start, following[start]) for start in starts]
 
 
+def less_trailing_comments(table: str) -> str:
+    """The blank lines and comments that end a table's text are about the next table."""
+    lines = _outline(table)[1:].split("\n")
+    while not lines[-1].strip() or lines[-1].lstrip().startswith("#"):
+        lines.pop()
+    return table[: len("\n".join(lines)) + 1]
+
+
 def parse_without_sources(text: str) -> Table:
     """Parsing 100,000 sources takes a second, which a command that only reads the store should not pay."""
     outline = _outline(text)
@@ -95,6 +102,6 @@ def parse_without_sources(text: str) -> Table:
         source = _SOURCE_HEADER.search(outline, start, end + 1)
         parts.append(text[start : source.start() if source else end])
     try:
-        return parse("".join(parts))
+        return parse("".join(parts)) | {"source": []}
     except UsageError:
         return parse(text)  # for the true line number

@@ -105,7 +105,7 @@ def _label(written_url: str) -> str:
 
 def _channel(table: Table, earlier: Sequence[Channel], labels: Counter[str], timezone: str | None) -> Channel:
     used: dict[str, str] = {}
-    values = {"timezone": timezone} | read_table(table, CHANNEL_READERS, used)
+    values: Table = {"timezone": timezone} | read_table(table, CHANNEL_READERS, used)
     if ("url" in table) == ("webhook" in table):
         raise UsageError("needs either url, for an Apprise URL, or webhook")
     if "secret" in table and "url" in table:

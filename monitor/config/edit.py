@@ -1,0 +1,162 @@
+"""Change the config and leave the rest of it as the user typed it. Values are written as given: see `literal`.
+
+Only the table that changes goes through tomlkit, which would take many seconds over 10,000 sources.
+"""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from json import detect_encoding
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock, Timeout
+
+from monitor.config import document, loading
+from monitor.config.environment import literal
+from monitor.config.keys import suggestion, within
+from monitor.config.names import given_name, name_for, names_of
+from monitor.config.values import Table
+from monitor.model import MonitorError, UsageError
+
+LOCK_WAIT = 60  # seconds; an edit of 100,000 sources holds the lock for several
+
+
+def add_sources(path: Path, tables: Iterable[Table]) -> list[str]:
+    """Append sources, each with its name written out, and return the names."""
+    names: list[str] = []
+
+    def change(text: str) -> str:
+        taken = set(names_of(_sources(text)))
+        named = []
+        for table in tables:
+            name = given_name(table) or name_for(str(table.get("url", "")), taken)
+            if name in taken:
+                raise UsageError(f"there is already a source named {name!r}")
+            taken.add(name)
+            names.append(name)
+            named.append({"name": None} | table | {"name": literal(name)})
+        return _append(text, "source", named)
+
+    _edit(path, change)
+    return names
+
+
+def add_channel(path: Path, table: Table) -> None:
+    _edit(path, lambda text: _append(text, "notify", [table]))
+
+
+def remove_source(path: Path, name: str) -> None:
+    _edit(path, lambda text: _rewrite(text, name, None))
+
+
+def update_source(path: Path, name: str, changes: Table) -> None:
+    """Set keys of a source. A value of None removes its key."""
+    _edit(path, lambda text: _rewrite(text, name, changes))
+
+
+def _sources(text: str) -> list[Table]:
+    return loading.tables_in(document.parse(text), "source")
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _item(value: Any) -> Any:
+    """Tables go inline, so that a source stays under one heading."""
+    if isinstance(value, dict):
+        inline = tomlkit.inline_table()
+        inline.update({key: _item(inner) for key, inner in value.items() if inner is not None})
+        return inline
+    if isinstance(value, list | tuple):
+        array = tomlkit.array()
+        array.extend([_item(inner) for inner in value if inner is not None])
+        return array
+    return tomlkit.item(value)
+
+
+def _append(text: str, heading: str, tables: list[Table]) -> str:
+    lines = [""] if text and not text.endswith("\n") else []
+    for table in tables:
+        lines += ["", f"[[{heading}]]"]
+        lines += [f"{tomlkit.key(k).as_string()} = {_item(v).as_string()}" for k, v in table.items() if v is not None]
+    return (text + "".join(line + _newline(text) for line in lines)) if text else "\n".join([*lines[1:], ""])
+
+
+def _updated(block: str, changes: Table) -> str:
+    parsed: Any = tomlkit.parse(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
+    table = parsed["source"][0]
+    for key, value in changes.items():
+        if value is None or isinstance(table.get(key), dict):
+            table.pop(key, None)
+        if value is not None:
+            table[key] = _item(value)
+    return tomlkit.dumps(parsed)
+
+
+def _rewrite(text: str, name: str, changes: Table | None) -> str:
+    """Change one source, or with no `changes` remove it."""
+    tables, spans = _sources(text), document.source_spans(text)
+    names = names_of(tables)
+    if name not in names:
+        raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
+    by_hand = UsageError(f"source {name!r} is not all under one [[source]] heading, so edit it in the file")
+    if len(spans) != len(tables):
+        raise by_hand
+    place = names.index(name)
+    start, end = spans[place]
+    block = document.less_trailing_comments(text[start:end])
+    before, after = text[:start], text[start + len(block) :]
+    if _sources(block) != [tables[place]]:
+        raise by_hand
+    if changes is None:
+        gap = _newline(text)
+        return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
+    if given_name(changes) in {*names} - {name}:
+        raise UsageError(f"there is already a source named {given_name(changes)!r}")
+    if "url" in changes and not given_name(tables[place] | changes):
+        changes = changes | {"name": literal(name)}  # a source that lost both its name and its URL would be a new one
+    return before + _updated(block, changes).replace("\n", _newline(text)) + after
+
+
+def _edit(path: Path, change: Callable[[str], str]) -> None:
+    path = Path(os.path.abspath(path))
+    real = Path(os.path.realpath(path))  # replacing a symbolic link would cut it
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{real}.lock", timeout=LOCK_WAIT):
+            old = loading.read(path, missing_ok=True)
+            with within(path):
+                new = change(document.decode(old)).encode(detect_encoding(old))
+            loading.from_bytes(new, path)
+            if new != old:
+                _replace(real, new)
+    except Timeout:
+        raise MonitorError(f"{path} is being changed by another command; try again") from None
+    except UnicodeEncodeError:
+        raise UsageError("a value is not valid text; check the terminal's encoding") from None
+    except OSError as error:
+        raise MonitorError(f"{path} cannot be written: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    if path.exists():
+        path.open("r+b").close()  # a read-only file could still be replaced, against its owner's wish
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # private to the user
+    try:
+        with open(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        if path.exists():
+            shutil.copymode(path, draft)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):  # after `sudo monitor add`, the service must still read its config
+                    os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
