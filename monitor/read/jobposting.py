@@ -65,7 +65,7 @@ def job_on_page(root: Element, base_url: str, now: float, timezone: str | None) 
     """The job that a posting's own page describes. None if it describes none, or is a list of several."""
     objects = linked_data(root)
     by_id = {data["@id"]: data for data in objects if isinstance(data.get("@id"), str)}
-    entities = (entity for data in objects for entity in (data, data.get("mainEntity")))
+    entities = (entity for data in objects for entity in (data, *each(data.get("mainEntity"))))
     described = [_resolved(data, by_id) for data in entities if is_job(data)]
     if not described:
         described = [
@@ -154,7 +154,7 @@ def _salary_text(data: Json) -> str | None:
 
 def _salary(data: Json) -> tuple[float | None, float | None, str, str]:
     salary = next(iter(each(data.get("baseSalary"))), None)
-    outer = salary if isinstance(salary, dict) else {"value": salary}
+    outer: Json = salary if isinstance(salary, dict) else {"value": salary}
     stated = outer | outer["value"] if isinstance(outer.get("value"), dict) else outer
     low, high, exact = (number(stated.get(key)) for key in ("minValue", "maxValue", "value"))
     if not low and not high:

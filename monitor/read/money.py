@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from monitor.text import CJK
+
 # ISO 4217 codes that turn up in job postings. Those that are also everyday words (ALL, TOP) are left out.
 _CODES = """USD EUR GBP CHF CAD AUD NZD SGD HKD TWD CNY JPY KRW INR PKR BDT LKR NPR PHP IDR MYR THB VND SEK NOK DKK ISK
     PLN CZK HUF RON BGN RSD UAH RUB KZT TRY ILS AED SAR QAR KWD BHD OMR EGP MAD ZAR NGN KES GHS BRL MXN ARS CLP COP
@@ -61,7 +63,8 @@ def _any_of(signs: list[str]) -> str:
 
 _SIGN = _any_of([*CURRENCIES, *_SHARED_SIGNS])
 _FIGURE = re.compile(
-    r"(?<![\d.,])(?P<digits>\d{1,3}(?:(?:,\d\d){0,3}[,.'’ ]\d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?|\d{1,12}(?:[.,]\d{1,4})?)"
+    r"(?<![\d.,])(?P<digits>\d{1,3}(?:(?:,\d\d){0,3}[,.'’ ]\d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?"
+    r"|\d{1,12}(?:[.,]\d{1,4})?)"
     rf"(?!\d)(?:[.,][-–]{{1,2}}(?!\s?\d))?(?: ?(?P<scale>{_any_of(list(_SCALES))}|k(?=eur|chf|usd))(?!/[wdf]\b))?"
     rf"(?: ?(?P<sign>{_SIGN})(?!\d))?(?: ?\(?(?P<code>{_any_of(_CODES.lower().split())}))?",
     re.I,
@@ -74,6 +77,20 @@ _BETWEEN = re.compile(
     r"(?:[-‐‑‒–—―−~〜/]{1,2}|(?:up )?to|and|bis(?: zu)?|und|à|a|et|y|tot|en|till|do|до|至|到|から) ?",
     re.I,
 )
+
+_DOLLARS = {
+    "CAD": r"canada|toronto|vancouver|montr[eé]al|ottawa|calgary|qu[eé]bec|british columbia",
+    "AUD": r"australia|sydney|melbourne|brisbane",
+    "NZD": r"new zealand|auckland",
+    "SGD": r"singapore",
+    "HKD": r"hong kong|香港",
+    "TWD": r"taiwan|taipei|[台臺][灣北]",
+}
+_KRONER = {"SEK": r"swed|sverige|stockholm", "NOK": r"norw|norge|oslo", "DKK": r"d[ae]nmark|copenhagen|københavn"}
+_UNITED_STATES = re.compile(r"\b(?:US|USA|United States|WA|FL)\b")  # Vancouver, WA and Melbourne, FL
+_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|japan|tokyo|東京", re.I)
+_TRADITIONAL = re.compile("[萬時週資幣議臺灣經]|台[北中南]|新[北竹]|高雄|桃園")
+_CHINESE = re.compile(f"[{CJK}]|china|shanghai|beijing|shenzhen", re.I)
 
 
 class Sum(NamedTuple):
@@ -133,3 +150,27 @@ def sums(text: str) -> list[Sum]:
             found.append(figure._replace(low=_scaled(figure.low, figure.scale)))
             previous = figure
     return found
+
+
+def currency_of(money: Sum, text: str, setting: str) -> str | None:
+    """The ISO 4217 code of a sum in `text`. `setting` tells whose dollar, krone or yuan is meant."""
+    if money.sign in CURRENCIES:
+        return CURRENCIES[money.sign]
+    if money.sign in ("$", "dollars"):
+        named = re.search(r"\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b", text)
+        abroad = None if _UNITED_STATES.search(setting) else _by_place(_DOLLARS, setting)
+        return named[0] if named else abroad or "USD"
+    if money.sign.startswith("kr"):
+        return _by_place(_KRONER, setting)
+    if money.scale.startswith("l"):
+        return "INR"
+    words = f"{text} {setting}"
+    if _JAPANESE.search(words):
+        return "JPY" if money.sign or _CHINESE.search(text) else None
+    if _TRADITIONAL.search(words):
+        return "TWD" if money.sign else None
+    return "CNY" if (money.sign or money.scale) and _CHINESE.search(words) else None
+
+
+def _by_place(places: dict[str, str], setting: str) -> str | None:
+    return next((code for code, names in places.items() if re.search(names, setting, re.I)), None)

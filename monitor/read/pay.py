@@ -3,26 +3,33 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from monitor.model import Period, Posting
-from monitor.read.money import CURRENCIES, Sum, sums
-from monitor.text import CJK, one_line
+from monitor.read.money import CURRENCIES, Sum, currency_of, sums
+from monitor.text import one_line
 
 _LONGEST_STATEMENT = 400  # pay comes early in its field; the rest is terms and conditions
 _REACH = 40  # how far from a sum a word can be and still describe it
 _LABEL_REACH = 160  # room for "salary range for this full-time position in the United States is"
 _MOST_LABELS = 40  # bounds the work on a text that is about pay
+_LEAST_BARE_PAY = 100  # a smaller number with no currency or period is a grade
+# With no period named, these can only be yearly: nobody advertises such a sum for a month.
+_SURELY_YEARLY = dict.fromkeys(("USD", "EUR", "GBP", "CAD", "AUD", "NZD"), 20_000) | {"CHF": 30_000, "SGD": 40_000}
+_MOST_MONTHLY_YUAN = 100_000  # Chinese boards write monthly pay as "15-25K"; "20-30万" may be yearly
 
 _PER = r"(?:/ ?|\b(?:per|an?|each|pro|je|im|par|de l'|por|al|p) ?)"
 _PERIOD_WORDS: dict[Period, str] = {
     "hour": rf"{_PER}(?:hour|hr|h|stunde|std|heure|hora|ora|uur|godz)\b|hourly|stündlich|stunden(?:lohn|satz)|horaire"
     r"|[/每]小?[时時]|[时時][薪給]|시급|в час",
-    "day": rf"{_PER}(?:day|tag|jour|j|d[ií]a|dag)\b|daily|day rate|täglich|tagessatz|journalier|\btjm\b|[/每][天日]|日[薪給]",
+    "day": rf"{_PER}(?:day|tag|jour|j|d[ií]a|dag)\b|daily|day rate|täglich|tagessatz|journalier"
+    r"|\btjm\b|\bp/?d\b|[/每][天日]|日[薪給]",
     "week": rf"{_PER}(?:week|wk|woche|semaine|semana)\b|(?<!bi)(?<!bi-)weekly|wöchentlich|hebdo|[/每][周週]|[周週]薪",
-    "month": rf"{_PER}(?:month|mo|mth|monat|mois|m[eê]s|mese|maand|mnd)\b|(?<!semi-)monthly|\bpcm\b|\bp\.m\.|monatlich"
+    "month": rf"{_PER}(?:month|mo|mth|monat|mois|m[eê]s|mese|maand|mnd|mån)\b"
+    r"|(?<!semi-)monthly|\bpcm\b|\bp\.m\.|monatlich"
     r"|\bmtl\b|monats(?:gehalt|lohn|brutto|entgelt)|mensu[ea]l|mensal|miesięcznie|[/每]月|月[薪給収額]|월급|в месяц",
     "year": rf"{_PER}(?:year|yr|annum|jahr|an|année|año|ano|anno|jaar)\b|yearly|ann?u[ae]l|\bp\.? ?a\b|jährlich"
     r"|jahres(?:gehalt|brutto|ziel|entgelt|einkommen)|[/每]年|年[薪収俸]|연봉",
@@ -37,10 +44,17 @@ _PAYMENTS = re.compile(r"\d\d ?薪")  # "15-25K·13薪" is a monthly sum, paid 1
 _ASIDE = re.compile(r"[\d+;•|\n]|\. |\b(?:plus|and|with|paid|zzgl|und|et|avec)\b", re.I)
 
 _LABEL = re.compile(
-    r"\b(?:salar(?:y|ies|io)|salaire|compensation|remuneration|rémunération|wages?|ote|tjm|taux horaire"
-    r"|pay(?! (?:for|you|up|off|attention)\b)|(?:hourly|daily|day) rates?|rates?(?=:))\b"
-    r"|gehalt|vergütung|lohn\b|entgelt|verdienst|stundensatz|tagessatz|薪[资資酬水金]|[月年时時日底]薪|工[资資]|待遇|給与|[月時]給|年収",
+    r"\b(?:salar(?:y|ies|io)|salaire|compensation|remuneration|rémunération|wages?|ote|on.target earnings|tjm"
+    r"|pay(?=:| =| (?:ranges?|rates?|scale|band|is|of|for this|starts)\b)|(?<=base )pay|(?<=hourly )pay|pays(?= \W)"
+    r"|(?:hourly|daily|day) rates?|rates?(?=:)|taux horaire)\b"
+    r"|gehalt|vergütung|lohn\b|entgelt|verdienst|stundensatz|tagessatz"
+    r"|薪[资資酬水金]|[月年时時日底]薪|工[资資]|待遇|給与|[月時]給|年収",
     re.I,
+)
+# The words before a label may give the period or a bound: "Annual base salary", "Mindestgehalt".
+_LABEL_LEAD = re.compile(r"\b(?:annual|yearly|monthly|hourly|minimum|maximum) (?:\w+ ){0,2}\Z|[a-zäöüß]*\Z", re.I)
+_NEW_SUBJECT = re.compile(
+    r"[a-z]{4}[.!?]\s|[。!]|\n.{30}|\n.*\n|(?:\b(?:and|plus|und|sowie|et)\b|\+)[^:\n]{0,12}$", re.I
 )
 _OTHER_MONEY = (
     r"bonus|budget|allowance|funding|raised|revenue|valuation|series [a-f]\b|reimburs|voucher|relocation|referral"
@@ -48,10 +62,10 @@ _OTHER_MONEY = (
     r"|gutschein|sachbezug|zuschuss|zulage|prämie|umsatz|\bprimes?\b|ticket|chiffre d'affaires|levée"
     r"|[奖獎]金|[补補津][贴貼助]|融[资資]|餐补|房补|手当"
 )
-_OTHER_BEFORE = re.compile(rf"(?<!plus )(?<!and )(?<!\+ )(?<!ing )(?:{_OTHER_MONEY})[^;•|+\n]*$", re.I)
+_OTHER_BEFORE = re.compile(rf"(?<!plus )(?<!and )(?<!\+ )(?<!ing )(?:{_OTHER_MONEY})[^,;•|+\n]*$", re.I)
 _OTHER_AFTER = re.compile(
-    rf" ?(?:(?!plus|and|with|base|incl|inkl|zzgl|und|et |avec|hors|salary|brut|per |an? )[a-zà-ÿ-]+ ){{0,2}}[a-zà-ÿ-]*"
-    rf"(?:{_OTHER_MONEY})(?! eligible)",
+    rf" ?(?:(?!plus|and|with|base|incl|inkl|zzgl|und|et |avec|hors|salary|brut|per |an? )[a-zà-ÿ-]+ ){{0,2}}"
+    rf"[a-zà-ÿ-]*(?:{_OTHER_MONEY})(?! eligible)",
     re.I,
 )
 _COUNTED = re.compile(
@@ -61,36 +75,23 @@ _COUNTED = re.compile(
 )
 _AT_LEAST = re.compile(
     r"(?:\b(?:from|at least|min|minimum|starting(?: at)?|starts at|over|ab|mindestens|mind|à partir de|dès|au moins"
-    r"|desde|vanaf|от)|mindest\w+|至少|不低于|[>≥])(?: of| von| de)?[ .:]*$",
+    r"|desde|vanaf|от)|mindest\w+|\bminimum[a-z ]{1,25}|至少|不低于|[>≥])(?: of| von| de)?[ .:]*$",
     re.I,
 )
 _AT_MOST = re.compile(
-    r"(?:\b(?:up ?to|max|maximum|maximal|bis(?: zu)?|jusqu['’]à|hasta|до)|最高|[<≤])(?: of)?[ .:]*$", re.I
+    r"(?:\b(?:up ?to|max|maximum[a-z ]{0,25}|maximal|bis(?: zu)?|jusqu['’]à|hasta|до)|最高|[<≤])(?: of)?[ .:]*$", re.I
 )
 _OR_MORE = re.compile(
     r"\+(?! ?[^\W\d]{4})|(?:/[^\W\d])? ?(?:或?以上|起|[~〜](?! ?\d))| (?:or more|and up|minimum)", re.I
 )
 _OR_LESS = re.compile(r"(?:/[^\W\d])?以[下内]")
 
-_DOLLARS = {
-    "CAD": r"canada|toronto|vancouver|montr[eé]al|ottawa|calgary|qu[eé]bec|british columbia",
-    "AUD": r"australia|sydney|melbourne|brisbane",
-    "NZD": r"new zealand|auckland",
-    "SGD": r"singapore",
-    "HKD": r"hong kong|香港",
-    "TWD": r"taiwan|taipei|[台臺][灣北]",
-}
-_KRONER = {"SEK": r"swed|sverige|stockholm", "NOK": r"norw|norge|oslo", "DKK": r"d[ae]nmark|copenhagen|københavn"}
-_UNITED_STATES = re.compile(r"\b(?:US|USA|United States|WA|FL)\b")  # Vancouver, WA and Melbourne, FL
-_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|japan|tokyo|東京", re.I)
-_TRADITIONAL = re.compile("[萬時週資幣議臺灣經]|台[北中南]|新[北竹]|高雄|桃園")
-_CHINESE = re.compile(f"[{CJK}]|china|shanghai|beijing|shenzhen", re.I)
-
 _REMOTE = re.compile(
     r"\b(?:remote(?:ly)?|home[ -]?(?:office|based)|work from home|wfh|telecommute|anywhere|télétravail|à distance"
     r"|remot[oa]|ortsunabhängig)\b|远程|遠端|遠距|在家办公|居家办公|フルリモート",
     re.I,
 )
+_REMOTE_TITLE = re.compile(r"\bremote\b(?! (?:sens|support|site|op))", re.I)
 _HALF_REMOTE = re.compile(
     r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise|occasionnel|ponctuel)\b|[不非]",
     re.I,
@@ -109,8 +110,11 @@ def with_facts(posting: Posting) -> Posting:
     if posting.salary_text and posting.salary_min is None and posting.salary_max is None:
         pay = read_pay(posting.salary_text, f"{posting.location or ''} {posting.title}")
         posting = _with_pay(posting, pay) if pay else posting
-    # Employers write "Remote" as the place and leave their board's flag at its default, so the place wins.
-    if posting.location and not posting.remote and _says_remote(posting.location):
+    # Employers write "Remote" in the place or title and leave their board's flag at its default, so the words win.
+    if not posting.remote and (
+        (posting.location and _says_remote(posting.location))
+        or (posting.remote is False and _REMOTE_TITLE.search(posting.title) and _says_remote(posting.title))
+    ):
         posting = replace(posting, remote=True)
     return posting
 
@@ -137,37 +141,34 @@ def read_pay(text: str, setting: str = "") -> Pay | None:
     if money is None:
         return None
     low, high = _bounds(text, money)
-    return Pay(low or None, high, _currency(money, text, setting), _period(text, money))
+    currency = currency_of(money, text, setting)
+    return Pay(low or None, high, currency, _period(text, money) or _usual_period(money, currency))
 
 
 def pay_in(text: str) -> str | None:
     """The first plainly labelled statement of pay in a job's description."""
-    for _, label in zip(range(_MOST_LABELS), _LABEL.finditer(text), strict=False):
-        # The label's first word may give the period: "Annual salary".
-        start = text.rfind("\n", 0, label.start()) + 1
-        lead = re.search(
-            r"(?i)\b(?:annual|yearly|monthly|hourly|starting) (?:\w+ )?$|\w*$", text[start : label.start()][-24:]
-        )
-        statement = unicodedata.normalize(
-            "NFKC", (lead[0] if lead else "") + text[label.start() :][:_LONGEST_STATEMENT]
-        )
+    for label in islice(_LABEL.finditer(text), _MOST_LABELS):
+        lead = _LABEL_LEAD.search(text, max(label.start() - _REACH, 0), label.start())
+        start = lead.start() if lead else label.start()
+        statement = unicodedata.normalize("NFKC", text[start : start + _LONGEST_STATEMENT])
         money = next((money for money in sums(statement) if money.sign or money.scale), None)
         if money and _is_labelled(statement, money):
-            after = _after(statement, money)
-            ending = _PERIOD.search(after) or _OR_MORE.match(statement[money.end :])
-            rest = re.match(r"[a-zà-ÿ]*", after[ending.end() :]) if ending else None
-            return one_line(statement[: money.end + (ending.end() if ending else 0) + (rest.end() if rest else 0)])
+            period = _PERIOD.search(_after(statement, money))
+            more = _OR_MORE.match(statement, money.end)
+            end = money.end + period.end() if period else more.end() if more else money.end
+            return one_line(statement[:end] + re.split(r"[^a-zà-ÿ]", statement[end:], maxsplit=1)[0])
     return None
 
 
 def _is_labelled(statement: str, money: Sum) -> bool:
     between = statement[: money.start]
-    # A sum on the next line counts only under a heading, and a new sentence is about something else.
-    if money.start > _LABEL_REACH or re.search(r"[a-z]{4}[.!?]\s|[。!]|\n.{30}|\n.*\n", between):
+    if money.start > _LABEL_REACH or _NEW_SUBJECT.search(between) or _OTHER_BEFORE.search(between):
         return False
-    if money.scale in ("m", "million", "mio", "billion", "bn", "亿") and money.sign in ("$", "€", "£", "usd", ""):
+    # In a list of perks, the line after "Competitive salary" is often a sum for something else.
+    if "\n" in between and money.high is None and not re.match(r".*(?::|range)\n", between, re.I):
         return False
-    return _is_pay(statement, money) and not _OTHER_BEFORE.search(between)
+    company_sized = money.scale in ("m", "million", "mio", "billion", "bn", "亿") and money.sign in ("$", "€", "£", "")
+    return not company_sized and _is_pay(statement, money)
 
 
 def _is_pay(text: str, money: Sum) -> bool:
@@ -184,7 +185,8 @@ def _is_bare_pay(text: str, money: Sum) -> bool:
     """A number with no currency may be a grade or a year ("TV-L E13", "Band 5"), so it needs a period or a label."""
     before = _AT_MOST.sub("", _AT_LEAST.sub("", text[: money.start])).rstrip(" :=")
     introduced = not before or any(word.end() == len(before) for p in (_LABEL, _PERIOD) for word in p.finditer(before))
-    return bool(_PERIOD.match(text[money.end :].lstrip())) or (introduced and (money.high or money.low) >= 100)
+    whole = (money.high or money.low) >= _LEAST_BARE_PAY and not re.match(r"[-/.]\d", text[money.end :])  # not a date
+    return bool(_PERIOD.match(text[money.end :].lstrip())) or (introduced and whole)
 
 
 def _bounds(text: str, money: Sum) -> tuple[float | None, float | None]:
@@ -214,27 +216,11 @@ def _period(text: str, money: Sum) -> Period | None:
     return named or ("month" if _PAYMENTS.search(text) else "year" if money.scale == "lpa" else None)
 
 
-def _currency(money: Sum, text: str, setting: str) -> str | None:
-    if money.sign in CURRENCIES:
-        return CURRENCIES[money.sign]
-    if money.sign in ("$", "dollars"):
-        named = re.search(r"\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b", text)
-        abroad = None if _UNITED_STATES.search(setting) else _by_place(_DOLLARS, setting)
-        return named[0] if named else abroad or "USD"
-    if money.sign.startswith("kr"):
-        return _by_place(_KRONER, setting)
-    if money.scale.startswith("l"):
-        return "INR"
-    words = f"{text} {setting}"
-    if _JAPANESE.search(words):
-        return "JPY" if money.sign or _CHINESE.search(text) else None
-    if _TRADITIONAL.search(words):
-        return "TWD" if money.sign else None
-    return "CNY" if (money.sign or money.scale) and _CHINESE.search(words) else None
-
-
-def _by_place(places: dict[str, str], setting: str) -> str | None:
-    return next((code for code, names in places.items() if re.search(names, setting, re.I)), None)
+def _usual_period(money: Sum, currency: str | None) -> Period | None:
+    top = money.high or money.low
+    if currency in _SURELY_YEARLY and top >= _SURELY_YEARLY[currency]:
+        return "year"
+    return "month" if currency == "CNY" and money.scale and top < _MOST_MONTHLY_YUAN else None
 
 
 def _with_pay(posting: Posting, pay: Pay) -> Posting:

@@ -18,7 +18,7 @@ Paging = Mapping[str, str | int]
 
 _KEYS = ("next", "cursor", "offset", "page", "first", "total")
 # These match the end of a dotted name, in its folded spelling.
-_NEXT = "next nexturl nextlink nexthref nextpage nextpageurl odatanextlink nextcursor nextpagetoken nexttoken endcursor after"
+_NEXT = "next nexturl nextlink nexthref nextpage nextpageurl nextcursor nextpagetoken nexttoken endcursor after"
 _CURSORS = "cursor after pagetoken nexttoken nextcursor"
 _OFFSETS = "offset skip start startindex from"
 _PAGES = "page pageno pagenum pagenumber pageindex currentpage curpage"

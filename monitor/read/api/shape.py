@@ -79,7 +79,8 @@ def fields_of(rows: list[Any]) -> dict[str, str]:
     for path in paths.get("salary", []) + paths.get("salaryrange", []):
         inner = _paths([salary for row in sample if isinstance(salary := search(path, row), dict)])
         for field, keys in _WITHIN_SALARY.items():
-            fields |= {field: f"{path}.{inner[key][0]}" for key in keys.split() if key in inner}
+            if key := next((key for key in keys.split() if key in inner), None):
+                fields[field] = f"{path}.{inner[key][0]}"
     return fields
 
 

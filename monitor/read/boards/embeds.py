@@ -32,9 +32,9 @@ def embedded_board(document: Document, source: Source) -> Request | None:
 
 
 def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
-    """Teamtailor serves whole sites under its customers' domains."""
+    """Teamtailor serves whole sites under its customers' domains, with news and staff pages too."""
     assets = (node.get("src") or node.get("href") or "" for node in root.iter("script", "link", "img"))
-    if any("teamtailor" in asset for asset in assets):
+    if any("teamtailor" in asset for asset in assets) and not re.search(r"/(?:posts|blog|people)\b", url):
         for link in root.iterfind(".//link[@rel='alternate']"):
             feed = urlsplit(absolute(url, link.get("href", "")) or "")
             if feed.path.endswith("/jobs.rss"):

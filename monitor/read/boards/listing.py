@@ -15,8 +15,9 @@ from monitor.read.api.rows import entries, posting, postings
 from monitor.read.boards.addresses import BOARDS, Tenant, id_on, listing_request, tenant_at
 from monitor.read.boards.board import Board
 from monitor.read.boards.embeds import embedded_board
-from monitor.read.html import Element
+from monitor.read.html import Element, decode
 from monitor.read.values import line
+from monitor.read.xml import repair
 
 
 def read_board(document: Document, source: Source, context: Context) -> Reading:
@@ -36,7 +37,7 @@ def read_board(document: Document, source: Source, context: Context) -> Reading:
     read, marks = postings(found, document.url, context, source.timezone, jobs=True)
     following, partial, progress = turn(board.paging, document, data, len(rows), marks, context)
     capped = progress.total == board.capped_at
-    notes = [f"Read as a {board.name} board."]
+    notes = [f"Read through {board.name}'s public listing."]
     if capped:
         notes.append(f"It shows at most {board.capped_at} jobs, so none will close. Narrow the search in the URL.")
     return Reading(
@@ -122,7 +123,9 @@ def _data(document: Document) -> Any:
     try:
         if document.body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] != b"<":
             return load(document)
-        root = etree.fromstring(document.body.lstrip(), etree.XMLParser(resolve_entities=False))
+        root = etree.fromstring(
+            repair(decode(document)).lstrip().encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False)
+        )
     except (SourceError, etree.XMLSyntaxError):
         return None
     return {root.tag: _xml_value(root)}

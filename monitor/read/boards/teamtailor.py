@@ -20,7 +20,7 @@ TEAMTAILOR_RSS = Board(
         "url": "link",
         "published": "pubDate",
         "text": "description",
-        "location": "locations.location",
+        "location": "to_array(locations.location)[].[name, {city: city, country: country}][]",
         "department": "department",
         "remote": "remoteStatus",
     },

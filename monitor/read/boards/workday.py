@@ -59,5 +59,5 @@ WORKDAY = Board(
         "remote": "jobPostingInfo.remoteType",
     },
     unknown_statuses=(401, 403, 404, 410, 422),
-    unknown_hint="check the company, the wd number and the site in the careers URL; if they are right, it is blocking us",
+    unknown_hint="check the name, wd number and site in the careers URL; if they are right, it is blocking us",
 )
