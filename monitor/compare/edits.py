@@ -4,26 +4,25 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from monitor.blocks import MARGIN, watched
-from monitor.compare.diff import gaps
+from monitor.blocks import MARGIN, is_document, watched
+from monitor.compare.diff import Gap, gaps
 from monitor.compare.noise import MASK, calm, undated
 from monitor.model import Block
 from monitor.text import digest
 
 COPY = 40  # a second copy of a line this long is the layout for phones; a second "Open" is news
+NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
 
 _TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—‑", '\'\'\'"""""---', "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 _MASKED = re.compile(rf"[\s·•|,(-]*{MASK}[\s·•|,)-]*")
 # Space is layout, except between digits: 1 25 is not 12 5.
 _SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
-_DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|csv|rtf|zip|rar|wps)$", re.I)
-_TOKEN = re.compile(r"[0-9a-f]{8,}", re.I)  # what a build or a signed link puts in a file's name
+_HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
 
 class Edits(Struct, frozen=True):
@@ -53,9 +52,9 @@ def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
     a, b = _lines(was), _lines(now)
     if not a and not b:  # the user has selected a counter or a clock, and so wants to hear of it
         a, b = ([_Line(block.text, block.text, "", ()) for block in blocks] for blocks in (was, now))
-    elif _joined(a) == _joined(b):
-        a = a if len(a) == len(b) else b
-    a, b = _with_changed_links(a, b)
+    _spell_out_changed_links(a, b)
+    if _joined(a) == _joined(b) and len(a) != len(b):
+        return None
 
     removed: set[int] = set()
     added: set[int] = set()
@@ -69,22 +68,29 @@ def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
     added -= _still_there(b, added, a, old)
     if reordered:
         _add_changes_of_owner(a, b, removed, added)
-    if _joined([a[i] for i in sorted(removed)]) == _joined([b[j] for j in sorted(added)]) and not reordered:
-        return None
     if not removed and not added:
         return None
-
-    before: list[str] = []
-    i = j = 0
-    for start, end, new_start, new_end in (*differences, (len(a), len(a), len(b), len(b))):
-        for x, y in zip(range(i, start), range(j, new_start), strict=True):
-            before += [a[x].text] * (x in removed) + [b[y].text] * (y not in added)
-        before += [a[x].text for x in range(start, end) if x in removed]
-        before += [b[y].text for y in range(new_start, new_end) if y not in added]
-        i, j = end, new_end
     return Edits(
-        before, [line.text for line in b], [a[i].text for i in sorted(removed)], [b[j].text for j in sorted(added)]
+        _without_noise(a, b, differences, removed, added),
+        [line.text for line in b],
+        [a[i].text for i in sorted(removed)],
+        [b[j].text for j in sorted(added)],
     )
+
+
+def _without_noise(
+    a: list[_Line], b: list[_Line], differences: list[Gap], removed: set[int], added: set[int]
+) -> list[str]:
+    """The new version with only the real edits undone."""
+    lines: list[str] = []
+    i = j = 0
+    for gap in (*differences, Gap(len(a), len(a), len(b), len(b))):
+        kept = zip(range(i, gap.start), range(j, gap.new_start), strict=True)
+        lines += [b[y].text for x, y in kept if x in removed or y not in added]
+        lines += [a[x].text for x in range(gap.start, gap.end) if x in removed]
+        lines += [b[y].text for y in range(gap.new_start, gap.new_end) if y not in added]
+        i, j = gap.end, gap.new_end
+    return lines
 
 
 def _key(text: str) -> str:
@@ -112,11 +118,26 @@ def _says_the_same(a: Sequence[_Line], b: Sequence[_Line]) -> bool:
 
 
 def _documents(line: _Line) -> list[str]:
-    return sorted({_TOKEN.sub("", unquote(link.rpartition("/")[2])) for link in line.links if _DOCUMENT.search(link)})
+    """The names of the files that a line links to. Their folders, and the hashes in them, change with each build."""
+    names = (unquote(link.rpartition("/")[2]).casefold() for link in line.links if is_document(link))
+    return sorted({_HASH.sub("", name) for name in names})
 
 
-def _with_changed_links(a: list[_Line], b: list[_Line]) -> tuple[list[_Line], list[_Line]]:
-    return a, b
+def _spell_out_changed_links(a: list[_Line], b: list[_Line]) -> None:
+    """Where the same words have become a link, or lead to another document, make the address part of the line.
+
+    Other changes of address are trackers, redirectors and moved sites far more often than they are news.
+    """
+    counts = Counter(line.key for line in (*a, *b))
+    where = {line.key: i for i, line in enumerate(a) if counts[line.key] == 2}
+    pairs = [(i, j) for j, line in enumerate(b) if (i := where.get(line.key)) is not None and a[i].links != line.links]
+    linked = [(i, j) for i, j in pairs if not a[i].links]
+    replaced = [(i, j) for i, j in pairs if a[i].links and _documents(b[j]) not in ([], _documents(a[i]))]
+    for i, j in replaced + (linked if len(linked) <= NEW_LINKS else []):
+        before, after = a[i].links, b[j].links
+        for lines, n, others in ((a, i, after), (b, j, before)):
+            own = "".join(f" <{link}>" for link in lines[n].links if link not in others)
+            lines[n] = lines[n]._replace(key=lines[n].key + own, text=lines[n].text + own)
 
 
 def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> bool:
@@ -135,7 +156,7 @@ def _still_there(lines: list[_Line], changed: set[int], others: list[_Line], oth
     """Which changed lines the other version has all the same: in its margins, or as a copy."""
     if not changed:
         return set()
-    margins = Counter(_key(block.text) for block in other_page if block.place == MARGIN)
+    margins = {_key(block.text) for block in other_page if block.place == MARGIN}
     copies = {(line.key, line.links) for line in others if len(line.key.encode()) >= COPY}
     return {n for n in changed if lines[n].key in margins or (lines[n].key, lines[n].links) in copies}
 

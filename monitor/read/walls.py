@@ -10,18 +10,19 @@ from typing import NamedTuple
 from lxml import etree
 
 from monitor.model import Document, SourceError
-from monitor.read.html import UNSEEN_TAGS, Element
+from monitor.read.html import UNSEEN_TAGS, Element, text_of
 from monitor.text import one_line
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
-WALL_SIZE = 2500  # the wordiest block and consent pages; anything longer is real, whatever it mentions
+WALL_SIZE = 2500  # outside links, the wordiest block and consent pages; a longer page is real, whatever its title
 BRIEF = 400  # a page this short has no room for content besides the wall's own words
 SHELL_SIZE = 200  # a loading message and a plea for JavaScript
-LISTING_LINKS = 3  # this many headline-length links make a list, whatever its headlines say
-HEADLINE = 20  # longer than "Forgot password?"
+HEADLINE = 24  # a link or a line longer than "Forgotten your password?" is content
+LISTING = 2  # this many headlines make a list, whatever they say
 
-_AROUND = frozenset({"nav", "footer", "aside", "select"})
-_AROUND_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary"})
+_AROUND = frozenset({"header", "nav", "footer", "aside", "select", "dialog"})
+_AROUND_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "dialog", "alertdialog"})
+_OVERLAY = re.compile(r"(cookie|consent|gdpr)[-_]?(banner|bar|notice|popup)|^cookies?$|onetrust|cookiebot", re.I)
 
 
 class LoginWall(SourceError):
@@ -59,8 +60,8 @@ _CHALLENGE = _Wall(
     passing=True,
 )
 _BLOCK = _Wall(
-    r"(error )?(40[13]|429|1020)( \w+){0,3}|forbidden|access (to this page has been )?(denied|blocked|restricted)"
-    r"|(sorry, )?you(.ve| have) been blocked|request (rejected|blocked)|too many requests|rate limit exceeded"
+    r"(error )?(40[13]|429|1020)( error)?|(403 )?forbidden|access (to this page has been )?(denied|blocked|restricted)"
+    r"|(sorry, )?you(.ve| have) been blocked|request (rejected|blocked)|(429 )?too many requests|rate limit exceeded"
     r"|(拒绝|禁止)访问|访问(被拒绝|受限|被拦截)|网站防火墙|zugriff verweigert|accès (refusé|interdit)|acceso denegado",
     r"requested url was rejected|you (don.t|do not) have permission to access|request unsuccessful"
     r"|your (ip|ip address|request|access) (has been|was|is) (temporarily )?(blocked|banned|denied)"
@@ -79,9 +80,10 @@ _CONSENT = _Wall(
     "the site asks for consent before it shows the page; agree in your own browser and give its `cookies`",
 )
 _ERROR = _Wall(
-    r"(http )?(error )?(404|410|50[0-4])( \w+){0,4}|(an? )?((application|database|runtime|internal server|server) )?error"
-    r"( (has )?occurred)?|((page|file) )?not found|service (temporarily )?unavailable|bad gateway|gateway time-?out"
+    r"(http )?(error )?(404|410|50[0-4])|(\d\d\d )?((an? )?((application|database|runtime|(internal )?server) )?error"
+    r"( (has )?occurred)?|((page|file) )?not found|service (temporarily )?unavailable|bad gateway|gateway time-?out)"
     r"|(oops\W* )?something went wrong|((site|website) )?(is )?((down for|under(going)?) maintenance|maintenance mode)"
+    r"|site maintenance"
     r"|we.ll be (right )?back( soon| shortly)?|(site )?temporarily unavailable|account suspended|welcome to nginx"
     r"|(系统|网站|站点)(正在)?(维护|升级)+中|(页面|网页)(不存在|未找到|找不到了?)|出错[了啦]|服务器错误"
     r"|wartungsmodus|seite (wurde )?nicht gefunden|fehler|site en maintenance|page (introuvable|non trouvée)|erreur",
@@ -94,16 +96,24 @@ _ERROR = _Wall(
     passing=True,
 )
 _LOGIN = _Wall(
-    r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?|authentication required"
+    r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?|(401 )?(unauthorized|auth\w+ required)"
     r"|(请|用户|会员|账号)?登[录錄入]|.{0,12}统一身份认证.{0,4}|anmeld(en|ung)|einloggen|connexion|se connecter"
     r"|identifiez-vous|iniciar sesión",
     r"(log|sign)(ged|ed)? ?in to (continue|view|see|access) ?(this|the|\.|$)|session has expired|请先登录|登录后(才能|可)?(查看|访问)"
     r"|melden sie sich an, um|sie müssen angemeldet sein|(connectez-vous|vous connecter) pour (continuer|accéder|voir)",
     "the site asks for a login; give the source `login` or `cookies`, or renew them",
 )
+_BLANK = _Wall("", "", "the page is blank; it will be tried again", passing=True)
+_WALLS = (_CHALLENGE, _BLOCK, _CONSENT, _ERROR, _LOGIN)
+
 _TITLE_PARTS = re.compile(r"\s+[|·•–—»-]\s+|[|_｜]")
-_CHALLENGE_SCRIPTS = re.compile(r"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJ)|awsWafCookie")
-_NEEDS_SCRIPTS = re.compile(r"javascript|^\W*(loading|please wait|加载中|正在加载|wird geladen|chargement)", re.I)
+_CHALLENGE_MARKS = re.compile(r"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJIY)|gokuProps")
+_NEEDS_SCRIPTS = re.compile(
+    r"(enable|requires?|needs?|turn on|without|启用|开启|aktivier\w+( sie)?|activer?z?( le)?) ?javascript"
+    r"|javascript (is |must be |ist )?(required|disabled|enabled|aktivier|deaktivier)"
+    r"|(loading( \w+)?|please wait|加载中|正在加载|wird geladen|chargement( en cours)?)\W*$",
+    re.I,
+)
 _MOUNTS = ("root", "app", "__next", "__nuxt", "___gatsby", "q-app", "react-root")
 
 
@@ -114,22 +124,10 @@ class _Said(NamedTuple):
 
 def refuse_wall(root: Element, document: Document) -> None:
     """Raise a SourceError if this is not the page but something in its way. A shell is left to `is_shell`."""
-    said = _said(root, WALL_SIZE)
-    if said is None or said.headlines >= LISTING_LINKS:
-        return
-    brief = len(said.text.encode()) <= BRIEF
-    headings = _headings(root)
-    for wall in (_CHALLENGE, _BLOCK, _CONSENT, _ERROR, _LOGIN):
-        headed = any(re.fullmatch(wall.heading, heading) for heading in headings)
-        if headed or (brief and re.search(wall.wording, said.text.casefold())):
-            fault = LoginWall if wall is _LOGIN else SourceError
-            raise fault(wall.message, status=document.status, passing=wall.passing)
-    if brief and _only_a_login_form(root):
-        raise LoginWall(_LOGIN.message, status=document.status)
-    if not said.text and _CHALLENGE_SCRIPTS.search(etree.tostring(root, encoding="unicode")):
-        raise SourceError(_CHALLENGE.message, status=document.status, passing=True)
-    if not said.text and not root.xpath("boolean(//a[@href] | //img | //script)"):
-        raise SourceError("the page is blank; it will be tried again", status=document.status, passing=True)
+    wall = _wall_by_heading(root) or _wall_by_wording(root)
+    if wall:
+        fault = LoginWall if wall is _LOGIN else SourceError
+        raise fault(wall.message, status=document.status, passing=wall.passing)
 
 
 def is_shell(root: Element) -> bool:
@@ -137,47 +135,75 @@ def is_shell(root: Element) -> bool:
     said = _said(root, SHELL_SIZE)
     if said is None or said.headlines or not root.xpath("boolean(//script[not(contains(@type, 'ld+json'))])"):
         return False
-    if _NEEDS_SCRIPTS.search(said.text):
-        return True
-    if not said.text and root.find(".//a[@href]") is None:
+    if _NEEDS_SCRIPTS.search(said.text) or (not said.text and root.find(".//a[@href]") is None):
         return True
     mounts = (e for e in root.iter("div", "main", "app-root") if e.tag == "app-root" or e.get("id") in _MOUNTS)
-    return any(not "".join(mount.itertext()).strip() for mount in mounts)
+    return len(said.text.encode()) <= HEADLINE and any(not text_of(mount) for mount in mounts)
 
 
-def _said(root: Element, limit: int) -> _Said | None:
-    """What the page says outside its menus, or None as soon as that passes `limit`."""
+def _wall_by_heading(root: Element) -> _Wall | None:
+    """Only the title and the main heading count: lesser headings belong to boxes and banners."""
+    titles = _TITLE_PARTS.split((root.findtext("head/title") or "")[:BRIEF])
+    heading = root.find(".//h1")
+    if heading is not None and not any(map(_is_overlay, heading.iterancestors())):
+        titles.append(text_of(heading)[:BRIEF])
+    titles = [one_line(title.replace(":", " ")).casefold().strip(" .…!?。！") for title in titles]
+    wall = next((wall for wall in _WALLS if any(re.fullmatch(wall.heading, title) for title in titles)), None)
+    # "Anmeldung" also heads the page on how to enrol, which asks for no password.
+    limit = BRIEF if wall is _LOGIN and root.find(".//input[@type='password']") is None else WALL_SIZE
+    return wall if wall and _said(root, limit, count_links=False) else None
+
+
+def _wall_by_wording(root: Element) -> _Wall | None:
+    said = _said(root, BRIEF)
+    if said is None or said.headlines >= LISTING:
+        return None
+    if said.text:
+        wall = next((wall for wall in _WALLS if re.search(wall.wording, said.text.casefold())), None)
+        return wall or (_LOGIN if _is_only_a_login_form(root) else None)
+    if any(_CHALLENGE_MARKS.search(f"{e.get('src')} {e.text}") for e in root.iter("script", "iframe")):
+        return _CHALLENGE
+    if is_shell(root) or root.xpath("boolean(//nav//a | //header//a | //img)"):
+        return None
+    text = text_of(root).casefold()
+    if "cookie" in text:
+        return _CONSENT
+    return _LOGIN if _is_only_a_login_form(root) else None if text else _BLANK
+
+
+def _said(root: Element, limit: int, *, count_links: bool = True) -> _Said | None:
+    """What the page says outside its menus and overlays, or None as soon as that passes `limit`."""
     parts: list[str] = []
     size = headlines = 0
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, node in walk:
+        tag = node.tag
         if event == "end":
             text = node.tail
-        elif node.tag in UNSEEN_TAGS or node.tag in _AROUND or node.get("role") in _AROUND_ROLES:
+        elif tag in UNSEEN_TAGS or tag in _AROUND or (tag == "a" and not count_links) or _is_overlay(node):
             walk.skip_subtree()
             continue
         else:
             text = node.text
-            headlines += node.tag == "a" and len("".join(node.itertext()).strip().encode()) > HEADLINE
-        if text and (text := one_line(text)):
-            parts.append(text)
-            size += len(text.encode())
+            headlines += tag == "a" and len("".join(node.itertext()).strip().encode()) > HEADLINE
+        if text and not text.isspace():
+            parts.append(" ".join(text.split()))
+            size += len(parts[-1].encode())
             if size > limit:
                 return None
     return _Said(" ".join(parts), headlines)
 
 
-def _headings(root: Element) -> list[str]:
-    """The title's parts and the main heading. Lesser headings belong to boxes and banners."""
-    heading = root.find(".//h1")
-    found = _TITLE_PARTS.split(root.findtext("head/title") or "")
-    found += [] if heading is None else ["".join(heading.itertext())]
-    return [one_line(text.replace(":", " ")).casefold().strip(" .…!?。！") for text in found]
+def _is_overlay(element: Element) -> bool:
+    if element.tag not in ("div", "section", "ul"):
+        return element.tag == "dialog"
+    names = (element.get("id", ""), element.get("class", ""))
+    return element.get("role") in _AROUND_ROLES or any(map(_OVERLAY.search, names))
 
 
-def _only_a_login_form(root: Element) -> bool:
-    """A password box outside the page's margins, with no prose beside its form."""
-    margins = "ancestor::header or ancestor::nav or ancestor::aside or ancestor::footer or ancestor::dialog"
-    prose = f"//body//text()[string-length(normalize-space()) > {HEADLINE}]"
-    beside = f"not(ancestor::form or ancestor::a or ancestor::script or ancestor::style or {margins})"
-    return bool(root.xpath(f"//input[@type='password'][not({margins})] and not({prose}[{beside}])"))
+def _is_only_a_login_form(root: Element) -> bool:
+    """A password box outside the page's margins, with no sentence of the page's own beside it."""
+    margins = " or ".join(f"ancestor::{tag}" for tag in sorted(_AROUND))
+    own = f"//body//text()[string-length(normalize-space()) > {HEADLINE}]"
+    beside = f"not(ancestor::form or ancestor::script or ancestor::style or ancestor::noscript or {margins})"
+    return bool(root.xpath(f"//input[@type='password'][not({margins})] and not({own}[{beside}])"))

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 
+from lxml import etree
+
 from monitor.blocks import MARGIN, watched
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
 from monitor.read.page import files
 from monitor.read.page.layout import Layout
-from monitor.read.page.margins import Margins, is_named
+from monitor.read.page.margins import margins
 from monitor.read.page.places import places
-from monitor.read.page.template import Template, parts_of, refuse_stand_in
+from monitor.read.page.signs import is_widget
+from monitor.read.page.template import Template, is_hollow, parts_of, refuse_stand_in
 from monitor.read.walls import Shell, is_shell, refuse_wall
 from monitor.text import one_line
 
@@ -29,13 +32,13 @@ def read_page(document: Document, source: Source, context: Context) -> Reading:
     if not text.strip():
         raise SourceError("the page is blank; it will be tried again", passing=True)
     if _MARKUP.match(head):
-        return _read_html(text, document, source, context)
+        return _read_html(document, source, context)
     if "json" in label or _JSON.match(head):
         return _file("JSON", None, files.json_blocks(text, source), source, context)
     if "\0" in head and "html" not in label:
         return _file("binary", None, files.opaque_blocks(document), source, context)
     if "html" in label or (head.lstrip().startswith("<") and "text/plain" not in label):
-        return _read_html(text, document, source, context)
+        return _read_html(document, source, context)
     return _file("text", None, files.text_blocks(text), source, context)
 
 
@@ -44,19 +47,17 @@ def _file(form: str, title: str | None, blocks: list[Block], source: Source, con
         raise SourceError(f"`select` cannot pick part of a {form} file; remove it, and narrow alerts with `match`")
     template = Template.of([form], sum(len(block.text.encode()) for block in blocks))
     notes = [f"Watching {len(blocks)} lines of a {form} file."]
-    return _reading(title, blocks, template, notes, source, context)
+    if not source.select and form != "JSON":  # an API's "[]" is an answer, but "Error" in place of a PDF is not
+        refuse_stand_in(Template.recall(context.learned), template, blocks, hollow=False)
+    return _reading(title, blocks, template, notes, context)
 
 
-def _read_html(markup: str, document: Document, source: Source, context: Context) -> Reading:
-    root = html.parse_text(markup)
-    if root is None:
-        raise SourceError("the page is blank; it will be tried again", passing=True)
+def _read_html(document: Document, source: Source, context: Context) -> Reading:
+    root = html.parse(document)
+    refuse_wall(root, document)
+    if is_shell(root) and not document.rendered:
+        raise Shell
     regions = html.select(root, source.select) if source.select else [root]
-    # What the user has named, and the page still has, outranks the look of a wall: a status page may say "Error".
-    if not regions or regions == [root] or getattr(regions[0], "tag", "") in ("body", "main"):
-        refuse_wall(root, document)
-        if is_shell(root) and not document.rendered:
-            raise Shell
     if not regions:
         raise SourceError(f"`select` {source.select!r} matches nothing on the page; correct it or remove it")
     title = one_line(root.findtext(".//title") or "") or None
@@ -69,8 +70,8 @@ def _read_html(markup: str, document: Document, source: Source, context: Context
         if isinstance(region, str):
             layout.add_text(region)
         elif chosen.isdisjoint(region.iterancestors()):
-            layout.add(region, is_named)
-    reasons = Margins(layout, selected=bool(source.select)).reasons
+            layout.add(region, is_widget)
+    reasons = margins(layout, selected=bool(source.select))
     blocks = [
         Block(line.text, place=MARGIN) if reason else Block(line.text, _addresses(base, line.links), place)
         for line, reason, place in zip(layout.lines, reasons, places(layout), strict=True)
@@ -80,15 +81,13 @@ def _read_html(markup: str, document: Document, source: Source, context: Context
     template = Template.of(parts_of(layout), sum(len(block.text.encode()) for block in content))
     if context.explain:
         notes = [*_explain(content, Counter(filter(None, reasons))), *notes]
-    return _reading(title, blocks, template, notes, source, context)
+    if not source.select:  # a chosen region, such as a box for alerts, may well be empty
+        refuse_stand_in(Template.recall(context.learned), template, content, hollow=is_hollow(root))
+    return _reading(title, blocks, template, notes, context)
 
 
-def _reading(
-    title: str | None, blocks: list[Block], template: Template, notes: list[str], source: Source, context: Context
-) -> Reading:
+def _reading(title: str | None, blocks: list[Block], template: Template, notes: list[str], context: Context) -> Reading:
     known = Template.recall(context.learned)
-    if known and not source.select:  # a chosen region, such as a box for alerts, may well be empty
-        refuse_stand_in(known, template, " ".join(block.text for block in watched(blocks)))
     return Reading(
         kind="page",
         title=title,
@@ -103,13 +102,12 @@ def _drop(root: html.Element, selector: str) -> bool:
     """Empty what an `ignore` selector names, and say whether it named anything."""
     found = html.select(root, selector)
     for match in found:
-        if not isinstance(match, str):
+        if etree.iselement(match):
             match.clear(keep_tail=True)
-        elif (parent := getattr(match, "getparent", lambda: None)()) is not None:  # an XPath text() or @attribute
-            if match.is_attribute:  # type: ignore[attr-defined]
-                parent.attrib.pop(match.attrname, None)  # type: ignore[attr-defined]
-            else:
-                setattr(parent, "tail" if match.is_tail else "text", None)  # type: ignore[attr-defined]
+        elif getattr(match, "is_text", False):  # named by an XPath that ends in text()
+            match.getparent().text = None
+        elif getattr(match, "is_tail", False):
+            match.getparent().tail = None
     return bool(found)
 
 

@@ -1,224 +1,219 @@
 """Which lines of a page are its margins: menus, footers, banners and widgets.
 
-Markup lies: a whole article may sit in `<div class="has-sidebar">`, and a privacy policy has a section called
-"cookies". So a name or a label counts only where the text looks the part, and doubt leaves a line watched.
+Markup lies: a whole article may sit in `<div class="sidebar-layout">`, and a privacy policy has a section called
+"cookies". So a sign counts only where the text looks the part, and doubt leaves a line watched.
 """
 
-import re
-from functools import lru_cache
+from collections.abc import Iterable
 from itertools import accumulate
 
-from monitor.read.html import Element
+from monitor.blocks import is_document
+from monitor.read.page import signs
 from monitor.read.page.layout import Box, Layout, Line
 
-PROSE = 80  # unlinked bytes that make a line a sentence rather than a label
-MOST = 0.5  # a box with more than this share of the page is the page, whatever it is called
-CORE = 0.8  # the share of the text that the content must hold, where no <main> says which it is
-MAIN = 0.3  # a <main> with less than this share has been put round the wrong thing
-WIDGET = 300  # a share bar, advert or counter says no more than this outside its links
-TEASERS = 3000  # a rail of teasers says no more than this
+# Sizes are in UTF-8 bytes.
+PROSE = 80  # this much unlinked text makes a line a sentence rather than a label
+WIDGET = 300  # a share bar, advert or banner says no more than this outside its links
+RAIL = 3000  # nor a footer or a rail of teasers more than this: an unclosed tag has swallowed the page
 MENU_ITEM = 40  # a link longer than this is a headline
+WIDGET_LINES = 4  # "Advertisement" speaks for this many lines, not for a column that happens to start with it
+PICKER = 40  # a drop-down with more options lists languages or countries, not dates that can be booked
 
-_LANDMARKS = {
-    "nav": "menu", "navigation": "menu", "menubar": "menu", "menu": "menu", "search": "menu", "toolbar": "menu",
-    "header": "header", "banner": "header", "footer": "footer", "contentinfo": "footer",
-    "aside": "sidebar", "complementary": "sidebar", "dialog": "pop-up", "alertdialog": "pop-up", "timer": "widget",
-}  # fmt: skip
-# Words in a class or id, and what they make of the element.
-_NAMES = {
-    "consent banner": r"cookies?|consent|gdpr|cmp|onetrust|cookiebot|cookie(consent|banner|notice|bar|law)|didomi"
-    r"|usercentrics|truste|osano|cky|cmplz",
-    "advert": r"ads?|adverts?|advertisements?|advertising|adsbygoogle|ad(slot|unit|box)|sponsored|dfp|taboola|outbrain"
-    r"|werbung|anzeige|publicite",
-    "widget": r"share|sharing|sharethis|sharedaddy|addthis|addtoany|a2a|bdsharebuttonbox|bshare|social|socials|twitter"
-    r"|translate|skiptranslate|gtranslate|goog te|(lang|language|locale) (switch|select|pick)\w*|weather widget"
-    r"|newsletter (signup|form)|captcha|recaptcha|chat (widget|bubble)|skip (link|to|nav)\w*",
-    "counter": r"(view|like|comment|share|visit|visitor|hit|read|vote)s? (count|counter|num)|pageviews|hits|likes"
-    r"|clock|countdown|timeago",
-    "teasers": r"related|recommend(ed|ations?)|trending|popular|most (read|viewed)|teasers?|promos?|promotion"
-    r"|testimonials?|read (next|more)|more (stories|articles|posts)|random",
-    "menu": r"nav|navbar|navigation|(top|main|sub|side|global|mega)(nav|menu|bar)|menu|breadcrumbs?|pagination|pager"
-    r"|toc|tagcloud|sidebar",
-    "header": r"header|masthead|banner|announcement bar|top bar",
-    "footer": r"footer|foot|colophon|copyright",
-    "pop-up": r"modal|popup|toast",
-}
-_NAMED = re.compile("|".join(rf"\b({re.sub(r'[(]', '(?:', words)})\b" for words in _NAMES.values()))
-_NAME_WORDS = re.compile(r"[A-Z]?[a-z][a-z\d]*|[A-Z]+(?![a-z])")
-# Classes that describe a state, a style or a post's subject rather than the element: has-sidebar, tag-social.
-_NOT_A_NAME = re.compile(r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|bg|text|icon|fa)[-_]\S+|\S*[\[:]\S*)")
-_LABEL = re.compile(
-    r"(related|similar|recommended|popular|trending|sponsored|promoted)( (articles?|posts?|stories|content|reading|news"
-    r"|jobs|products|videos|topics|now|for you))?|you (may|might) also (like|enjoy|be interested in)|most (read|popular|viewed)"
-    r"|(people|customers|readers) also \w+|more (stories|articles|like this)|read next|advertisement|share this( \w+)?|follow us"
-    r"|(quote|tip|word|photo|fact) of the day|相关(文章|阅读|推荐|新闻)|(热门|热点)(文章|推荐|新闻|排行)|推荐阅读|猜你喜欢|为[你您]推荐|广告|分享到"
-    r"|(ähnliche|verwandte) (artikel|beiträge)|meistgelesen|mehr zum thema|das könnte sie auch interessieren|anzeige"
-    r"|articles (connexes|similaires|liés|associés)|[àa] lire aussi|les plus lus|publicité",
-)
-_CONTROL = re.compile(
-    r"(sign|log) ?(in|up|out)|skip to .{1,25}|back to top|loading|print( this page)?|share|tweet|copy( link)?|copied"
-    r"|tweets by .{1,40}|select language|powered by .{1,30}|(was this|did this) .{0,30}(helpful|question)"
-    r"|(copyright )?(©|\(c\)) ?.{0,120}|copyright \d{4}.{0,120}|登录|注册|打印(本页)?|返回顶部|加载中|版权所有.{0,60}"
-    r"|anmelden|drucken|teilen|se connecter|imprimer|partager"
-)
-_ASKS_CONSENT = re.compile(
-    r"(accept|allow|agree|i (agree|accept|understand)|got it|ok|okay|reject|decline|(alle )?(akzeptieren|ablehnen)"
-    r"|zustimmen|(tout |j.)?(accepter?|refuser))( all)?( cookies)?|(全部)?(同意|接受|拒绝)(全部)?|我?知道了"
-)
+# Shares of the text.
+MOST = 0.5  # a box with more of the page is the page, whatever it is called
+CARDS = 0.3  # "teaser" and "promo" boxes that add up to more are the page's news, not its decoration
+CORE = 0.8  # what the content must hold, where no <main> says which it is
+MAIN = 0.3  # a <main> with less has been put round the wrong thing
+LINKED = 0.25  # teasers are at least this much links, summaries and all
 
 
-def is_named(element: Element) -> bool:
-    """Whether an inline element says that it is a widget, and so needs a line apart from the text round it."""
-    return _named(element.get("class", ""), element.get("id", "")) in ("widget", "counter", "advert")
+def margins(layout: Layout, *, selected: bool) -> list[str]:
+    """For each line, why it is not watched, or "" if it is. In a region that the user selected, only widgets go."""
+    page = _Page(layout)
+    for box in reversed(layout.boxes):  # parents first
+        if not page.reasons[box.start] and (reason := page.widget(box) or (not selected and page.frame(box))):
+            page.mark(range(box.start, box.end), reason)
+    if not selected and layout.boxes:
+        page.mark(page.outskirts(), "outside the content")
+        page.mark(page.controls(), "control")
+    return page.reasons
 
 
-@lru_cache(maxsize=4096)
-def _named(classes: str, identifier: str) -> str | None:
-    if identifier.count("-") + identifier.count("_") > 2:  # a heading's slug: how-we-share-your-data
-        identifier = ""
-    names = (" ".join(_NAME_WORDS.findall(name)) for name in _NOT_A_NAME.sub("", f"{classes} {identifier}").split())
-    found = _NAMED.search(",".join(names).lower())
-    return list(_NAMES)[found.lastindex - 1] if found and found.lastindex else None
+class _Page:
+    def __init__(self, layout: Layout) -> None:
+        self.lines, self.boxes = layout.lines, layout.boxes
+        self.reasons = [""] * len(self.lines)
+        self.spared: set[int] = set()  # lines that matter although they lie outside the content
+        self.bare = [line.text.casefold().strip(" .…:：!?>»›") if line.size < WIDGET else "" for line in self.lines]
+        self.sizes = [0, *accumulate(line.size for line in self.lines)]
+        self.links = [0, *accumulate(line.linked for line in self.lines)]
+        self.prose = [0, *accumulate(line.size * (line.size - line.linked >= PROSE) for line in self.lines)]
+        self.files = [0, *accumulate(any(map(is_document, line.links)) for line in self.lines)]
+        self.mains = [box for box in self.boxes if box.element.tag == "main" or box.element.get("role") == "main"]
+        self.main = max(self.mains, key=lambda box: _sum(self.sizes, box), default=None)
+        titles = [box for box in self.boxes if box.element.tag == "h1" and self.linked(box) < MOST]  # not a logo
+        self.title = next((box for box in titles if self.main and _holds(self.main, box)), next(iter(titles), None))
+        cards = (range(box.start, box.end) for box in self.boxes if signs.name(box.element) == "cards")
+        self.cards = sum(self.lines[n].size for n in set().union(*cards))
 
+    def mark(self, lines: Iterable[int], reason: str) -> None:
+        for n in lines:
+            self.reasons[n] = self.reasons[n] or reason
 
-def _bare(line: Line) -> str:
-    return line.text.casefold().strip(" .…:：!?>»›") if line.size < 2 * PROSE else ""
+    def linked(self, box: Box) -> float:
+        return _sum(self.links, box) / max(_sum(self.sizes, box), 1)
 
+    def unlinked(self, box: Box) -> int:
+        return _sum(self.sizes, box) - _sum(self.links, box)
 
-class Margins:
-    """`reasons` holds, for each line, why it is not watched, or "" if it is."""
+    def whole(self, box: Box) -> Box:
+        return self.main if self.main and _holds(self.main, box) else Box(box.element, 0, len(self.lines))
 
-    def __init__(self, layout: Layout, *, selected: bool) -> None:
-        self._lines, self._boxes = layout.lines, layout.boxes
-        self.reasons = [""] * len(self._lines)
-        self._bare = [_bare(line) for line in self._lines]
-        self._sizes = [0, *accumulate(line.size for line in self._lines)]
-        self._links = [0, *accumulate(line.linked for line in self._lines)]
-        self._prose = [0, *accumulate(line.size * (line.size - line.linked >= PROSE) for line in self._lines)]
-        self._mains = [box for box in self._boxes if box.element.tag == "main" or box.element.get("role") == "main"]
-        self._titles = [box for box in self._boxes if box.element.tag == "h1"]
-        self._main = max(self._mains, key=self._size, default=None)
-        for box in reversed(self._boxes):  # parents first
-            if not self.reasons[box.start] and (reason := self._widget(box) or (not selected and self._frame(box))):
-                self._mark(box.start, box.end, reason)
-        if not selected:
-            self._mark_outskirts()
-            self._mark_controls()
+    def is_the_page(self, box: Box) -> bool:
+        """Whether the box holds <main>, the title, or most of what there is to read."""
+        if _holds(box, self.main) or _holds(box, self.title):
+            return True
+        if self.main and not _holds(self.main, box) and _sum(self.sizes, self.main) > _sum(self.sizes, box) * MAIN:
+            return False
+        whole = self.whole(box)
+        prose, rest = _sum(self.prose, box), _sum(self.prose, whole) - _sum(self.prose, box)
+        return prose > max(rest, WIDGET) or (rest < WIDGET and _sum(self.sizes, box) > _sum(self.sizes, whole) * MOST)
 
-    def _mark(self, start: int, end: int, reason: str) -> None:
-        self.reasons[start:end] = [earlier or reason for earlier in self.reasons[start:end]]
-
-    def _size(self, box: Box) -> int:
-        return self._sizes[box.end] - self._sizes[box.start]
-
-    def _unlinked(self, box: Box) -> int:
-        return self._size(box) - (self._links[box.end] - self._links[box.start])
-
-    def _is_links(self, box: Box) -> bool:
-        return self._unlinked(box) < self._size(box) / 2
-
-    def _is_the_page(self, box: Box) -> bool:
-        """Whether the box holds <main>, the title and text under it, or most of what there is to read."""
-        if self._main:
-            if _holds(box, self._main):
-                return True
-            if not _holds(self._main, box) and self._size(self._main) > self._size(box) * MAIN:
-                return False
-        whole = self._main if self._main and _holds(self._main, box) else self._boxes[-1]
-        prose, all_prose = (self._prose[one.end] - self._prose[one.start] for one in (box, whole))
-        return (prose > all_prose * MOST and prose > WIDGET) or self._size(box) > self._size(whole) * MOST
-
-    def _widget(self, box: Box) -> str | None:
+    def widget(self, box: Box) -> str | None:
         """What may turn up anywhere, even in the middle of the content."""
-        element = box.element
-        name = _named(element.get("class", ""), element.get("id", ""))
-        labelled = box.end - box.start > 1 and _LABEL.fullmatch(self._bare[box.start])
-        if element.tag == "a" and "sponsored" in element.get("rel", ""):
-            return "advert"
-        if name == "consent banner" and self._asks_consent(box) and not any(_holds(box, t) for t in self._titles):
-            return name
-        if not (name or labelled) or self._is_the_page(box) or any(_holds(box, title) for title in self._titles):
-            return None
-        by_class = name == _named(element.get("class", ""), "")  # an id alone may be a section's anchor
-        brief = self._unlinked(box) <= WIDGET and (by_class or self._prose[box.end] == self._prose[box.start])
+        element, count = box.element, box.end - box.start
+        name = signs.name(element)
+        if self.asks_consent(box, name):
+            return "consent banner"
+        brief = self.unlinked(box) <= WIDGET
         if name in ("widget", "advert", "counter") and brief and element.tag not in ("h2", "h3", "h4"):
-            return name
-        linked = self._links[box.end] > self._links[box.start]
-        if labelled and self._unlinked(box) <= (TEASERS if linked else WIDGET) and not self._outgrows_label(box):
-            return "teasers"
+            anchor_only = not signs.named(element.get("class", "")) and _sum(self.prose, box)  # <section id=sharing>
+            return None if anchor_only or self.is_the_page(box) else name
+        labelled = brief and 1 < count <= WIDGET_LINES and signs.WIDGET_LABEL.fullmatch(self.bare[box.start])
+        if labelled or (element.tag == "select" and count > PICKER):
+            return None if self.is_the_page(box) else "widget"
         return None
 
-    def _asks_consent(self, box: Box) -> bool:
-        return any(map(_ASKS_CONSENT.fullmatch, self._bare[box.start : box.end]))
+    def asks_consent(self, box: Box, name: str | None) -> bool:
+        if box.end - box.start < 2 and name != "consent banner":
+            return False
+        short = _sum(self.sizes, box) <= 2 * WIDGET and box.end - box.start <= 2 * WIDGET_LINES
+        if not (short or name == "consent banner") or _holds(box, self.main) or _holds(box, self.title):
+            return False
+        lines = range(box.start, box.end)
+        says_so = signs.COOKIE_NOTICE.search(self.lines[box.start].text.casefold())
+        if name == "consent banner" and says_so and short and not self.is_inside(box):
+            return True
+        return bool(name == "consent banner" or says_so) and any(
+            signs.CONSENT_BUTTON.fullmatch(self.bare[n]) for n in lines
+        )
 
-    def _outgrows_label(self, box: Box) -> bool:
-        """A label speaks only for the box that it heads, not for a column that merely starts with that box."""
-        first = next((child for child in box.element if "".join(child.itertext()).strip()), None)
-        label = self._lines[box.start].text
-        return first is not None and " ".join("".join(first.itertext()).split()) not in ("", label) and False
+    def is_inside(self, box: Box) -> bool:
+        in_main = self.main is not None and _holds(self.main, box)
+        return in_main or next(box.element.iterancestors("article"), None) is not None
 
-    def _frame(self, box: Box) -> str | None:
+    def frame(self, box: Box) -> str | None:
         """What the site puts round every page."""
-        element = box.element
-        landmark = _LANDMARKS.get(element.get("role", "")) or _LANDMARKS.get(str(element.tag))
-        name = landmark or _named(element.get("class", ""), element.get("id", ""))
-        if name is None or (self._main and _holds(box, self._main)):
+        landmark = signs.landmark(box.element)
+        name = landmark or signs.name(box.element)
+        if _holds(box, self.main) or _holds(box, self.title):
             return None
-        titled = any(_holds(box, title) and not self._is_links(title) for title in self._titles)
-        inside = (self._main and _holds(self._main, box)) or next(element.iterancestors("article"), None) is not None
-        if landmark in ("menu", "footer") and not inside and not titled and self._unlinked(box) < TEASERS:
-            return name
-        if titled or self._is_the_page(box):
+        if self.is_alert(box) or (name == "sidebar" and self.has_key_facts(box)):
+            self.spared.update(range(box.start, box.end))
             return None
-        if name in ("menu", "sidebar", "teasers"):
-            short_links = self._is_links(box) or self._prose[box.end] == self._prose[box.start] and landmark == "menu"
-            return name if short_links or (landmark and not inside) else None
-        if name in ("header", "footer"):
-            top = (
-                self._sizes[box.start] < WIDGET
-                if name == "header"
-                else self._sizes[-1] - self._sizes[box.end] < TEASERS
-            )
-            return name if not inside and top and (landmark or self._links[box.end] > self._links[box.start]) else None
-        return name if name in ("pop-up", "consent banner", "widget") and not inside and landmark else None
+        if landmark in ("menu", "footer", "pop-up") and self.unlinked(box) < RAIL and not self.is_inside(box):
+            return landmark
+        reason = self.teasers(box, name) or self.surround(box, name, certain=bool(landmark))
+        return reason if reason and not self.is_the_page(box) else None
 
-    def _mark_outskirts(self) -> None:
-        """Leave out what lies before and after the content."""
+    def is_alert(self, box: Box) -> bool:
+        """A closure or a warning is shown across the top, like an advert, but it is what people watch for."""
+        names = f"{box.element.get('class', '')} {box.element.get('role', '')}"
+        return bool(signs.ALERT.search(names)) and self.linked(box) < MOST and _sum(self.sizes, box) > MENU_ITEM
+
+    def has_key_facts(self, box: Box) -> bool:
+        """Job pages put the pay and the deadline beside the text."""
+        return self.linked(box) < LINKED and any(
+            signs.KEY_FACT.search(line.text) for line in self.lines[box.start : box.end]
+        )
+
+    def teasers(self, box: Box, name: str | None) -> str | None:
+        if name == "cards" and self.cards < _sum(self.sizes, self.whole(box)) * CARDS:
+            name = "teasers"
+        if _sum(self.files, box) or self.unlinked(box) > RAIL:
+            return None
+        if name == "teasers" and (_sum(self.links, box) or self.unlinked(box) <= WIDGET):
+            return name
+        label = any(signs.TEASER_LABEL.fullmatch(text) for text in self.bare[max(box.start - 1, 0) : box.start + 1])
+        return "teasers" if label and box.end - box.start > 1 and self.linked(box) >= LINKED else None
+
+    def surround(self, box: Box, name: str | None, *, certain: bool) -> str | None:
+        """Cards have headers and articles have asides, so position and links must bear the name out."""
+        links = self.linked(box) > MOST and not _sum(self.files, box)
+        before, after = self.sizes[box.start], self.sizes[-1] - self.sizes[box.end]
+        if name == "menu":
+            return name if links else None
+        if name == "sidebar":
+            return name if links or (certain and not self.is_inside(box)) else None
+        if name == "header" and not self.is_inside(box):
+            above = box.end <= self.title.start if self.title else before < WIDGET
+            return name if above and (certain or _sum(self.links, box)) else None
+        if name == "banner" and not self.is_inside(box):
+            return name if before - self.links[box.start] < WIDGET and self.unlinked(box) <= WIDGET else None
+        if name == "footer" and after < RAIL:
+            in_a_card = self.is_inside(box) or (self.title and box.end - box.start <= WIDGET_LINES and after > WIDGET)
+            if (links and box.end - box.start > WIDGET_LINES) or (not in_a_card and self.has_small_print(box)):
+                return name
+        # A footer that does not say so: mostly links, last on the page, with the small print among them.
+        return "footer" if links and after < WIDGET and not _sum(self.prose, box) and self.is_sitemap(box) else None
+
+    def has_small_print(self, box: Box) -> bool:
+        return any(map(signs.SMALL_PRINT.fullmatch, self.bare[box.start : box.end]))
+
+    def is_sitemap(self, box: Box) -> bool:
+        return self.has_small_print(box) and all(line.linked <= MENU_ITEM for line in self.lines[box.start : box.end])
+
+    def outskirts(self) -> list[int]:
+        """The lines before and after the content that are no part of it."""
         weights = [
             0,
-            *accumulate(0 if why else _weight(line) for line, why in zip(self._lines, self.reasons, strict=True)),
+            *accumulate(0 if why else _weight(line) for line, why in zip(self.lines, self.reasons, strict=True)),
         ]
-        main, total = self._main, weights[-1]
-        declared = main is not None and weights[main.end] - weights[main.start] >= total * MAIN
-        cores = (box for box in self._boxes if weights[box.end] - weights[box.start] >= total * CORE)
-        core = main if declared else next(cores, None)
-        if core is None or not total:
-            return
-        start, end = core.start, core.end
-        if declared:
-            start, end = min(box.start for box in self._mains), max(box.end for box in self._mains)
-        titles = [
-            t.start for t in self._titles if t.start < end and not self.reasons[t.start] and not self._is_links(t)
+        title = self.title if self.title and not self.reasons[self.title.start] else None
+        if self.main and _sum(weights, self.main) >= weights[-1] * MAIN:
+            start = min(box.start for box in (*self.mains, title) if box)
+            end = max(box.end for box in self.mains)
+            # Site builders put <main> round the first section only.
+            sure = _sum(weights, self.main) >= weights[-1] * CORE
+            after = [n for n in range(end, len(self.lines)) if sure or self.prose[n + 1] == self.prose[n]]
+            return [n for n in (*range(start), *after) if n not in self.spared]
+        cores = (box for box in self.boxes if _sum(weights, box) >= weights[-1] * CORE and box.end - box.start > 2)
+        core = next((box for box in cores if not title or _holds(box, title)), self.boxes[-1])
+        # With no <main> to vouch for it, a column of plain text beside the content stays watched.
+        banners = title is not None and weights[core.start] <= WIDGET
+        outside = (*range(core.start), *range(core.end, len(self.lines)))
+        return [
+            n
+            for n in outside
+            if n not in self.spared and (_is_menu_item(self.lines[n]) or (banners and n < core.start))
         ]
-        if titles and not any(start <= title for title in titles):
-            start = titles[-1]
-        for n in (*range(start), *range(end, len(self._lines))):
-            line = self._lines[n]
-            menu_item = line.linked * 2 > line.size and line.size <= MENU_ITEM
-            if declared or menu_item or (titles and n < titles[0]):
-                self._mark(n, n + 1, "outside the content")
 
-    def _mark_controls(self) -> None:
-        for n, line in enumerate(self._lines):
-            jump = line.linked == line.size and all(link.startswith("#") and link != "#" for link in line.links)
-            if jump or _CONTROL.fullmatch(self._bare[n]):
-                self._mark(n, n + 1, "control")
+    def controls(self) -> list[int]:
+        return [n for n, text in enumerate(self.bare) if signs.CONTROL.fullmatch(text)]
 
 
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
+def _sum(running: list[int], box: Box) -> int:
+    return running[box.end] - running[box.start]
 
 
-def _weight(line: Line) -> float:
+def _holds(outer: Box, inner: Box | None) -> bool:
+    return inner is not None and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _is_menu_item(line: Line) -> bool:
+    return line.size * MOST < line.linked <= MENU_ITEM and not any(map(is_document, line.links))
+
+
+def _weight(line: Line) -> int:
     """How strongly a line speaks for its surroundings being content: a menu item hardly does."""
-    return line.size - line.linked * (0.9 if line.size <= MENU_ITEM else 0.3)
+    return line.size // 10 if _is_menu_item(line) else line.size

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import DecodeError, Struct, msgpack
 
-from monitor.model import SourceError
+from monitor.model import Block, SourceError
+from monitor.read.html import Element
 from monitor.read.page.layout import Layout
 from monitor.text import digest
 
@@ -44,14 +45,23 @@ def parts_of(layout: Layout) -> set[str]:
     return {f"{getattr(e.getparent(), 'tag', '')} {e.tag!s} {e.get('class', '').split()[:1]}" for e in elements}
 
 
-def refuse_stand_in(known: Template, found: Template, text: str) -> None:
+def is_hollow(root: Element) -> bool:
+    """Whether the page has an element meant for its content, and nothing in it."""
+    holders = root.xpath("//main | //*[@role='main'] | //div[@id='content' or @id='main']")
+    return bool(holders) and not any(holder.xpath("normalize-space()") for holder in holders)
+
+
+def refuse_stand_in(known: Template | None, found: Template, content: list[Block], *, hollow: bool) -> None:
     """Raise if the page we know has lost its content, or given way to a brief one that is nothing like it."""
-    if known.size and not text:
-        raise SourceError("the page's content has gone blank; it will be tried again", passing=True)
+    text = " ".join(block.text for block in content)
     size = len(text.encode())
-    if size <= STAND_IN and size * SHRUNK <= known.size and not known.is_like(found):
+    if known is None or not known.size or size * SHRUNK > known.size:
+        return
+    if hollow or not text:
+        raise SourceError("the page's content has gone blank; it will be tried again", passing=True)
+    if size <= STAND_IN and not known.is_like(found):
         raise SourceError(
             f"a brief page unlike the usual one came instead, saying {text[:QUOTED]!r}; "
-            'if that is the page now, set `select = "body"` to watch it',
+            'if it is there to stay, correct the URL, or set `select = "body"` to watch it',
             passing=True,
         )
