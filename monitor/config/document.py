@@ -24,7 +24,8 @@ _OTHER_HEADER = re.compile(
 def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            if path.stat().st_size <= most and len(data := file.read(most + 1)) <= most:  # a pipe states no size
+            size = path.stat().st_size  # of a pipe, 0
+            if size <= most and len(data := file.read(-1 if size else most + 1)) <= most:
                 return data
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}") from None
@@ -62,6 +63,10 @@ def _advice(line: str, problem: str) -> str:
         return "; the line holds a no-break, wide or invisible space: type it again"
     if re.match(r"\s*\[\s*(source|notify|export)\s*\]", line):
         return "; this heading takes double brackets, as in [[source]]"
+    if line.startswith("```"):
+        return "; remove the ``` lines that came with a pasted example"
+    if "\r" in line.rstrip("\r"):
+        return "; save the file with Unix or Windows line endings"
     if "overwrite" in problem:
         return "; the key is given twice: is a [[source]] line missing above it?"
     if re.match(r"""[^=]*=\s*[^\s"'\[{]""", line):

@@ -16,6 +16,7 @@ from monitor.model import Browser, Change, Kind, Login, Source, UsageError
 
 
 def _selector(value: Any) -> str:
+    """Which language it should be in is known only once the source has answered."""
     from lxml import etree
 
     from monitor.read.html import select
@@ -23,23 +24,27 @@ def _selector(value: Any) -> str:
     selector = text(value).strip()
     try:
         select(etree.Element("html"), selector)
-    except ValueError:  # lxml takes no control characters
-        raise UsageError(f"{selector!r} is neither a CSS selector nor an XPath") from None
+    except (UsageError, ValueError):
+        import jmespath
+
+        try:
+            jmespath.compile(selector)
+        except ValueError:
+            raise UsageError(f"{selector!r} is not a CSS selector, an XPath or a JMESPath") from None
     return selector
 
 
-def _selector_or_path(value: Any) -> str:
-    try:
-        return _selector(value)
-    except UsageError:
-        import jmespath
+def _field(value: Any) -> str:
+    """A selector, or a template such as `/jobs/{id}`."""
+    return text(value) if re.search(r"\{.+\}", text(value)) else _selector(value)
 
-        path = text(value).strip()
-        try:
-            jmespath.compile(path)
-        except ValueError:
-            raise UsageError(f"{path!r} is not a CSS selector, an XPath or a JMESPath") from None
-        return path
+
+def _paging(value: Any) -> Table:
+    from monitor.read.api.paging import check_paging
+
+    paging: Table = keys.typed(value, dict[str, str | int])
+    check_paging(paging)
+    return paging
 
 
 def _pattern(value: Any) -> str:
@@ -89,7 +94,7 @@ def _browser(value: Any) -> bool | Browser:
 
 def _seconds(reader: Reader) -> Reader:
     """A bare number could be minutes in `every`, but in `timeout` it is always seconds."""
-    return lambda value: reader(f"{value}s" if type(value) in (int, float) else value)
+    return lambda value: reader(f"{value}s" if re.fullmatch(r"[\d.]+", text(value)) else value)
 
 
 def readers(base: Path) -> dict[str, Reader]:
@@ -109,11 +114,11 @@ def readers(base: Path) -> dict[str, Reader]:
         "weight": number(float, 0.001, 1000),
         "select": _selector,
         "ignore": several(_selector),
-        "items": _selector_or_path,
-        "fields": table_of(_selector_or_path),
+        "items": _selector,
+        "fields": table_of(_field),
         "max_pages": number(int, 1),
         "complete": switch,
-        "paging": table_of(lambda value: value if type(value) is int else text(value)),
+        "paging": _paging,
         "allow": several(_pattern),
         "deny": several(_pattern),
         "depth": number(int, 0),
@@ -123,7 +128,7 @@ def readers(base: Path) -> dict[str, Reader]:
         "body": _body,
         "headers": _headers,
         "cookies": partial(_cookies, base),
-        "proxy": keys.url_with("http", "https", "socks5", "socks5h"),
+        "proxy": lambda value: value if value == "" else keys.http_url(value),
         "form": table_of(several(text)),
         "login": _login,
         "browser": _browser,
@@ -181,7 +186,7 @@ class Resolver:
         for key, written in table.items():
             if key == "url":
                 value, found = self._read_url(written)
-            elif key == "name" and type(written) in (str, int):
+            elif key == "name" and type(written) in (str, int, float):
                 continue
             else:
                 if key == "headers":

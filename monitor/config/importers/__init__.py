@@ -59,9 +59,10 @@ def _read(path: Path, encoding: str | None) -> list[Entry]:
         raise UsageError(f"{error}, or name its encoding, as in --encoding gbk or --encoding cp1252") from None
     except LookupError:
         raise UsageError(f"there is no encoding called {encoding!r}") from None
+    text = re.sub(r"^```\w*(?=\r?$)", "", text, flags=re.M)  # pasted from a chat or a README
     if re.match(r"\s*<(?!https?:)", text) or re.search("<opml", text, re.I):
         return outlines.read(text)
-    if re.match(r'\s*\{\s*"', text):
+    if re.match(r'\s*\{\s*"', text) or '"watching":' in text:
         return changedetection.read(text)
     if path.suffix.lower() in (".yaml", ".yml") or re.search(r"^[ -]{0,8}(url|navigate|command):\s", text, re.M):
         return urlwatch.read(text)

@@ -9,6 +9,7 @@ from typing import Any
 from cssselect import HTMLTranslator, SelectorError
 
 from monitor.config.importers.entry import Entry, listed, split_tags
+from monitor.config.keys import within
 from monitor.config.values import Table
 from monitor.model import UsageError
 
@@ -28,11 +29,11 @@ def _part(value: Any, *path: str) -> Table:
     return value if isinstance(value, dict) else {}
 
 
-def _json(data: bytes | str, name: str) -> Table:
+def _json(data: bytes | str) -> Table:
     try:
         return _part(json.loads(data))
     except ValueError as error:
-        raise UsageError(f"{name} is not valid JSON: {error}") from None
+        raise UsageError(f"is not valid JSON: {error}") from None
 
 
 def _every(watch: Table) -> str | None:
@@ -109,7 +110,7 @@ def _entries(watches: Table, tags: Table, settings: Table) -> list[Entry]:
 
 
 def read(text: str) -> list[Entry]:
-    settings = _json(text, "it")
+    settings = _json(text)
     return _entries(_part(settings, "watching"), {}, settings)
 
 
@@ -124,8 +125,8 @@ def read_backup(file: Path) -> list[Entry]:
                 raise UsageError(f"its settings unpack to more than the limit of {MOST_JSON // 10**6} MB")
             for member in wanted:
                 path = PurePosixPath(member.filename)
-                with backup.open(member) as packed:
-                    found[path.name][path.parent.name] = _json(packed.read(member.file_size), member.filename)
+                with backup.open(member) as packed, within(member.filename):
+                    found[path.name][path.parent.name] = _json(packed.read(member.file_size))
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
         raise UsageError(f"cannot be unpacked: {error}") from None
     settings: Table = next(iter((found["changedetection.json"] or found["url-watches.json"]).values()), {})

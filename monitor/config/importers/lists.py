@@ -25,7 +25,7 @@ _HEADINGS = {
     }.items()
     for word in words.split()
 }
-_FULL = re.compile(r"(?:https?|feed):/\S+", re.I)
+_FULL = re.compile(r"(?:https?|feed):/[^\s，；。]+", re.I)
 _BARE = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.I)  # "example.org/jobs"
 _MARKDOWN = re.compile(r"\[([^\[\]]*)\]\((https?://\S+)\)")
 
@@ -99,12 +99,14 @@ def _plain(text: str) -> Iterator[Entry]:
         first = _FULL.search(line) or _BARE.fullmatch(line)
         if not first:
             yield Entry(f"line {number}", skipped="it holds no http or https address")
+        elif line[: first.start()].endswith(('"', "'", "=")):
+            yield Entry(f"line {number}", skipped="its address is part of some code or markup")
         elif _FULL.search(line, first.end()):
             yield from (Entry(f"line {number}", {"url": url.rstrip(",;")}) for url in _FULL.findall(line))
         else:
             after = re.split(r"\s#", line[first.end() :])[0]
-            tags = re.findall(r'"([^"]+)"?', after) or split_tags(after.strip(" -–"))
-            name = line[: first.start()].strip(" \t:：-–|<")
+            tags = re.findall(r'"([^"]+)"?', after) or split_tags(after.strip(" -–。"))
+            name = line[: first.start()].strip(" \t:：,，-–|<")
             yield Entry(f"line {number}", {"name": name, "url": first[0].rstrip(",;>"), "tags": tags})
 
 

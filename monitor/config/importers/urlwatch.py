@@ -118,7 +118,8 @@ def read(text: str) -> list[Entry]:
         jobs = [job for document in yaml.safe_load_all(text) for job in listed(document)]
     except yaml.MarkedYAMLError as error:  # its own message quotes the line, which may hold a secret
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"line {line} is not valid YAML: {error.problem}") from None
+        advice = "; look for a no-break space after a colon" if ":\xa0" in text else ""
+        raise UsageError(f"line {line} is not valid YAML: {error.problem}{advice}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise UsageError(f"is not valid YAML: {error}") from None
     return [_entry(job, f"job {number}") for number, job in enumerate(jobs, 1)]
