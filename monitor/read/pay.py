@@ -62,7 +62,7 @@ _OTHER_MONEY = (
     r"|gutschein|sachbezug|zuschuss|zulage|prämie|umsatz|\bprimes?\b|ticket|chiffre d'affaires|levée"
     r"|[奖獎]金|[补補津][贴貼助]|融[资資]|餐补|房补|手当"
 )
-_OTHER_BEFORE = re.compile(rf"(?<!plus )(?<!and )(?<!\+ )(?<!ing )(?:{_OTHER_MONEY})[^,;•|+\n]*$", re.I)
+_OTHER_BEFORE = re.compile(rf"(?<!plus )(?<!and )(?<!\+ )(?<!including )(?:{_OTHER_MONEY})[^,;•|+\n]*$", re.I)
 _OTHER_AFTER = re.compile(
     rf" ?(?:(?!plus|and|with|base|incl|inkl|zzgl|und|et |avec|hors|salary|brut|per |an? )[a-zà-ÿ-]+ ){{0,2}}"
     rf"[a-zà-ÿ-]*(?:{_OTHER_MONEY})(?! eligible)",
@@ -93,7 +93,8 @@ _REMOTE = re.compile(
 )
 _REMOTE_TITLE = re.compile(r"\bremote\b(?! (?:sens|support|site|op))", re.I)
 _HALF_REMOTE = re.compile(
-    r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise|occasionnel|ponctuel)\b|[不非]",
+    r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise)\b"
+    r"|occasionnel|ponctuel|[不非]",
     re.I,
 )
 

@@ -21,7 +21,7 @@ LEVER = Board(
     listing="https://api{region}.lever.co/v0/postings/{name}?mode=json",
     request=_request,
     job_url=rf"lever\.co/[^/]+/{UUID}",
-    embeds=(_API, rf"leverJobsOptions\s*=\s*\{{\s*accountName\s*:\s*['\"]{NAME}"),
+    embeds=(_API, rf"(?P<region>)leverJobsOptions\s*=\s*\{{\s*accountName\s*:\s*['\"]{NAME}"),
     embed_anchor="lever-jobs-container",
     items="@",
     signature="hostedUrl",
