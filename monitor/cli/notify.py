@@ -35,7 +35,7 @@ def notify() -> None:
 @click.option("--secret", help="Sign a webhook with this whsec_ secret.")
 @click.option("--no-test", is_flag=True, help="Add the channel without sending it a test.")
 @click.pass_obj
-def add(explicit: Path | None, url: str, tags: tuple[str, ...], no_test: bool, **options: str | None) -> None:
+def add(explicit: Path | None, /, url: str, tags: tuple[str, ...], no_test: bool, **options: str | None) -> None:
     """Send a channel a test and, if that arrives, add the channel to the config.
 
     URL is an Apprise URL, such as ntfys://ntfy.sh/my-jobs, or the http(s) address of a JSON webhook. Put it in single

@@ -13,6 +13,7 @@ from monitor.notify import health, senders
 from monitor.notify.lane import Lane
 from monitor.notify.outcome import Sender
 from monitor.notify.routing import CONSOLE
+from monitor.notify.timing import Occasion
 from monitor.store import outbox
 from monitor.store.database import Database, StoreError, explained
 
@@ -87,9 +88,10 @@ class Courier:
             self._woken.wait(TICK if ticking else None)
             self._woken.clear()
             finish = self._finish
+            occasion = Occasion(time.time(), self._busy and not finish, bool(finish), bool(finish and finish[1]))
             try:
                 with explained(self._db):
-                    pending = self._step(time.time(), finish is not None, bool(finish and finish[1]))
+                    pending = self._step(occasion)
                 self._trouble = ""
                 ticking = self._under_way() or (self._busy and pending)
                 if finish and not self._under_way():
@@ -129,9 +131,9 @@ class Courier:
         }
         self._channels = channels
 
-    def _step(self, now: float, finishing: bool, everything: bool) -> bool:
+    def _step(self, occasion: Occasion) -> bool:
         """Record what has ended, and start what is due. Says whether anything is pending."""
-        db, channels = self._db, self._config.channels
+        db, channels, now = self._db, self._config.channels, occasion.now
         for lane in self._lanes.values():
             lane.settle(db, now)
         if self._closing.is_set():
@@ -151,7 +153,7 @@ class Courier:
         backlogs = self._backlogs(channels, now)
         for key, lane in self._lanes.items():
             if key in backlogs and (lane.channel is CONSOLE or lane.channel in channels):
-                lane.refill(db, backlogs[key], now, self._busy, finishing, everything)
+                lane.refill(db, backlogs[key], occasion)
                 lane.launch(db, self._woken.set)
         return bool(backlogs)
 

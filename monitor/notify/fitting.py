@@ -64,15 +64,15 @@ def compose(events: Sequence[Event], room: Room) -> tuple[Message, int]:
     entries = [*([describe_health(notices)] if notices else []), *map(describe, news)]
     folded = max(len(notices) - 1, 0)
 
-    def summary(count: int, lines: int, length: int) -> Message:
+    def summary(count: int, terse: bool = True) -> Message:
         title = heading(events[: folded + count])
-        listed = [_shaped(entry, lines, length) for entry in entries[:count]]
+        listed = [_shaped(entry, *_SHAPES[2 if terse else 1]) for entry in entries[:count]]
+        listed = [replace(entry, why="") for entry in listed] if terse else listed
         if len(title) > room.title:
             return Message("", room.markup.body([Entry(title), *listed]))
         return Message(room.markup.title(title), room.markup.body(listed))
 
-    if len(entries) > 1 and room.fits(whole := summary(len(entries), *_SHAPES[1])):
+    if len(entries) > 1 and room.fits(whole := summary(len(entries), terse=False)):
         return whole, folded + len(entries)
-    counts = range(2, len(entries) + 1)
-    count = 1 + bisect_left(counts, True, key=lambda count: not room.fits(summary(count, *_SHAPES[2])))
-    return (summary(count, *_SHAPES[2]) if count > 1 else _alone(entries[0], room)), folded + count
+    count = 1 + bisect_left(range(2, len(entries) + 1), True, key=lambda count: not room.fits(summary(count)))
+    return (summary(count) if count > 1 else _alone(entries[0], room)), folded + count

@@ -6,16 +6,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from math import inf
+from sys import maxsize
 
 from msgspec.structs import replace
 
 from monitor.config import Channel
-from monitor.model import MINUTE, WEEK, Event
+from monitor.model import MINUTE, Event
 from monitor.notify import timing
 from monitor.notify.health import FAILURES
 from monitor.notify.outcome import Outcome, Sender
 from monitor.notify.routing import CONSOLE
-from monitor.notify.timing import Parcel
+from monitor.notify.timing import Occasion, Parcel
 from monitor.notify.wording import HEALTH
 from monitor.store import outbox
 from monitor.store.database import Database
@@ -68,14 +69,19 @@ class Lane:
             return not self.attempts
         return len(self.attempts) < OVERLAP and all(attempt.age > PATIENCE for attempt in self.attempts)
 
-    def _parcels(self, db: Database, now: float, busy: bool, finishing: bool, everything: bool) -> list[Parcel]:
-        skipped = {delivery.id for attempt in self.attempts for delivery in attempt.parcel}
-        skipped |= self.failed if finishing else set()
-        key = self.channel.key
-        if self.channel.url:
-            pending = [delivery for delivery in outbox.pending(db, key) if delivery.id not in skipped]
-            return timing.parcels(self.channel, self.standing, pending, now, busy=busy, everything=everything)
-        due = outbox.due(db, key, now + (WEEK if everything else 0), BATCH + len(skipped))
+    def _messages(self, db: Database, skipped: set[int], occasion: Occasion) -> list[Parcel]:
+        pending = [delivery for delivery in outbox.pending(db, self.channel.key) if delivery.id not in skipped]
+        notices = [delivery for delivery in pending if delivery.type in HEALTH]
+        if notices and not timing.has_digest(self.channel):
+            troubles = outbox.troubles(db, occasion.now - timing.ONSET)
+            if timing.notices_wait(notices, self.standing, troubles, occasion):
+                pending = [delivery for delivery in pending if delivery.type not in HEALTH]
+        return timing.parcels(self.channel, pending, occasion)
+
+    def _singles(self, db: Database, skipped: set[int], occasion: Occasion) -> list[Parcel]:
+        now = occasion.now
+        limit = maxsize if timing.has_digest(self.channel) else BATCH + len(skipped)
+        due = outbox.due(db, self.channel.key, inf if occasion.everything else now, limit)
         due = [delivery for delivery in due if delivery.id not in skipped]
         if not any(timing.release(self.channel, delivery.queued, now) <= now for delivery in due):
             return []
@@ -83,18 +89,19 @@ class Lane:
             return [due]
         return [[delivery] for delivery in sorted(due, key=lambda delivery: delivery.tries)]
 
-    def refill(self, db: Database, backlog: Backlog, now: float, busy: bool, finishing: bool, everything: bool) -> None:
+    def refill(self, db: Database, backlog: Backlog, occasion: Occasion) -> None:
         """Read from the outbox what should go now, unless the lane has work already."""
+        now = occasion.now
         if self.queue or not self._has_room() or time.monotonic() < self._rest_until:
             return
-        if self.standing.tried > now:  # the clock was set back
-            self._save(
-                db, replace(self.standing, tried=now, held_until=self.standing.held_until + now - self.standing.tried)
-            )
+        if (set_back := self.standing.tried - now) > 0:  # the clock was; a Retry-After must not grow by as much
+            self._save(db, replace(self.standing, tried=now, held_until=self.standing.held_until - set_back))
         opens = max(self.standing.held_until, timing.release(self.channel, backlog.oldest, now))
-        if max(opens, 0 if everything else backlog.due) > now:
+        if max(opens, 0 if occasion.everything else backlog.due) > now:
             return
-        if parcels := self._parcels(db, now, busy, finishing, everything):
+        skipped = {delivery.id for attempt in self.attempts for delivery in attempt.parcel}
+        skipped |= self.failed if occasion.finishing else set()
+        if parcels := (self._messages if self.channel.url else self._singles)(db, skipped, occasion):
             # A write comes first: what cannot be marked as sent would be sent again by every run.
             self._save(db, replace(self.standing, tried=now))
             self.queue.extend(parcels)

@@ -13,7 +13,8 @@ from monitor.notify.wording import Entry
 # A zero-width space breaks each of them and shows nothing. An e-mail address is left alone.
 _EVERYONE = r"(?=everyone|here|all|channel|room)"
 _MENTION = re.compile(rf"(?<![a-z\d])@(?=\S)|@{_EVERYONE}|<(?=[^\s\d])", re.I)
-_MARKDOWN = re.compile(r"[\\`*_~|\[\]<>#]|^[-+](?= )|&(?=#?\w+;)")
+_MARKDOWN = re.compile(r"[\\`*_~|\[\]<>#]|^[-+=]|&(?=#?\w+;)")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")  # would start a list
 _NOT_IN_LINK = re.compile(rf"[\s<>\"`|\\]|@{_EVERYONE}")
 _HOST = re.compile(r"https?://([^/?#]*)", re.I)
 
@@ -23,7 +24,7 @@ def _silent(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _silent(text))
+    return _NUMBERED.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", _silent(text)))
 
 
 def _link(entry: Entry) -> str:

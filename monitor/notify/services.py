@@ -21,11 +21,14 @@ _GAPS = {
 }
 # These render Markdown in what Apprise takes for plain text.
 _READ_MARKDOWN = frozenset({"NotifyDiscord", "NotifyGuilded", "NotifyMattermost", "NotifyZulip"})
+_MAIL_LENGTH = 90_000  # mail has no limit to speak of, but Gmail hides what lies past about 100 KB
+_SOCKET = "Socket Exception:"
 _JOINT = 24  # what Apprise puts around a title when it joins it to the body
 _TITLE = 200  # characters; a longer subject or push title is not shown whole
 
 # Its warnings come back with each result, and are scrubbed there. Its other lines quote tokens.
 logging.getLogger("apprise").propagate = False
+logging.getLogger("apprise").setLevel(logging.DEBUG)
 
 
 class Service:
@@ -42,36 +45,46 @@ class Service:
                 f"Apprise cannot use this {scheme}:// URL: the service is unknown or a part is wrong{hint}"
             )
         self.plugin: NotifyBase = plugin
-        name = type(plugin).__name__
-        plugin.request_rate_per_sec = max(plugin.request_rate_per_sec, _GAPS.get(name, 0))
+        name, in_bytes = type(plugin).__name__, plugin.maxlen_in_bytes
+        self._is_mail = name == "NotifyEmail"
+        if name in _GAPS:
+            plugin.request_rate_per_sec = _GAPS[name]  # despite its name, a gap in seconds
+        if self._is_mail:
+            plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True
 
-        if name == "NotifyEmail" and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
+        if self._is_mail and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
             self.format, style = NotifyFormat.HTML, markup.HTML
         elif plugin.resolve_format(NotifyFormat.TEXT) == NotifyFormat.MARKDOWN:
             self.format, style = NotifyFormat.MARKDOWN, markup.MARKDOWN
         else:
             self.format, style = NotifyFormat.TEXT, markup.MARKDOWN if name in _READ_MARKDOWN else markup.TEXT
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
-        title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
+        title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if in_bytes else 1)
         self.room = Room(style, max(0, min(title, _TITLE)), self._fits)
 
     def _fits(self, message: Message) -> bool:
         plugin, target = self.plugin, self.plugin.resolve_format(self.format)
         if 0 < plugin.body_max_line_count <= message.body.count("\n"):
             return False
-        text = message.title + plugin.dialect_convert(convert_between(self.format, target, message.body), target)
+        converted = convert_between(self.format, target, message.body)  # type: ignore[no-untyped-call]
+        text = message.title + plugin.dialect_convert(converted, target)
         size = len(text.encode()) if plugin.maxlen_in_bytes else len(text.encode("utf-16-le")) // 2
         return bool(plugin.body_maxlen <= 0 or size + (_JOINT if message.title else 0) <= plugin.body_maxlen)
 
     def send(self, events: Sequence[Event]) -> Outcome:
         message, count = compose(events, self.room)
         result = Apprise(self.plugin, asset=self.plugin.asset).notify(
-            message.body, message.title, body_format=self.format
+            message.body, message.title, body_format=self.format, log_level=logging.DEBUG
         )
         if result:
             return Outcome(taken=count)
-        warnings = dict.fromkeys(entry.message for entry in result.logs())
-        return Outcome(error=" ".join(warnings) or f"{self.plugin.service_name} did not take the message")
+        # Only a debug line says what a mail server answered. For other services that line quotes the URL.
+        warnings = dict.fromkeys(
+            entry.message.removeprefix(_SOCKET).strip().rstrip(".")
+            for entry in result.logs()
+            if entry.level in ("WARNING", "ERROR") or (self._is_mail and entry.message.startswith(_SOCKET))
+        )
+        return Outcome(error="; ".join(warnings) or f"{self.plugin.service_name} did not take the message")
 
 
 @cache

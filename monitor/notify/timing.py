@@ -4,18 +4,29 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from msgspec import Struct
+
 from monitor.config import Channel
 from monitor.model import HOUR, MINUTE
 from monitor.notify.wording import HEALTH, OUTAGE
-from monitor.store.outbox import Delivery, Standing
+from monitor.store.outbox import Delivery, Standing, Troubles
 
 Parcel = list[Delivery]  # deliveries that share a message, as far as its length allows
 
 BURST = 10  # more alerts than this at once become a summary
-LULL = 5  # seconds with no new alert that end a burst; a host's postings are read a second apart
-LONGEST_GATHER = MINUTE  # a loop that is always busy must still deliver
+# Seconds with nothing new that end a burst, and the longest that its first alert waits for the end.
+NEWS_GATHER = (5, MINUTE)  # a host's postings are read a second apart, and a busy loop must still deliver
+NOTICE_GATHER = (20, 5 * MINUTE)  # sources that fail together do so a timeout or two apart
+ONSET = HOUR  # the longest that an outage's first notice waits for the other sources' notices
 SPELL = 6 * HOUR  # sources back off for up to this long, so an outage's notices trickle in over as much
 FIRST_RETRY, LONGEST_RETRY = 5, 30 * MINUTE
+
+
+class Occasion(Struct, frozen=True):
+    now: float
+    busy: bool = False  # checks are under way, so more alerts may follow
+    finishing: bool = False  # the process is about to end, so no more will
+    everything: bool = False  # ignore our own back-off
 
 
 def back_off(tries: int) -> float:
@@ -57,33 +68,49 @@ def _repeated(local: datetime, minutes: int, after: float) -> float:
     return moment if moment > after else float("inf")
 
 
-def _gathering(deliveries: Sequence[Delivery], now: float) -> bool:
-    times = [delivery.queued for delivery in deliveries]
-    return now - max(times) <= LULL and now - min(times) < LONGEST_GATHER
+def next_try(delivery: Delivery, channel: Channel | None, standing: Standing | None, now: float) -> float | None:
+    """For showing to users. None if the delivery is parked."""
+    if delivery.state != "pending":
+        return None
+    earliest = max(now, delivery.due, standing.held_until if standing else 0)
+    return release(channel, delivery.queued, earliest) if channel else earliest
+
+
+def _gathering(deliveries: Sequence[Delivery], now: float, lull: float, longest: float) -> bool:
+    times = [delivery.queued for delivery in deliveries if not delivery.tries]
+    return bool(times) and now - max(times) <= lull and now - min(times) < longest
 
 
 def recent_notices(standing: Standing, now: float) -> int:
     return standing.notices if 0 <= now - standing.notices_time < SPELL else 0
 
 
-def parcels(
-    channel: Channel, standing: Standing, pending: Sequence[Delivery], now: float, *, busy: bool, everything: bool
-) -> list[Parcel]:
-    """The messages that a chat or e-mail channel should get now.
+def notices_wait(notices: Sequence[Delivery], standing: Standing, troubles: Troubles, occasion: Occasion) -> bool:
+    """Whether more notices are on their way, so that an outage is one message and its end another."""
+    now = occasion.now
+    if occasion.everything:
+        return False
+    if not occasion.finishing and _gathering(notices, now, *NOTICE_GATHER):
+        return True
+    if troubles.failing and recent_notices(standing, now) >= OUTAGE:
+        return True
+    outage = troubles.slipping + troubles.failing >= max(OUTAGE, troubles.checked / 2)
+    return outage and troubles.slipping > 0 and now - notices[0].queued < ONSET
 
-    `busy`: checks are under way, so more alerts may follow. `everything`: ignore our own back-off.
-    """
-    ready = {d.id for d in pending if (everything or d.due <= now) and release(channel, d.queued, now) <= now}
-    if not ready:
-        return []
+
+def parcels(channel: Channel, pending: Sequence[Delivery], occasion: Occasion) -> list[Parcel]:
+    """The messages that a chat or e-mail channel should get now, the least tried first."""
+    now = occasion.now
+
+    def ready(delivery: Delivery) -> bool:
+        return (occasion.everything or delivery.due <= now) and release(channel, delivery.queued, now) <= now
+
     notices = [delivery for delivery in pending if delivery.type in HEALTH]
     news = [delivery for delivery in pending if delivery.type not in HEALTH]
     if has_digest(channel):
-        return [notices + news]
-    if busy and _gathering(pending, now):
-        return []
-    groups = [news] if len(news) > BURST else [[delivery] for delivery in news]
-    if everything or recent_notices(standing, now) < OUTAGE:
-        groups.append(notices)
-    found = [group for group in groups if any(delivery.id in ready for delivery in group)]
-    return sorted(found, key=lambda group: min(delivery.tries for delivery in group))
+        groups = [notices + news]
+    elif occasion.busy and _gathering(news, now, *NEWS_GATHER):
+        groups = [notices]
+    else:
+        groups = [news, notices] if len(news) > BURST else [*([delivery] for delivery in news), notices]
+    return sorted((group for group in groups if any(map(ready, group))), key=lambda group: min(d.tries for d in group))

@@ -17,7 +17,6 @@ _STATES = {  # of one source, and of several
     "quiet": ("has gone quiet", "have gone quiet"),
     "recovered": ("has recovered", "have recovered"),
 }
-_UNREAD = "Its own page could not be read, so it may not meet your match."
 
 
 class Entry(Struct, frozen=True):
@@ -63,9 +62,8 @@ def describe(event: Event) -> Entry:
         headline = f"{event.source} {_STATES[event.type][0]}" if _about_source(event) else event.title
         return Entry(one_line(headline), details=_lines(event.reason), url=url)
     why = one_line(event.reason) and f"Why: {one_line(event.reason)}"
-    if event.unread:
-        why = f"{why.rstrip('.')}. {_UNREAD}" if why else _UNREAD
-    return Entry(f"{event.type.capitalize()}: {one_line(event.title)}", _facts(event), _lines(event.diff), why, url)
+    headline = f"{event.type.capitalize()}{' (its page could not be read)' * event.unread}: {one_line(event.title)}"
+    return Entry(headline, _facts(event), _lines(event.diff), why, url)
 
 
 def describe_health(notices: Sequence[Event]) -> Entry:

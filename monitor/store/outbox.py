@@ -122,6 +122,14 @@ class Backlog(Struct, frozen=True):
     due: float  # the first whose back-off ends
 
 
+class Troubles(Struct, frozen=True):
+    """Numbers of sources, from which an outage shows."""
+
+    checked: int = 0  # lately, or with a failure last
+    slipping: int = 0  # their last check failed, but they are not called failing yet
+    failing: int = 0
+
+
 class Standing(Struct, frozen=True):
     """How a channel in the config has fared."""
 
@@ -274,6 +282,12 @@ def forget(db: Database, event_ids: Iterable[int]) -> None:
     """For retention: delete the deliveries of events that are being deleted."""
     for chunk in chunked(event_ids, CHUNK):
         run(db, f"DELETE FROM delivery WHERE event_id IN {_marks(chunk)}", *chunk)
+
+
+def troubles(db: Database, since: float) -> Troubles:
+    query = """SELECT count(*), count(CASE WHEN failures IN (1, 2) THEN 1 END), count(CASE WHEN failures > 2 THEN 1 END)
+        FROM source WHERE NOT paused AND NOT removed AND (failures > 0 OR last_checked >= ?)"""
+    return Troubles(*rows(db, query, since)[0])
 
 
 def standings(db: Database) -> dict[str, Standing]:

@@ -1,0 +1,112 @@
+"""`monitor outbox`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from monitor.store.outbox import Delivery
+
+COLUMNS = ("id", "state", "channel", "queued", "tries", "next_try", "title", "error")
+
+_ids = click.argument("ids", nargs=-1, type=int)
+_channel = click.option("--channel", metavar="NAME", help="Only this channel's deliveries.")
+
+
+def _count(number: int) -> str:
+    return f"{number} {'delivery' if number == 1 else 'deliveries'}"
+
+
+def _chosen(waiting: Sequence["Delivery"], ids: Sequence[int], channel: str | None) -> list["Delivery"]:
+    from monitor.model import UsageError
+
+    if unknown := set(ids) - {delivery.id for delivery in waiting}:
+        raise UsageError(f"no delivery with the id {min(unknown)} is waiting; `monitor outbox` lists those that are")
+    if channel and channel not in (labels := sorted({delivery.label for delivery in waiting})):
+        raise UsageError(f"nothing is waiting for {channel!r}; the outbox has {', '.join(labels) or 'nothing'}")
+    return [d for d in waiting if (not ids or d.id in ids) and channel in (None, d.label)]
+
+
+@click.group(invoke_without_command=True)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.pass_context
+def outbox(context: click.Context, as_json: bool) -> None:
+    """List, retry or drop the alerts that are pending or parked."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_, as_json=as_json)
+
+
+@outbox.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.pass_obj
+def list_(explicit: Path | None, as_json: bool) -> None:
+    """List pending and parked deliveries. This is the default."""
+    import time
+
+    from monitor.cli.common import open_store
+    from monitor.cli.output import show
+    from monitor.notify.timing import next_try
+    from monitor.store.outbox import standings, waiting
+    from monitor.text import iso
+
+    config, db = open_store(explicit)
+    channels, held, now = {channel.key: channel for channel in config.channels}, standings(db), time.time()
+    rows = []
+    for d in waiting(db):
+        when = next_try(d, channels.get(d.channel), held.get(d.channel), now)
+        rows.append((d.id, d.state, d.label, iso(d.queued), d.tries, when and iso(when), d.title, d.error))
+    if not rows and not as_json:
+        click.echo("Nothing is waiting.", err=True)
+        return
+    show(COLUMNS, rows, as_json)
+
+
+@outbox.command()
+@_ids
+@_channel
+@click.option("--to", metavar="NAME", help="Send them to this channel instead.")
+@click.pass_obj
+def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: str | None) -> None:
+    """Try deliveries again, parked ones too: those with these IDS, or all."""
+    from monitor.cli.common import open_store
+    from monitor.cli.notify import named
+    from monitor.model import UsageError
+    from monitor.notify.routing import CONSOLE
+    from monitor.store import outbox as store
+
+    config, db = open_store(explicit)
+    chosen = _chosen(store.waiting(db), ids, channel)
+    keys = {known.key for known in (CONSOLE, *config.channels)}
+    stranded = {delivery.id for delivery in chosen if delivery.channel not in keys}
+    if to:
+        target = named(config.channels, to)
+        moving = [delivery.id for delivery in chosen] if ids or channel else sorted(stranded)
+        if not moving:
+            raise UsageError("say which deliveries to send there, by their ids or with --channel")
+        store.move(db, moving, target.key, target.label)
+        count = len(moving)
+    else:
+        count = store.retry(db, [delivery.id for delivery in chosen if delivery.id not in stranded])
+        if stranded:
+            click.echo(f"Left {_count(len(stranded))} whose channel is not in the config; use --to NAME.", err=True)
+    click.echo(f"{_count(count)} will be tried again by the running monitor, or by the next `monitor run`.")
+
+
+@outbox.command()
+@_ids
+@_channel
+@click.option("--all", "everything", is_flag=True, help="Every delivery that is waiting.")
+@click.pass_obj
+def drop(explicit: Path | None, ids: tuple[int, ...], channel: str | None, everything: bool) -> None:
+    """Give up on the deliveries with these IDS. Their events stay in the history."""
+    from monitor.cli.common import open_store
+    from monitor.model import UsageError
+    from monitor.store import outbox as store
+
+    if not (ids or channel or everything):
+        raise UsageError("say which deliveries to drop: their ids, --channel NAME or --all")
+    _, db = open_store(explicit)
+    chosen = _chosen(store.waiting(db), ids, channel)
+    click.echo(f"Dropped {_count(store.drop(db, [delivery.id for delivery in chosen]))}.")

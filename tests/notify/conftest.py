@@ -1,0 +1,100 @@
+import email
+import email.policy
+import socket
+import time
+from pathlib import Path
+
+import pytest
+from aiosmtpd.controller import Controller
+from msgspec.structs import replace
+
+from monitor.config import Config
+from monitor.config.outputs import read_channels
+from monitor.model import Event, Keys, Posting
+from monitor.notify import Courier, route, services
+from monitor.store import events, outbox, postings
+from monitor.store.database import connect
+from monitor.store.statements import insert, rows
+from monitor.store.tables import SourceRow
+
+
+class Office:
+    """A store, its channels, and couriers that come and go as processes do."""
+
+    def __init__(self, folder: Path):
+        self.db = connect(str(folder / "monitor.db"))
+        self.config = Config(path=folder / "config.toml", database=self.db.database, folder=folder)
+        self.printed = []
+        self.couriers = []
+
+    def channels(self, *tables):
+        self.config = replace(self.config, channels=read_channels(tables, "UTC"))
+
+    def source(self, name):
+        found = rows(self.db, "SELECT id FROM source WHERE name = ?", name)
+        values = {"name": name, "url": "https://example.org/", "host": "example.org", "kind": "feed"}
+        return found[0][0] if found else insert(self.db, SourceRow, values)
+
+    def alert(self, title, type="new", source="jobs", tags=(), ago=0, family=(), since=0, facts=None, **more):
+        now, source_id = time.time() - ago, self.source(source)
+        url = f"https://example.org/{'-'.join(title.split())}"
+        event = Event(type=type, time=now, source=source, title=title, url=url, **more)
+        with self.db.atomic():
+            if type == "new" or facts is not None:
+                posting = Posting(title=title, url=url, **facts or {})
+                known = postings.add(self.db, source_id, posting, Keys(None, None, 0, 0), now, False)
+                event = replace(event, posting=posting, posting_id=known.id)
+            event = events.add(self.db, source_id, event, "alerted")
+            route(self.db, event, tags, self.config.channels, now, family, since)
+        return event
+
+    def courier(self):
+        self.couriers.append(Courier(self.db, self.config, self.printed.append))
+        return self.couriers[-1]
+
+    def run(self, everything=False):
+        courier = self.courier()
+        courier.finish(everything)
+        courier.close()
+
+    def waiting(self):
+        return [(delivery.title, delivery.state) for delivery in outbox.waiting(self.db)]
+
+    @staticmethod
+    def until(condition):
+        deadline = time.monotonic() + 20
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+
+@pytest.fixture
+def office(tmp_path):
+    office = Office(tmp_path)
+    yield office
+    for courier in office.couriers:
+        courier.close()
+    office.db.close()
+    services.service.cache_clear()
+
+
+class Mailbox(list):
+    refusal = None
+
+    async def handle_DATA(self, server, session, envelope):
+        if not self.refusal:
+            self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return self.refusal or "250 OK"
+
+
+@pytest.fixture
+def mailbox():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    box = Mailbox()
+    server = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=20)
+    server.start()
+    box.url = f"mailto://127.0.0.1:{port}?from=monitor@example.org&to=me@example.org"
+    yield box
+    server.stop()
