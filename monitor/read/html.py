@@ -1,5 +1,6 @@
 """From bytes to text and to a tree, and users' selectors on that tree."""
 
+import re
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
@@ -18,22 +19,35 @@ BLOCK_TAGS = frozenset(
     h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul""".split()  # noqa: SIM905
 )
 UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
+MAX_DEPTH = 2048  # libxml2's own limit, where it drops the rest of the page
+
+# Links with nothing for urljoin to resolve or strip. It is the main cost of reading a link.
+_PLAIN_PATH = r"(?:/[\w%~,+=@-][\w%~,+=@.-]*+)*+/?(?:\?[!-\"$-~]++)?"
+_PLAIN_LINK = re.compile(rf"(https?://[a-z0-9.:-]++)?{_PLAIN_PATH}")
+_ORIGIN = re.compile(r"https?://[^/?#]+")
 
 
 def decode(document: Document) -> str:
     return html_to_unicode(document.content_type, document.body)[1]
 
 
+def _parser() -> etree.HTMLParser:
+    # A parser serves one thread at a time, so each call has its own. Without `huge_tree` it stops at 256 levels,
+    # which a list whose rows each leave a <div> open soon reaches.
+    return etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True)
+
+
 def parse_text(markup: str) -> Element | None:
-    # A parser serves one thread at a time, so each call has its own.
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-    return etree.fromstring(markup.encode(errors="replace"), parser)
+    return etree.fromstring(markup.encode(errors="replace"), _parser())
 
 
 def parse(document: Document) -> Element:
-    root = parse_text(decode(document))
+    parser = _parser()
+    root: Element | None = etree.fromstring(decode(document).encode(errors="replace"), parser)
     if root is None:
         raise SourceError("the page is blank", passing=True)
+    if any("Excessive depth" in error.message for error in parser.error_log):
+        raise SourceError(f"the page nests elements more than {MAX_DEPTH:,} deep, so the rest of it cannot be read")
     return root
 
 
@@ -44,6 +58,11 @@ def base_url(root: Element, document: Document) -> str:
 
 def absolute(base: str, link: str) -> str | None:
     """The http(s) address that a link leads to, if it leads to one."""
+    if simple := _PLAIN_LINK.fullmatch(link):
+        if simple[1]:
+            return link
+        if link.startswith("/") and (origin := _ORIGIN.match(base)):
+            return origin[0] + link
     try:
         url = urljoin(base, link.strip())
     except ValueError:
@@ -53,6 +72,8 @@ def absolute(base: str, link: str) -> str | None:
 
 def text_of(element: Element) -> str:
     """What a reader sees in an element, a line per block."""
+    if not len(element):
+        return "" if element.tag in UNSEEN_TAGS else one_line(element.text or "")
     parts: list[str] = []
     walk = etree.iterwalk(element, events=("start", "end"))
     for event, node in walk:

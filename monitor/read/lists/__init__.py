@@ -1,27 +1,22 @@
-"""Postings from an HTML list, with no selector."""
+"""Postings from an HTML list, with no selector. docs/lists.md describes the method."""
 
-from collections import defaultdict
-
-from monitor.model import Context, Document, Posting, Reading, Request, Source
-from monitor.read import html, walls
+from monitor.model import Context, Document, Reading, Request, Source
+from monitor.read.html import decode
+from monitor.read.lists.memory import recall
+from monitor.read.lists.survey import Survey
 
 
 def read_list(document: Document, source: Source, context: Context) -> Reading:
-    root = html.parse(document)
-    base = html.base_url(root, document)
-    groups: dict[str, dict[str, Posting]] = defaultdict(dict)
-    for link in root.xpath("//a[@href][not(ancestor::nav|ancestor::footer|ancestor::aside|@rel)]"):
-        url, title = html.absolute(base, link.get("href")), html.text_of(link)
-        if url and title:
-            groups["/".join(e.tag for e in link.iterancestors())].setdefault(url, Posting(title=title, url=url))
-    best = max(groups.values(), key=lambda group: sum(len(p.title) for p in group.values()), default={})
-    if not best:
-        walls.refuse_wall(root, document)
-    following = [html.absolute(base, href) for href in root.xpath("//*[@rel='next']/@href")]
-    following_page = Request(following[0]) if following and following[0] else None
-    return Reading(kind="list", postings=tuple(best.values()), next=following_page)
+    """The postings on a page that is known to be a list. A list with nothing on it is a good, empty reading."""
+    learned = recall(context.learned, source)
+    outline = learned and context.page == 1 and not context.explain and learned.outline
+    if outline and context.seen.issuperset(outline.marks) and outline.fits(decode(document), document.url):
+        following = Request(outline.next) if outline.next else None
+        return Reading(kind="list", title=outline.title, marks=outline.marks, next=following, learned=context.learned)
+    return Survey(document, source, context, learned).reading()
 
 
 def as_list(document: Document, source: Source, context: Context) -> Reading | None:
-    reading = read_list(document, source, context)
-    return reading if len(reading.postings) >= 3 else None
+    """The reading if the page is a list, and None if it is a single page."""
+    survey = Survey(document, source, context, recall(context.learned, source))
+    return survey.reading() if survey.is_list() else None

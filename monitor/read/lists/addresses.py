@@ -1,0 +1,76 @@
+"""What a URL's shape says about the page behind it."""
+
+import re
+from typing import NamedTuple
+
+_PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
+_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
+_DATED = re.compile(r"/(?:19|20)\d\d[/-]?(?:[01]?\d|[a-z]{3})[/-]?[\d/]")
+_ID_PARAMETER = re.compile(r"(?:^|&)(?!utm_|(?:page|paged|cat|tag|year|m|v|ref|start|offset)=)([^=&]*)=[a-z_-]*\d")
+_INDEX = re.compile(
+    r"/(?:tags?|categor(?:y|ies|ia|ie)|kategorien?|topics?|them(?:a|en)|authors?|aut(?:o|eu)r(?:en)?|users?|profiles?"
+    r"|by|members?|skills?|search|label|page|hashtag|series?|compan(?:y|ies)|employers?|cmp|locations?)"
+    r"(?:/[^/?]*(?:/[a-z]*(?:-[a-z]+)?)?)?/?\?(?![^&]*id=)"
+    r"|/(?:19|20)\d\d(?:/\d\d?){0,2}/?\?$"
+)
+_FILTER = re.compile(r"(?:^|&)(?:tag|cat|author|q|keywords?|paged?|sort|m)=")
+_NO_POSTING = re.compile(
+    r"/(?:log-?(?:in|out)|sign[-_]?(?:in|up)|register|privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|cart"
+    r"|impressum|datenschutz|share|sharer|sharearticle|intent/\w+|subscribe|feed|rss|email-protection)(?:\.\w+|/)?\?"
+    r"|=https?(?::|%3a).*&(?:text|title|description|media)=|\.(?:jpe?g|png|gif|webp|svg|css|js|ics)\?"
+)
+_JOB = re.compile(
+    r"(?<!steve.)jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
+    r"|\bstellen|karriere|\bemplois?\b|\bempleos?\b|\bvagas?\b|vacature|zhaopin|internship|招聘|职位|職缺|採用|求人|채용|ваканси"
+)
+SLUG_WORDS = 4  # sections and standing pages have shorter names
+
+
+class Shape(NamedTuple):
+    form: str  # what one site's postings share, whatever their section: the host, and how they are named
+    folder: str
+    numbered: bool  # it carries an id or a date
+    slug: bool
+    index: bool  # a tag, author, company, archive or search page
+    job: bool
+
+
+def shape_of(url: str) -> Shape | None:
+    """None for a page that no site's posting is at: a login, a share button, a picture."""
+    parts = _PARTS.match(url.lower())
+    if not parts:
+        return None
+    host, path, query, fragment = parts.groups()
+    if fragment.startswith(("/", "!")):  # a single-page application's route
+        path, _, query = f"{path.rstrip('/')}/{fragment.lstrip('!/')}".partition("?")
+    whole = f"{path}?{query}"
+    if _NO_POSTING.search(whole):
+        return None
+    extension = _EXTENSION.search(path)
+    *folders, name = path[: extension.start() if extension else None].strip("/").split("/")
+    named = f"{folders[-1]}/{name}" if folders else name
+    slug = named.count("-") + named.count("_") + named.count("%") // 6 >= SLUG_WORDS - 1
+    if _DATED.search(path):
+        naming = "date"
+    elif _ID.search(name) or (folders and _ID.search(folders[-1])):
+        naming = "id"
+    elif parameter := _ID_PARAMETER.search(query):
+        naming = "query"
+        folders = [name, parameter[1]]
+    else:
+        naming = ""
+    folder = "/".join("0" if _ID.search(part) else part for part in folders[:2])
+    form = f"{host} {naming} {extension[0] if extension else ''}"
+    index = bool(_INDEX.search(whole) or (query and not naming and not slug and _FILTER.search(query)))
+    return Shape(form, folder, bool(naming), slug, index, about_jobs(host + (path.replace(name, "") if slug else path)))
+
+
+def about_jobs(text: str) -> bool:
+    return bool(_JOB.search(text))
+
+
+def address(url: str) -> str:
+    """A URL without its fragment, unless that is a route."""
+    page, _, fragment = url.partition("#")
+    return url if fragment.startswith(("/", "!")) else page

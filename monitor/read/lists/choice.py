@@ -1,0 +1,177 @@
+"""Which of a page's groups of links are its postings: the best group, and what is akin to it."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from monitor.read.html import Element, text_of
+from monitor.read.lists.addresses import Shape
+from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs
+from monitor.read.lists.links import Link, Page, Zone
+from monitor.read.lists.memory import Learned
+from monitor.read.lists.rows import MAX_HEIGHT
+from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, says_nothing_is_listed
+
+CONTENDERS = 12  # groups read closely; the rest can still join as kin
+FAINT = 0.12  # a group with this share of the best promise cannot win
+LEAST_QUALITY = 1.0  # below it a group is a menu of long names, at best
+CONVINCING = 1.5  # a headline and at least one firm sign
+MARGIN_QUALITY = 1.9  # outside the content, links need a headline and two signs
+PEER_SHARE = 0.85  # of the best group's quality, for a second list with other URLs
+KIN_QUALITY = 1.2  # a posting's kind of URL under "More" or a section's name is not a posting
+JOBS_FIRST = 4  # on a careers page, one opening outranks a row of blog teasers
+OUTGROWN = 3  # a group that was passed over takes the lead only by a margin, so that the choice cannot flap
+MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do
+
+
+class Family(NamedTuple):
+    """The URLs that a list's postings have."""
+
+    folders: dict[str, set[str]]  # by form
+
+    @classmethod
+    def of(cls, homes: Iterable[tuple[str, str]]) -> "Family":
+        family = cls({})
+        for form, folder in homes:
+            family.folders.setdefault(form, set()).add(folder)
+        return family
+
+    def holds(self, shape: Shape) -> bool:
+        folders = self.folders.get(shape.form, ())
+        if shape.index or not folders:
+            return False
+        sectioned = len(folders) >= MANY_FOLDERS or " date " in shape.form
+        return shape.folder in folders or (sectioned and (shape.numbered or shape.slug))
+
+
+class Choice(NamedTuple):
+    entries: dict[Group, list[Entry]]  # empty if the page lists nothing
+    lists: list[Group]  # the groups chosen in their own right, best first; the other entries are their kin
+    rivals: list[Group]  # plausible, and not chosen
+
+    @property
+    def convincing(self) -> bool:
+        return bool(self.lists) and self.lists[0].quality >= CONVINCING
+
+    def in_order(self) -> list[Entry]:
+        return sorted((entry for entries in self.entries.values() for entry in entries), key=lambda e: e.link.order)
+
+
+def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
+    """What was chosen before is chosen again. `selected` says that the user has pointed at where the list is."""
+    groups = groups_of(page, learned.lists if learned else {})
+    known = [group for group in groups if learned and group.key in learned.lists and group.quality]
+    ranked = [group for group in _contenders(groups) if _plausible(group) or (selected and group.quality)]
+    if page.about_jobs and ranked and not ranked[0].jobs and says_nothing_is_listed(text_of(page.root)):
+        ranked = []
+    spurned = learned.rivals if learned else ()
+    seeds = sorted(known, key=_standing, reverse=True)
+    best = next((group for group in ranked if group.key not in spurned or (seeds and _outgrew(group, seeds[0]))), None)
+    if best and not (seeds and (_standing(best) <= _standing(seeds[0]) or best.place.zone > seeds[0].place.zone)):
+        seeds.insert(0, best)
+    zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds)}
+    in_main = bool(seeds) and all(seed.place.in_main for seed in seeds)
+    nearby = {group for group in groups if group.place.zone in zones and (group.place.in_main or not in_main)}
+    peers = [g for g in ranked if seeds and g in nearby and g not in seeds and _is_peer(g, seeds[0], g.key in spurned)]
+
+    taken = _Taken()
+    for group in (*seeds, *peers):
+        taken.add(group, _members(group))
+    lists = list(taken.entries)
+    shapes = (entry.link.shape for entries in taken.entries.values() for entry in entries)
+    family = Family.of([*((shape.form, shape.folder) for shape in shapes), *(learned.family if learned else ())])
+    least = min([KIN_QUALITY, *(PEER_SHARE * seed.quality for seed in seeds[:1])])
+    for group in sorted(filter(nearby.__contains__, groups), key=lambda group: -group.promise):
+        kin = (n for n, link in enumerate(group.links) if link.url not in taken.urls and family.holds(link.shape))
+        taken.add(group, (entry for n in kin if (entry := group.entry(n)) and _is_kin(entry, page, least)))
+    return Choice(taken.entries, lists, [group for group in ranked if not taken.has_part_in(group)])
+
+
+class _Taken:
+    """One entry for each URL, and none for the lesser links in another entry's row."""
+
+    def __init__(self) -> None:
+        self.entries: dict[Group, list[Entry]] = {}
+        self.urls: set[str] = set()
+        self._rows: dict[Element, Entry] = {}
+
+    def add(self, group: Group, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.link.url in self.urls or _is_advert(entry, group.page):
+                continue
+            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner):
+                self.urls.add(entry.link.url)
+                self.entries.setdefault(group, []).append(entry)
+        self._rows.update((part, entry) for entry in self.entries.get(group, ()) for part in entry.row)
+
+    def has_part_in(self, group: Group) -> bool:
+        return group in self.entries or (group.place.zone is Zone.CONTENT and group.links[0].url in self.urls)
+
+    def _owner(self, link: Link) -> Entry | None:
+        around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()
+        return next((self._rows[element] for element in around if element in self._rows), None)
+
+
+def _contenders(groups: list[Group]) -> list[Group]:
+    """The groups that could be the list, best first."""
+    ranked = sorted(groups, key=lambda group: -group.promise)[:CONTENDERS]
+    close = [group for group in ranked if group.promise >= FAINT * ranked[0].promise or group.links[0].shape.job]
+    return sorted(close, key=_standing, reverse=True)
+
+
+def _standing(group: Group) -> float:
+    return group.score * (JOBS_FIRST if group.page.about_jobs and group.jobs else 1)
+
+
+def _outgrew(rival: Group, seed: Group) -> bool:
+    return rival.quality > seed.quality and _standing(rival) > OUTGROWN * _standing(seed)
+
+
+def _plausible(group: Group) -> bool:
+    place = group.place
+    if place.zone is Zone.CONTENT and (place.in_main or not group.page.has_main):
+        return group.quality >= (LEAST_QUALITY if len(group.links) > 2 else CONVINCING)
+    if place.zone is not Zone.CONTENT and group.page.has_main and not place.in_main:
+        return False
+    return group.quality >= (CONVINCING if place.zone is Zone.CONTENT else MARGIN_QUALITY) and len(group.links) > 2
+
+
+def _members(group: Group) -> list[Entry]:
+    """A group's entries, less the odd "More news" or section link written with the same markup."""
+    entries = group.entries()
+    specific = sum(entry.link.shape.numbered or entry.link.shape.slug for entry in entries)
+    if specific * 2 < len(entries):
+        return entries
+    return [e for e in entries if e.link.shape.numbered or e.link.shape.slug or _reads_as_posting(e, group.page)]
+
+
+def _reads_as_posting(entry: Entry, page: Page) -> bool:
+    return entry.title.marked or length(entry.title.text) >= HEADLINE_WORDS or quality(entry, page) >= LEAST_QUALITY
+
+
+def _is_peer(rival: Group, best: Group, spurned: bool) -> bool:
+    """A group that was passed over before must do better, or it would come and go with its rows' wording."""
+    good = rival.quality >= max(CONVINCING, best.quality * (1 if spurned else PEER_SHARE))
+    return good and rival.jobs == best.jobs and (len(rival.links) > 1 or rival.jobs)
+
+
+def _is_kin(entry: Entry, page: Page, least: float) -> bool:
+    held = signs(entry, page)
+    return "in a sentence" not in held and "in a menu too" not in held and quality(entry, page) >= least
+
+
+def _is_advert(entry: Entry, page: Page) -> bool:
+    return not (page.about_jobs or entry.link.shape.job) and any(marks_an_advert(p.text) for p in entry.pieces[:12])
+
+
+def _is_headline_under(entry: Entry, owner: Entry) -> bool:
+    """Whether this is a story listed under another, rather than that one's company, tag, comments or "Apply"."""
+    link, title = entry.link, entry.title
+    own_words = any(piece.link is link.element for piece in title.pieces) and length(title.text) > HEADLINE_WORDS
+    elsewhere = not link.url.startswith(owner.link.url.partition("?")[0]) or " query " in link.shape.form
+    return (
+        own_words
+        and elsewhere
+        and title.text != owner.title.text
+        and Family.of([owner.link.shape[:2]]).holds(link.shape)
+    )

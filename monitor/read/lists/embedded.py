@@ -1,0 +1,189 @@
+"""Postings that a page holds as data: schema.org's ItemList and JobPosting, and the state of its scripts."""
+
+import json
+import re
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from monitor.model import Posting
+from monitor.read.html import Element, absolute
+from monitor.read.jobposting import from_schema, linked_data
+from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+from monitor.read.values import code, each, line, moment, prose
+
+MOST_STARTS = 200  # places in one script where JSON might begin; each failure may cost a scan of it
+LEAST_MERIT = 1.5  # a menu has titles and links too, so one more sign is needed
+
+_KEYS = {
+    "title": ("title", "jobtitle", "headline", "postingtitle", "positionname", "jobname", "name", "text"),
+    "url": (
+        "url",
+        "absoluteurl",
+        "canonicalurl",
+        "permalink",
+        "joburl",
+        "hostedurl",
+        "link",
+        "href",
+        "path",
+        "uri",
+        "applyurl",
+    ),
+    "guid": ("id", "jobid", "uuid", "slug"),
+    "published": (
+        "datepublished",
+        "publishedat",
+        "published",
+        "publishdate",
+        "publisheddate",
+        "publicationdate",
+        "publishtime",
+    )
+    + ("firstpublishedat", "dateposted", "postedat", "posteddate", "pubdate", "date", "createdat", "createtime"),
+    "text": ("summary", "excerpt", "description", "teaser", "abstract"),
+    "company": ("company", "companyname", "employer", "organization"),
+    "location": ("location", "locationname", "locations", "joblocation", "city", "office"),
+    "department": ("department", "departmentname", "team"),
+    "salary_text": ("salary", "salaryrange", "compensation"),
+}
+_FURNITURE = re.compile(
+    r"menu|nav|footer|header|crumb|tags|categor|filter|facet|authors|related|offices|locations", re.I
+)
+_STATE = re.compile(
+    r"""(?:__\w+|[sS]tate|[dD]ata|[jJ]obs|[pP]osts|[lL]ist|Context)["'\]]{0,2}\s*=\s*(?:JSON\.parse\()?(?=[{\["])"""
+)
+_FLIGHT = re.compile(r'__next_f\.push\(\[1,\s*(?=")')  # Next.js streams its data as pieces of one string
+_DECODER = json.JSONDecoder(strict=False)
+
+Json = dict[str, Any]
+
+
+class Embedded(NamedTuple):
+    postings: list[Posting]
+    where: str
+    jobs: bool
+
+
+class Data:
+    """Taken before scripts are stripped from the tree, and decoded only if the markup lists nothing better."""
+
+    def __init__(self, root: Element, base: str, now: float, timezone: str | None) -> None:
+        self._root, self._base, self._now, self._timezone = root, base, now, timezone
+        self._scripts = [(script.get("type", ""), script.text or "") for script in root.iter("script")]
+        self.linked = linked_data(root)
+
+    def described(self) -> list[Posting]:
+        """What the page's JSON-LD lists."""
+        found = []
+        for data in self.linked:
+            for holder in (data, *each(data.get("mainEntity"))):
+                listed = isinstance(holder, dict) and "ItemList" in str(holder.get("@type"))
+                for member in each(holder.get("itemListElement")) if listed else [holder]:
+                    item = member.get("item", member) if isinstance(member, dict) else None
+                    item = member | {"url": item} if isinstance(item, str) else item
+                    if not isinstance(item, dict):
+                        continue
+                    job = from_schema(item, self._base, self._now, self._timezone)
+                    if posting := job or (listed and self._posting({"url": member.get("url")} | item)):
+                        found.append(posting)
+        return found
+
+    def best(self) -> Embedded | None:
+        described = self.described()
+        jobs = "jobposting" in str(self.linked).lower()
+        if described and (jobs or _merit(described) >= LEAST_MERIT):
+            return Embedded(described, "the page's schema.org data", jobs)
+        lists: dict[tuple[str, ...], list[Posting]] = {}
+        for value in self._values():
+            for path, record in _records(value):
+                if posting := self._posting(record):
+                    lists.setdefault(path, []).append(posting)
+        merits = {path: _merit(postings) for path, postings in lists.items()}
+        good = [path for path in lists if merits[path] >= LEAST_MERIT]
+        if not good:
+            return None
+        path = max(good, key=lambda path: merits[path] ** 2 * len(lists[path]) ** 0.5)
+        postings = list({(p.url, p.guid, p.title): p for p in lists[path]}.values())
+        return Embedded(
+            postings,
+            f"the data of the page's scripts, under {'.'.join(path) or 'its root'}",
+            fmean(map(_is_job, postings)) >= 0.5,
+        )
+
+    def _values(self) -> Iterator[Any]:
+        for attribute in self._root.xpath("//@data-page | //@data-props | //@data-react-props | //astro-island/@props"):
+            yield _decoded(attribute, 0)
+        stream = []
+        for kind, script in self._scripts:
+            if "json" in kind and "ld+" not in kind:
+                yield _decoded(script.strip().removeprefix("<!--"), 0)
+            elif piece := _FLIGHT.search(script):
+                stream.append(str(_decoded(script, piece.end())))
+            elif "json" not in kind:
+                for _, start in zip(range(MOST_STARTS), _STATE.finditer(script), strict=False):
+                    value = _decoded(script, start.end())
+                    yield _decoded(value, 0) if isinstance(value, str) else value
+        for row in "".join(stream).splitlines():
+            yield _decoded(row, row.find(":") + 1)
+
+    def _posting(self, record: Json) -> Posting | None:
+        for wrapper in ("node", "attributes", "fields", "frontmatter"):  # as GraphQL and content systems send them
+            if isinstance(record.get(wrapper), dict):
+                record = record | record[wrapper]
+        given = {key.replace("_", "").lower(): value for key, value in record.items() if value}
+        values = {field: next((given[key] for key in keys if key in given), None) for field, keys in _KEYS.items()}
+        if not (title := line(values["title"])):
+            return None
+        link = code(values["url"]) or ""
+        posting = Posting(
+            title=title, url=absolute(self._base, link) if "/" in link else None, guid=code(values["guid"])
+        )
+        if not (posting.url or posting.guid):
+            return None
+        facts = {field: line(values[field]) for field in ("company", "location", "department", "salary_text")}
+        published = moment(values["published"], self._now, self._timezone)
+        return replace(posting, published=published, text=prose(values["text"]), **facts)
+
+
+def _decoded(text: str, start: int) -> Any:
+    try:
+        return _DECODER.raw_decode(text, start)[0]
+    except (ValueError, RecursionError):
+        return None
+
+
+def _records(value: Any) -> Iterator[tuple[tuple[str, ...], Json]]:
+    """Each object that is one of several, with the last keys that lead to it."""
+    pending: list[tuple[tuple[str, ...], Any, bool]] = [((), value, False)]
+    while pending:
+        path, value, listed = pending.pop()
+        if isinstance(value, list):
+            pending += [(path, member, True) for member in reversed(value)]
+        elif isinstance(value, dict):
+            if listed:
+                yield path, value
+            for key, member in reversed(value.items()):
+                if isinstance(member, list | dict) and not _FURNITURE.search(key):
+                    keyed = bool(re.search(r"\d\d|:", key))  # a cache holds its records by id: "Job:41"
+                    pending.append(((*path[-2:], re.sub(r":.*|.*\d\d.*", "", key)), member, keyed))
+
+
+def _is_job(posting: Posting) -> bool:
+    return names_a_role(posting.title) or bool(posting.location and posting.department)
+
+
+def _merit(postings: list[Posting]) -> float:
+    def merit(posting: Posting) -> float:
+        headline = length(posting.title) >= HEADLINE_WORDS or _is_job(posting)
+        placed = bool(posting.published or posting.location or posting.department)
+        return (
+            0.8 * headline
+            + 0.7 * placed
+            + 0.4 * bool(posting.url)
+            + 0.3 * bool(re.search(r"\d{3}|(-\w+){3}", posting.url or ""))
+        )
+
+    return fmean(map(merit, postings))

@@ -1,0 +1,167 @@
+"""Links that one template wrote, and how much each such group looks like a list of postings."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+from monitor.read.lists.facts import columns_of
+from monitor.read.lists.links import Link, Page, Zone, size_of
+from monitor.read.lists.pieces import Piece, pieces_of
+from monitor.read.lists.rows import Row, row_height, rows_of
+from monitor.read.lists.titles import MAX_WORDS, Title, title_of
+from monitor.read.lists.wording import length, names_a_firm, names_a_role
+from monitor.text import digest
+
+SAMPLE = 5  # rows that speak for their group
+SIZE_POWER = 0.6  # under 1, so that two hundred filters do not outweigh ten postings
+ZONE_WEIGHTS = {Zone.CONTENT: 1.0, Zone.ASIDE: 0.3, Zone.MENU: 0.1, Zone.ADVERT: 0.05}
+OUTSIDE_MAIN = 0.5
+TITLE_BY_WORDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
+# What each sign adds to a row's quality, beside the title's 0 to 1.
+SIGNS = {"heading": 0.4, "date": 0.6, "id": 0.5, "slug": 0.3, "job": 0.5, "detail": 0.3, "linked twice": 0.2}
+SIGNS |= {"leads its row": 0.15}
+# What each doubt multiplies it by.
+DOUBTS = {"index page": 0.4, "in a menu too": 0.5, "in a sentence": 0.4, "borrowed title": 0.85, "a firm": 0.6}
+DETAIL_SIZE = 15  # a place or a summary, not an arrow
+
+_DATE = re.compile(
+    r"\d{4} ?[-/.年] ?\d\d?[-/.月]|\d\d?[-/.]\d\d?[-/.]\d\d|^\W?\d\d[-/]\d\d\W?$|\d月\d+日|\bago\b|\d\w{1,2}前"
+    r"|[^\W\d]{3}\.?,? (?:\d\d?\w{0,2},? )?(?:19|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* \d"
+)
+
+
+class Entry(NamedTuple):
+    link: Link
+    row: Row
+    pieces: list[Piece]
+    title: Title
+    twins: int  # links in the row that lead to the posting
+
+
+class Group:
+    def __init__(self, page: Page, key: int, links: list[Link], height: int | None) -> None:
+        """`height` is where the rows stood at an earlier check, when there may have been more to tell it by."""
+        self.page, self.key, self.place = page, key, links[0].place
+        self.links = list({link.url: link for link in reversed(links)}.values())[::-1]
+        self._height = height
+        self._entries: dict[int, Entry | None] = {}
+
+    @cached_property
+    def height(self) -> int:
+        if self._height is not None and len(self.links) < 3:
+            return self._height
+        return row_height(self.links[:60])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return rows_of(self.links, self.height)
+
+    @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        return columns_of(self.rows[0][0])
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        """Words on most rows' links are "Read more" in some language, unless they are a job in several places."""
+        texts = Counter(
+            " ".join((link.element.text or "").split()) for link in self.links[:20] if link.place.heading is None
+        )
+        return {
+            text
+            for text, n in texts.items()
+            if n >= max(3, texts.total() * 0.8) and length(text) <= 4 and not names_a_role(text)
+        }
+
+    def entry(self, index: int) -> Entry | None:
+        if index not in self._entries:
+            link, row = self.links[index], self.rows[index]
+            same = {twin.element for twin in self.page.by_url[link.url][:20]} | {link.element}
+            anchors = [anchor for part in row for anchor in part.iter("a") if anchor in same]
+            pieces = pieces_of(row, self._columns)
+            title = title_of(pieces, anchors, self._labels)
+            if title and link.place.heading is not None and title.linked:
+                title = title._replace(marked=True)
+            self._entries[index] = title and Entry(link, row, pieces, title, len(anchors))
+        return self._entries[index]
+
+    def entries(self) -> list[Entry]:
+        return [entry for index in range(len(self.links)) if (entry := self.entry(index))]
+
+    @cached_property
+    def sample(self) -> list[Entry | None]:
+        count = min(SAMPLE, len(self.links))
+        return [self.entry(n * len(self.links) // count) for n in range(count)]
+
+    @cached_property
+    def quality(self) -> float:
+        return fmean(quality(entry, self.page) if entry else 0 for entry in self.sample)
+
+    @cached_property
+    def weight(self) -> float:
+        outside = self.page.has_main and not self.place.in_main
+        return ZONE_WEIGHTS[self.place.zone] * (OUTSIDE_MAIN if outside else 1) * float(len(self.links) ** SIZE_POWER)
+
+    @cached_property
+    def score(self) -> float:
+        return self.quality**2 * self.weight
+
+    @cached_property
+    def promise(self) -> float:
+        """A rough score that reads no rows, so that most groups need never be read."""
+        links = self.links[:: len(self.links) // 3 + 1]
+        return self.weight * fmean(_promise(link) for link in links) ** 2
+
+    @cached_property
+    def jobs(self) -> bool:
+        return sum(bool(entry and "job" in signs(entry, self.page)) for entry in self.sample) * 2 >= len(self.sample)
+
+
+def groups_of(page: Page, heights: dict[int, int]) -> list[Group]:
+    members: dict[tuple[str, Zone, bool], list[Link]] = {}
+    for link in page.links:
+        members.setdefault((link.template, link.place.zone, link.shape.index), []).append(link)
+    keyed = {digest(f"{template} {zone:d} {index}") >> 31: links for (template, zone, index), links in members.items()}
+    return [Group(page, key, links, heights.get(key)) for key, links in keyed.items()]
+
+
+def _promise(link: Link) -> float:
+    shape = link.shape
+    named = 0.4 + 0.6 * min(size_of(link.element) / 30, 1) + 0.4 * (link.place.heading is not None)
+    return (named + 0.5 * (shape.numbered or shape.slug) + 0.4 * shape.job) * (0.4 if shape.index else 1)
+
+
+def signs(entry: Entry, page: Page) -> list[str]:
+    """The names, from SIGNS and DOUBTS, that hold for a row."""
+    link, title, shape = entry.link, entry.title, entry.link.shape
+    others = [piece for piece in entry.pieces if piece not in title.pieces]
+    parent, previous = link.element.getparent(), link.element.getprevious()
+    before = (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
+    held = {
+        "heading": title.marked,
+        "date": any(p.role == "date" or (len(p.text) < 80 and _DATE.search(p.text)) for p in others),
+        "id": shape.numbered,
+        "slug": shape.slug and not shape.numbered,
+        "job": (shape.job or page.about_jobs) and (names_a_role(title.text) or (shape.job and shape.numbered)),
+        "leads its row": bool(others) and entry.pieces[0] in title.pieces,
+        "a firm": names_a_firm(title.text),
+        "detail": sum(len(p.text) for p in others if p.link is None or p.link is link.element) >= DETAIL_SIZE,
+        "linked twice": entry.twins > 1,
+        "index page": shape.index,
+        "in a menu too": link.url in page.in_menus and link.place.zone is not Zone.MENU and not shape.numbered,
+        "in a sentence": title.linked
+        and not title.marked
+        and (length(before.strip()) > 3 or (title.text[0].islower() and length((link.element.tail or "").strip()) > 3)),
+        "borrowed title": not title.linked,
+    }
+    return [name for name, holds in held.items() if holds]
+
+
+def quality(entry: Entry, page: Page) -> float:
+    held, words = signs(entry, page), length(entry.title.text)
+    total = TITLE_BY_WORDS[min(int(words), len(TITLE_BY_WORDS) - 1)] if words <= MAX_WORDS else 0.5
+    total = (max(total, 0.7) if "job" in held and words > 1 else total) + sum(SIGNS.get(name, 0) for name in held)
+    for name in held:
+        total *= DOUBTS.get(name, 1)
+    return total

@@ -1,0 +1,51 @@
+"""What is remembered of a list between checks."""
+
+from collections.abc import Collection, Iterator
+
+from lxml import etree
+from msgspec import DecodeError, Struct, msgpack
+
+from monitor.model import Source
+from monitor.read.html import Element
+from monitor.read.lists.links import named
+from monitor.read.lists.unchanged import Outline
+from monitor.read.page.template import Template
+from monitor.text import digest
+
+MOST_KEPT = 8  # lists, rivals and kinds of URL: keeps the memory near 1 KB
+
+
+class Learned(Struct, frozen=True, array_like=True):
+    selectors: int  # what was learned under other selectors says nothing about these
+    frame: Template  # the page around its rows
+    lists: dict[int, int] = {}  # each chosen group's key, and how far above its links the rows stand
+    rivals: tuple[int, ...] = ()  # the keys of groups that were passed over
+    family: tuple[tuple[str, str], ...] = ()  # the forms and folders of the postings' URLs
+    outline: Outline | None = None
+
+
+def selectors_of(source: Source) -> int:
+    return digest(repr((source.select, source.ignore, source.items, source.fields))) >> 31
+
+
+def recall(learned: bytes, source: Source) -> Learned | None:
+    try:
+        found = msgpack.decode(learned, type=Learned)
+    except DecodeError:  # nothing yet, or another reader's memory from before `kind` changed
+        return None
+    return found if found.selectors == selectors_of(source) else None
+
+
+def around(root: Element, rows: Collection[Element]) -> Iterator[Element]:
+    """The elements outside the rows: the part of a page that stays as postings come and go."""
+    walk = etree.iterwalk(root, events=("start",))
+    for _, element in walk:
+        if element in rows or element.tag in ("head", "select"):
+            walk.skip_subtree()
+        else:
+            yield element
+
+
+def frame_of(elements: Collection[Element]) -> Template:
+    kinds = {(element.tag, element.get("class")) for element in elements}
+    return Template.of((named(tag, classes, False)[0] for tag, classes in kinds), 0)

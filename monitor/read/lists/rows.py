@@ -1,0 +1,66 @@
+"""The stretch of a page that belongs to one posting."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from monitor.read.html import Element
+from monitor.read.lists.links import HEADINGS, Link, size_of
+
+MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
+MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper
+LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
+_ITEMS = ("li", "tr", "article")
+
+Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
+
+
+def row_height(links: Sequence[Link]) -> int:
+    """How far above each of these links, which lead to different pages, its row stands."""
+    chains = [[link.element, *islice(link.element.iterancestors(), MAX_HEIGHT)] for link in links]
+    shared = Counter(element for chain in chains for element in chain)
+    heights = sorted(_height(chain, shared) for chain in chains)
+    return heights[(len(heights) - 1) // 3]  # a section with a single row would pass for that row
+
+
+def _height(chain: list[Element], shared: Counter[Element]) -> int:
+    for height, (element, parent) in enumerate(zip(chain, chain[1:], strict=False)):
+        if shared[parent] > 1 or parent.tag in ("body", "main", "html"):
+            return height
+        if element.tag in _ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
+            return height
+        if shared[chain[-1]] == 1 and parent.tag not in _ITEMS and _is_section(parent, element):
+            return height
+    return len(chain) - 1
+
+
+def _is_section(parent: Element, child: Element) -> bool:
+    headings = len(list(islice(parent.iter(*HEADINGS), 3)))
+    inner = next(child.iter(*HEADINGS), None) is not None and len(child) > 1
+    return (inner and headings > 1) or headings > 2 or size_of(parent) > LONE_ROW_SIZE
+
+
+def rows_of(links: Sequence[Link], height: int) -> list[Row]:
+    cores = [[link.element, *islice(link.element.iterancestors(), height)][-1] for link in links]
+    if not cores or (cores[0].tag not in ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)):
+        return [(core,) for core in cores]
+    taken = set(cores)
+
+    def beside(core: Element, before: bool) -> Iterator[Element]:
+        siblings = islice(core.itersiblings(preceding=before), MAX_SIBLINGS + 1)
+        return takewhile(
+            lambda sibling: sibling not in taken and next(sibling.iter(core.tag), None) not in taken, siblings
+        )
+
+    after = [list(beside(core, False)) for core in cores]
+    count = min(map(len, after[:-1] or after))
+    if not count or count > MAX_SIBLINGS or (len(cores) == 1 and cores[0].tag not in ("dt", *HEADINGS)):
+        return [(core,) for core in cores]
+    between = [sibling.tag for sibling in after[0][:count]]
+    before = [list(islice(beside(core, True), count))[::-1] for core in cores]
+    if [e.tag for e in after[-1][:count]] != between and [e.tag for e in before[0]] == between:
+        return [(*lead, core) for lead, core in zip(before, cores, strict=True)]
+    return [
+        (core, *(sibling for sibling, tag in zip(trail, between, strict=False) if sibling.tag == tag))
+        for core, trail in zip(cores, after, strict=True)
+    ]

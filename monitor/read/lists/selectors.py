@@ -1,0 +1,109 @@
+"""The user's own `select`, `ignore`, `items` and `fields`."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from monitor.model import Posting, Source, UsageError
+from monitor.read.dates import parse_date
+from monitor.read.html import Element, absolute, select, text_of
+from monitor.read.lists.addresses import address, shape_of
+from monitor.read.lists.facts import columns_of, posting_from
+from monitor.read.lists.links import HEADINGS, href_of
+from monitor.read.lists.pieces import pieces_of
+from monitor.read.lists.rows import Row
+from monitor.read.lists.titles import Title, title_of
+from monitor.read.lists.wording import is_label
+from monitor.text import one_line
+
+MOST_LINKS = 30  # of a row's links, those among which its own is looked for
+
+_ALIASES = {"salary": "salary_text", "date": "published", "summary": "text", "id": "guid", "link": "url"}
+_TEXTS = ("title", "text", "company", "location", "department", "salary_text", "guid")
+
+
+def elements(scope: Element, selector: str, key: str) -> list[Element]:
+    found = select(scope, selector)
+    if any(isinstance(element, str) for element in found):
+        raise UsageError(f"`{key}` must name elements, but {selector!r} gives text")
+    return found
+
+
+def drop_ignored(root: Element, source: Source) -> None:
+    for element in [element for selector in source.ignore for element in elements(root, selector, "ignore")]:
+        element.clear(keep_tail=True)
+        element.tag = "ignored"
+
+
+def named_rows(root: Element, regions: list[Element], items: str) -> list[Element]:
+    rows = elements(root, items, "items")
+    if not regions:
+        return rows
+    inside = {element for region in regions for element in region.iter()}
+    relative = items.startswith("./")
+    return (
+        [row for region in regions for row in elements(region, items, "items")]
+        if relative
+        else [row for row in rows if row in inside]
+    )
+
+
+def read_rows(rows: list[Element], base: str, source: Source, now: float) -> list[Posting]:
+    """A posting for each row that has a title, with or without a link."""
+    postings = []
+    columns: dict[Element | None, tuple[str, ...]] = {}
+    for row in rows:
+        if row.getparent() not in columns or not columns[row.getparent()]:
+            columns[row.getparent()] = columns_of(row)
+        url, anchors = _own_link(row, base)
+        pieces = pieces_of((row,), columns[row.getparent()])
+        title = title_of(pieces, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
+        posting = with_fields(posting_from(pieces, title, url, now, source.timezone), (row,), base, source, now)
+        if posting.title and not (row.tag == "tr" and row.find("td") is None):
+            postings.append(posting)
+    return postings
+
+
+def _own_link(row: Element, base: str) -> tuple[str | None, list[Element]]:
+    """Where the row leads, and its links that lead there."""
+    anchors = list(row.iter("a"))[:MOST_LINKS] or list(row.iterancestors("a"))[:1]
+    urls = {anchor: address(url) for anchor in anchors if (href := href_of(anchor)) and (url := absolute(base, href))}
+
+    def merit(anchor: Element) -> tuple[bool, ...]:
+        shape = shape_of(urls[anchor])
+        headed = any(next(e, None) is not None for e in (anchor.iter(*HEADINGS), anchor.iterancestors(*HEADINGS)))
+        specific = bool(shape and (shape.numbered or shape.slug))
+        return bool(shape and not shape.index), headed, specific, not is_label(text_of(anchor))
+
+    url = urls[max(urls, key=merit)] if urls else None
+    return url, [anchor for anchor in urls if urls[anchor] == url]
+
+
+def with_fields(posting: Posting, row: Row, base: str, source: Source, now: float) -> Posting:
+    """The posting with the fields that the user named. One that a row lacks is unknown, not guessed."""
+    values: dict[str, Any] = {}
+    for key, selector in source.fields.items():
+        name = _ALIASES.get(key, key)
+        # "//span" is what people write for a span anywhere in the row.
+        found = [match for part in row for match in select(part, "." + selector if selector[:2] == "//" else selector)]
+        first = found[0] if found else ""
+        if name == "url":
+            href = first if isinstance(first, str) else next(map(href_of, first.iter("a")), text_of(first))
+            values[name] = absolute(base, href) if href.strip() else None
+        elif name in ("published", "updated"):
+            text = first if isinstance(first, str) else first.get("datetime") or text_of(first)
+            values[name] = parse_date(text, now, source.timezone)
+        elif name == "remote":
+            values[name] = bool(found) or None
+        elif name == "text":
+            values[name] = "\n".join(filter(None, map(_text, found))) or None
+        elif name in _TEXTS:
+            values[name] = one_line(_text(first)) or (posting.title if name == "title" else None)
+        else:
+            known = ", ".join(sorted({*_TEXTS, *_ALIASES, "url", "published", "updated", "remote"}))
+            raise UsageError(f"`fields.{key}` is not a field of a list; use one of {known}")
+    return replace(posting, **values) if values else posting
+
+
+def _text(match: Element | str) -> str:
+    return one_line(match) if isinstance(match, str) else text_of(match)

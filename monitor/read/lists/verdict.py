@@ -1,0 +1,72 @@
+"""Whether a page that has a list on it is that list, or an article, a job or a notice with links beside it."""
+
+import re
+
+from monitor.read.html import Element, text_of
+from monitor.read.lists.addresses import shape_of
+from monitor.read.lists.choice import Choice
+from monitor.read.lists.embedded import Embedded, Json
+from monitor.read.lists.links import Page, Zone
+
+SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
+STORY = 600  # bytes of such paragraphs that a page about one thing has at least
+OUTWEIGHS = 1.5  # a list's introduction and small print may be this much longer than its rows
+
+_SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
+
+
+def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Json]) -> bool:
+    """`outside` are the elements that are in no row, and `linked` is the page's JSON-LD."""
+    if not choice.lists:
+        return False
+    best, entries = choice.lists[0], choice.in_order()
+    prose = _prose(page, outside)
+    own = shape_of(page.url)
+    sibling = bool(own and (own.numbered or own.slug) and own.form == best.links[0].shape.form)
+    if (sibling or _declares_itself_single(page, linked, best.jobs)) and prose >= STORY:
+        return False
+    if best.jobs and page.about_jobs and choice.convincing:
+        return True
+    if len(entries) < 3 and not (choice.convincing and prose < SENTENCE):
+        return False
+    listed = sum(len(piece.text.encode()) for entry in entries for piece in entry.pieces)
+    return prose <= listed * (OUTWEIGHS if choice.convincing and best.place.zone is Zone.CONTENT else 0.3)
+
+
+def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linked: list[Json]) -> bool:
+    """A posting's own page describes itself in its data, and often its neighbours too."""
+    titles = {posting.title for posting in found.postings}
+    if len(titles) == 1 and (
+        not found.jobs or any(text_of(heading) in titles for heading in page.root.iter("h1", "title"))
+    ):
+        return False
+    if _declares_itself_single(page, linked, found.jobs):
+        return False
+    return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside) < STORY)
+
+
+def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:
+    """Content systems call every page an article, a careers page too, so that alone is not believed of one."""
+    kinds = [kind for data in linked if (kind := _SINGLE_TYPES.search(str(data.get("@type"))))]
+    if len(kinds) == 1 and (kinds[0][0] == "JobPosting" or not jobs):
+        return True
+    own = shape_of(page.url)
+    posting_like = bool(own and (own.numbered or own.slug))
+    return (
+        posting_like and not jobs and page.root.find("head/meta[@property='og:type'][@content='article']") is not None
+    )
+
+
+def _prose(page: Page, outside: list[Element]) -> int:
+    total = 0
+    for element in outside:
+        if element.tag == "a":
+            continue
+        size = len(" ".join(" ".join([element.text or "", *(child.tail or "" for child in element)]).split()).encode())
+        if (
+            size >= SENTENCE
+            and (place := page.place(element)).zone is Zone.CONTENT
+            and (place.in_main or not page.has_main)
+        ):
+            total += size * (next(element.iterancestors("a"), None) is None)
+    return total
