@@ -1,6 +1,7 @@
 """Find the config and load it."""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,13 @@ def _password(value: Any) -> str:
     raise UsageError("is empty")
 
 
+def _retention(value: Any) -> float:
+    """Someone who writes "6m" here means months, and would lose their history."""
+    if re.fullmatch(r"[\d. ]+m", keys.text(value).strip().lower()):
+        raise UsageError('m means minutes; write months in days, as in "180d"')
+    return keys.interval(value)
+
+
 def setting_readers(base: Path) -> dict[str, Reader]:
     return {
         "database": partial(_database, base),
@@ -72,8 +80,8 @@ def setting_readers(base: Path) -> dict[str, Reader]:
         "timezone": keys.zone,
         "broker": keys.url_with("redis", "rediss", "redis+socket", "amqp", "amqps"),
         "heartbeat": keys.http_url,
-        "keep": lambda value: None if value in ("forever", "for ever") else keys.interval(value),
-        "keep_checks": keys.interval,
+        "keep": lambda value: None if value in ("forever", "for ever") else _retention(value),
+        "keep_checks": _retention,
         "password": _password,
     }
 

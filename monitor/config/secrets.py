@@ -4,6 +4,7 @@ Secrets are scrubbed by replacing their text wherever it occurs. So a value that
 `${CITY}` or `?key=designer`, counts only if it looks like a token.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -23,8 +24,14 @@ _KEY_NAME = re.compile(
 )
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[!-~]{8,}|(?=.*[a-z][A-Z])[!-~]{12,}|[A-Za-z]{20,}|\d{12,}")
 _SLUG = re.compile(r"([a-z]+|\d{1,4})([-_. ]([a-z]+|\d{1,4}))+", re.I)  # "jobs-2026.xml", "en-GB"
-_USER = re.compile(r"(?<=://)([^/?#:]*)(?::([^/?#]*))?@")
+# People type a password's "/" or "#" without encoding it, so what follows a colon is one unless it is a port.
+_USER = re.compile(r"(?:(?<=://)|^)([^/?#:\[]*)(?::([^/?#]*|(?!\d*[/?#])[^@]*))?@")
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.[a-z]+(:\d+)?")
 _PARAMETER = re.compile(r"(?<=[?&;#])([^?&;#=]+)=([^&;#]*)")
+
+
+def _distinct(value: str) -> bool:
+    return len(value) >= SHORTEST and value.lower() not in _COMMON
 
 
 def _token(value: str) -> bool:
@@ -43,6 +50,8 @@ def _is_secret(name: str, value: str) -> bool:
 def in_url(url: str) -> Iterator[str]:
     if "@" in url and (user := _USER.search(url)) and (user[2] or _token(user[1])):
         yield user[2] or user[1]
+        if user[2] and not _distinct(user[2]):
+            yield user[0]  # "me:cat@" is safe to scrub, though "cat" is not
     if "=" in url:
         yield from (value for name, value in _PARAMETER.findall(url) if _is_secret(name, value))
 
@@ -59,9 +68,7 @@ def in_environment(used: Mapping[str, str]) -> Iterator[str]:
         if SCHEME.match(value):
             # Not the whole of `${SITE}`, which starts every posting's link.
             yield from in_private_url(value)
-        elif _is_secret(name, value) or (
-            _token(value) and not re.fullmatch(r"[\w-]+(\.[\w-]+)*\.[a-z]+(:\d+)?", value)
-        ):
+        elif _is_secret(name, value) or (_token(value) and not _HOST.fullmatch(value) and not os.path.isdir(value)):
             yield value
 
 
@@ -105,13 +112,13 @@ def scrubbable(found: Iterable[str]) -> tuple[str, ...]:
     spellings = {
         spelling
         for secret in found
-        if len(secret) >= SHORTEST and secret.lower() not in _COMMON
+        if _distinct(secret)
         for spelling in (
             secret,
             unquote(secret),
             *(spell(secret, "", errors="replace") for spell in (quote, quote_plus)),
         )
-        if len(spelling) >= SHORTEST
+        if _distinct(spelling)
     }
     return longest_first(spellings)
 

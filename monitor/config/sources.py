@@ -12,7 +12,10 @@ from monitor.config import keys, secrets
 from monitor.config.keys import Reader, number, one_of, read_table, several, switch, table_of, text, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.values import Table
-from monitor.model import Browser, Change, Kind, Login, Source, UsageError
+from monitor.model import POSTING_FIELDS, Browser, Change, Kind, Login, Source, UsageError
+
+# Those of any kind of source. A reader refuses one that its own kind lacks.
+_FIELDS = (*POSTING_FIELDS, "salary", "id", "guid", "link", "date", "updated", "summary", "description", "schema")
 
 
 def _selector(value: Any) -> str:
@@ -115,7 +118,7 @@ def readers(base: Path) -> dict[str, Reader]:
         "select": _selector,
         "ignore": several(_selector),
         "items": _selector,
-        "fields": table_of(_field),
+        "fields": lambda value: read_table(value, dict.fromkeys(_FIELDS, _field)),
         "max_pages": number(int, 1),
         "complete": switch,
         "paging": _paging,

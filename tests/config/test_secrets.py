@@ -85,10 +85,18 @@ def test_labels_hold_no_secret_and_the_config_gathers_every_one(loaded):
     assert "hunter2" not in scrub(config.text, config.secrets) + repr(config)
 
 
-@pytest.mark.parametrize("line", ['url = "ftp://me:hunter22@example.org"', 'url = "https://me:hunter22@example.org'])
-def test_an_error_does_not_repeat_a_password(loaded, line):
+def test_a_short_password_is_scrubbed_from_an_address_only():
+    found = source(url="https://me:cat@example.org:8443/@cat")
+    assert scrub(f"cat sitter: {found.url}", found.secrets) == "cat sitter: https://***example.org:8443/@cat"
+    assert source(url="https://example.org:8443/@cat").shown_url == "https://example.org:8443/@cat"
+
+
+@pytest.mark.parametrize(
+    "url", ['"ftp://me:hunter22@a.example"', '"https://me:hunter22@a', '"me:hunter22@a"', '"https://me:hunter22/#@a"']
+)
+def test_an_error_does_not_repeat_a_password(loaded, url):
     with pytest.raises(UsageError) as caught:
-        loaded(f"[[source]]\n{line}\n")
+        loaded(f"[[source]]\nurl = {url}\n")
     assert "hunter22" not in str(caught.value)
 
 
