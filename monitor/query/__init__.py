@@ -6,9 +6,9 @@ from functools import lru_cache
 from msgspec import Struct
 
 from monitor.model import Posting
+from monitor.query.index import tokens, yearly_pay
 from monitor.query.matching import Subject
 from monitor.query.syntax import parse_tree
-from monitor.query.index import tokens, yearly_pay
 from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, Remote, Term
 
 __all__ = ["Query", "parse", "tokens", "yearly_pay"]
@@ -35,7 +35,7 @@ class Query(Struct, frozen=True):
     @property
     def words(self) -> tuple[str, ...]:
         """The words and phrases that count in a posting's favour, in lower case and without quotes or stars."""
-        return tuple(dict.fromkeys(term.typed.strip("\"'*,;").lower() for term in _wanted(self.tree, True)))
+        return tuple(dict.fromkeys(term.typed.strip("\"'*").lower() for term in _wanted(self.tree, True)))
 
 
 @lru_cache(maxsize=4096)

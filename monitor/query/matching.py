@@ -25,8 +25,10 @@ class Subject:
         match node:
             case Term():
                 return True if self._field_with(node) else None if self._may_gain(node) else False
+            case Remote() if self.posting.remote is None:
+                return self.meets(node.otherwise) or (None if self.unread else False)
             case Remote():
-                return self.meets(node.otherwise) if self.posting.remote is None else self.posting.remote
+                return self.posting.remote
             case Pay():
                 if pay := yearly_pay(self.posting):
                     return bool(_COMPARE[node.comparison](pay[node.comparison[0] == ">"], node.amount))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import NamedTuple, NoReturn, cast
+from typing import NamedTuple, cast
 
 from monitor.model import UsageError
 from monitor.query.index import sought
@@ -33,10 +33,10 @@ _AS_ASCII = str.maketrans(
 )
 _LEXEME = re.compile(
     r"""(?P<mark>[()]|[-!](?=[^\s)])|\|\|?|&&)
-      | (?P<phrase>(?:"[^"]*"|'[^'"]+'(?![^\s)*]))\*?)
+      | (?P<phrase>(?:"[^"]*"|'[^'"]+'(?![^\s)*,;]))\*?)
       | (?P<pay>salary(?:\s*:)?\s*[<>=]+\s*[^\s()|]*(?:\ 000\b)*)
       | (?P<field>[a-z_]+:(?![:/\\]))
-      | (?P<word>[^\s()"|]+)
+      | (?P<word>https?://[^\s()"]+|(?:[^\s()"|,;]|(?<=\d),(?=\d))+)
       | (?P<unclosed>")""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -67,7 +67,7 @@ def _lex(text: str) -> list[_Lexeme]:
             kind = _OPERATORS.get(typed, typed.replace("!", "-"))
         elif kind == "field" and typed[:-1].lower() not in _FIELDS and not text[match.end() : match.end() + 1].strip():
             kind = "word"  # as in a pasted headline, "Wanted: a cook"
-        elif kind == "word" and typed.strip(",;/&+.:") == "":
+        elif kind == "word" and typed.strip("/&+.:") == "":
             continue
         found.append(_Lexeme(kind, typed, match.start()))
     # Between two terms, `or` and `and` mean what they say. Elsewhere they are words: Portland or.
@@ -94,7 +94,7 @@ class _Parser:
     def query(self) -> Node:
         node = self.alternatives(_Scope())
         if not self.take("end"):
-            self.fail("this bracket was never opened", self.ahead[-1])
+            raise self.fault("this bracket was never opened", self.ahead[-1])
         return node
 
     def take(self, kind: str) -> bool:
@@ -115,7 +115,7 @@ class _Parser:
     def operand(self, scope: _Scope) -> Node:
         lexeme = self.ahead.pop()
         if scope.depth > MAX_DEPTH:
-            self.fail(f"the query is nested more than {MAX_DEPTH} deep", lexeme)
+            raise self.fault(f"the query is nested more than {MAX_DEPTH} deep", lexeme)
         inner = scope._replace(depth=scope.depth + 1)
         match lexeme.kind:
             case "word" | "phrase":
@@ -129,40 +129,42 @@ class _Parser:
             case "(":
                 node = self.alternatives(inner)
                 if not self.take(")"):
-                    self.fail("this bracket is never closed", lexeme)
+                    raise self.fault("this bracket is never closed", lexeme)
                 return node
             case "unclosed":
-                self.fail("this quotation mark is never closed", lexeme)
+                problem = "this quotation mark is never closed"
             case "OR" | "AND":
-                self.fail(f'{lexeme.text} needs a word on each side; to look for it, write "{lexeme.text}"', lexeme)
-        self.fail("a word is missing here", lexeme)
+                problem = f'{lexeme.text} needs a word on each side; to look for it, write "{lexeme.text}"'
+            case _:
+                problem = "a word is missing here"
+        raise self.fault(problem, lexeme)
 
     def field(self, lexeme: _Lexeme, scope: _Scope) -> Node:
         name = lexeme.text[:-1].lower()
         if name == "salary":
-            self.fail("write a test of pay like salary>=70000", lexeme)
+            raise self.fault("write a test of pay like salary>=70000", lexeme)
         if name == "remote":
             answer = _ANSWERS.get(self.ahead.pop().text.lower())
             if answer is None:
-                self.fail("write remote, or -remote", lexeme)
+                raise self.fault("write remote, or -remote", lexeme)
             node = _remote(scope.negated == answer)
             return node if answer else Not(node)
         if name not in _FIELDS:
-            self.unknown_field(name, lexeme)
+            raise self.fault(f"{name}: is not a field; {_advice(name)} To look for the text, put it in quotes", lexeme)
         return self.operand(scope._replace(field=name))
 
     def term(self, lexeme: _Lexeme, scope: _Scope) -> Node:
         typed, bare = lexeme.text, lexeme.kind == "word"
         found, prefix = sought(typed)
         if typed == "-":
-            self.fail("put - right before the word to leave out, or put the whole phrase in quotes", lexeme)
+            raise self.fault("put - right before the word to leave out, or put the whole phrase in quotes", lexeme)
         if not found:
-            self.fail("there is no letter or digit to look for here", lexeme)
-        if bare and "*" in typed.rstrip("*,;"):
-            self.fail("* can stand only at the end of a word", lexeme)
-        if bare and "://" not in typed and (test := re.match(r"([a-z_]*)(?:[<>]=?)", typed, re.IGNORECASE)):
-            self.fail(f"only salary can be compared{test[1] and f', not {test[1]}'}: write salary>=70000", lexeme)
-        prefix = prefix or typed.rstrip("\"',;").endswith("*")
+            raise self.fault("there is no letter or digit to look for here", lexeme)
+        if bare and "*" in typed.rstrip("*"):
+            raise self.fault("* can stand only at the end of a word", lexeme)
+        if bare and "://" not in typed and re.match(r"[a-zA-Z_]*[<>]", typed):
+            raise self.fault("only salary can be compared, as in salary>=70000", lexeme)
+        prefix = prefix or typed.rstrip("\"'").endswith("*")
         if bare and found == ("remote",) and not prefix and not scope.field:
             return _remote(scope.negated)
         fields = (scope.field,) if scope.field else _unnamed_fields(scope.negated)
@@ -176,26 +178,25 @@ class _Parser:
     def pay(self, lexeme: _Lexeme, scope: _Scope) -> Pay:
         match = _PAY.fullmatch(lexeme.text.lower().rstrip(",;+$€£"))
         if not match or match[3] not in _MULTIPLES:
-            self.fail("write a test of yearly pay like salary>=70000 or salary<90k", lexeme)
+            raise self.fault("write a test of yearly pay like salary>=70000 or salary<90k", lexeme)
         sign, number, multiple = match.groups()
         amount = float(re.sub(r"\D(?=\d{3})", "", number).replace(",", "."))
         comparison = cast(Comparison, sign.strip("=") + "=" * ("=" in sign))
         return Pay(comparison, round(amount * _MULTIPLES[multiple], 2), if_unstated=not scope.negated)
 
-    def unknown_field(self, name: str, lexeme: _Lexeme) -> NoReturn:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name, [*_FIELDS, *_SYNONYMS], n=1, cutoff=0.7)
-        advice = (
-            f"did you mean {_SYNONYMS.get(close[0], close[0])}:?" if close else f"the fields are {', '.join(_FIELDS)}."
-        )
-        self.fail(f"{name}: is not a field; {advice} To look for the text itself, put it in quotes", lexeme)
-
-    def fail(self, problem: str, lexeme: _Lexeme) -> NoReturn:
+    def fault(self, problem: str, lexeme: _Lexeme) -> UsageError:
         before = self.text[max(lexeme.at - EXCERPT, 0) : lexeme.at]
         width = sum(2 if unicodedata.east_asian_width(character) == "W" else 1 for character in before)
         shown = before + self.text[lexeme.at : lexeme.at + EXCERPT]
-        raise UsageError(f"in the query, at character {lexeme.at + 1}: {problem}\n  {shown}\n  {' ' * width}^")
+        return UsageError(f"in the query, at character {lexeme.at + 1}: {problem}\n  {shown}\n  {' ' * width}^")
+
+
+def _advice(misspelt: str) -> str:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(misspelt, [*_FIELDS, *_SYNONYMS], n=1, cutoff=0.7):
+        return f"did you mean {_SYNONYMS.get(close[0], close[0])}:?"
+    return f"the fields are {', '.join(_FIELDS)}."
 
 
 def _unnamed_fields(negated: bool) -> tuple[str, ...]:

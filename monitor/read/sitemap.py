@@ -76,7 +76,7 @@ def title_from_url(url: str) -> str:
     parts = [part for part in path.split("/") if part]
     named = [part for part in parts[-2:] if _LETTERS.search(part) and not _ID.fullmatch(part)]
     slug = max(reversed(named), key=lambda part: len(re.findall("[-_+ ]", part)), default="")
-    words = one_line(re.sub("[-_+]", " ", slug))
+    words = one_line(re.sub(r"^\d{5,}\b|\b\d{5,}$", "", re.sub("[-_+]", " ", slug)))
     # In /news/123 and /view?id=123, the one word names a section or a script, and is the same on every page.
     if not words or (" " not in words and (slug != parts[-1] or "?" in address)):
         return one_line(unquote(address)).rstrip("/")

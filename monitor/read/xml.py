@@ -10,7 +10,7 @@ from monitor.model import Context, Document, SourceError
 from monitor.read import html
 from monitor.read.walls import refuse_wall
 
-SNIFFED_BYTES = 16384  # room for the licence comments, style sheets and PHP warnings that come before a root element
+SNIFFED_BYTES = 65536  # room for the comments, entity lists and PHP warnings that come before a root element
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)

@@ -7,17 +7,18 @@ from monitor.read import html, xml
 from monitor.read.feed.jsonfeed import is_json_feed, read_json_feed
 from monitor.read.feed.xmlfeed import feed_root, read_xml_feed
 
-_FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json|/xml", re.IGNORECASE)
+_FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json|/xml$", re.IGNORECASE)
 _COMMENTS_URL = re.compile(r"/comments?[/.]|[=/_-]comments?[-_.]?(?:rss|atom|feed|xml)", re.IGNORECASE)
 _COMMENTS_TITLE = re.compile(
-    r"comments? (?:feed|on|for|rss)|comments\W*$|kommentar-?feed|(?:des|de los|de|dei) comm?ent|评论|評論|コメント|комментари",
+    r"comments? (?:feed|on|for|rss)|comments\W*$|kommentar-?feed"
+    r"|(?:des|de los|de|dei) comm?ent|评论|評論|コメント|комментари",
     re.IGNORECASE,
 )
 
 
 def is_feed(document: Document) -> bool:
     start = xml.opening(document.body)
-    return is_json_feed(document.body) if start.startswith(("{", "[")) else feed_root(start) is not None
+    return is_json_feed(document.body) if start.startswith("{") else feed_root(start) is not None
 
 
 def read_feed(document: Document, source: Source, context: Context) -> Reading:

@@ -17,6 +17,8 @@ from monitor.text import one_line
 Entry = dict[str, Any]
 
 _BODY = re.compile(r"<(description|summary|content|content:encoded)(\s[^<>]*)?(?<!/)>")
+# feedparser takes a picture's title for the entry's if it comes first. Categories only cost it time.
+_UNWANTED = re.compile(r"<(media:title|category)(?:\s[^<>]*?)?(?:/>|>.{0,500}?</\1>)", re.DOTALL)
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|img)\b[^<>]*>|&#?\w+;")
 _NAME = re.compile(r"<([^\s/>]+)")
 # Job feeds share no standard: <location>, <job:location>, <job_listing:company>, <companyName> and so on.
@@ -30,7 +32,7 @@ def read_entries(
 ) -> tuple[Posting, ...]:
     """Postings from entries and their marks. `outer_tags` are the start tags around them, with the namespaces."""
     lifted = [_lift_bodies(entry) for entry, _ in raw]
-    parsed = _parse_each([xml.repair(rest) for rest, _ in lifted], outer_tags)
+    parsed = _parse_each([xml.repair(_UNWANTED.sub("", rest)) for rest, _ in lifted], outer_tags)
     postings = (
         _posting(entry, bodies, mark, base, source, context)
         for entry, (_, bodies), (_, mark) in zip(parsed, lifted, raw, strict=True)

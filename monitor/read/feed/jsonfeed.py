@@ -10,7 +10,7 @@ from monitor.read.dates import parse_date
 from monitor.read.feed.wording import best_text, lines, titled
 from monitor.text import digest, one_line
 
-_VERSION = re.compile(rb'"version"\s*:\s*"(?:https?:\\?/\\?/)?(?:www\.)?jsonfeed\.org')
+_VERSION = re.compile(rb'"version"\s*:\s*"[^"]{0,20}jsonfeed\.org')
 
 
 def is_json_feed(body: bytes) -> bool:

@@ -15,8 +15,8 @@ MIN_WHOLE_CONTENT = 600
 MIN_WHOLE_SUMMARY = 2000
 TAIL = 250  # where a teaser says so; a credit line often comes after
 _TEASER = re.compile(
-    r"\.\.\.|…|(?:read|see|view|learn) (?:more|the (?:full|rest|whole)|full)|(?:continue|keep) reading|full (?:story|article)"
-    r"|weiterlesen|lire la suite|leer más|leia mais|читать|全文|阅读更多|閱讀更多|続きを"
+    r"\.\.\.|…|(?:read|see|view|learn) (?:more|the (?:full|rest|whole)|full)|(?:continue|keep) reading"
+    r"|full (?:story|article)|weiterlesen|lire la suite|leer más|leia mais|читать|全文|阅读更多|閱讀更多|続きを"
 )
 
 
@@ -28,7 +28,7 @@ def best_text(content: str, summary: str) -> tuple[str | None, bool]:
 
 
 def titled(postings: Iterable[Posting]) -> tuple[Posting, ...]:
-    """Microblogs have no titles, so one is made. An entry with nothing at all in it is a placeholder, and is dropped."""
+    """Microblogs have no titles, so one is made. An entry with nothing in it is a placeholder, and is dropped."""
     return tuple(
         posting if posting.title else replace(posting, title=title_from(posting.text or posting.url or "(no title)"))
         for posting in postings

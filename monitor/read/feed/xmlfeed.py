@@ -8,7 +8,7 @@ from monitor.text import digest, one_line
 
 _PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "yearly": 365 * DAY}
 _CHANNEL = re.compile(r"<((?:[\w.-]{1,40}:)?)channel(?:\s[^<>]*)?>", re.IGNORECASE)
-_END = re.compile(r"</(?:[\w.-]{1,40}:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECASE)
+_END = re.compile(r"</(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel)\s*>", re.IGNORECASE)
 _LINK = re.compile(r"<(?:\w{1,40}:)?link\s[^<>]*>")
 
 
@@ -26,7 +26,8 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
     entries, around = xml.split(text, f"{prefix}(?:item|entry)")
     root_tag = text[root.start : root.end]
-    whole = _END.search(around[-1]) or root_tag.endswith("/>")
+    ends = {name.lower() for name in _END.findall(around[-1])}  # RDF's items come after the end of its channel
+    whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
     notes = () if whole else xml.cut_off("feed", len(entries), context)
 
     marks = tuple(map(digest, entries))

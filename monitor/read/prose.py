@@ -1,0 +1,115 @@
+"""The running text of a page: where most of it is, and trafilatura's extraction, checked against that."""
+
+import re
+import threading
+
+from lxml import etree
+
+from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, plain, text_of
+from monitor.text import CJK
+
+MAX_ELEMENTS = 30_000  # trafilatura's time grows faster than the page, so a larger one is taken whole
+SENTENCE = 50  # UTF-8 bytes, which weigh Chinese fairly; longer than a label or a menu item
+LEAST_KEPT = 0.7  # an extraction with less of the longest stretch of prose has missed the story
+SAMPLE = 30  # characters by which a line is recognised in an extraction
+
+_MARGIN_TAGS = UNSEEN_TAGS | {"nav", "footer", "aside", "dialog", "select", "textarea", "a"}
+_MARGIN_NAME = re.compile(
+    r"\bfooter\b|(?:^|\s)(?:\w+[-_])?(?:comments?|sidebar|related)(?:$|\s|[-_](?:list|area))", re.I
+)
+_CONSENT_NAME = re.compile("cookie|consent|gdpr|onetrust", re.IGNORECASE)
+_extracting = threading.Lock()  # trafilatura shares one parser and its compiled XPaths among all callers
+
+
+def stretches(root: Element) -> dict[Element, int]:
+    """How many bytes of unlinked sentences each element holds in its own paragraphs, margins left out."""
+    sizes: dict[Element, int] = {}
+    walk = etree.iterwalk(root, events=("start",))
+    for _, node in walk:
+        if node.tag in _MARGIN_TAGS or (node.tag not in ("html", "body") and _is_named(node, _MARGIN_NAME)):
+            walk.skip_subtree()
+        elif (node.tag in BLOCK_TAGS or node.tag == "td") and (size := _own_size(node)) >= SENTENCE:
+            holder = node if node.tag != "p" and node.find("br") is not None else node.getparent()
+            while holder is not None and holder.tag in ("li", "ul", "ol"):
+                holder = holder.getparent()
+            if holder is not None:
+                sizes[holder] = sizes.get(holder, 0) + size
+    return sizes
+
+
+def main_text(root: Element, title: str) -> str:
+    """A page's text without its menus, margins and headline. The tree is changed on the way."""
+    if root.xpath(f"count(//*) > {MAX_ELEMENTS}"):
+        return text_of(root)
+    _drop_decoys(root)
+    markup = etree.tostring(root, encoding="unicode", method="html")
+    text = _story(markup, stretches(root), unspaced=bool(re.search(f"[{CJK}]", title)))
+    first, _, rest = text.partition("\n")
+    return rest if first == title and rest else text
+
+
+def _story(markup: str, sizes: dict[Element, int], unspaced: bool) -> str:
+    """The cleanest extraction that is long enough to be the story."""
+    if not sizes:
+        return _extract(markup, fast=True)
+    longest = max(sizes, key=sizes.__getitem__)
+    # Job descriptions, and articles cut up by adverts, come in several sections of one class.
+    sections = [e for e in sizes if e is longest or (e.get("class") and e.get("class") == longest.get("class"))]
+    # trafilatura counts characters, so it finds a whole Chinese story too short, and pads it unless told to be strict.
+    if unspaced:
+        text = _extract(markup, fast=True, strict=True)
+        if len("".join(_missing(text, sections)).encode()) < sizes[longest] * (1 - LEAST_KEPT):
+            return text
+    for fast in (True, False):
+        text = _extract(markup, fast=fast)
+        if len(text.encode()) >= sum(sizes[section] for section in sections) * LEAST_KEPT:
+            return text
+    # Text that is left out is hidden from `match`, which is worse than some boilerplate.
+    return "\n".join([*text.splitlines(), *_missing(text, list(sizes))])
+
+
+def _missing(text: str, holders: list[Element]) -> list[str]:
+    """The sentences in these elements that the text lacks."""
+    squeezed = "".join(text.split())
+    among = set(holders)
+    outermost = (holder for holder in holders if among.isdisjoint(holder.iterancestors()))
+    lines = dict.fromkeys(line for holder in outermost for line in text_of(holder).splitlines())
+    return [line for line in lines if len(line.encode()) >= SENTENCE and "".join(line.split())[:SAMPLE] not in squeezed]
+
+
+def _own_size(block: Element) -> int:
+    pieces = [block.text]
+    for child in block:
+        pieces.append(child.tail)
+        if child.tag in ("span", "font", "b", "strong", "em", "i") and child.find(".//a") is None:
+            pieces.append("".join(child.itertext()))
+    return sum(len(piece.strip().encode()) for piece in pieces if piece)
+
+
+def _is_named(element: Element, pattern: re.Pattern[str]) -> bool:
+    """Wrappers of the whole page have such names too: "has-sidebar", "cookie-banner-open"."""
+    named = pattern.search(f"{element.get('id', '')} {element.get('class', '')}")
+    return bool(named) and not element.xpath("boolean(.//h1 | .//main | .//*[@itemprop = 'articleBody'])")
+
+
+def _drop_decoys(root: Element) -> None:
+    """trafilatura can take a long cookie notice, a menu or a script's hidden data, for the article."""
+    boxes = root.iter("div", "section", "aside", "dialog")
+    notices = [
+        box for box in boxes if _is_named(box, _CONSENT_NAME) and not box.xpath(".//article | ancestor::article")
+    ]
+    for decoy in [*notices, *root.xpath("//nav[not(.//h1 or .//p)] | //code[@hidden or contains(@style, 'none')]")]:
+        decoy.clear(keep_tail=True)
+
+
+def _extract(markup: str, *, fast: bool, strict: bool = False) -> str:
+    with _extracting:
+        import trafilatura
+
+        # As HTML, because its plain text has Markdown's bars and dashes.
+        found = trafilatura.extract(
+            markup, output_format="html", fast=fast, favor_precision=strict, include_comments=False
+        )
+    found = found or ""
+    # Its last resort is a single paragraph, with a line per block.
+    return plain(found.replace("\n", "<br>") if found.count("<p>") == 1 else found)
