@@ -1,13 +1,15 @@
 """The product's planner, with its default settings, as a policy for a replay of publication times."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple
 
 from monitor.model import HOUR, Source
 from monitor.plan import Planner, Sighting
 
 
-class Visit(Protocol):
+class Visit(NamedTuple):
+    """What one request showed. Any object with these fields will do."""
+
     source: str
     host: str
     kind: str

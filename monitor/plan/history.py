@@ -10,27 +10,26 @@ from msgspec.structs import astuple
 
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Hints
 from monitor.plan.profile import FLAT, PROFILE_BYTES, Tally, intensity, slot_intensities
-from monitor.plan.week import SLOT, SLOTS_IN_DAY, position, stretches
+from monitor.plan.week import SLOT, position, stretches
 
 # Half-lives.
 RATE_MEMORY = 14.0 * DAY
-HABIT_MEMORY = 90.0 * DAY
-SURPRISE_MEMORY = 6.0 * HOUR
-BURST_MEMORY = 2.0 * HOUR
+HABIT_MEMORY = 35.0 * DAY
+SURPRISE_MEMORY = 4.0 * HOUR
 
-PRIOR_POSTINGS = 1.0  # with PRIOR_TIME, keeps a source that has shown nothing from a rate of zero
-PRIOR_TIME = 0.3 * DAY
-SURPRISE_TRUST = 10.0  # postings; fewer than this above or below the forecast are taken as mostly chance
-BURST = 0.1  # further postings that a check with news is expected to bring
+PRIOR_POSTINGS = 0.6  # with PRIOR_TIME, keeps a source that has shown nothing from a rate of zero
+PRIOR_TIME = 0.25 * DAY
+SURPRISE_TRUST = 15.0  # postings; fewer than this above or below the forecast are taken as mostly chance
 STALE_COPY = 30 * MINUTE  # a date up to this long before the last check is a cache's doing; an older one is wrong
 LONGEST_GAP = WEEK  # beyond this past the due time the clock may have jumped, so no more is learned from it
-PLACEABLE_GAP = 6 * HOUR  # an undated posting in a longer gap says too little about its hour to be tallied
+PLACEABLE_GAP = DAY  # an undated posting in a longer gap says too little about its hour to be tallied
+LARGEST_BATCH = 50  # undated postings tallied from one check, so that a re-listing does not become the habit
 RECENT_DELAYS = 200  # postings that the achieved delay is averaged over
 RECENT_LULLS = 50
 LULL_FADE = 0.99  # at each check with news, so that one long outage is not the yardstick for ever
 
-_VERSION = 1
-_LAYOUT = struct.Struct(f"<Bdf?12f{PROFILE_BYTES}s")
+_VERSION = 2
+_LAYOUT = struct.Struct(f"<Bdf?H13f{PROFILE_BYTES}s")
 
 
 class Sighting(Struct, frozen=True):
@@ -51,12 +50,14 @@ class History(Struct):
     checked: float
     wait: float = 0.0  # as planned at that check
     priced: bool = False  # the price set that wait, not a hint, an overflow or the user
+    round: int = 0  # of the last census that it answered
+    declared: float = 0.0  # the rate that it gave then
+    age: float = 0.0  # of the tally
     profile_age: float = 0.0
     postings: float = 0.0  # faded, as is `watched`
     watched: float = 0.0  # busy time
     recent: float = 0.0  # postings in the last few hours
     forecast: float = 0.0  # and how many were expected
-    excitement: float = 0.0  # checks with news in the last few hours
     delay: float = 0.0  # the mean
     delays: float = 0.0
     silence: float = 0.0  # busy time since the last news
@@ -73,8 +74,7 @@ class History(Struct):
     @property
     def surge(self) -> float:
         """How much busier than usual the next hour or so should be, going by the last few."""
-        surprise = (self.recent + SURPRISE_TRUST) / (self.forecast + SURPRISE_TRUST)
-        return surprise + BURST * self.excitement * math.log(2) / BURST_MEMORY / self.rate
+        return (self.recent + SURPRISE_TRUST) / (self.forecast + SURPRISE_TRUST)
 
     def busy_time(self, start: float, end: float) -> float:
         parts = stretches(position(start), position(end))
@@ -105,7 +105,7 @@ def begin(seen: Sighting) -> tuple[History, Tally]:
             _end_lull(history, later - earlier)
     if not _dates_only(dates):
         slots = Counter(int(position(date)) for date in dates)
-        now = position(seen.now)
+        now, history.age = position(seen.now), seen.now - dates[0]
         tally.add((slot, _batch(n) * 0.5 ** ((now - slot) * SLOT / HABIT_MEMORY)) for slot, n in slots.items())
     return history, tally
 
@@ -129,12 +129,10 @@ def learn(history: History, tally: Tally, seen: Sighting) -> None:
     keep = 0.5 ** (gap / RATE_MEMORY)
     history.postings = history.postings * keep + new
     history.watched = history.watched * keep + busy
-    history.excitement *= 0.5 ** (gap / BURST_MEMORY)
+    history.age += gap
     history.profile_age += gap
     history.checked = seen.now
     if new:
-        age = seen.now - max(dates) if dates else gap / 2
-        history.excitement += 0.5 ** (age / BURST_MEMORY)
         _end_lull(history, history.silence)
         history.silence = 0.0
         undated = max(new - len(dates), 0)
@@ -153,8 +151,9 @@ def _place(history: History, tally: Tally, dates: list[float], undated: float, s
     slots = Counter([first if date < start else int(position(date)) for date in dates])
     postings = [(slot, _batch(count)) for slot, count in slots.items()]
     if undated and history.checked - start <= PLACEABLE_GAP:
-        expected = slot_intensities(history.profile, tally, first, end)
-        share = min(undated, SLOTS_IN_DAY) / sum(expected)
+        # Spreading it in full proportion to the profile would let a chance habit confirm itself.
+        expected = [math.sqrt(value) for value in slot_intensities(history.profile, tally, first, end)]
+        share = min(undated, LARGEST_BATCH) / sum(expected)
         postings += [(slot, value * share) for slot, value in enumerate(expected, first)]
     tally.add(postings)
 

@@ -10,13 +10,13 @@ from monitor.plan.week import HOURS_IN_WEEK, SLOTS_IN_DAY, SLOTS_IN_HOUR
 
 # How many postings it takes for a source's own evidence to count as much as the prior. The finer the
 # pattern, the more of it is chance.
-TRUST_HOUR = 6.0
-TRUST_DAY = 15.0
-TRUST_WEEK = 400.0
+TRUST_HOUR = 8.0
+TRUST_DAY = 25.0
+TRUST_WEEK = 1500.0
 TRUST_MINUTE = 10.0
-TRUST_SLOT = 25.0
+TRUST_SLOT = 30.0
 BLUR = 0.25  # of an hour's postings go to each neighbour, since a few postings place a habit only roughly
-BLUR_FADES = 200.0  # postings at which that is halved
+BLUR_FADES = 600.0  # postings at which that is halved
 
 _CELLS = struct.Struct(f"<{HOURS_IN_WEEK + SLOTS_IN_DAY}H")
 _UNIT, _FULL = 128, 0xFFFF  # a posting's worth in a cell, and the most that a cell holds
@@ -35,10 +35,12 @@ class Tally:
 
     def add(self, postings: Iterable[tuple[int, float]]) -> None:
         """Count (slot, postings) pairs."""
-        cells = list(self._cells)
+        cells, owed = list(self._cells), 0.0
         for slot, count in postings:
-            hour, worth = slot // SLOTS_IN_HOUR % HOURS_IN_WEEK, round(count * _UNIT)
-            cells[hour] += worth
+            owed += count * _UNIT  # carried over, or a posting spread thinly would round away
+            worth = int(owed + 0.5)
+            owed -= worth
+            cells[slot // SLOTS_IN_HOUR % HOURS_IN_WEEK] += worth
             cells[HOURS_IN_WEEK + slot % SLOTS_IN_DAY] += worth
         self._keep(cells)
 
@@ -100,6 +102,27 @@ def refine(prior: Shape, counts: list[float]) -> Shape:
     guess = [prior.week[hour] * by_day[hour // 24] * by_hour[hour % 24] for hour in range(HOURS_IN_WEEK)]
     minutes = _shrink(counts[HOURS_IN_WEEK:], prior.minutes, TRUST_MINUTE)
     return Shape(hours, days, _shrink(_blur(week, side), guess, TRUST_WEEK), minutes)
+
+
+def even_out(counts: list[float], profile: bytes, hour: int, hours_watched: float, keep: float) -> list[float]:
+    """Make up, as the profile expects, for hours of the week that were watched less than the latest `hour`.
+
+    Otherwise the hours just ahead, having been seen the fewest times and the longest ago, always look quiet.
+    `keep` is what is left of a posting after an hour's fading.
+    """
+    week = counts[:HOURS_IN_WEEK]
+    total = sum(week)
+    if not total:
+        return counts
+    whole_weeks, rest = divmod(int(hours_watched), HOURS_IN_WEEK)
+    weekly = keep**HOURS_IN_WEEK
+    more, fewer = 1 - weekly ** (whole_weeks + 1), 1 - weekly**whole_weeks
+    ages = [(hour - other) % HOURS_IN_WEEK for other in range(HOURS_IN_WEEK)]
+    expected = [_INTENSITY[byte] for byte in profile[:HOURS_IN_WEEK]]
+    seen = [level * keep**age * (more if age <= rest else fewer) for level, age in zip(expected, ages, strict=True)]
+    density, scale = total / sum(seen), sum(seen) / (more * sum(expected))  # the total stays: it is the evidence
+    week = [(n + (level * more - part) * density) * scale for n, level, part in zip(week, expected, seen, strict=True)]
+    return week + counts[HOURS_IN_WEEK:]
 
 
 def pack(shape: Shape) -> bytes:

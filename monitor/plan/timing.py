@@ -7,7 +7,7 @@ from msgspec import Struct
 from monitor.plan.profile import Tally, intensity, root, slot_intensities
 from monitor.plan.week import HOURS_IN_WEEK, SLOTS_IN_HOUR, stretches
 
-REACH = 1.5  # plain waits; a habit further off is left to the check after this one
+REACH = 2.0  # plain waits; a habit further off is left to the check after this one
 SHORTEST_AIMED = 1.5  # slots; a shorter wait cannot be moved to the end of a slot without distorting it
 LONGEST_BY_SLOT = 48  # slots; a longer wait is aimed at an hour, to keep planning quick
 
@@ -44,7 +44,7 @@ def plain_wait(demand: Demand, now: float) -> float:
 def scattered_wait(demand: Demand, now: float, chance: float) -> float:
     """A wait drawn from a whole interval, so that sources checked together are not due together again."""
     plain = plain_wait(demand, now)
-    latest = min(plain * REACH, demand.longest)
+    latest = min(plain * 1.5, demand.longest)
     return latest - chance * min(plain, latest - demand.shortest)
 
 

@@ -6,7 +6,7 @@ SLOT = 5 * MINUTE
 SLOTS_IN_HOUR, SLOTS_IN_DAY, HOURS_IN_WEEK = 12, 288, 168
 
 # Scheduled postings are stamped on a round minute and show a little later, so a slot ends just after its mark.
-GRACE = 45
+GRACE = 62
 _ORIGIN = GRACE - SLOT - 3 * DAY  # Unix time began on a Thursday
 
 

@@ -1,0 +1,45 @@
+"""What overrides the price: the user's bounds, a source's hints, and the risk of postings scrolling off."""
+
+from monitor.model import HOUR, Hints, Source
+from monitor.plan.history import History, Sighting
+from monitor.plan.timing import wait_for
+from monitor.plan.week import SLOT, position
+
+LONGEST = 2  # paces, where the source names no `max_interval`
+SOONEST = 0.1  # seconds, where `min_interval` is zero
+SAFE_FILL = 0.5  # of a source's window: come back before more than this is expected to be new
+FIRST_LOOK = 2 * HOUR  # to twice this: the longest first wait for a source that may be a firehose, whatever the pace
+
+
+def bounds(source: Source, pace: float) -> tuple[float, float]:
+    """The shortest and longest wait."""
+    shortest = max(source.min_interval, SOONEST)
+    if source.max_interval is None:
+        return shortest, max(LONGEST * pace, shortest)
+    longest = max(source.max_interval, SOONEST)
+    return min(shortest, longest), longest
+
+
+def heed(hints: Hints, now: float, wait: float, longest: float, chance: float) -> float:
+    """Lengthen a wait as the source asks, up to `longest`."""
+    wait = max(wait, hints.ttl)
+    if len(set(hints.skip_hours)) < 24:
+        while wait < longest and (now + wait) // HOUR % 24 in hints.skip_hours:
+            wait = ((now + wait) // HOUR + 1) * HOUR + 1 + chance * SLOT - now
+    return min(wait, longest)
+
+
+def before_overflow(history: History, seen: Sighting, gap: float, wait: float, chance: float) -> float:
+    """Shorten a wait so that postings do not scroll off unseen. `gap` is 0 on a first check."""
+    room = SAFE_FILL * seen.window
+    # The forecast is slow to believe in a flood, so also go by this check alone, and by how little has been seen.
+    if seen.new > 1:
+        dates = [date for date in seen.published if date <= seen.now]
+        full = len(dates) >= seen.window and min(dates) < max(dates)
+        spans = [span for span in (gap, seen.now - min(dates) if full else 0) if span > 0]
+        wait = min([wait] + [span * room / seen.new for span in spans])
+    if not history.postings:
+        wait = min(wait, max(FIRST_LOOK * (1 + chance), room * history.watched))
+    limit = wait / SLOT
+    safe = wait_for(history.profile, position(seen.now), room / (history.rate * history.surge * SLOT), limit)
+    return SLOT * safe if safe < limit else wait
