@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from monitor.config.environment import unescape
@@ -28,7 +29,7 @@ def name_for(written_url: str, taken: Collection[str] = ()) -> str:
 
 def given_name(table: Table) -> str:
     """A name is stored and printed, so it is never expanded."""
-    return one_line(unescape(str(table.get("name", ""))))
+    return normalize("NFC", one_line(unescape(str(table.get("name", "")))))  # as a keyboard would type it
 
 
 def names_of(tables: Sequence[Table]) -> list[str]:

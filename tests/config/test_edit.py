@@ -129,3 +129,9 @@ def test_any_text_comes_back_as_it_was_written(tmp_path_factory, text):
     update_source(path, name, literal({"form": {"q": text}}))
     (source,) = load(path).sources
     assert (source.body, source.form) == (text, {"q": (text,)})
+
+
+def test_a_name_pasted_with_separate_accents_can_be_typed(path):
+    path.write_text(TEXT.replace('"a"', '"Ko\\u0308ln"'))
+    remove_source(path, "Köln")
+    assert len(load(path).sources) == 1

@@ -15,12 +15,11 @@ from monitor.config.environment import literal
 from monitor.config.importers import changedetection, lists, outlines, urlwatch
 from monitor.config.importers.entry import Entry, listed
 from monitor.config.keys import SCHEME, Reader, http_url, within
-from monitor.config.names import name_for
+from monitor.config.names import given_name, name_for
 from monitor.config.secrets import literal_secrets
 from monitor.config.sources import readers
 from monitor.config.values import Config, Table
 from monitor.model import UsageError
-from monitor.text import one_line
 
 LARGEST_FILE = 50 * 10**6  # 100,000 feeds in OPML take a third of this
 _REQUEST_KEYS = ("method", "body")  # without these a source would ask for something else
@@ -105,7 +104,7 @@ def plan(entries: list[Entry], config: Config) -> Imported:
     notes: defaultdict[str, list[str]] = defaultdict(list)
     present = 0
     for entry in entries:
-        title = one_line(str(entry.table.get("name") or ""))
+        title = given_name({"name": literal(entry.table.get("name") or "")})
         title = name_for(literal(title)) if SCHEME.match(title) else title  # an address may hold a key
         try:
             table, remarks = _checked(entry, known)
