@@ -12,13 +12,14 @@ _INDEX = re.compile(
     r"/(?:tags?|categor(?:y|ies|ia|ie)|kategorien?|topics?|them(?:a|en)|authors?|aut(?:o|eu)r(?:en)?|users?|profiles?"
     r"|by|members?|skills?|search|label|page|hashtag|series?|compan(?:y|ies)|employers?|cmp|locations?)"
     r"(?:/[^/?]*(?:/[a-z]*(?:-[a-z]+)?)?)?/?\?(?![^&]*id=)"
-    r"|/(?:19|20)\d\d(?:/\d\d?){0,2}/?\?$"
+    r"|/(?:privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|impressum|datenschutz)(?:\.\w+|/)?\?"
 )
+_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}/?$")
 _FILTER = re.compile(r"(?:^|&)(?:tag|cat|author|q|keywords?|paged?|sort|m)=")
 _NO_POSTING = re.compile(
-    r"/(?:log-?(?:in|out)|sign[-_]?(?:in|up)|register|privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|cart"
-    r"|impressum|datenschutz|share|sharer|sharearticle|intent/\w+|subscribe|feed|rss|email-protection)(?:\.\w+|/)?\?"
-    r"|=https?(?::|%3a).*&(?:text|title|description|media)=|\.(?:jpe?g|png|gif|webp|svg|css|js|ics)\?"
+    r"/(?:log-?(?:in|out)|sign[-_]?(?:in|up)|register|cart|share|sharer|sharearticle|intent/\w+|subscribe|feed|rss"
+    r"|email-protection)(?:\.\w+|/)?\?|=https?(?::|%3a).*&(?:text|title|description|media)="
+    r"|\.(?:jpe?g|png|gif|webp|svg|css|js|ics)\?"
 )
 _JOB = re.compile(
     r"(?<!steve.)jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
@@ -32,7 +33,7 @@ class Shape(NamedTuple):
     folder: str
     numbered: bool  # it carries an id or a date
     slug: bool
-    index: bool  # a tag, author, company, archive or search page
+    index: bool  # a tag, author, company, archive, search or standing page
     job: bool
 
 
@@ -62,7 +63,8 @@ def shape_of(url: str) -> Shape | None:
         naming = ""
     folder = "/".join("0" if _ID.search(part) else part for part in folders[:2])
     form = f"{host} {naming} {extension[0] if extension else ''}"
-    index = bool(_INDEX.search(whole) or (query and not naming and not slug and _FILTER.search(query)))
+    index = bool(_INDEX.search(whole) or (not naming and not slug and _FILTER.search(query)))
+    index = index or (naming != "" and path.count("-") < SLUG_WORDS and bool(_ARCHIVE.search(path)))
     return Shape(form, folder, bool(naming), slug, index, about_jobs(host + (path.replace(name, "") if slug else path)))
 
 

@@ -10,17 +10,20 @@ from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs
 from monitor.read.lists.links import Link, Page, Zone
 from monitor.read.lists.memory import Learned
 from monitor.read.lists.rows import MAX_HEIGHT
-from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, says_nothing_is_listed
+from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role, says_nothing_is_listed
 
 CONTENDERS = 12  # groups read closely; the rest can still join as kin
 FAINT = 0.12  # a group with this share of the best promise cannot win
 LEAST_QUALITY = 1.0  # below it a group is a menu of long names, at best
 CONVINCING = 1.5  # a headline and at least one firm sign
-MARGIN_QUALITY = 1.9  # outside the content, links need a headline and two signs
+MARGIN_QUALITY = 1.9  # in a menu or among adverts, links need a headline and two signs
 PEER_SHARE = 0.85  # of the best group's quality, for a second list with other URLs
+SIBLING_SHARE = 0.65  # and for an odd row among its own
 KIN_QUALITY = 1.2  # a posting's kind of URL under "More" or a section's name is not a posting
 JOBS_FIRST = 4  # on a careers page, one opening outranks a row of blog teasers
 OUTGROWN = 3  # a group that was passed over takes the lead only by a margin, so that the choice cannot flap
+MANY_HOSTS = 5  # a list that leads to this many sites is a round-up, so any site will do
+FEW = 3  # fewer rows are a teaser as often as a list
 MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do
 
 
@@ -39,7 +42,8 @@ class Family(NamedTuple):
     def holds(self, shape: Shape) -> bool:
         folders = self.folders.get(shape.form, ())
         if shape.index or not folders:
-            return False
+            roundup = len(self.folders) >= MANY_HOSTS and len({form.split()[0] for form in self.folders}) >= MANY_HOSTS
+            return roundup and not shape.index and shape.slug
         sectioned = len(folders) >= MANY_FOLDERS or " date " in shape.form
         return shape.folder in folders or (sectioned and (shape.numbered or shape.slug))
 
@@ -69,9 +73,11 @@ def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
     best = next((group for group in ranked if group.key not in spurned or (seeds and _outgrew(group, seeds[0]))), None)
     if best and not (seeds and (_standing(best) <= _standing(seeds[0]) or best.place.zone > seeds[0].place.zone)):
         seeds.insert(0, best)
+    if seeds and not known and not seeds[0].jobs and len(seeds[0].links) < FEW:
+        seeds += [group for group in ranked if len(group.links) >= FEW and group.key not in spurned][:1]
     zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds)}
     in_main = bool(seeds) and all(seed.place.in_main for seed in seeds)
-    nearby = {group for group in groups if group.place.zone in zones and (group.place.in_main or not in_main)}
+    nearby = dict.fromkeys(g for g in groups if g.place.zone in zones and (g.place.in_main or not in_main))
     peers = [g for g in ranked if seeds and g in nearby and g not in seeds and _is_peer(g, seeds[0], g.key in spurned)]
 
     taken = _Taken()
@@ -81,10 +87,33 @@ def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
     shapes = (entry.link.shape for entries in taken.entries.values() for entry in entries)
     family = Family.of([*((shape.form, shape.folder) for shape in shapes), *(learned.family if learned else ())])
     least = min([KIN_QUALITY, *(PEER_SHARE * seed.quality for seed in seeds[:1])])
-    for group in sorted(filter(nearby.__contains__, groups), key=lambda group: -group.promise):
+    for group in sorted(nearby, key=lambda group: -group.promise):
         kin = (n for n, link in enumerate(group.links) if link.url not in taken.urls and family.holds(link.shape))
         taken.add(group, (entry for n in kin if (entry := group.entry(n)) and _is_kin(entry, page, least)))
+    _take_siblings(taken, lists, nearby, least)
     return Choice(taken.entries, lists, [group for group in ranked if not taken.has_part_in(group)])
+
+
+def _take_siblings(taken: "_Taken", lists: list[Group], groups: Iterable[Group], least: float) -> None:
+    """Rows that stand among a list's own, with a class or a URL of their own: a featured job, or an off-site one."""
+    for chosen in lists:
+        among = {(row[0].getparent(), row[0].tag) for row in chosen.rows}
+        hosts = {link.shape.form.split()[0] for link in chosen.links}
+        for group in groups:
+            first = group.links[0]
+            if first.template == chosen.links[0].template and group is not chosen:
+                taken.add(group, (entry for entry in group.entries() if _has_headline(entry)))
+            elif first.url not in taken.urls and (chosen.jobs or first.shape.form.split()[0] in hosts):
+                row = [first.element, *islice(first.element.iterancestors(), chosen.height)][-1]
+                if (row.getparent(), row.tag) in among and not taken.owner(first) and not first.shape.index:
+                    taken.add(
+                        group,
+                        (
+                            entry
+                            for entry in group.entries()
+                            if _is_kin(entry, group.page, max(least, chosen.quality * SIBLING_SHARE))
+                        ),
+                    )
 
 
 class _Taken:
@@ -99,7 +128,7 @@ class _Taken:
         for entry in entries:
             if entry.link.url in self.urls or _is_advert(entry, group.page):
                 continue
-            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner):
+            if (owner := self.owner(entry.link)) is None or _is_headline_under(entry, owner):
                 self.urls.add(entry.link.url)
                 self.entries.setdefault(group, []).append(entry)
         self._rows.update((part, entry) for entry in self.entries.get(group, ()) for part in entry.row)
@@ -107,7 +136,7 @@ class _Taken:
     def has_part_in(self, group: Group) -> bool:
         return group in self.entries or (group.place.zone is Zone.CONTENT and group.links[0].url in self.urls)
 
-    def _owner(self, link: Link) -> Entry | None:
+    def owner(self, link: Link) -> Entry | None:
         around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()
         return next((self._rows[element] for element in around if element in self._rows), None)
 
@@ -128,12 +157,12 @@ def _outgrew(rival: Group, seed: Group) -> bool:
 
 
 def _plausible(group: Group) -> bool:
-    place = group.place
-    if place.zone is Zone.CONTENT and (place.in_main or not group.page.has_main):
-        return group.quality >= (LEAST_QUALITY if len(group.links) > 2 else CONVINCING)
-    if place.zone is not Zone.CONTENT and group.page.has_main and not place.in_main:
-        return False
-    return group.quality >= (CONVINCING if place.zone is Zone.CONTENT else MARGIN_QUALITY) and len(group.links) > 2
+    zone, few = group.place.zone, len(group.links) < FEW
+    if group.page.has_main and not group.place.in_main:
+        return zone is Zone.CONTENT and not few and group.quality >= CONVINCING
+    if zone is Zone.CONTENT:
+        return group.quality >= (CONVINCING if few else LEAST_QUALITY)
+    return not few and group.quality >= (KIN_QUALITY if zone is Zone.ASIDE else MARGIN_QUALITY)
 
 
 def _members(group: Group) -> list[Entry]:
@@ -146,7 +175,11 @@ def _members(group: Group) -> list[Entry]:
 
 
 def _reads_as_posting(entry: Entry, page: Page) -> bool:
-    return entry.title.marked or length(entry.title.text) >= HEADLINE_WORDS or quality(entry, page) >= LEAST_QUALITY
+    return _has_headline(entry) or quality(entry, page) >= LEAST_QUALITY
+
+
+def _has_headline(entry: Entry) -> bool:
+    return entry.title.marked or length(entry.title.text) >= HEADLINE_WORDS or names_a_role(entry.title.text)
 
 
 def _is_peer(rival: Group, best: Group, spurned: bool) -> bool:

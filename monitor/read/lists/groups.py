@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from monitor.read.html import Element
 from monitor.read.lists.facts import columns_of
 from monitor.read.lists.links import Link, Page, Zone, size_of
 from monitor.read.lists.pieces import Piece, pieces_of
@@ -136,8 +137,6 @@ def signs(entry: Entry, page: Page) -> list[str]:
     """The names, from SIGNS and DOUBTS, that hold for a row."""
     link, title, shape = entry.link, entry.title, entry.link.shape
     others = [piece for piece in entry.pieces if piece not in title.pieces]
-    parent, previous = link.element.getparent(), link.element.getprevious()
-    before = (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
     held = {
         "heading": title.marked,
         "date": any(p.role == "date" or (len(p.text) < 80 and _DATE.search(p.text)) for p in others),
@@ -150,12 +149,22 @@ def signs(entry: Entry, page: Page) -> list[str]:
         "linked twice": entry.twins > 1,
         "index page": shape.index,
         "in a menu too": link.url in page.in_menus and link.place.zone is not Zone.MENU and not shape.numbered,
-        "in a sentence": title.linked
-        and not title.marked
-        and (length(before.strip()) > 3 or (title.text[0].islower() and length((link.element.tail or "").strip()) > 3)),
+        "in a sentence": title.linked and not title.marked and _in_a_sentence(link.element, title.text),
         "borrowed title": not title.linked,
     }
     return [name for name, holds in held.items() if holds]
+
+
+def _in_a_sentence(element: Element, text: str) -> bool:
+    while (parent := element.getparent()) is not None:
+        previous = element.getprevious()
+        before = " ".join(((parent.text if previous is None else previous.tail) or "").split())
+        after = (element.tail or "").strip()
+        if before or after or previous is not None or parent.tag not in ("span", "b", "strong", "em", "i", "u"):
+            prose = length(before) > 3 and not _DATE.search(before)
+            return prose or (text[0].islower() and bool(before or after))
+        element = parent
+    return False
 
 
 def quality(entry: Entry, page: Page) -> float:

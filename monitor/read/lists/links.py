@@ -167,7 +167,7 @@ def named(tag: str, classes: str | None, jobs: bool) -> tuple[str, Zone]:
     leading = next((token for token in tokens if not _STATE.fullmatch(token)), "")
     telling = [token for token in tokens if not _DESCRIPTIVE.search(token)]
     if jobs:  # a job that someone paid to list is still a job
-        telling = [token for token in telling if not token.startswith(("sponsored", "promo"))]
+        telling = [token for token in telling if "sponsored" not in token and "promo" not in token]
     zone = next((zone for zone, names in _NAMED if any(map(names.search, telling))), Zone.CONTENT)
     return tag + (leading and "." + re.sub(r"\d+", "", leading)), zone
 

@@ -10,6 +10,7 @@ from monitor.read.lists.links import HEADINGS, Link, size_of
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
 MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
+LONE_ITEM_SIZE = 1500  # or into the <article> in which the link is only cited
 _ITEMS = ("li", "tr", "article")
 
 Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
@@ -29,12 +30,21 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
             return height
         if element.tag in _ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
             return height
-        if shared[chain[-1]] == 1 and parent.tag not in _ITEMS and _is_section(parent, element):
+        if shared[chain[-1]] == 1 and _is_section(parent, element):
+            return height
+        if len(shared) <= 2 * len(chain) and size_of(parent) > LONE_ITEM_SIZE and not _is_titled_by(parent, chain[0]):
             return height
     return len(chain) - 1
 
 
+def _is_titled_by(item: Element, link: Element) -> bool:
+    heading = next(item.iter(*HEADINGS), None)
+    return item.tag in _ITEMS and heading is not None and link in heading.iter("a")
+
+
 def _is_section(parent: Element, child: Element) -> bool:
+    if parent.tag in _ITEMS:
+        return False
     headings = len(list(islice(parent.iter(*HEADINGS), 3)))
     inner = next(child.iter(*HEADINGS), None) is not None and len(child) > 1
     return (inner and headings > 1) or headings > 2 or size_of(parent) > LONE_ROW_SIZE

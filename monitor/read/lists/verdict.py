@@ -4,13 +4,15 @@ import re
 
 from monitor.read.html import Element, text_of
 from monitor.read.lists.addresses import shape_of
-from monitor.read.lists.choice import Choice
+from monitor.read.lists.choice import FEW, Choice
 from monitor.read.lists.embedded import Embedded, Json
 from monitor.read.lists.links import Page, Zone
+from monitor.read.lists.wording import HEADLINE_WORDS, length
 
 SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
 STORY = 600  # bytes of such paragraphs that a page about one thing has at least
 OUTWEIGHS = 1.5  # a list's introduction and small print may be this much longer than its rows
+FAINT_OUTWEIGHS = 0.3  # but only this long, if the list is in a sidebar or is only bare links
 
 _SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
 
@@ -21,23 +23,36 @@ def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Jso
         return False
     best, entries = choice.lists[0], choice.in_order()
     prose = _prose(page, outside)
-    own = shape_of(page.url)
-    sibling = bool(own and (own.numbered or own.slug) and own.form == best.links[0].shape.form)
-    if (sibling or _declares_itself_single(page, linked, best.jobs)) and prose >= STORY:
+    listed = sum(len(piece.text.encode()) for entry in entries for piece in entry.pieces)
+    own, theirs = shape_of(page.url), best.links[0].shape
+    signs = [
+        _declares_itself_single(page, linked, best.jobs),
+        bool(own and (own.numbered or own.slug) and not own.index and own[:2] == theirs[:2]),
+        not best.jobs and prose * 3 > listed and _has_headline(page, outside),
+    ]
+    if prose * sum(signs) >= STORY:
         return False
     if best.jobs and page.about_jobs and choice.convincing:
         return True
-    if len(entries) < 3 and not (choice.convincing and prose < SENTENCE):
+    if len(entries) < FEW and not (choice.convincing and prose < SENTENCE):
         return False
-    listed = sum(len(piece.text.encode()) for entry in entries for piece in entry.pieces)
-    return prose <= listed * (OUTWEIGHS if choice.convincing and best.place.zone is Zone.CONTENT else 0.3)
+    return prose <= listed * (OUTWEIGHS if choice.convincing and best.place.zone is Zone.CONTENT else FAINT_OUTWEIGHS)
+
+
+def _has_headline(page: Page, outside: list[Element]) -> bool:
+    """A list is called "News". A story has a sentence for a heading, and the same one in its title."""
+    title = page.root.findtext("head/title") or ""
+    headings = (text_of(element) for element in outside if element.tag in ("h1", "h2"))
+    return any(length(heading) > HEADLINE_WORDS + 1 and heading[:20] in title for heading in headings)
 
 
 def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linked: list[Json]) -> bool:
     """A posting's own page describes itself in its data, and often its neighbours too."""
     titles = {posting.title for posting in found.postings}
     if len(titles) == 1 and (
-        not found.jobs or any(text_of(heading) in titles for heading in page.root.iter("h1", "title"))
+        not found.jobs
+        or not found.postings[0].url
+        or any(text_of(heading) in titles for heading in page.root.iter("h1", "title"))
     ):
         return False
     if _declares_itself_single(page, linked, found.jobs):
