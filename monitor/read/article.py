@@ -1,7 +1,5 @@
 """A posting's own page: an article, a job description or a notice."""
 
-import re
-
 from msgspec.structs import replace
 
 from monitor.model import Context, Document, Posting, Source, SourceError
@@ -30,7 +28,7 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
     if job and job.full:  # job sites describe a job for search engines even on a page that scripts draw
         return replace(job, url=document.url)
     refuse_wall(root, document)
-    if is_shell(root):
+    if is_shell(root) and not document.rendered:
         raise Shell
     headline = read_headline(root, context.now, source.timezone)
     text = max(main_text(root, headline.title), (job and job.text) or "", key=len)
@@ -71,8 +69,10 @@ def _is_html(document: Document) -> bool:
 
 def _read_file(document: Document, source: Source, context: Context) -> Posting:
     """A PDF or plain text."""
-    if re.match("image/|audio/|video/", document.content_type):
-        raise SourceError(f"the posting is {document.content_type}, which has no text to read")
+    if not document.body.lstrip().startswith(b"%PDF") and "\0" in html.decode(document):
+        raise SourceError(
+            f"the posting is a binary file ({document.content_type or 'no type'}), whose text we cannot read"
+        )
     reading = read_page(document, replace(source, select=None, ignore=()), context)  # those were for the list
     text = "\n".join(block.text for block in reading.blocks)
     if not text:

@@ -98,7 +98,7 @@ def test_plain_text_is_a_posting_and_a_picture_is_not():
     posting = read("Road closed\n\nUntil Friday.", "text/plain")
     assert (posting.title, posting.text, posting.full) == ("Road closed", "Road closed\nUntil Friday.", True)
     with pytest.raises(SourceError, match="image/png"):
-        read("PNG", "image/png")
+        read("PNG\0", "image/png")
 
 
 def test_articles_and_jobs_are_told_from_index_pages():
