@@ -102,21 +102,28 @@ def paging_in(document: Document, data: Any) -> Paging:
 
 def turn(table: Paging, document: Document, data: Any, rows: int, marks: tuple[int, ...], context: Context) -> Turn:
     """What follows a page of `rows` rows."""
-    total = _count(search(str(table["total"]), data)) if "total" in table else None
-    before = Progress.of(context) if context.page > 1 else Progress(total=total or 0, size=rows)
+    request, said = _request(document), flattened(data)
+    total = (_count(search(str(table["total"]), data)) if "total" in table else None) or 0
+    before = Progress.of(context) if context.page > 1 else Progress(total=total, size=rows)
+    # Pages that have not changed are not read again, so `before` may be from any earlier page.
+    offset = _count(parameters(request).get(str(table.get("offset"))))
+    passed = max(before.rows, (context.page - 1) * before.size) if offset is None else offset
     fingerprint = digest(repr(marks))
     # Past its limit, or when it ignores the parameter, an API serves a page again.
     if marks and fingerprint in before.prints:
-        return Turn(None, before.rows < before.total, before)
-    progress = replace(before, rows=before.rows + rows, prints=(*before.prints[:1], fingerprint))
-    said = flattened(data)
+        return Turn(None, passed < before.total, before)
+    progress = replace(before, rows=passed + rows, prints=(*before.prints[:1], fingerprint))
     more = next((said[name] for name in _all_named(said, _MORE)), None)
-    following = None
-    if more not in (False, 0) and (rows or more):
-        following = _by_count(table, document, said, rows, progress, more) or _by_pointer(table, document, data)
-    if following == _request(document):
+    if more in (False, 0) or not (rows or more):
         following = None
-    return Turn(following, following is None and (bool(more) or progress.rows < progress.total), progress)
+    elif "offset" not in table and "page" not in table:
+        following = _by_pointer(table, document, data)
+    elif not more and (progress.rows >= total if total else _seems_last(request, said, rows, progress)):
+        following = None
+    else:
+        following = _by_count(table, request, progress.rows)
+    following = None if following == request else following
+    return Turn(following, following is None and (bool(more) or progress.rows < (total or before.total)), progress)
 
 
 def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
@@ -134,27 +141,22 @@ def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
     return replace(request, url=url) if url else None
 
 
-def _by_count(
-    table: Paging, document: Document, said: dict[str, Any], rows: int, progress: Progress, more: Any
-) -> Request | None:
-    name = str(table.get("offset") or table.get("page") or "")
-    if not name:
-        return None
-    request = _request(document)
+def _seems_last(request: Request, said: dict[str, Any], rows: int, progress: Progress) -> bool:
+    """For a page that gives no total. Asking past the end is best avoided, since some APIs answer with an error."""
+    if pages := _count(said.get(_named(said, _PAGE_COUNTS) or "")):
+        return progress.rows > (pages - 1) * progress.size
+    if rows < progress.size:
+        return progress.rows >= progress.total
     sent = parameters(request)
-    pages, asked = _count(said.get(_named(said, _PAGE_COUNTS) or "")), _count(sent.get(_named(sent, _SIZES) or ""))
-    if progress.total:
-        ended = progress.rows >= progress.total
-    elif pages is not None:
-        ended = rows < progress.size or progress.rows >= pages * progress.size
-    else:
-        ended = rows < progress.size or bool(asked and rows < asked and rows % _ROUND)
-    if ended and not more:
-        return None
-    current = _count(sent.get(name))
+    asked = _count(sent.get(_named(sent, _SIZES) or ""))
+    return bool(asked and rows < asked and rows % _ROUND and progress.rows >= progress.total)
+
+
+def _by_count(table: Paging, request: Request, rows_so_far: int) -> Request:
     if "offset" in table:
-        return with_parameter(request, name, (current or 0) + rows)
-    return with_parameter(request, name, (int(table.get("first", 1)) if current is None else current) + 1)
+        return with_parameter(request, str(table["offset"]), rows_so_far)
+    current = _count(parameters(request).get(str(table["page"])))
+    return with_parameter(request, str(table["page"]), (int(table.get("first", 1)) if current is None else current) + 1)
 
 
 def _request(document: Document) -> Request:

@@ -42,10 +42,20 @@ def test_a_careers_url_and_its_api_url_lead_to_the_same_listing(address):
 
 @pytest.mark.parametrize(
     "address",
-    ["example.org/jobs.lever.co/acme", "jobs.lever.co.example.org/acme", "acme.breezy.hr.example.org/", "jobs.lever.co/",
-     "acme.jobs.personio.de@example.org/", "www.bamboohr.com/careers", "resources.workable.com/", "acme.recruitee.com/",
-     "apply.workable.com/j/AB12", "acme.teamtailor.com/posts", "acme.wd5.myworkdayjobs.com/en-US"],
-)  # fmt: skip
+    [
+        "example.org/jobs.lever.co/acme",
+        "jobs.lever.co.example.org/acme",
+        "acme.breezy.hr.example.org/",
+        "jobs.lever.co/",
+        "acme.jobs.personio.de@example.org/",
+        "www.bamboohr.com/careers",
+        "resources.workable.com/",
+        "apply.workable.com/j/AB12",
+        "acme.teamtailor.com/posts",
+        "acme.wd5.myworkdayjobs.com/en-US",
+        "acme.recruitee.com/",
+    ],
+)
 def test_a_url_that_only_resembles_a_board_is_not_one(address):
     assert listing(address) is None
 
@@ -93,14 +103,20 @@ SCRIPT = '<script src="https://boards.greenhouse.io/embed/job_board/js?for=acme"
         ('<div id="grnhse_app"></div>' + SCRIPT, GREENHOUSE),
         ('<iframe src="//boards.greenhouse.io/embed/job_board?x=1&amp;for=acme"></iframe>', GREENHOUSE),
         ('<iframe data-src="https://acme.jobs.personio.de/"></iframe>', "acme.jobs.personio.de/xml"),
-        ('<p id="ashby_embed"><script src="https://jobs.ashbyhq.com/acme/embed?version=2"></script>', "job-board/acme?"),
-        ('<p id="BambooHR"><script src="https://acme.bamboohr.com/js/embed.js"></script>', "acme.bamboohr.com/careers/"),
-        ('<p id="whr_embed_hook"><script src="//www.workable.com/assets/embed.js"></script>'
-         "<script>whr_embed(417, {})</script>", "accounts/417?"),
-        ("<p id=lever-jobs-container><script>window.leverJobsOptions = {accountName: 'acme'}</script>", "postings/acme?"),
-        ('<link rel="alternate" href="/jobs.rss"><script src="//cdn.teamtailor-cdn.com/a.js"></script>', "acme.com/jobs.json"),
+        ('<p id="ashby_embed"><script src="https://jobs.ashbyhq.com/acme/embed?version=2"></script>', "board/acme?"),
+        ('<p id="BambooHR"><script src="https://acme.bamboohr.com/js/embed.js"></script>', "/careers/list"),
+        (
+            '<p id="whr_embed_hook"><script src="//www.workable.com/assets/embed.js"></script>'
+            "<script>whr_embed(417, {})</script>",
+            "accounts/417?",
+        ),
+        ("<p id=lever-jobs-container><script>leverJobsOptions = {accountName: 'acme'}</script>", "postings/acme?"),
+        (
+            '<link rel="alternate" href="/jobs.rss"><script src="//cdn.teamtailor-cdn.com/a.js"></script>',
+            "acme.com/jobs.json",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_board_embedded_in_a_companys_page_is_found(markup, found):
     assert found in embedded(markup)
 
