@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
+from tests.app import App
 from tests.sites import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -19,3 +20,8 @@ def site():
 def other_site():
     with closing(Site("127.0.0.2")) as served:
         yield served
+
+
+@pytest.fixture
+def app(tmp_path):
+    return App(tmp_path)

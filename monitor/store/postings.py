@@ -13,12 +13,13 @@ FACTS = (*(name for name in POSTING_FIELDS if name != "text"), "guid", "board_id
 CHUNK = 500  # values in one IN (...), well under every database's limit
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
 
+_STATE = ("body", "former", "closed_at", "pruned")
 _FIELDS = PostingRow._meta.sorted_fields
 _SELECT = "SELECT " + ", ".join(f'"{field.name}"' for field in _FIELDS) + " FROM posting WHERE "
 
 
 def _known(values: Sequence[Any]) -> Known:
-    row = {f.name: v if v is None else f.python_value(v) for f, v in zip(_FIELDS, values, strict=True)}
+    row: dict[str, Any] = {f.name: v if v is None else f.python_value(v) for f, v in zip(_FIELDS, values, strict=True)}
     return Known(
         row=Posting(text=row.pop("summary"), **{name: row.pop(name) for name in FACTS}),
         keys=Keys(row.pop("guid_key"), row.pop("link_key"), row.pop("title_key"), row.pop("content")),
@@ -67,8 +68,7 @@ def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[Known
     ids = rows(db, f"SELECT id FROM posting WHERE title_key = ? {latest}", title_key)
     for band in bands:
         ids += rows(db, f"SELECT posting_id FROM band WHERE band = ? {latest}", band)
-    titled = by_id(db, (found for (found,) in ids))
-    return list(titled.values())
+    return list(by_id(db, (found for (found,) in ids)).values())
 
 
 def family(db: Database, original: int) -> dict[int, int]:
@@ -87,13 +87,18 @@ def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, base
     return Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
 
 
-def rewrite(db: Database, known: Known) -> None:
-    state = {name: getattr(known, name) for name in ("body", "former", "closed_at", "pruned")}
-    update(db, PostingRow, known.id, _values(known.row, known.keys) | state)
+def rewrite(db: Database, before: Known, after: Known) -> None:
+    """Write only what differs: a check and the reading of a posting's own page may both be at work on it."""
+    old, new = (
+        _values(known.row, known.keys) | {name: getattr(known, name) for name in _STATE} for known in (before, after)
+    )
+    if changes := {name: value for name, value in new.items() if value != old[name]}:
+        update(db, PostingRow, after.id, changes)
 
 
 def mark_copy(db: Database, posting_id: int, original: int) -> None:
-    update(db, PostingRow, posting_id, {"duplicate_of": original})
+    """Its own copies follow it, so that every copy points straight at the original."""
+    run(db, "UPDATE posting SET duplicate_of = ? WHERE id = ? OR duplicate_of = ?", original, posting_id, posting_id)
 
 
 def add_bands(db: Database, posting_id: int, bands: Iterable[int]) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from peewee import Database, Model, SchemaManager, SqliteDatabase
 
 from monitor.model import POSTING_FIELDS, MonitorError
-from monitor.store import shared, tables
+from monitor.store import outbox, shared, tables
 
 # Step N turns format N into N + 1. A new store is made from the models, in the latest format.
 MIGRATIONS: list[Callable[[Database], None]] = []
 
-MODELS: tuple[type[Model], ...] = tables.TABLES
+MODELS: tuple[type[Model], ...] = (*tables.TABLES, *outbox.TABLES)
 
 
 def _views(db: Database) -> dict[str, str]:
@@ -20,7 +20,7 @@ def _views(db: Database) -> dict[str, str]:
         return f"""to_char(to_timestamp({column}) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')"""
 
     fields = ", ".join("coalesce(p.body, p.summary) AS text" if f == "text" else f"p.{f}" for f in POSTING_FIELDS)
-    return {
+    return outbox.VIEWS | {
         "sources": f"""SELECT name, url, kind, {iso("last_checked")} AS last_checked, {iso("due")} AS next_check,
             last_error, failures, note, tags, paused, removed FROM source""",
         "postings": f"""SELECT p.id, s.name AS source, {fields}, p.first_seen, p.closed_at, p.duplicate_of, p.baseline

@@ -51,7 +51,7 @@ def insert(db: Database, model: type[Model], values: Values) -> int:
 
 def put(db: Database, model: type[Model], values: Values) -> None:
     """Add a row, or replace the one that has its primary key."""
-    key = model._meta.primary_key.name
+    key = model._meta.get_primary_keys()[0].name
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in values if name != key)
     sql = f'{_insert_sql(model, tuple(values), db.param)} ON CONFLICT ("{key}") DO UPDATE SET {changes}'
     db.execute_sql(sql, _params(model, values))

@@ -18,7 +18,7 @@ from peewee import (
 from monitor.text import iso
 
 
-class Moment(Field[float]):
+class Moment(Field):
     """Unix seconds in Python, and ISO 8601 text in the table, so that users' own queries can use the indexes."""
 
     field_type = "TEXT"
@@ -39,6 +39,8 @@ class SourceRow(Model):
     host = TextField()
     tags = TextField(default="[]")  # a JSON list
     weight = DoubleField(default=1.0)
+    every = DoubleField(null=True)
+    host_delay = DoubleField(default=1.0)
     paused = BooleanField(default=False)
     removed = BooleanField(default=False)
     settings = BigIntegerField(default=0)  # a hash of its config, to notice an edit
@@ -51,6 +53,7 @@ class SourceRow(Model):
     last_error = TextField(null=True)
     note = TextField(null=True)  # a caveat about the last good check, such as a paging cap
     failures = IntegerField(default=0)  # in a row
+    quiet = BooleanField(default=False)  # its unusual silence has been reported
     good_checks = BigIntegerField(default=0)
     revision = BigIntegerField(default=0)  # counts commits, so that a check done twice is stored once
     rate = DoubleField(default=0.0)  # expected new postings a second
@@ -144,8 +147,7 @@ class VersionRow(Model):
     id = BigAutoField()
     source_id = BigIntegerField(index=True)
     time = Moment()
-    whole = BooleanField()  # otherwise it is compressed against the version before it
-    data = BlobField()
+    data = BlobField()  # the latest is whole; each earlier one is compressed against the one after it
 
     class Meta:
         table_name = "version"

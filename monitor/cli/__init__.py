@@ -1,0 +1,69 @@
+"""The `monitor` command. A command's module is imported only when it is wanted, and imports its own needs late."""
+
+import io
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+_COMMANDS = {
+    "add": "sources:add",
+    "remove": "sources:remove",
+    "pause": "sources:pause",
+    "resume": "sources:resume",
+    "preview": "preview:preview",
+    "run": "run:run",
+    "status": "status:status",
+    "history": "history:history",
+    "diff": "history:diff",
+    "why": "why:why",
+    "sql": "sql:sql",
+    "notify": "notify:notify",
+    "outbox": "outbox:outbox",
+    "import": "imports:import_",
+    "service": "service:service",
+    "demo": "demo:demo",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _COMMANDS:
+            command: click.Command = resolve_name(f"monitor.cli.{_COMMANDS[cmd_name]}")
+            return command
+        self.commands = {name: click.Command(name) for name in _COMMANDS}  # for click to suggest from
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from monitor.model import MonitorError, UsageError
+        from monitor.text import printable
+
+        try:
+            return super().invoke(ctx)
+        except MonitorError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The config file. Default: $MONITOR_CONFIG, else ./config.toml, else one in your config folder.",
+)
+@click.version_option(package_name="monitor")
+@click.pass_context
+def main(ctx: click.Context, config: Path | None) -> None:
+    """Tell me about each new posting, soon and once.
+
+    Start with `monitor add URL`, then leave `monitor run` going.
+    """
+    ctx.obj = config
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows could not carry Chinese

@@ -1,0 +1,84 @@
+"""What most commands begin with."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from monitor.config import Config
+    from monitor.store.database import Database
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def open_store(explicit: Path | None, *, sources: bool = False, missing_ok: bool = False) -> "tuple[Config, Database]":
+    """The config and its store, which stays open until the command ends."""
+    from monitor import config as configs
+    from monitor.store import database
+
+    config = configs.load(configs.locate(explicit), sources=sources, missing_ok=missing_ok)
+    db = database.connect(config.database)
+    context = click.get_current_context()
+    context.call_on_close(db.close)
+    context.with_resource(database.explained(db))
+    return config, db
+
+
+def catch_up(config: "Config", db: "Database") -> None:
+    """Let the store's list of sources reflect edits that no run has seen yet."""
+    from monitor import config as configs
+    from monitor.fetch import host_of
+    from monitor.model import UsageError
+    from monitor.store import roster
+
+    if not roster.is_synced(db, config.digest):
+        try:
+            config = configs.load(config.path)
+        except UsageError as error:
+            say(f"The config has a mistake, so its latest edits are not shown. {error}")
+        else:
+            roster.sync(db, config.sources, config.digest, host_of, time.time())
+
+
+def say(message: str) -> None:
+    """A remark that is not the command's result."""
+    from monitor.text import printable
+
+    click.echo(printable(message), err=True)
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from monitor.text import printable
+
+        print(printable(self.format(record)), file=sys.stderr)  # whichever stream a progress bar has put there
+
+
+def start_log(verbose: bool = False) -> None:
+    """Only our own messages are shown: libraries log whole URLs, secrets and all."""
+    handler = _Remarks()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.basicConfig(handlers=[logging.NullHandler()])
+    ours = logging.getLogger("monitor")
+    ours.handlers = [handler]
+    ours.setLevel(logging.DEBUG if verbose else logging.INFO)
+
+
+def since_moment(text: str | None) -> float:
+    """A `--since` value, which is a duration back from now or a date."""
+    from datetime import datetime
+
+    from monitor.config import parse_duration
+    from monitor.model import UsageError
+
+    try:
+        return datetime.fromisoformat(text).timestamp() if text else 0.0
+    except ValueError:
+        try:
+            return time.time() - parse_duration(text or "")
+        except UsageError:
+            raise UsageError(f"--since {text!r} is neither a duration, like 7d, nor a date, like 2027-01-31") from None

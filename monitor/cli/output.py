@@ -1,0 +1,73 @@
+"""Results: a table on a terminal, tab-separated lines in a pipe, or JSON."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import click
+
+TABLE_ROWS = 2000  # a longer result is streamed as plain lines: a table must be held whole to be measured
+
+
+def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False) -> None:
+    if as_json:
+        show_objects(dict(zip(columns, row, strict=True)) for row in rows)
+        return
+    rows = iter(rows)
+    first = list(islice(rows, TABLE_ROWS + 1)) if sys.stdout.isatty() else None
+    if first is not None and len(first) <= TABLE_ROWS:
+        _table(columns, first)
+        return
+    for row in chain([columns], first or (), rows):
+        sys.stdout.write("\t".join(map(_cell, row)) + "\n")
+
+
+def show_objects(objects: Iterable[Any]) -> None:
+    """A JSON array, with a line for each object."""
+    sys.stdout.write("[")
+    for index, item in enumerate(objects):
+        sys.stdout.write((",\n " if index else "") + to_json(item))
+    sys.stdout.write("]\n")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=_cell)
+
+
+def echo(text: str) -> None:
+    from monitor.text import printable
+
+    click.echo(printable(text))
+
+
+def _cell(value: Any) -> str:
+    from monitor.text import one_line
+
+    return "" if value is None else value.hex() if isinstance(value, bytes) else one_line(str(value))
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(Text(_cell(column)), overflow="fold")
+    for row in rows:
+        cells = map(_cell, row)
+        # A folded link can still be clicked.
+        table.add_row(*(Text(cell, _link(cell)) for cell in cells))
+    Console().print(table)
+
+
+def _link(cell: str) -> str:
+    return f"link {cell}" if cell.startswith(("http://", "https://")) and " " not in cell else ""
+
+
+def local(moment: float | None) -> str | None:
+    return None if moment is None else time.strftime("%Y-%m-%d %H:%M", time.localtime(max(moment, 0)))

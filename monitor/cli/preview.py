@@ -1,0 +1,109 @@
+"""`monitor preview`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from monitor.cli.common import json_option, say, start_log
+from monitor.cli.sources import KINDS, show_postings, with_scheme
+
+if TYPE_CHECKING:
+    from monitor.model import Document, Reading
+
+LARGEST_FILE = 25 << 20  # as for a reply
+UNKNOWN_URL = "http://localhost/"
+
+
+@click.command()
+@click.argument("target", metavar="URL_OR_FILE")
+@click.option("--url", help="The address that a file came from, against which its links are resolved.")
+@click.option("--kind", type=click.Choice((*KINDS, "posting")), help="`posting` reads one article or job page.")
+@click.option("--content-type", default="", help="The Content-Type that a file was served with.")
+@click.option("--items", metavar="SELECTOR", help="Try a selector that names the postings.")
+@click.option("--select", metavar="SELECTOR", help="Try a selector for the region to watch.")
+@click.option("--ignore", metavar="SELECTOR", multiple=True, help="Try dropping a region. May be repeated.")
+@json_option
+@click.pass_obj
+def preview(
+    explicit: Path | None,
+    /,
+    target: str,
+    url: str | None,
+    kind: str | None,
+    content_type: str,
+    as_json: bool,
+    **keys: Any,
+) -> None:
+    """Show what would be read at a URL, in a saved file or in a named source. Nothing is stored."""
+    from monitor import config as configs
+    from monitor.run import trial
+
+    start_log()
+    is_file = "://" not in target and os.path.isfile(target)
+    config = configs.load(configs.locate(explicit), sources=not is_file, missing_ok=True)
+    named = any(source.name == target for source in config.sources)
+    if not (is_file or named or "://" in target) and (url or "." not in target.split("/")[0].strip(".")):
+        raise click.UsageError(f"{target!r} is not a URL, a file or the name of a source")
+    address = with_scheme(url or UNKNOWN_URL if is_file else target)
+    table = configs.written_sources(config)[target] if named else {"url": address}
+    keys |= {"kind": None if kind == "posting" else kind, "ignore": list(keys["ignore"])}
+    source = configs.make_source(table | {key: value for key, value in keys.items() if value}, config)
+    saved = _saved(Path(target), source.url, content_type) if is_file else None
+    if kind == "posting":
+        reading = trial.preview_posting(source, config, saved)
+    else:
+        reading = trial.preview_saved(saved, source) if saved else trial.preview(source, config)
+    (_print_json if as_json else _print)(reading)
+
+
+def _saved(path: Path, url: str, content_type: str) -> "Document":
+    from monitor.model import Document, MonitorError
+
+    try:
+        with path.open("rb") as file:
+            body = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise MonitorError(f"cannot read {path}: {error.strerror}") from None
+    if len(body) > LARGEST_FILE:
+        raise MonitorError(f"{path} is over the limit of {LARGEST_FILE >> 20} MB")
+    return Document(url=url, body=body, headers={"content-type": content_type})
+
+
+def _print_json(reading: "Reading") -> None:
+    import msgspec
+
+    from monitor.cli.output import to_json
+    from monitor.public import posting_json
+
+    result = {
+        "kind": reading.kind,
+        "title": reading.title,
+        "postings": [posting_json(posting) for posting in reading.postings],
+        "text": "\n".join(block.text for block in reading.blocks) or None,
+        "notes": reading.notes,
+        "candidates": msgspec.to_builtins(reading.candidates),
+    }
+    click.echo(to_json(result))
+
+
+def _print(reading: "Reading") -> None:
+    from monitor.cli.output import echo, to_json
+
+    size = f"{len(reading.blocks)} blocks of text" if reading.kind == "page" else f"{len(reading.postings)} postings"
+    say(f"Kind: {reading.kind}" + (f", with {size}." if reading.kind != "posting" else "."))
+    if reading.instead:
+        say(f"The page embeds a job board, which would be read at {reading.instead.url}")
+    for note in reading.notes:
+        say(note)
+    show_postings(reading.postings)
+    if reading.kind == "posting":
+        echo("\n" + (reading.postings[0].text or ""))
+    for block in reading.blocks:
+        echo(block.text)
+    if reading.candidates:
+        say("\nTo choose a list yourself, put one of these lines under the source, or try it with --items:")
+    for candidate in reading.candidates:
+        chosen = "chosen; " if candidate.chosen else ""
+        say(f"  items = {to_json(candidate.items)}\n      {chosen}{candidate.count}: {' | '.join(candidate.titles)}")

@@ -1,0 +1,106 @@
+"""`monitor run`."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from monitor.cli.common import open_store, say, start_log
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+    from monitor.model import Event
+    from monitor.run.lock import RunLock
+
+LONG_PASS = 1.0  # seconds before a pass gets a progress bar
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Check what is due, deliver what is pending, and exit. For cron.")
+@click.option("--all", "everything", is_flag=True, help="With --once: ignore due times and our own back-off.")
+@click.option("--json", "as_json", is_flag=True, help="Print each alert as one line of JSON.")
+@click.option("--verbose", "-v", is_flag=True, help="Log more, including the details of unexpected faults.")
+@click.pass_obj
+def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verbose: bool) -> None:
+    """Check sources as they fall due, and send alerts, until stopped."""
+    from monitor.run.lock import RunLock
+    from monitor.run.loop import run_loop
+    from monitor.run.once import run_once
+    from monitor.run.runner import Runner
+
+    if everything and not once:
+        raise click.UsageError("--all goes with --once")
+    start_log(verbose)
+    stop = stop_on_signal()
+    config, db = open_store(explicit, sources=True)
+    if not config.sources:
+        say("There is nothing to watch yet. Start with `monitor add URL`.")
+    lock, console = RunLock(config), print_json if as_json else print_alert
+    if not once:
+        run_loop(db, config, lock, console, stop)
+    elif _acquired(lock):
+        with lock, Runner(db, config, console) as runner, _progress() as progress:
+            run_once(runner, lock, stop, everything=everything, progress=progress)
+
+
+def stop_on_signal() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # From a thread: the signal may have interrupted `stop.wait` while it held the event's lock.
+        before = signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+        click.get_current_context().call_on_close(partial(signal.signal, number, before))
+    return stop
+
+
+def _acquired(lock: "RunLock") -> bool:
+    from monitor.model import MonitorError
+    from monitor.run.lock import STALLED
+
+    # A run that has only just taken the lock is given a moment to show a sign of life.
+    if lock.acquire() or ((lock.silence() or 0) > STALLED and lock.acquire(wait=1)):
+        return True
+    if (silence := lock.silence() or 0) > STALLED:
+        raise MonitorError(f"another run holds the lock, and has made no progress for {silence // 60:.0f} minutes")
+    say("Another run is at work, so this one has nothing to do.")
+    return False
+
+
+def print_alert(event: "Event") -> None:
+    from monitor.notify.wording import plain
+
+    print(plain(event), flush=True)
+
+
+def print_json(event: "Event") -> None:
+    from monitor.cli.output import to_json
+    from monitor.public import alert_json
+
+    print(to_json(alert_json(event)), flush=True)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    began = time.monotonic()
+    shown: list[tuple[Progress, TaskID]] = []
+
+    def update(done: int, total: int) -> None:
+        if not shown and sys.stderr.isatty() and time.monotonic() - began > LONG_PASS:
+            from rich.console import Console
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+            bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
+            shown.append((stack.enter_context(bar), bar.add_task("Checking", total=total)))
+        for bar, task in shown:
+            bar.update(task, completed=done)
+
+    with ExitStack() as stack:
+        yield update

@@ -1,0 +1,108 @@
+"""`monitor status`."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from monitor.cli.common import catch_up, json_option, open_store, say
+
+if TYPE_CHECKING:
+    from monitor.config import Config
+    from monitor.store.database import Database
+    from monitor.store.tables import SourceRow
+
+RECENT_CHECKS = 5
+_BARS = "▁▂▃▄▅▆▇█"
+_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+@click.pass_obj
+def status(explicit: Path | None, name: str | None, as_json: bool) -> None:
+    """Show each source's health, or one source's habits and why it is checked when it is."""
+    from monitor.store import roster
+
+    config, db = open_store(explicit)
+    catch_up(config, db)
+    if name:
+        _one(config, db, roster.find(db, name), as_json)
+    else:
+        _all(config, db, roster.current(db), as_json)
+
+
+def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: bool) -> None:
+    from monitor.cli.output import show, show_objects
+    from monitor.report import health
+    from monitor.store import outbox
+
+    now = time.time()
+    if as_json:
+        show_objects(map(health.source_json, rows))
+    elif rows:
+        cells = (
+            (row.name, row.kind, health.state(row), health.relative(row.last_checked, now), _next(row, now),
+             health.remark(row))
+            for row in rows
+        )  # fmt: skip
+        show(("name", "kind", "state", "checked", "next", "note"), cells)
+    else:
+        say("There is nothing to watch yet. Start with `monitor add URL`.")
+    for warning in health.crowded_hosts(rows, config.pace):
+        say(warning)
+    if stuck := sum(delivery.error is not None for delivery in outbox.waiting(db)):
+        say(f"{stuck} deliveries have failed and are waiting. See `monitor outbox`.")
+
+
+def _next(row: "SourceRow", now: float) -> str | None:
+    from monitor.report.health import relative
+
+    return "due" if row.due is not None and row.due <= now else relative(row.due, now)
+
+
+def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> None:
+    from monitor import plan
+    from monitor.cli.output import echo, local, show, to_json
+    from monitor.report import health
+    from monitor.store import reports
+
+    now = time.time()
+    habits = plan.explain(bytes(row.plan), now)
+    week = health.local_week(habits.hours, config.timezone, now)
+    total, closed = reports.posting_counts(db, row.id)
+    if as_json:
+        figures = {"per_week": habits.per_week, "mean_delay": habits.mean_delay, "usual_hours": week}
+        click.echo(to_json(health.source_json(row) | {"postings": total, "closed": closed} | figures))
+        return
+    noun = "edits" if row.kind == "page" else "postings"
+    facts: dict[str, Any] = {
+        "Source": f"{row.name} ({row.kind})",
+        "URL": row.url,
+        "State": ": ".join(filter(None, (health.state(row), health.remark(row)))),
+        "Postings": total and f"{total}" + (f", of which {closed} closed" if closed else ""),
+        "Publishes": row.good_checks and f"about {habits.per_week:.1f} {noun} a week",
+        "Last check": row.last_checked and f"{local(row.last_checked)} ({health.relative(row.last_checked, now)})",
+        "Next check": row.due and f"{local(row.due)} ({_next(row, now)}), {health.why_then(row)}",
+        "Delay so far": habits.mean_delay and f"{health.span(habits.mean_delay)} on average, from publication to check",
+    }
+    for label, value in facts.items():
+        if value:
+            echo(f"{label + ':':14}{value}")
+    if row.good_checks:
+        echo(_chart(week))
+    if checks := reports.recent_checks(db, row.id, RECENT_CHECKS):
+        cells = ((local(c.time), c.outcome, c.status, c.bytes, c.seconds) for c in checks)
+        show(("check", "outcome", "status", "bytes", "seconds"), cells)
+
+
+def _chart(week: Sequence[Sequence[float]]) -> str:
+    top = max(map(max, week)) or 1
+    days = (
+        f"  {name} " + "".join(_BARS[round(hour / top * (len(_BARS) - 1))] for hour in day)
+        for name, day in zip(_DAYS, week, strict=True)
+    )
+    return "\n".join(["", "Usual hours, in your time zone:", "      0     6     12    18", *days, ""])

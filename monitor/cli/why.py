@@ -1,0 +1,54 @@
+"""`monitor why`."""
+
+from pathlib import Path
+
+import click
+
+from monitor.cli.common import json_option, open_store
+from monitor.cli.sources import with_scheme
+
+PAGE_EVENTS = 5
+
+
+@click.command()
+@click.argument("url")
+@json_option
+@click.pass_obj
+def why(explicit: Path | None, url: str, as_json: bool) -> None:
+    """Say why a posting did or did not alert, and where it was delivered."""
+    from monitor.cli.output import echo, local, show_objects
+    from monitor.model import MonitorError
+    from monitor.report import health
+    from monitor.report import why as stories
+    from monitor.store import events, reports, roster
+    from monitor.text import iso
+    from monitor.urls import canonical
+
+    _, db = open_store(explicit)
+    url = with_scheme(url.strip())
+    found = stories.postings_at(db, url)
+    names = reports.source_names(db, (known.source_id for known in found))
+    told = [(names[known.source_id], known.row.title, stories.posting_story(db, known)) for known in found]
+    if not told:
+        site = canonical(url).partition("/")[0]
+        nearby = [row for row in roster.current(db) if canonical(row.url).partition("/")[0] == site]
+        told = [
+            (row.name, row.title or row.url, stories.event_story(db, events.recent(db, PAGE_EVENTS, source_id=row.id)))
+            for row in nearby
+            if canonical(row.url) == canonical(url)
+        ]
+        if not told:
+            states = [f"\n  {row.name}: {health.remark(row) or health.state(row)}" for row in nearby[:PAGE_EVENTS]]
+            hint = " `monitor preview NAME` shows what a source lists now. On that site:" if states else ""
+            raise MonitorError(f"no source has shown a posting at that URL.{hint}{''.join(states)}")
+    if as_json:
+        show_objects(
+            {"source": source, "title": title, "time": iso(step.time), "what": step.what, "deliveries": step.deliveries}
+            for source, title, story in told
+            for step in story
+        )
+        return
+    for source, title, story in told:
+        echo(f"{title} ({source})" + ("" if story else "\n  Nothing has happened since its baseline."))
+        for step in story:
+            echo("\n      ".join([f"  {local(step.time)}  {step.what}.", *step.deliveries]))

@@ -1,0 +1,36 @@
+"""When a posting that has left a complete source counts as closed."""
+
+from collections.abc import Mapping, Set
+
+from msgspec import Struct
+
+from monitor.model import DAY
+
+AGREEING_CHECKS = 2  # one is not enough: a job slips between two pages while we read them
+EXODUS_CHECKS, EXODUS_WAIT = 4, DAY  # over half gone at once is more often the site's fault than a hiring freeze
+REOPENS_QUIETLY = 14 * DAY
+
+
+class Absence(Struct, frozen=True, array_like=True):
+    checks: int = 0  # whole readings that lacked it
+    since: float = 0.0
+    exodus: bool = False
+
+
+def close(
+    absent: Mapping[int, Absence], before: Set[int], shown: Set[int], whole: bool, now: float
+) -> tuple[list[int], dict[int, Absence]]:
+    """The ids that close now, and the absences still to be confirmed."""
+    gone = {posting: absent.get(posting, Absence()) for posting in (before | absent.keys()) - shown}
+    if not whole:
+        return [], gone
+    exodus = sum(not absence.checks for absence in gone.values()) > len((before | absent.keys()) & shown)
+    closed, waiting = [], {}
+    for posting, was in gone.items():
+        absence = Absence(was.checks + 1, was.since, was.exodus) if was.checks else Absence(1, now, exodus)
+        checks, wait = (EXODUS_CHECKS, EXODUS_WAIT) if absence.exodus else (AGREEING_CHECKS, 0)
+        if absence.checks >= checks and now - absence.since >= wait:
+            closed.append(posting)
+        else:
+            waiting[posting] = absence
+    return sorted(closed), waiting

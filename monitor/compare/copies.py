@@ -1,0 +1,89 @@
+"""One story or job in several sources."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from xxhash import xxh64_digest
+
+from monitor import urls
+from monitor.compare.likeness import conflict, numbers, overlap
+from monitor.model import DAY, Known, Posting
+from monitor.text import words
+
+ORIGINAL_AGE = 30 * DAY  # an older story told again is news again
+LEAST_WORDS = 40  # below this, SimHash and shared wording are both chance
+MOST_WORDS = 5000  # enough to tell a copy; bounds the cost of a very long text
+SHARED_WORDING = 0.8  # of the shorter text; leaves room for a credit line and light edits
+HEADLINE_WORDS, SHARED_HEADLINE = 7, 0.6
+_ASIDES = frozenset("mwdfxh")  # "(m/w/d)" and its kin
+
+
+def _shingles(text: str | None) -> set[str]:
+    tokens = words(text or "")[:MOST_WORDS]
+    return {" ".join(tokens[at : at + 3]) for at in range(len(tokens) - 2)} if len(tokens) >= LEAST_WORDS else set()
+
+
+def bands(text: str | None) -> list[int]:
+    """The four quarters of a text's SimHash, each tagged with its place. Near copies mostly share one."""
+    if not (shingles := _shingles(text)):
+        return []
+    from simhash import Simhash
+
+    value: int = Simhash(shingles, hashfunc=xxh64_digest).value
+    return [part << 16 | value >> 16 * part & 0xFFFF for part in range(4)]
+
+
+def _alike_titles(one: Posting, other: Posting) -> bool:
+    """Headlines get trimmed and reworded. In a job's title one word ("Senior") makes another job."""
+    ours, theirs = (set(words(posting.title)) - _ASIDES for posting in (one, other))
+    if ours == theirs:
+        return True
+    is_job = any(posting.location or posting.board_id or posting.salary_text for posting in (one, other))
+    if is_job or min(len(ours), len(theirs)) < HEADLINE_WORDS or numbers(one.title) != numbers(other.title):
+        return False
+    return overlap(one.title, other.title) >= SHARED_HEADLINE
+
+
+def by_address(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
+    """Of those that share its board id or link key, the postings it is a copy of."""
+    row = posting.row
+    found = [other for other in others if row.board_id and other.row.board_id == row.board_id]
+    if row.url:
+        link = urls.canonical(row.url)
+        linked = [other for other in others if other.row.url and urls.canonical(other.row.url) == link]
+        # A link that several rows of one source share, such as a careers page, proves nothing.
+        uses = Counter(source for source, _ in {(other.source_id, other.id) for other in (posting, *linked)})
+        if max(uses.values()) == 1:
+            own = urls.is_specific(link)
+            found += [
+                other
+                for other in linked
+                if (_alike_titles(row, other.row) and (own or not conflict(row, other.row)))
+                or (own and now - other.first_seen < ORIGINAL_AGE)
+            ]
+    return _eligible(posting, found)
+
+
+def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
+    """Of those that share its title or a part of its SimHash, the postings it is a copy of."""
+    alike = [
+        other
+        for other in _eligible(posting, others)
+        if now - other.first_seen < ORIGINAL_AGE
+        and other.closed_at is None
+        and not conflict(posting.row, other.row)
+        and _alike_titles(posting.row, other.row)
+    ]
+    ours = _shingles(posting.whole.text) if alike else set()
+
+    def is_copy(other: Known) -> bool:
+        theirs = _shingles(other.whole.text)
+        # Measured against the longer text too, or a company's boilerplate would match all its jobs.
+        needed = max(SHARED_WORDING * min(len(ours), len(theirs)), max(len(ours), len(theirs)) / 2)
+        return len(ours & theirs) >= needed
+
+    return [other for other in alike if ours and is_copy(other)]
+
+
+def _eligible(posting: Known, others: Sequence[Known]) -> list[Known]:
+    return sorted((other for other in others if other.source_id != posting.source_id), key=lambda other: other.id)

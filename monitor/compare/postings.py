@@ -1,0 +1,167 @@
+"""What is new, edited and closed in a source of postings."""
+
+from collections.abc import Callable, Collection, Iterable
+from itertools import dropwhile, takewhile
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from monitor.compare import closing, revising
+from monitor.compare.identity import Entry, Quirks, identify, keys_of
+from monitor.model import Keys, Known, Posting
+
+# How far the last reading can be compared with this one. After `reselected` (the user changed what is read) and
+# `moved` (the user changed the URL), a posting we have not met may have been there all along.
+Footing = Literal["baseline", "reselected", "moved", "redesigned", "steady"]
+Finder = Callable[[Collection[Keys], Iterable[int]], list[Known]]
+
+FLOOD = 5  # more unknown rows than this, below the known ones after a redesign, are an archive coming into view
+BULK_REDATING = 4  # this many dates of change moving together, and most of the list, are a rebuild and not edits
+
+
+class Ledger(Struct, frozen=True, omit_defaults=True):
+    """What comparison remembers of a source between checks."""
+
+    rows: dict[int, int] = {}  # each mark last shown, in order, and its posting's id
+    quirks: Quirks = Quirks()
+    absent: dict[int, closing.Absence] = {}
+    reverted: frozenset[int] = frozenset()  # postings last shown as they were before an edit
+    newest: float = 0.0  # the latest date of publication seen
+
+
+class Shown(Struct, frozen=True, kw_only=True):
+    """All that one check saw, over all its pages."""
+
+    marks: tuple[int, ...] = ()  # of every row, in order
+    rows: tuple[Posting, ...] = ()  # those whose marks the ledger lacks
+    unread: tuple[int, ...] = ()  # marks on pages that this check had no need to read
+    backlog: frozenset[int] = frozenset()  # marks from where no check has looked before
+    edge: tuple[int, ...] = ()  # the marks of the last page read, if more pages follow it
+    whole: bool = False  # this is everything that is open
+    complete: bool = False  # and the source is one whose postings close
+    footing: Footing = "steady"
+
+
+class Arrival(Struct, frozen=True):
+    row: Posting
+    keys: Keys
+    marks: tuple[int, ...]
+    baseline: bool
+
+
+class Edit(Struct, frozen=True):
+    before: Known
+    after: Known
+    row: Posting
+    diff: str | None
+    redated: bool  # its date of change moved
+    returned: bool  # it had been closed long enough to be news again
+
+
+class Changes(Struct, frozen=True, kw_only=True):
+    ledger: Ledger  # lacking the arrivals, which have no ids yet: their marks stand at 0
+    arrivals: tuple[Arrival, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    closed: tuple[int, ...] = ()
+    leads: bool = False  # the new postings came ahead of all known ones
+
+
+def recognise(shown: Shown, ledger: Ledger, find: Finder) -> tuple[list[Entry], Quirks]:
+    if not shown.rows:
+        return [], ledger.quirks
+    rows = [(row, keys_of(row)) for row in shown.rows]
+    taken = {ledger.rows[mark] for mark in shown.marks if mark in ledger.rows}
+    # Those that have just left are candidates even with no key in common: a token and a headline may change together.
+    left = {*ledger.rows.values(), *ledger.reverted} - taken - {ledger.rows.get(mark) for mark in shown.unread}
+    known = [] if shown.footing == "baseline" else find([keys for _, keys in rows], left)
+    return identify(rows, known, taken, ledger.quirks)
+
+
+def compare_postings(shown: Shown, ledger: Ledger, find: Finder, last_good: float, now: float) -> Changes:
+    entries, quirks = recognise(shown, ledger, find)
+    ids = {mark: ledger.rows.get(mark, 0) for mark in shown.marks}
+    present = set(ids.values())
+    found, reverted = [], set()
+    for entry in entries:
+        if entry.known is None:
+            continue
+        ids |= dict.fromkeys(entry.marks, entry.known.id)
+        if entry.known.id in present:
+            continue
+        if _may_be_stale(entry, entry.known, ledger):
+            reverted.add(entry.known.id)
+        else:
+            found.append(_edit(entry, entry.known, shown.footing, now))
+
+    unknown = [entry for entry in entries if entry.known is None]
+    old = _there_already(unknown, ids, shown, ledger, last_good, now) if unknown else set()
+    closed, absent = list[int](), dict[int, closing.Absence]()
+    if shown.complete and shown.footing not in ("reselected", "moved"):
+        before = {*ledger.rows.values(), *ledger.reverted}
+        closed, absent = closing.close(ledger.absent, before, set(ids.values()), shown.whole, now)
+
+    rows = {mark: posting for mark, posting in ids.items() if posting not in reverted}
+    rows |= {mark: ledger.rows[mark] for mark in shown.unread if mark in ledger.rows}
+    dates = [row.published for row in shown.rows if row.published and row.published <= now]
+    return Changes(
+        ledger=Ledger(rows, quirks, absent, frozenset(reverted), max([ledger.newest, *dates])),
+        arrivals=tuple(Arrival(entry.row, entry.keys, tuple(entry.marks), entry in old) for entry in unknown),
+        edits=tuple(_without_bulk_redating(found, len(ids))),
+        closed=tuple(closed),
+        leads=len(old) < len(unknown) < len(ids) and not any(list(ids.values())[: len(unknown)]),
+    )
+
+
+def _may_be_stale(entry: Entry, known: Known, ledger: Ledger) -> bool:
+    """Caches flap between two versions. A return to the former one counts once a second check agrees."""
+    if entry.keys.content != known.former:
+        return False
+    older = entry.row.updated and known.row.updated and entry.row.updated < known.row.updated
+    return bool(older) or known.id not in ledger.reverted
+
+
+def _edit(entry: Entry, known: Known, footing: Footing, now: float) -> Edit:
+    after, diff = revising.from_row(known, entry.row, entry.keys)
+    steady = footing == "steady"
+    return Edit(
+        before=known,
+        after=replace(after, closed_at=None),
+        row=entry.row,
+        diff=diff if steady else None,
+        redated=steady and (entry.row.updated or 0) > (known.row.updated or now),
+        returned=known.closed_at is not None and now - known.closed_at > closing.REOPENS_QUIETLY,
+    )
+
+
+def _without_bulk_redating(found: list[Edit], size: int) -> list[Edit]:
+    if sum(edit.redated for edit in found) >= max(BULK_REDATING, size * 0.8):
+        found = [replace(edit, redated=False) for edit in found]
+    return [edit for edit in found if edit.after != edit.before]
+
+
+def _there_already(
+    unknown: list[Entry], ids: dict[int, int], shown: Shown, ledger: Ledger, last_good: float, now: float
+) -> set[Entry]:
+    """The unknown rows that are new to us but not to the source."""
+    if shown.footing == "baseline":
+        return set(unknown)
+    marks = shown.backlog | _slid_up(ids, shown, ledger)
+    recognised = sum(map(bool, ids.values()))
+    if shown.footing == "reselected" or (shown.footing == "moved" and recognised < len(unknown)):
+        marks |= ids.keys()
+    elif shown.footing == "moved" or (shown.footing == "redesigned" and recognised and len(unknown) > FLOOD):
+        marks |= set(dropwhile(lambda mark: not ids[mark], ids))
+    since = ledger.newest if shown.footing == "redesigned" and ledger.newest else last_good
+    return {entry for entry in unknown if entry.marks[0] in marks and not since < (entry.row.published or 0) <= now}
+
+
+def _slid_up(ids: dict[int, int], shown: Shown, ledger: Ledger) -> set[int]:
+    """Rows that came in at the very end, from a page we do not read, to fill the places of rows that left."""
+    tail = set(takewhile(lambda mark: not ids[mark], reversed(shown.edge)))
+    if not tail or 2 * len(tail) > len(shown.edge):
+        return set()
+    before, after = list(ledger.rows.values()), [posting for posting in ids.values() if posting]
+    stayed = set(before) & set(after)
+    in_order = [posting for posting in before if posting in stayed] == [p for p in after if p in stayed]
+    return tail if in_order and len(before) - len(stayed) >= len(ids) - len(after) else set()

@@ -1,0 +1,52 @@
+"""Bringing a known posting up to date, from its row or from its own page."""
+
+from msgspec.structs import replace
+
+from monitor.compare.diff import describe
+from monitor.compare.identity import content_lines
+from monitor.compare.noise import calm
+from monitor.model import Keys, Known, Posting
+
+_FACTS = ("url", "company", "location", "department", "remote", "board_id", "updated", "published")
+_PAY = ("salary_text", "salary_min", "salary_max", "salary_currency", "salary_period")
+
+
+def _filled(first: Posting, second: Posting) -> Posting:
+    """The first, with its gaps filled from the second. Pay comes whole from one or the other."""
+    gaps = [name for name in _FACTS if getattr(first, name) is None]
+    if first.salary_text is None and first.salary_min is None and first.salary_max is None:
+        gaps += _PAY
+    return replace(first, **{name: getattr(second, name) for name in gaps})
+
+
+def _diff(old: list[str], new: list[str]) -> str | None:
+    """Only what both versions state is compared: a story shown with its summary, then without, is not edited."""
+    pairs = [(before, after) for before, after in zip(old, new, strict=True) if before and after]
+    if all(calm(before) == calm(after) for before, after in pairs):
+        return None
+    before, after = ("\n".join(lines).split("\n") for lines in zip(*pairs, strict=True))
+    return describe(before, after) or None
+
+
+def from_row(known: Known, row: Posting, keys: Keys) -> tuple[Known, str | None]:
+    """The posting as its row now shows it, and the diff if that is an edit."""
+    merged = _filled(replace(row, published=known.row.published or row.published), known.row)
+    if keys.content == known.keys.content:
+        return replace(known, row=replace(merged, title=known.row.title, text=known.row.text), keys=keys), None
+    after = replace(
+        known,
+        row=replace(merged, text=row.text or known.row.text),
+        keys=keys,
+        former=known.keys.content,
+        body=None if row.full else known.body,
+        pruned=False,
+    )
+    return after, _diff(content_lines(known.row), content_lines(row))
+
+
+def from_page(known: Known, page: Posting, retitle: bool) -> tuple[Known, str | None]:
+    """The posting with its own page read, and the diff from when that was last read."""
+    row = replace(_filled(known.row, page), updated=known.row.updated)
+    if retitle and page.title:
+        row = replace(row, title=page.title)
+    return replace(known, row=row, body=page.text or known.body), _diff([known.body or ""], [page.text or ""])

@@ -1,0 +1,1 @@
+"""A Document in, a Reading out. Pure: no network, database or clock."""

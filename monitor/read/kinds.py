@@ -1,0 +1,112 @@
+"""Telling the kinds of source apart, and reading a document as one of them. A reader is imported at first use."""
+
+import re
+from pkgutil import resolve_name
+
+import msgspec
+from msgspec.structs import replace
+
+from monitor import urls
+from monitor.compare.noise import calm
+from monitor.model import Context, Document, Posting, Reading, Source, SourceError
+from monitor.text import digest, scrub
+
+_READERS = {
+    "feed": "feed:read_feed",
+    "list": "lists:read_list",
+    "page": "page:read_page",
+    "board": "boards:read_board",
+    "json": "api:read_json",
+    "sitemap": "sitemap:read_sitemap",
+}
+
+
+def read(kind: str, document: Document, source: Source, context: Context) -> Reading:
+    if kind == "board" and _is_html(document) and (embedded := _embedded(document, source)):
+        return embedded
+    reading: Reading = resolve_name(f"monitor.read.{_READERS[kind]}")(document, source, context)
+    return _finished(reading, source, context)
+
+
+def recognise(document: Document, source: Source, context: Context) -> Reading | None:
+    """The postings in a document of unknown kind, or None if it can only be watched as a page."""
+    from monitor.read import api, boards, feed, lists, sitemap
+
+    if feed.is_feed(document):
+        return read("feed", document, source, context)
+    if sitemap.is_sitemap(document):
+        return read("sitemap", document, source, context)
+    if _is_html(document):
+        if source.items:
+            return read("list", document, source, context)
+        if not source.select and (embedded := _embedded(document, source)):
+            return embedded
+        reading = lists.as_list(document, source, context)
+    elif boards.listing_request(document.url, source):
+        return read("board", document, source, context)
+    else:
+        reading = api.as_json(document, source, context) if _start(document)[:1] in (b"{", b"[") else None
+    return reading and _finished(reading, source, context)
+
+
+def _start(document: Document) -> bytes:
+    return document.body[:2048].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+
+
+def _is_html(document: Document) -> bool:
+    start = _start(document)
+    if start.startswith((b"{", b"[", b"%pdf")):
+        return False
+    return b"<html" in start if start.startswith(b"<?xml") else start[:1] == b"<" or "html" in document.content_type
+
+
+def _embedded(document: Document, source: Source) -> Reading | None:
+    from monitor.read.boards import embedded_board
+
+    listing = embedded_board(document, source)
+    return Reading(kind="board", instead=listing) if listing else None
+
+
+def advertised_feeds(page: Document) -> list[str]:
+    if not re.search(rb"(?:rss|atom|rdf)\+xml|feed\+json", page.body):
+        return []
+    from monitor.read import feed, html
+
+    root = html.parse(page)
+    return feed.advertised_feeds(root, html.base_url(root, page))
+
+
+def read_own_page(document: Document, source: Source, now: float) -> Posting:
+    """One posting, from its own page or its board's detail reply."""
+    from monitor.read import article, boards
+
+    if not document.body.strip():
+        raise SourceError("the page is blank", passing=True)
+    posting = boards.read_detail(document, now) or article.read_posting(document, source, Context(now=now))
+    return _with_facts(posting, source)
+
+
+def _with_facts(posting: Posting, source: Source) -> Posting:
+    from monitor.read.boards import board_id
+    from monitor.read.pay import with_facts
+
+    if posting.url:
+        url = scrub(urls.tidy(posting.url), source.secrets)
+        posting = replace(posting, url=url, board_id=posting.board_id or board_id(url))
+    if posting.guid and source.secrets:
+        posting = replace(posting, guid=scrub(posting.guid, source.secrets))
+    return with_facts(posting)
+
+
+def _mark(row: Posting) -> int:
+    # The date is left out: "3 hours ago" is another moment at every check.
+    return digest(msgspec.msgpack.encode(replace(row, published=None, text=row.text and calm(row.text))))
+
+
+def _finished(reading: Reading, source: Source, context: Context) -> Reading:
+    """Every row marked, those seen at the last check left out, and the rest given their job facts."""
+    rows = reading.postings
+    if not reading.marks:
+        rows = tuple(replace(row, mark=_mark(row)) for row in rows)
+        reading = replace(reading, marks=tuple(row.mark for row in rows))
+    return replace(reading, postings=tuple(_with_facts(row, source) for row in rows if row.mark not in context.seen))

@@ -1,0 +1,78 @@
+"""How sources are faring, and why they are checked when they are."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from monitor.model import DAY, HOUR, MINUTE
+from monitor.store.tables import SourceRow
+from monitor.text import iso
+
+
+def state(row: SourceRow) -> str:
+    if row.removed or row.paused:
+        return "removed" if row.removed else "paused"
+    if row.last_error:
+        return "failing"
+    return "new" if row.last_checked is None else "quiet" if row.quiet else "ok"
+
+
+def remark(row: SourceRow) -> str | None:
+    """What the user should know about it, if anything."""
+    return row.last_error or row.note or ("nothing new for far longer than is usual for it" if row.quiet else None)
+
+
+def span(seconds: float) -> str:
+    for size, unit in ((DAY, "d"), (HOUR, "h"), (MINUTE, "min")):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def relative(moment: float | None, now: float) -> str | None:
+    if moment is None:
+        return None
+    return f"in {span(moment - now)}" if moment > now else f"{span(now - moment)} ago"
+
+
+def local_week(hours: Sequence[float], timezone: str | None, now: float) -> list[Sequence[float]]:
+    """The planner's 168 hours of a UTC week, as seven days in the user's zone, Monday first."""
+    offset = datetime.fromtimestamp(now).astimezone(ZoneInfo(timezone) if timezone else None).utcoffset()
+    shift = round(offset.total_seconds() / HOUR) if offset else 0
+    week = [*hours[-shift:], *hours[:-shift]]
+    return [week[start : start + 24] for start in range(0, 168, 24)]
+
+
+def crowded_hosts(rows: Iterable[SourceRow], pace: float) -> list[str]:
+    """A warning for each host whose sources want more requests than its pacing allows."""
+    demand = defaultdict[str, list[float]](list)
+    for row in rows:
+        if row.due is not None:
+            demand[row.host].append(row.host_delay / (row.every or pace))
+    return [
+        f"{host} has {len(shares)} sources, which need {sum(shares):.1f} times the requests that its pacing allows, "
+        "so their checks run late. Raise `pace`, lower `host_delay`, or watch fewer of its pages."
+        for host, shares in demand.items()
+        if sum(shares) > 1
+    ]
+
+
+def why_then(row: SourceRow) -> str:
+    """What set the time of its next check."""
+    if row.last_checked is None:
+        return "to take its baseline"
+    if row.last_error:
+        return "backing off after a failure"
+    return f"as `every` is {span(row.every)}" if row.every else "planned from how often and when it publishes"
+
+
+def source_json(row: SourceRow) -> dict[str, Any]:
+    times = {"last_checked": row.last_checked, "next_check": row.due}
+    return (
+        {"name": row.name, "url": row.url, "kind": row.kind, "tags": json.loads(row.tags), "state": state(row)}
+        | {name: None if moment is None else iso(moment) for name, moment in times.items()}
+        | {"last_error": row.last_error, "failures": row.failures, "note": row.note}
+    )

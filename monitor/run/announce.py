@@ -1,0 +1,109 @@
+"""Recording an event, and deciding whether it alerts. All of it happens inside the writer's transaction."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from monitor import query
+from monitor.compare import copies
+from monitor.compare.closing import REOPENS_QUIETLY
+from monitor.config import Channel
+from monitor.model import Event, Known, Posting, Source
+from monitor.notify import route
+from monitor.store import events, postings
+from monitor.store.database import Database
+from monitor.text import scrub
+
+
+def matches(source: Source, posting: Posting, *, unread: bool = False) -> tuple[bool | None, str]:
+    """Whether `match` passes a posting, and why. None if that depends on a page that could not be read."""
+    if not source.match:
+        return True, ""
+    wanted = query.parse(source.match)
+    verdict = wanted.test(posting, source=source.name, tags=source.tags, unread=unread)
+    if verdict is None:
+        return None, "its page could not be read, so it may not match"
+    return verdict, wanted.reasons(posting, source=source.name, tags=source.tags)
+
+
+def searchable(known: Known) -> Posting:
+    """A feed's summary may hold words that the posting's own page lacks."""
+    return replace(known.row, text="\n".join(filter(None, (known.body, known.row.text))) or None)
+
+
+@dataclass
+class Announcer:
+    db: Database
+    channels: Sequence[Channel]
+    source: Source
+    source_id: int
+    now: float
+
+    def _event(self, type: str, title: str, url: str | None = None) -> Event:
+        return Event(type=type, time=self.now, source=self.source.name, title=title, url=url or self.source.shown_url)
+
+    def _route(self, event: Event, family: Collection[int] = (), since: float = 0.0) -> None:
+        route(self.db, event, self.source.tags, self.channels, self.now, family, since)
+
+    def health(self, type: str, reason: str) -> None:
+        event = replace(self._event(type, self.source.name), reason=scrub(reason, self.source.secrets))
+        self._route(events.add(self.db, self.source_id, event, "alerted"))
+
+    def page_changed(self, title: str | None, diff: str, changed_text: str) -> None:
+        passed, reason = matches(self.source, Posting(title="", text=changed_text))
+        event = self._event("changed", title or self.source.name)
+        event = replace(event, diff=scrub(diff, self.source.secrets), reason=reason)
+        self._record(event, passed, self.source.on is None or "changed" in self.source.on)
+
+    def posting(self, type: str, known: Known, diff: str | None = None, *, unread: bool = False) -> None:
+        on = ("new",) if self.source.on is None else self.source.on
+        passed, reason = matches(self.source, searchable(known), unread=unread)
+        event = replace(
+            self._event(type, known.row.title, known.row.url),
+            diff=diff,
+            reason=reason,
+            unread=passed is None,
+            posting_id=known.id,
+            posting=known.whole,
+        )
+        # A copy is held back only by an alert about the same occasion, and not by one before it closed.
+        first_told = type == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
+        since = 0.0 if first_told else self.now - REOPENS_QUIETLY
+        family = postings.family(self.db, known.duplicate_of or known.id).keys() - {known.id}
+        if type == "changed" and passed and "new" in on and (revived := events.revive(self.db, event)):
+            self._route(revived, family)
+            events.add(
+                self.db, self.source_id, replace(event, reason="it now matches, and was told as new"), "recorded"
+            )
+        else:
+            self._record(event, passed, type in on, family, since)
+
+    def _record(
+        self, event: Event, passed: bool | None, wanted: bool, family: Collection[int] = (), since: float = 0.0
+    ) -> None:
+        if not wanted:
+            events.add(self.db, self.source_id, replace(event, reason=f"`on` leaves out {event.type}"), "recorded")
+        elif passed is False:
+            events.add(self.db, self.source_id, event, "unmatched")
+        else:
+            self._route(events.add(self.db, self.source_id, event, "alerted"), family, since)
+
+    def arrived(self, known: Known, *, unread: bool = False) -> None:
+        """A new posting, with all the text it is going to have."""
+        bands = copies.bands(known.whole.text)
+        if bands and known.duplicate_of is None:
+            alike = postings.lookalikes(self.db, known.keys.title, bands)
+            known = join_family(self.db, known, copies.by_text(known, alike, self.now))
+        postings.add_bands(self.db, known.id, bands)
+        self.posting("new", known, unread=unread)
+
+
+def join_family(db: Database, known: Known, originals: Sequence[Known]) -> Known:
+    """Make it a copy of the first original that has no copy in its source: two ids in one source are two postings."""
+    for original in originals:
+        root = original.duplicate_of or original.id
+        if set(postings.family(db, root).values()).isdisjoint(postings.family(db, known.id).values()):
+            postings.mark_copy(db, known.id, root)
+            return replace(known, duplicate_of=root)
+    return known

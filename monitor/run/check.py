@@ -1,0 +1,135 @@
+"""One check of one source: fetch, read, compare. It writes nothing; `commit` stores what it found."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from monitor import urls
+from monitor.compare.postings import Changes, compare_postings
+from monitor.fetch import Fetcher
+from monitor.fetch.steps import Steps
+from monitor.model import Block, MonitorError, Source, SourceError
+from monitor.run import memory as memories
+from monitor.run.memory import Memory
+from monitor.run.paging import Harvest, gather
+from monitor.run.visit import Visit
+from monitor.store import postings, sources, versions
+from monitor.store.database import StoreError
+from monitor.store.lookups import Lookups
+from monitor.store.sources import Standing
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Check:
+    """What a check found."""
+
+    source: Source
+    was: Standing
+    time: float
+    status: int | None = None
+    size: int = 0
+    seconds: float = 0.0
+    error: SourceError | None = None  # with `memory`, only some pages failed
+    memory: Memory | None = None  # None if nothing could be read
+    baseline: bool = False
+    title: str | None = None
+    note: str | None = None
+    window: int = 0
+    changes: Changes | None = None  # of a source of postings
+    version: tuple[Block, ...] | None = None  # of a page, if it is to be kept
+    diff: str | None = None
+    changed_text: str = ""
+
+    @property
+    def eventful(self) -> bool:
+        """Whether storing it may have queued an alert or an errand."""
+        changes = self.changes
+        news = changes and (changes.arrivals or changes.edits or changes.closed)
+        return bool(self.error or self.was.failures or self.diff or (news and not self.baseline))
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Make whatever one source provokes, a fault of ours included, that source's failure and no other's."""
+    try:
+        yield
+    except (SourceError, StoreError):
+        raise
+    except MonitorError as error:
+        raise SourceError(str(error)) from error
+    except Exception as error:
+        log.debug("an unexpected fault", exc_info=True)
+        raise SourceError(f"monitor could not read this ({type(error).__name__}); please report it") from error
+
+
+def check(source: Source, source_id: int, fetcher: Fetcher, lookups: Lookups) -> Steps[Check]:
+    found = Check(source=source, was=lookups.ask(sources.standing, source_id), time=time.time())
+    try:
+        with contained():
+            yield from _check(found, fetcher, lookups)
+    except SourceError as error:
+        found.error, found.status, found.memory = error, error.status or found.status, None
+    found.time = time.time()
+    return found
+
+
+def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
+    was = found.was
+    memory, footing = memories.for_settings(memories.recall(was.memory), found.source)
+    visit = Visit(
+        source=found.source,
+        fetcher=fetcher,
+        memory=memory,
+        footing=footing,
+        find=lambda keys, ids: lookups.ask(postings.candidates, was.id, keys, ids),
+        now=found.time,
+        checks=was.good_checks,
+    )
+    try:
+        harvest = yield from gather(visit)
+    finally:
+        found.status, found.size, found.seconds = visit.status, visit.size, visit.seconds
+    found.error, found.note, found.window = harvest.trouble, harvest.note, harvest.window
+    found.title = harvest.first.title if harvest.first else None
+    found.baseline = footing == "baseline"
+    if visit.way.kind == "page":
+        found.memory = _compare_page(found, harvest, lookups)
+        return
+
+    shown = harvest.shown
+    if memory.way.kind == "page":
+        blocks = lookups.ask(versions.latest, was.id)
+        shown = replace(shown, backlog=shown.backlog | _already_on_page(harvest, blocks or ()))
+    changes = found.changes = compare_postings(shown, memory.ledger, visit.find, was.last_good or 0.0, found.time)
+    news = any(not arrival.baseline for arrival in changes.arrivals)
+    newest_first = changes.leads if news else harvest.memory.newest_first
+    found.memory = replace(harvest.memory, ledger=changes.ledger, newest_first=newest_first)
+
+
+def _compare_page(found: Check, harvest: Harvest, lookups: Lookups) -> Memory:
+    if harvest.first is None:
+        return harvest.memory
+    from monitor.compare.page import compare_page
+
+    blocks, before = harvest.first.blocks, lookups.ask(versions.latest, found.was.id)
+    if before is None or harvest.shown.footing in ("moved", "reselected"):
+        found.version = None if blocks == before else blocks
+        return harvest.memory
+    verdict = compare_page(before, blocks, harvest.memory.page, found.time)
+    if verdict.diff:
+        found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
+    return replace(harvest.memory, page=verdict.memory, leaves={} if verdict.unsettled else harvest.memory.leaves)
+
+
+def _already_on_page(harvest: Harvest, blocks: tuple[Block, ...]) -> frozenset[int]:
+    """When a page turns out to be a list, what it showed while we watched it as a page is not new."""
+    links = {urls.canonical(link) for block in blocks for link in block.links}
+    texts = {block.text for block in blocks}
+    rows = harvest.shown.rows
+    return frozenset(row.mark for row in rows if (urls.canonical(row.url) in links if row.url else row.title in texts))

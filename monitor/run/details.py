@@ -1,0 +1,44 @@
+"""Reading a posting's own page, as a step apart from the check that found it."""
+
+import time
+from dataclasses import dataclass
+
+from monitor.fetch import Fetcher
+from monitor.fetch.steps import Steps
+from monitor.model import Posting, Request, Source, SourceError
+from monitor.read.kinds import read_own_page
+from monitor.run.check import contained
+from monitor.store import errands
+from monitor.store.errands import Errand
+from monitor.store.lookups import Lookups
+
+
+@dataclass(frozen=True)
+class Details:
+    source: Source
+    errand: Errand
+    page: Posting | SourceError
+    time: float
+
+
+def wanted(source: Source, row: Posting) -> str | None:
+    """Where the rest of a posting is to be read, if it has more than its row and the user wants it."""
+    url = row.detail_url or row.url
+    return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
+
+
+def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
+    try:
+        with contained():
+            robots, render = source.robots is not False, bool(source.browser)
+            document = yield from fetcher.get(Request(url), source, robots=robots, render=render)
+            return read_own_page(document, source, time.time())
+    except SourceError as error:
+        return error
+
+
+def run_errand(source: Source, posting_id: int, fetcher: Fetcher, lookups: Lookups) -> Steps[Details | None]:
+    errand = lookups.ask(errands.get, posting_id)
+    if errand is None:
+        return None
+    return Details(source, errand, (yield from read_details(source, errand.url, fetcher)), time.time())

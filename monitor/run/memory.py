@@ -1,0 +1,67 @@
+"""What one check of a source leaves for the next. It is stored in the same transaction as what the check found."""
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from monitor.compare.postings import Footing, Ledger
+from monitor.model import Hints, Request, Source
+from monitor.text import digest
+
+
+class Leaf(Struct, frozen=True, array_like=True):
+    """One page as last read: enough to know it again, and to carry on from it, without parsing it."""
+
+    etag: str | None
+    modified: str | None
+    body: int  # a hash
+    marks: tuple[int, ...]
+    next: Request | None
+    partial: bool = False
+
+
+class Way(Struct, frozen=True, omit_defaults=True):
+    """How the source is read."""
+
+    kind: str | None = None
+    via: Request | None = None  # a feed or a board's listing, read in place of the source's own URL
+    render: bool = False
+    decided: float = 0.0
+
+
+class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    address: int = 0  # a hash of the settings that say where to read
+    selection: int = 0  # and of those that say what to read there
+    way: Way = Way()
+    learned: bytes = b""  # the reader's
+    hints: Hints = Hints()
+    leaves: dict[int, Leaf] = {}  # by a hash of the request
+    depths: tuple[int, ...] = ()  # for each first request, how many pages a baseline has covered
+    unfinished: bool = False  # the last check could not read all the pages it wanted
+    newest_first: bool = False
+    ledger: Ledger = Ledger()
+    page: bytes = b""  # the page comparison's
+
+
+_decode = msgspec.msgpack.Decoder(Memory).decode
+
+
+def recall(stored: bytes | None) -> Memory | None:
+    return None if stored is None else _decode(stored)
+
+
+def encode(memory: Memory) -> bytes:
+    return msgspec.msgpack.encode(memory)
+
+
+def for_settings(memory: Memory | None, source: Source) -> tuple[Memory, Footing]:
+    """The memory less what the user's edits have made void, and how far the last reading can still be trusted."""
+    address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form)))
+    what = (source.kind, source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
+    selection = digest(msgspec.msgpack.encode((what, source.browser or None)))
+    if memory is None:
+        return Memory(address=address, selection=selection), "baseline"
+    if (address, selection) == (memory.address, memory.selection):
+        return memory, "steady"
+    fresh = Memory(address=address, selection=selection, ledger=replace(memory.ledger, absent={}))
+    return fresh, "moved" if selection == memory.selection else "reselected"

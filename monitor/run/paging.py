@@ -1,0 +1,225 @@
+"""Reading a source's pages, as few of them as will do."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import msgspec
+from msgspec.structs import replace
+
+from monitor.compare.postings import Shown, recognise
+from monitor.fetch.steps import Steps
+from monitor.model import Document, Hints, Posting, Reading, Request, SourceError
+from monitor.run.memory import Leaf, Memory
+from monitor.run.starts import first_requests
+from monitor.run.visit import Visit
+from monitor.text import digest
+
+MAX_PAGES, MAX_PAGES_COMPLETE = 5, 500
+UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
+DEEP_EVERY = 6  # checks; a list in some other order gains postings on its later pages
+ALL_PAGES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """What a visit brought back."""
+
+    memory: Memory  # for the next check, but for the ledger
+    shown: Shown
+    first: Reading | None = None  # of the first page, unless that was unchanged
+    window: int = 0  # how many postings can pass before one is out of reach; 0 if none can be
+    note: str | None = None
+    trouble: SourceError | None = None  # why some pages went unread
+
+
+def gather(visit: Visit) -> Steps[Harvest]:
+    """Raises SourceError if no page at all could be read."""
+    via = visit.way.via
+    starts = [via] if via else (yield from first_requests(visit.source, visit.fetcher))
+    pages = _Pages(visit)
+    for index, request in enumerate(starts):
+        yield from pages.follow(index, request)
+        if visit.way.via:
+            break
+    if pages.trouble and not pages.leaves:
+        raise pages.trouble
+    return pages.harvest()
+
+
+def _key(request: Request) -> int:
+    return digest(msgspec.msgpack.encode(request))
+
+
+@dataclass
+class _Pages:
+    visit: Visit
+    leaves: dict[int, Leaf] = field(default_factory=dict)
+    rows: dict[int, Posting] = field(default_factory=dict)
+    depths: dict[int, int] = field(default_factory=dict)
+    backlog: set[int] = field(default_factory=set)
+    edge: tuple[int, ...] = ()
+    first: Reading | None = None
+    hints: Hints | None = None
+    learned: bytes | None = None  # from the page before
+    stopped_early: bool = False
+    note: str | None = None
+    trouble: SourceError | None = None
+
+    @property
+    def complete(self) -> bool:
+        wanted = self.visit.source.complete
+        return self.visit.way.kind == "board" if wanted is None else wanted
+
+    @property
+    def cap(self) -> int:
+        return self.visit.source.max_pages or (MAX_PAGES_COMPLETE if self.complete else MAX_PAGES)
+
+    @property
+    def unordered(self) -> bool:
+        return self.visit.way.kind in ("list", "json") and not self.visit.memory.newest_first
+
+    def _deep(self, depth: int) -> bool:
+        routine = self.unordered and self.visit.checks % DEEP_EVERY == 0
+        return self.complete or self.visit.memory.unfinished or depth < self.cap or routine
+
+    def follow(self, index: int, request: Request) -> Steps[None]:
+        """Read one chain of pages."""
+        depths = self.visit.memory.depths
+        depth = self.depths[index] = depths[index] if index < len(depths) else 0
+        met = set[int]()
+        number, self.learned = 0, None
+        while True:
+            number += 1
+            try:
+                leaf, before = yield from self._page(request, number)
+            except SourceError as error:
+                if number == 1 or error.passing or self.complete:
+                    self.trouble = self.trouble or (error if number == 1 else _on_page(error, number))
+                    return
+                self.note = str(_on_page(error, number))  # a dead "next" link is where the list ends
+                self.depths[index] = max(depth, self.cap)
+                return
+            # On a new footing, comparison decides what is backlog.
+            if number > depth and self.visit.footing == "steady":
+                self.backlog.update(set(leaf.marks) - met)
+            if leaf.next is None or (number > 1 and met.issuperset(leaf.marks)) or _key(leaf.next) in self.leaves:
+                # A page may yet turn out to be a list, with later pages that we never read.
+                self.depths[index] = 1 if self.visit.way.kind == "page" else ALL_PAGES
+                return
+            met.update(leaf.marks)
+            self.depths[index] = max(depth, number)
+            if not self._deep(depth) and self._ends_known(leaf, before):
+                self.edge, self.stopped_early = leaf.marks, True
+                return
+            if number >= self.cap:
+                self.edge, self.stopped_early = leaf.marks, True
+                self.note = f"stopped at max_pages = {self.cap}, with more pages to go"
+                return
+            request = leaf.next
+
+    def _page(self, request: Request, number: int) -> Steps[tuple[Leaf, Leaf | None]]:
+        """The page now, and as it was."""
+        visit, memory = self.visit, self.visit.memory
+        before = memory.leaves.get(_key(request))
+        usable = before and not visit.deciding and all(mark in memory.ledger.rows for mark in before.marks)
+        known = before if usable else None
+        document = yield from visit.fetch(request, known if visit.checks % UNCONDITIONAL_EVERY else None)
+        if known and document.status == 304:
+            etag, modified = _validators(document)
+            leaf = replace(known, etag=etag or known.etag, modified=modified or known.modified)
+        elif known and digest(document.body) == known.body:
+            leaf = Leaf(*_validators(document), known.body, known.marks, known.next, known.partial)
+        elif document.status == 304:
+            raise SourceError("the server said 304 Not Modified to a plain request", status=304, passing=True)
+        else:
+            if self.leaves:
+                reading = visit.read(document, number, self.learned)
+            else:
+                request, document, reading = yield from visit.read_first(request, document)
+                self.first = reading
+                self.hints = replace(reading.hints, ttl=max(reading.hints.ttl, _max_age(document, reading)))
+            self.learned = reading.learned
+            self.rows |= {row.mark: row for row in reading.postings}
+            leaf = Leaf(*_validators(document), digest(document.body), reading.marks, reading.next, reading.partial)
+        self.leaves[_key(request)] = leaf
+        return leaf, before
+
+    def _ends_known(self, leaf: Leaf, before: Leaf | None) -> bool:
+        """Whether the page's last posting is known. One that stays last while others arrive is pinned there."""
+        marks, earlier = list(leaf.marks), list(before.marks if before else ())
+        while marks and earlier and marks[-1] == earlier.pop():
+            marks.pop()
+        ledger = self.visit.memory.ledger
+        if not marks or marks[-1] in ledger.rows:
+            return True
+        rows = tuple(self.rows[mark] for mark in leaf.marks if mark in self.rows)
+        entries, _ = recognise(Shown(marks=leaf.marks, rows=rows), ledger, self.visit.find)
+        return any(entry.known for entry in entries if marks[-1] in entry.marks)
+
+    def harvest(self) -> Harvest:
+        visit, memory = self.visit, self.visit.memory
+        marks = tuple(dict.fromkeys(mark for leaf in self.leaves.values() for mark in leaf.marks))
+        partial = any(leaf.partial for leaf in self.leaves.values())
+        # Pages left unread are remembered for the next deep check, which then drops those that are gone.
+        shallow = self.stopped_early and self.unordered and visit.checks % DEEP_EVERY
+        unread = {key: leaf for key, leaf in memory.leaves.items() if shallow and key not in self.leaves}
+        kept = {key: leaf for key, leaf in (self.leaves | unread).items() if not self._holds_secret(leaf)}
+        turned = memory.way.kind not in (None, "page") and visit.way.via != memory.way.via
+        redesigned = visit.footing == "steady" and (turned or bool(self.first and self.first.relearned))
+        return Harvest(
+            memory=replace(
+                memory,
+                way=visit.way,
+                learned=visit.learned,
+                hints=self.hints or memory.hints,
+                leaves={} if self.trouble else kept,
+                depths=tuple(self.depths.values()),
+                unfinished=self.trouble is not None,
+                newest_first=memory.newest_first or bool(self.first and _dated_newest_first(self.first)),
+            ),
+            shown=Shown(
+                marks=marks,
+                rows=tuple(self.rows.values()),
+                unread=tuple(mark for leaf in unread.values() for mark in leaf.marks),
+                backlog=frozenset(self.backlog),
+                edge=self.edge,
+                whole=not (self.trouble or self.stopped_early or partial),
+                complete=self.complete,
+                footing="redesigned" if redesigned else visit.footing,
+            ),
+            first=self.first,
+            window=0 if self.complete else self._window(),
+            note="the source holds more postings than it will list" if partial else self.note,
+            trouble=self.trouble,
+        )
+
+    def _window(self) -> int:
+        leaf = next(iter(self.leaves.values()))
+        return len(leaf.marks) * (self.cap if leaf.next else 1)
+
+    def _holds_secret(self, leaf: Leaf) -> bool:
+        """An API's key is repeated in the request for its next page, which therefore cannot be stored."""
+        return any(secret in repr(leaf.next) for secret in self.visit.source.secrets)
+
+
+def _on_page(error: SourceError, number: int) -> SourceError:
+    return SourceError(f"page {number}: {error}", status=error.status, passing=error.passing, retry_at=error.retry_at)
+
+
+def _validators(document: Document) -> tuple[str | None, str | None]:
+    return document.headers.get("etag"), document.headers.get("last-modified")
+
+
+def _max_age(document: Document, reading: Reading) -> float:
+    """A feed's only: a page's Cache-Control is its CDN's setting, and says nothing of when it is edited."""
+    age = re.search(r"(?<![\w-])max-age=(\d{1,9})", document.headers.get("cache-control", ""))
+    return float(age[1]) if age and reading.kind == "feed" else 0.0
+
+
+def _dated_newest_first(reading: Reading) -> bool:
+    """Dates that fall all the way down the page, after any pinned posts at its top."""
+    dates = [row.published for row in reading.postings if row.published]
+    below = dates[len(dates) // 4 :]
+    whole_page = len(dates) == len(reading.marks)
+    return whole_page and len(set(below)) >= 4 and all(above >= under for above, under in pairwise(below))

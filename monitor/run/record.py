@@ -1,0 +1,100 @@
+"""Storing what happened to postings: arrivals, edits, closings, and their own pages once read."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from monitor.compare import copies, revising
+from monitor.compare.postings import Changes, Edit, Ledger
+from monitor.model import DAY, HOUR, MINUTE, WEEK, Known, SourceError
+from monitor.run import details
+from monitor.run.announce import Announcer, join_family, matches, searchable
+from monitor.store import errands, postings
+from monitor.store.errands import Errand
+
+PATIENCE = 15 * MINUTE  # how long an alert waits for a page that `match` needs
+RETRY = 2 * MINUTE
+REVISITS = (HOUR, DAY, WEEK)  # after first sight: when most corrections are made
+
+
+def record_changes(tell: Announcer, changes: Changes) -> Ledger:
+    """Returns the ledger, with the ids of the new postings."""
+    ids = _record_arrivals(tell, changes) if changes.arrivals else {}
+    for edit in changes.edits:
+        _record_edit(tell, edit)
+    for known in postings.by_id(tell.db, changes.closed).values():
+        postings.rewrite(tell.db, known, replace(known, closed_at=tell.now))
+        tell.posting("closed", known)
+    return replace(changes.ledger, rows=changes.ledger.rows | ids) if ids else changes.ledger
+
+
+def _record_arrivals(tell: Announcer, changes: Changes) -> dict[int, int]:
+    db, now = tell.db, tell.now
+    neighbours = defaultdict[object, list[Known]](list)
+    for other in postings.by_link(db, (arrival.keys.link for arrival in changes.arrivals)):
+        neighbours[other.keys.link].append(other)
+    for other in postings.by_board_id(db, (arrival.row.board_id for arrival in changes.arrivals)):
+        neighbours[other.row.board_id].append(other)
+    # A source shows its newest first; ids and alerts run oldest first.
+    arrivals = changes.arrivals[::-1]
+    added = [postings.add(db, tell.source_id, new.row, new.keys, now, new.baseline) for new in arrivals]
+    for known in added:
+        if known.keys.link in neighbours:
+            neighbours[known.keys.link].append(known)
+    for known in added:
+        others = neighbours.get(known.keys.link, []) + neighbours.get(known.row.board_id, [])
+        if any(other.source_id != known.source_id for other in others):
+            known = join_family(db, known, copies.by_address(known, others, now))
+        if known.baseline:
+            continue
+        if url := details.wanted(tell.source, known.row):
+            errands.save(db, Errand(known.id, known.source_id, url, "new", now, now))
+        else:
+            tell.arrived(known)
+    return {mark: known.id for new, known in zip(arrivals, added, strict=True) for mark in new.marks}
+
+
+def _record_edit(tell: Announcer, edit: Edit) -> None:
+    known, now = edit.after, tell.now
+    postings.rewrite(tell.db, edit.before, known)
+    if edit.returned:
+        tell.posting("new", known)
+    elif (edit.diff or edit.redated) and (url := details.wanted(tell.source, edit.row)):
+        pending = errands.get(tell.db, known.id)
+        if pending and pending.purpose != "revisit":
+            errand = replace(pending, url=url, due=now, diff=_joined(pending.diff, edit.diff))
+        else:
+            errand = Errand(known.id, known.source_id, url, "changed", now, now, edit.diff)
+        errands.save(tell.db, errand)
+    elif edit.diff:
+        tell.posting("changed", known, edit.diff)
+
+
+def _joined(*diffs: str | None) -> str | None:
+    return "\n".join(filter(None, diffs)) or None
+
+
+def record_details(tell: Announcer, read: details.Details, kind: str) -> None:
+    errand, db, now = read.errand, tell.db, tell.now
+    if not errands.take(db, errand):
+        return
+    known = before = postings.by_id(db, [errand.id])[errand.id]
+    diff, unread = errand.diff, False
+    if isinstance(read.page, SourceError):
+        unread = known.body is None
+        undecided = unread and matches(tell.source, searchable(known), unread=True)[0] is None
+        if undecided and errand.purpose == "new" and read.page.passing and now < errand.since + PATIENCE:
+            errands.save(db, replace(errand, due=min(now + RETRY, errand.since + PATIENCE)))
+            return
+    else:
+        # A sitemap or a crawl knows a posting only by its address or a link's text.
+        known, page_diff = revising.from_page(before, read.page, retitle=kind in ("sitemap", "site"))
+        postings.rewrite(db, before, known)
+        diff = _joined(diff, page_diff)
+    if errand.purpose == "new":
+        tell.arrived(known, unread=unread)
+    elif diff:
+        tell.posting("changed", known, diff, unread=unread)
+    later = [known.first_seen + wait for wait in REVISITS if known.first_seen + wait > now]
+    if later and "changed" in (tell.source.on or ()) and known.closed_at is None:
+        errands.save(db, Errand(known.id, known.source_id, errand.url, "revisit", now, later[0]))

@@ -1,0 +1,131 @@
+"""Trying a source: what would be read there, and taking its baseline as it is added."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from monitor.compare import revising
+from monitor.config import Config, edit, literal, make_source
+from monitor.config.values import Table
+from monitor.fetch import Fetcher, host_of
+from monitor.fetch.steps import Steps
+from monitor.model import Context, Document, Known, MonitorError, Posting, Reading, Source, UsageError
+from monitor.read import kinds
+from monitor.run import details
+from monitor.run import memory as memories
+from monitor.run.announce import matches, searchable
+from monitor.run.check import check, contained
+from monitor.run.commit import Writer
+from monitor.run.crew import finish
+from monitor.run.paging import gather
+from monitor.run.visit import Visit
+from monitor.store import postings, roster, sources
+from monitor.store.database import Database
+from monitor.store.lookups import Lookups
+
+PAGES_READ_ON_ADD = 8  # each costs the user a second's wait
+
+
+def preview(source: Source, config: Config) -> Reading:
+    """The first page of a source, explained. Nothing is stored."""
+    facts: dict[str, bytes] = {}
+    memory, footing = memories.for_settings(None, source)
+    with closing(Fetcher(config.folder, facts.get, facts.__setitem__)) as fetcher, contained():
+        visit = Visit(
+            source=replace(source, max_pages=1, budget=1),
+            fetcher=fetcher,
+            memory=memory,
+            footing=footing,
+            find=lambda keys, ids: [],
+            now=time.time(),
+            explain=True,
+        )
+        harvest = finish(gather(visit))
+    reading = replace(harvest.first or Reading(kind=source.kind), postings=harvest.shown.rows)
+    if visit.way.via:
+        return replace(reading, notes=(f"Read through {visit.way.via.url}", *reading.notes))
+    return reading
+
+
+def preview_saved(document: Document, source: Source) -> Reading:
+    context = Context(now=time.time(), explain=True)
+    with contained():
+        if source.kind != "auto":
+            return kinds.read("list" if source.kind == "site" else source.kind, document, source, context)
+        return kinds.recognise(document, source, context) or kinds.read("page", document, source, context)
+
+
+def preview_posting(source: Source, config: Config, saved: Document | None) -> Reading:
+    if saved:
+        with contained():
+            page = kinds.read_own_page(saved, source, time.time())
+    else:
+        facts: dict[str, bytes] = {}
+        with closing(Fetcher(config.folder, facts.get, facts.__setitem__)) as fetcher:
+            read = finish(details.read_details(source, source.url, fetcher))
+        if isinstance(read, MonitorError):
+            raise read
+        page = read
+    return Reading(kind="posting", title=page.title, postings=(page,))
+
+
+@dataclass(frozen=True)
+class Added:
+    name: str
+    kind: str
+    count: int
+    matching: list[Posting]
+    undecided: int  # postings whose own pages, left unread, may yet match
+    note: str | None
+
+
+def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) -> Added:
+    """Take a new source's baseline, then write it to the config. If it cannot be read, nothing is added."""
+    source = make_source(table, config)
+    for other in config.sources:
+        if other.name == source.name:
+            raise UsageError(f"a source is already named {source.name!r}")
+        if other.url == source.url and not table.get("name"):
+            raise UsageError(f"that URL is already watched, as {other.name!r}; to watch it twice, give it a name")
+    roster.sync(db, (*config.sources, source), 0, host_of, time.time())
+    source_id = roster.find(db, source.name).id
+    with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
+        try:
+            found = finish(check(source, source_id, fetcher, lookups))
+            if found.memory is None:
+                Writer(db, lookups, config).commit([])  # what the host asked of us still holds
+                raise MonitorError(f"{source.shown_url} was not added: {found.error}")
+            edit.add_sources(config.path, [{"name": literal(source.name)} | {k: v for k, v in table.items() if v}])
+        except BaseException:
+            roster.discard(db, source_id)
+            roster.sync(db, config.sources, config.digest, host_of, time.time())
+            raise
+        Writer(db, lookups, config).commit([found])
+        memory = memories.recall(sources.standing(db, source_id).memory) or found.memory
+        known = postings.by_id(db, memory.ledger.rows.values())
+        # The store keeps neither where a board's detail is read, nor whether a row's text is whole.
+        rows = {new.row.mark: new.row for new in found.changes.arrivals} if found.changes else {}
+        shown = [
+            replace(known[posting], row=rows.get(mark, known[posting].row))
+            for posting, mark in {posting: mark for mark, posting in memory.ledger.rows.items()}.items()
+            if posting in known
+        ]
+        verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
+    matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
+    note = str(found.error) if found.error else found.note
+    return Added(source.name, memory.way.kind or source.kind, len(shown), matching, verdicts.count(None), note)
+
+
+def _verdicts(source: Source, shown: list[Known], fetcher: Fetcher, pages: int) -> Steps[list[bool | None]]:
+    verdicts = []
+    for known in shown:
+        url = details.wanted(source, known.row)
+        verdict, _ = matches(source, searchable(known), unread=bool(url))
+        if verdict is None and url and pages:
+            pages -= 1
+            if isinstance(page := (yield from details.read_details(source, url, fetcher)), Posting):
+                verdict, _ = matches(source, searchable(revising.from_page(known, page, retitle=False)[0]))
+        verdicts.append(verdict)
+    return verdicts

@@ -1,0 +1,162 @@
+"""One source being fetched and read: which kind it is, which requests it may make, and what they cost."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from monitor import urls
+from monitor.compare.postings import Footing
+from monitor.fetch import Disallowed, Fetcher, browser_available
+from monitor.fetch.steps import Steps
+from monitor.model import WEEK, Context, Document, Keys, Known, Reading, Request, Source, SourceError
+from monitor.read import kinds
+from monitor.run.memory import Leaf, Memory, Way
+
+SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
+FEEDS_TRIED = 2
+_FEED_ADDRESS = re.compile(r"(?:\b|_)(?:rss2?|atom|feeds?|rdf)(?:\b|_)|\.xml\b", re.IGNORECASE)
+
+
+@dataclass(kw_only=True)
+class Visit:
+    source: Source
+    fetcher: Fetcher
+    memory: Memory
+    footing: Footing
+    find: Callable[[Collection[Keys], Iterable[int]], list[Known]]
+    now: float
+    checks: int = 0  # good ones so far
+    explain: bool = False
+
+    way: Way = field(init=False)
+    learned: bytes = field(init=False)
+    status: int | None = None  # of the first reply
+    size: int = 0
+    seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.way, self.learned = self.memory.way, self.memory.learned
+        if 0 <= self.now - self.way.decided < WEEK:
+            return
+        kind = self.way.kind
+        if self.way.via:
+            kind, self.learned = "list", b""  # the source's own URL, which we go back to, is a page that led there
+        if listing := self._board_listing():
+            self.way = Way("board", listing)
+        else:
+            self.way = Way(kind if self.source.kind == "auto" else self.source.kind, render=self.way.render)
+
+    def _board_listing(self) -> Request | None:
+        if self.source.kind not in ("auto", "board") or self.source.items or self.source.select:
+            return None
+        from monitor.read.boards import listing_request
+
+        return listing_request(self.source.url, self.source)
+
+    @property
+    def deciding(self) -> bool:
+        return not self.way.decided
+
+    def fetch(self, request: Request, leaf: Leaf | None = None) -> Steps[Document]:
+        source = self.source
+        own = request.url == source.url
+        robots = source.robots if source.robots is not None else not (own and self.way.kind == "feed")
+        try:
+            return (yield from self._get(request, leaf, robots))
+        except Disallowed as refusal:
+            if not (own and source.robots is None and self.way.kind is None and _FEED_ADDRESS.search(request.url)):
+                raise
+            # Only its content shows that a URL is a feed, which the user may read as any feed reader would.
+            from monitor.read.feed import is_feed
+
+            document = yield from self._get(request, leaf, robots=False)
+            if not is_feed(document):
+                raise refusal from None
+            return document
+        except SourceError as error:
+            if self.way.kind != "board":
+                raise
+            from monitor.read.boards import explain_failure
+
+            raise explain_failure(request, error) from None
+
+    def _get(self, request: Request, leaf: Leaf | None, robots: bool) -> Steps[Document]:
+        render = self.way.render or bool(self.source.browser)
+        document = yield from self.fetcher.get(
+            request,
+            self.source,
+            etag=leaf.etag if leaf else None,
+            modified=leaf.modified if leaf else None,
+            robots=robots,
+            render=render and self.way.via is None,
+        )
+        self.status = self.status or document.status
+        self.size += len(document.body)
+        self.seconds += document.seconds
+        return document
+
+    def _context(self, page: int, learned: bytes) -> Context:
+        seen = frozenset() if self.deciding else frozenset(self.memory.ledger.rows)
+        return Context(now=self.now, learned=learned, seen=seen, page=page, explain=self.explain)
+
+    def read(self, document: Document, page: int = 1, learned: bytes | None = None) -> Reading:
+        context = self._context(page, self.learned if learned is None else learned)
+        return kinds.read(self.way.kind or "page", document, self.source, context)
+
+    def read_first(self, request: Request, document: Document) -> Steps[tuple[Request, Document, Reading]]:
+        """Read the first page, and settle how the source is read. That may lead to another document."""
+        from monitor.read.walls import Shell
+
+        try:
+            reading = self._recognise(document)
+        except Shell:
+            wanted = self.source.kind == "auto" and self.source.browser is None and not document.rendered
+            if not (wanted and browser_available()):
+                raise
+            self.way = replace(self.way, render=True)
+            document = yield from self.fetch(request)
+            reading = self._recognise(document)
+        if reading.instead:
+            request = reading.instead
+            self.way = replace(self.way, kind=reading.kind, via=request)
+            document = yield from self.fetch(request)
+            reading = self.read(document, learned=b"")
+        elif self.deciding and reading.kind == "list" and (feed := (yield from self._feed_for(document, reading))):
+            request, document, reading = feed
+            self.way = replace(self.way, via=request)
+        # A redesign is a reason to look for a feed or a board again, at the next check.
+        decided = 0.0 if reading.relearned and not self.deciding else self.way.decided or self.now
+        self.way, self.learned = replace(self.way, kind=reading.kind, decided=decided), reading.learned
+        return request, document, reading
+
+    def _recognise(self, document: Document) -> Reading:
+        kind = self.way.kind
+        if self.source.kind != "auto" or self.way.via or not (self.deciding or kind == "page"):
+            return self.read(document)
+        learned = self.learned if kind == "list" else b""
+        # A source that has had postings is never taken for a page: a maintenance notice would pass as one.
+        return kinds.recognise(document, self.source, self._context(1, learned)) or self.read(document)
+
+    def _feed_for(self, page: Document, listed: Reading) -> Steps[tuple[Request, Document, Reading] | None]:
+        source = self.source
+        if source.kind != "auto" or source.select or source.items or source.form or source.complete:
+            return None
+        for url in kinds.advertised_feeds(page)[:FEEDS_TRIED]:
+            try:
+                document = yield from self.fetcher.get(Request(url), source, robots=source.robots is not False)
+                feed = kinds.read("feed", document, source, self._context(1, b""))
+            except SourceError:
+                continue
+            if _carries(feed, listed) and _carries(listed, feed):
+                return Request(url), document, feed
+        return None
+
+
+def _carries(one: Reading, other: Reading) -> bool:
+    """Whether one has the other's latest postings. A site-wide feed has those of a section, but not the reverse."""
+    links = {urls.canonical(row.url) for row in one.postings if row.url}
+    latest = other.postings[: len(one.postings)]
+    shared = sum(bool(row.url) and urls.canonical(row.url or "") in links for row in latest)
+    return shared >= max(1, SAME_POSTINGS * len(latest))
