@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from monitor.model import DAY, HOUR, MINUTE, WEEK, Hints
+from monitor.model import DAY, HOUR, MINUTE, Hints
 from monitor.plan.profile import FLAT, PROFILE_BYTES, Tally, intensity, slot_intensities
 from monitor.plan.week import SLOT, position, stretches
 
@@ -21,7 +21,7 @@ PRIOR_POSTINGS = 0.6  # with PRIOR_TIME, keeps a source that has shown nothing f
 PRIOR_TIME = 0.25 * DAY
 SURPRISE_TRUST = 15.0  # postings; fewer than this above or below the forecast are taken as mostly chance
 STALE_COPY = 30 * MINUTE  # a date up to this long before the last check is a cache's doing; an older one is wrong
-LONGEST_GAP = WEEK  # beyond this past the due time the clock may have jumped, so no more is learned from it
+LONGEST_GAP = 3 * DAY  # past the due time; beyond a weekend's sleep the clock may have jumped, so no more is learned
 PLACEABLE_GAP = DAY  # an undated posting in a longer gap says too little about its hour to be tallied
 LARGEST_BATCH = 50  # undated postings tallied from one check, so that a re-listing does not become the habit
 RECENT_DELAYS = 200  # postings that the achieved delay is averaged over
@@ -118,7 +118,7 @@ def learn(history: History, tally: Tally, seen: Sighting) -> None:
     new = seen.new * gap / elapsed if gap < elapsed else seen.new
     dates = [date for date in seen.published if start - STALE_COPY < date <= seen.now]
     busy = history.busy_time(start, seen.now)
-    history.silence += busy
+    history.silence += busy if gap == elapsed else 0.0
     if 1 < seen.window <= len(dates) and start < min(dates) < max(dates):  # what came before has scrolled off
         busy = history.busy_time(min(dates), seen.now)
 

@@ -1,5 +1,7 @@
 """What overrides the price: the user's bounds, a source's hints, and the risk of postings scrolling off."""
 
+import math
+
 from monitor.model import HOUR, Hints, Source
 from monitor.plan.history import History, Sighting
 from monitor.plan.timing import wait_for
@@ -8,6 +10,7 @@ from monitor.plan.week import SLOT, position
 LONGEST = 2  # paces, where the source names no `max_interval`
 SOONEST = 0.1  # seconds, where `min_interval` is zero
 SAFE_FILL = 0.5  # of a source's window: come back before more than this is expected to be new
+SAFE_DEVIATIONS = 3  # of a Poisson count must fit in the window too, since chance alone overflows a short one
 FIRST_LOOK = 2 * HOUR  # to twice this: the longest first wait for a source that may be a firehose, whatever the pace
 
 
@@ -31,13 +34,15 @@ def heed(hints: Hints, now: float, wait: float, longest: float, chance: float) -
 
 def before_overflow(history: History, seen: Sighting, gap: float, wait: float, chance: float) -> float:
     """Shorten a wait so that postings do not scroll off unseen. `gap` is 0 on a first check."""
-    room = SAFE_FILL * seen.window
+    safe_mean = (math.sqrt(SAFE_DEVIATIONS**2 + 4 * seen.window) - SAFE_DEVIATIONS) ** 2 / 4
+    room = min(SAFE_FILL * seen.window, safe_mean)
     # The forecast is slow to believe in a flood, so also go by this check alone, and by how little has been seen.
     if seen.new > 1:
         dates = [date for date in seen.published if date <= seen.now]
         full = len(dates) >= seen.window and min(dates) < max(dates)
         spans = [span for span in (gap, seen.now - min(dates) if full else 0) if span > 0]
-        wait = min([wait] + [span * room / seen.new for span in spans])
+        likely = seen.new + math.sqrt(seen.new)  # this check may have caught a slow spell
+        wait = min([wait] + [span * room / likely for span in spans])
     if not history.postings:
         wait = min(wait, max(FIRST_LOOK * (1 + chance), room * history.watched))
     limit = wait / SLOT

@@ -90,7 +90,7 @@ def test_the_pace_holds_after_a_sleep_or_a_clock_jump(jump):
     world.now += jump
     for site in world.sites:
         site.times, site.due = [time + jump for time in site.times], world.now
-    assert world.run(3 * DAY) == ON_PACE
+    assert world.run(WEEK) == ON_PACE
 
 
 def test_sources_that_the_user_slowed_or_fixed_do_not_speed_up_the_others():

@@ -55,3 +55,12 @@ def test_time_when_we_were_not_looking_is_not_silence():
     site = world.add(steady(20))
     world.run(WEEK)
     assert not explain(site.state, world.now + 10 * WEEK).unusually_quiet
+
+
+def test_a_clock_that_jumps_ahead_is_not_silence():
+    world = World()
+    site = world.add([time for time in steady(20) if time < MONDAY + WEEK])
+    world.run(WEEK + 2 * DAY)
+    world.now += 400 * DAY
+    world.check(site)
+    assert not explain(site.state, world.now).unusually_quiet

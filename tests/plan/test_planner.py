@@ -110,9 +110,16 @@ def test_the_risk_of_postings_scrolling_off_overrides_the_pace_and_hints(dated):
     site = world.add(steady(500), window=20, dated=dated, hints=Hints(ttl=DAY))
     world.run(DAY)
     learning = site.missed
-    world.run(2 * DAY)
-    assert site.missed - learning <= 5  # of a thousand
+    world.run(6 * DAY)
+    assert site.missed - learning <= 15  # of 3,000
     assert learning <= 5 or not dated
+
+
+def test_a_source_that_shows_only_three_postings_loses_next_to_none():
+    world = World(DAY)
+    site = world.add(steady(20), window=3)
+    world.run(4 * WEEK)
+    assert site.missed <= 8  # of 560
 
 
 def test_a_short_undated_feed_is_looked_at_again_before_it_can_overflow_unseen():
