@@ -1,6 +1,6 @@
 """`monitor notify`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,16 @@ def named(channels: Sequence["Channel"], name: str) -> "Channel":
             return channel
     labels = ", ".join(channel.label for channel in channels) or "none"
     raise UsageError(f"there is no channel named {name!r}; the config has {labels}")
+
+
+def _read(table: Mapping[str, object]) -> "Channel":
+    from monitor.config.outputs import read_channels
+    from monitor.model import UsageError
+
+    try:
+        return read_channels([dict(table)], None)[0]
+    except UsageError as error:  # it names a place in a file, and the user typed this on the command line
+        raise UsageError(str(error).partition(": ")[2]) from None
 
 
 @click.group()
@@ -43,16 +53,15 @@ def add(explicit: Path | None, /, url: str, tags: tuple[str, ...], no_test: bool
     """
     from monitor.config import load, locate
     from monitor.config.edit import add_channel
-    from monitor.config.outputs import read_channels
     from monitor.model import MonitorError, UsageError
     from monitor.notify import send_test
     from monitor.notify.services import address_key
 
     config = load(locate(explicit), sources=False, missing_ok=True)
     given = {key: value for key, value in (options | {"tags": list(tags)}).items() if value}
-    (typed,) = read_channels([{"url": url}], None)
+    typed = _read({"url": url})
     table = {address_key(typed.url or ""): url.strip(), **given}
-    (channel,) = read_channels([table], config.timezone)
+    channel = _read(table)
     for other in config.channels:
         if channel.name and other.name == channel.name:
             raise UsageError(f"there is already a channel named {channel.name!r}")

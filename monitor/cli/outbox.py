@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from monitor.cli.common import json_option, open_store, say
+
 if TYPE_CHECKING:
     from monitor.store.outbox import Delivery
 
@@ -30,7 +32,7 @@ def _chosen(waiting: Sequence["Delivery"], ids: Sequence[int], channel: str | No
 
 
 @click.group(invoke_without_command=True)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.pass_context
 def outbox(context: click.Context, as_json: bool) -> None:
     """List, retry or drop the alerts that are pending or parked."""
@@ -39,26 +41,26 @@ def outbox(context: click.Context, as_json: bool) -> None:
 
 
 @outbox.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @click.pass_obj
 def list_(explicit: Path | None, as_json: bool) -> None:
     """List pending and parked deliveries. This is the default."""
     import time
 
-    from monitor.cli.common import open_store
-    from monitor.cli.output import show
+    from monitor.cli.output import local, show
     from monitor.notify.timing import next_try
     from monitor.store.outbox import standings, waiting
     from monitor.text import iso
 
     config, db = open_store(explicit)
     channels, held, now = {channel.key: channel for channel in config.channels}, standings(db), time.time()
+    moment = iso if as_json else local
     rows = []
     for d in waiting(db):
         when = next_try(d, channels.get(d.channel), held.get(d.channel), now)
-        rows.append((d.id, d.state, d.label, iso(d.queued), d.tries, when and iso(when), d.title, d.error))
+        rows.append((d.id, d.state, d.label, moment(d.queued), d.tries, when and moment(when), d.title, d.error))
     if not rows and not as_json:
-        click.echo("Nothing is waiting.", err=True)
+        say("Nothing is waiting.")
         return
     show(COLUMNS, rows, as_json)
 
@@ -70,7 +72,6 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 @click.pass_obj
 def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: str | None) -> None:
     """Try deliveries again, parked ones too: those with these IDS, or all."""
-    from monitor.cli.common import open_store
     from monitor.cli.notify import named
     from monitor.model import UsageError
     from monitor.notify.routing import CONSOLE
@@ -90,7 +91,7 @@ def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: 
     else:
         count = store.retry(db, [delivery.id for delivery in chosen if delivery.id not in stranded])
         if stranded:
-            click.echo(f"Left {_count(len(stranded))} whose channel is not in the config; use --to NAME.", err=True)
+            say(f"Left {_count(len(stranded))} whose channel is not in the config; use --to NAME.")
     click.echo(f"{_count(count)} will be tried again by the running monitor, or by the next `monitor run`.")
 
 
@@ -101,7 +102,6 @@ def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: 
 @click.pass_obj
 def drop(explicit: Path | None, ids: tuple[int, ...], channel: str | None, everything: bool) -> None:
     """Give up on the deliveries with these IDS. Their events stay in the history."""
-    from monitor.cli.common import open_store
     from monitor.model import UsageError
     from monitor.store import outbox as store
 

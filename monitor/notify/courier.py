@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 
 from monitor.config import Channel, Config
@@ -36,6 +36,7 @@ class Courier:
         self._busy = False
         self._finish: tuple[Future[None], bool] | None = None
         self._trouble = ""
+        self._next_look = 0.0
         self._ping: threading.Thread | None = None
         self._woken, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, name="courier", daemon=True)
@@ -50,14 +51,17 @@ class Courier:
         self._config = config
         self._woken.set()
 
-    def finish(self, everything: bool = False) -> None:
-        """Wait until all that is due has been tried once. Raises StoreError if the store cannot be used.
+    def finish(self, everything: bool = False, stop: threading.Event | None = None) -> None:
+        """Wait until all that is due has been tried once, or `stop` is set. Raises StoreError if the store fails.
 
         `everything` ignores our own back-off, but not a Retry-After, quiet hours or a digest's time.
         """
         finished: Future[None] = Future()
         self._finish = (finished, everything)
         self.wake()
+        while not wait([finished], TICK).done:
+            if self._closing.is_set() or (stop and stop.is_set()):
+                return
         finished.result()
 
     def heartbeat(self) -> None:
@@ -149,7 +153,11 @@ class Courier:
                 with db.atomic():
                     standing = health.report(db, lane.standing, channels, now)
                 lane.standing = standing
+            lane.launch(db, self._woken.set)
+        if any(lane.queue for lane in self._lanes.values()) and time.monotonic() < self._next_look:
+            return True  # a look at the whole outbox after each of many deliveries would cost their square
 
+        self._next_look = time.monotonic() + TICK
         backlogs = self._backlogs(channels, now)
         for key, lane in self._lanes.items():
             if key in backlogs and (lane.channel is CONSOLE or lane.channel in channels):

@@ -31,6 +31,17 @@ logging.getLogger("apprise").propagate = False
 logging.getLogger("apprise").setLevel(logging.DEBUG)
 
 
+def _style(plugin: NotifyBase) -> tuple[NotifyFormat, markup.Markup]:
+    """The format to declare to Apprise, and the markup to write."""
+    formats = type(plugin).notify_format
+    is_mail = (formats[0] if isinstance(formats, tuple) else formats) == NotifyFormat.HTML and plugin.title_maxlen > 0
+    if is_mail and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
+        return NotifyFormat.HTML, markup.HTML
+    if plugin.resolve_format(NotifyFormat.TEXT) == NotifyFormat.MARKDOWN:
+        return NotifyFormat.MARKDOWN, markup.MARKDOWN
+    return NotifyFormat.TEXT, markup.MARKDOWN if type(plugin).__name__ in _READ_MARKDOWN else markup.TEXT
+
+
 class Service:
     """One Apprise URL. It lasts between messages, as it paces them and may hold a login."""
 
@@ -45,22 +56,16 @@ class Service:
                 f"Apprise cannot use this {scheme}:// URL: the service is unknown or a part is wrong{hint}"
             )
         self.plugin: NotifyBase = plugin
-        name, in_bytes = type(plugin).__name__, plugin.maxlen_in_bytes
-        self._is_mail = name == "NotifyEmail"
+        name = type(plugin).__name__
+        self.format, style = _style(plugin)
+        # Some services read a title as Markdown and others do not, so there the headline goes in the body.
+        title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
+        self.room = Room(style, max(0, min(title, _TITLE)), self._fits)
+        self._is_smtp = name == "NotifyEmail"
+        if self._is_smtp:
+            plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True
         if name in _GAPS:
             plugin.request_rate_per_sec = _GAPS[name]  # despite its name, a gap in seconds
-        if self._is_mail:
-            plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True
-
-        if self._is_mail and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
-            self.format, style = NotifyFormat.HTML, markup.HTML
-        elif plugin.resolve_format(NotifyFormat.TEXT) == NotifyFormat.MARKDOWN:
-            self.format, style = NotifyFormat.MARKDOWN, markup.MARKDOWN
-        else:
-            self.format, style = NotifyFormat.TEXT, markup.MARKDOWN if name in _READ_MARKDOWN else markup.TEXT
-        # Some services read a title as Markdown and others do not, so there the headline goes in the body.
-        title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if in_bytes else 1)
-        self.room = Room(style, max(0, min(title, _TITLE)), self._fits)
 
     def _fits(self, message: Message) -> bool:
         plugin, target = self.plugin, self.plugin.resolve_format(self.format)
@@ -82,7 +87,7 @@ class Service:
         warnings = dict.fromkeys(
             entry.message.removeprefix(_SOCKET).strip().rstrip(".")
             for entry in result.logs()
-            if entry.level in ("WARNING", "ERROR") or (self._is_mail and entry.message.startswith(_SOCKET))
+            if entry.level in ("WARNING", "ERROR") or (self._is_smtp and entry.message.startswith(_SOCKET))
         )
         return Outcome(error="; ".join(warnings) or f"{self.plugin.service_name} did not take the message")
 

@@ -43,7 +43,7 @@ def test_a_webhook_and_the_console_get_each_alert_once_and_in_order(hooked, site
     hooked.run()
     hooked.run(everything=True)
     assert titles(site) == [event.title for event in hooked.printed] == sent
-    assert rows(hooked.db, f"SELECT DISTINCT state, tries FROM ({outbox.VIEWS['deliveries']})") == [("sent", 1)]
+    assert rows(hooked.db, "SELECT DISTINCT state, tries FROM deliveries") == [("sent", 1)]
 
 
 def test_a_signed_webhook_passes_the_reference_library(office, site):
@@ -111,6 +111,14 @@ def test_a_channel_that_hangs_holds_back_no_other_and_not_the_exit(office, site,
     running.close()
     assert titles(site, "/other") == ["One", "Two"]
     assert office.waiting() == [("One", "pending"), ("Two", "pending")]
+
+
+def test_a_stop_ends_the_wait_for_a_channel_that_hangs(hooked, site, hang):
+    stop = threading.Event()
+    site["/hook"] = lambda request: stop.set() or hang(request)
+    hooked.alert("Slow")
+    hooked.courier().finish(False, stop)
+    assert [(d.label, d.tries) for d in outbox.waiting(hooked.db) if d.label == "hook"] == [("hook", 0)]
 
 
 def test_a_delivery_that_hangs_is_overtaken(hooked, site, hang, monkeypatch):
