@@ -31,12 +31,18 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved or ip == _AZURE_AGENT)
 
 
-def refuse_private(host: str, addresses: list[str]) -> None:
-    if not all(map(is_public, addresses)):
-        raise Unfollowable(
+class Private(Unfollowable):
+    def __init__(self, host: str) -> None:
+        super().__init__(
             f"a redirect or link leads to {host}, which is not a public address; "
             "if you trust it, set allow_private = true for this source"
         )
+        self.host = host
+
+
+def refuse_private(host: str, addresses: list[str]) -> None:
+    if not all(map(is_public, addresses)):
+        raise Private(host)
 
 
 def _look_up(host: str, flags: int = 0) -> list[str]:

@@ -1,51 +1,103 @@
-"""A source's cookies, and the cookies.txt format in which browsers export them and we keep a login."""
+"""A jar of cookies, and the cookies.txt format in which browsers export them and we keep a login."""
 
-import os
-import re
-import tempfile
+import math
+import threading
 from email.message import Message
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
-from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 from urllib.request import Request as CookieRequest
-from urllib.response import addinfourl
 
-from monitor.model import SourceError
+MAX_COOKIES = 200  # guards against a site that names a new cookie in every reply
+_HTTP_ONLY = "#HttpOnly_"
+_DOTLESS = ".local"  # what the standard library adds to a host name that has no dot
 
-MAX_COOKIES = 300  # that a site may add to; guards against one that names a new cookie in every reply
+
+class Crumb(NamedTuple):
+    """A cookie as browsers and files state it."""
+
+    domain: str  # a leading dot lets subdomains have it
+    path: str
+    secure: bool
+    expires: int  # 0 for one that lasts for the session
+    name: str
+    value: str
+    http_only: bool = False
 
 
-class Jar(CookieJar):
+class Jar:
     def __init__(self) -> None:
-        # By default the standard library would send a host's cookies to its subdomains too.
-        super().__init__(DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain))
-        self.lock: Any = self._cookies_lock  # type: ignore[attr-defined]
+        self._lock = threading.Lock()
+        self._jar: CookieJar | None = None  # most sources never get a cookie
 
     def header(self, url: str) -> str:
+        if self._jar is None:
+            return ""
         request = CookieRequest(url)
-        self.add_cookie_header(request)
+        with self._lock:
+            self._jar.add_cookie_header(request)
         return request.get_header("Cookie", "")
 
     def accept(self, url: str, set_cookie: str) -> None:
+        """Take a reply's Set-Cookie headers, which are a line each."""
         headers = Message()
         for line in set_cookie.split("\n"):
             headers["Set-Cookie"] = line
-        self.extract_cookies(_Reply(headers), CookieRequest(url))  # type: ignore[arg-type]
+        reply: Any = SimpleNamespace(info=lambda: headers)
+        with self._lock:
+            jar = self._opened()
+            jar.extract_cookies(reply, CookieRequest(url))
+            # Those that end soonest go first, and of the session's, the latest: a login comes early.
+            for cookie in sorted(jar, key=lambda cookie: -(cookie.expires or math.inf))[MAX_COOKIES:]:
+                jar.clear(cookie.domain, cookie.path, cookie.name)
 
-    def add(self, domain: str, path: str, secure: bool, expires: float, name: str, value: str) -> None:
-        """A leading dot lets subdomains have the cookie. One that lasts for the session expires at 0 or less."""
-        shared = domain.startswith(".")
-        domain = domain if "." in domain else f"{domain}.local"  # the standard library's name for such a host
-        ends = int(expires) if expires > 0 else None
-        self.set_cookie(
-            Cookie(0, name, value, None, False, domain, shared, shared, path, True, secure, ends, False, None, None, {})
-        )
+    def add(self, crumbs: list[Crumb]) -> None:
+        with self._lock:
+            for domain, path, secure, expires, name, value, http_only in crumbs:
+                shared = domain.startswith(".")
+                cookie = Cookie(
+                    0, name, value, None, False, domain if "." in domain else domain + _DOTLESS, shared, shared, path,
+                    True, secure, expires or None, False, None, None, {"HttpOnly": ""} if http_only else {},
+                )  # fmt: skip
+                self._opened().set_cookie(cookie)
 
-    def all(self) -> list[Cookie]:
-        with self.lock:
-            return list(self)
+    def crumbs(self) -> list[Crumb]:
+        with self._lock:
+            return [_crumb(cookie) for cookie in self._jar or () if not cookie.is_expired()]
+
+    def _opened(self) -> CookieJar:
+        if self._jar is None:
+            # By default the standard library would send a host's cookies to its subdomains too.
+            self._jar = CookieJar(DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain))
+        return self._jar
 
 
-class _Reply:
-    def __init__(self, headers: Message) -> None:
-        self.info = lambda: headers
+def _crumb(cookie: Cookie) -> Crumb:
+    domain = "localhost" if cookie.domain == "localhost" + _DOTLESS else cookie.domain
+    http_only = any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "Httponly", "HTTPOnly")))
+    return Crumb(domain, cookie.path, cookie.secure, cookie.expires or 0, cookie.name, cookie.value or "", http_only)
+
+
+def parse_cookies(data: bytes) -> list[Crumb]:
+    """The standard library's reader needs a header line that exports lack, and drops their session cookies."""
+    crumbs = []
+    for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines():
+        line = raw.decode("latin-1").strip(" ")  # values go back to the site byte for byte
+        entry = line.removeprefix(_HTTP_ONLY)
+        parts = entry.split("\t" if "\t" in entry else None, 6)  # pasting turns tabs into spaces
+        if entry.startswith("#") or len(parts) < 6 or parts[1].upper() not in ("TRUE", "FALSE"):
+            continue
+        domain, shared, path, secure, expires, name, value = [*parts, ""][:7]
+        domain = ("." if shared.upper() == "TRUE" else "") + domain.lower().lstrip(".")
+        whole = expires.partition(".")[0]
+        ends = int(whole) if whole.isdecimal() and len(whole) < 12 else 0
+        crumbs.append(Crumb(domain, path, secure.upper() == "TRUE", ends, name, value, entry != line))
+    return crumbs
+
+
+def format_cookies(crumbs: list[Crumb]) -> bytes:
+    lines = ["# Netscape HTTP Cookie File"]
+    for domain, path, secure, expires, name, value, http_only in crumbs:
+        columns = (domain, str(domain.startswith(".")).upper(), path, str(secure).upper(), str(expires), name, value)
+        lines.append((_HTTP_ONLY if http_only else "") + "\t".join(columns))
+    return "\n".join([*lines, ""]).encode("latin-1", errors="replace")

@@ -1,29 +1,28 @@
-"""From a request to a document: robots.txt, holds, pacing, credentials and redirects, hop by hop."""
+"""The front of the package. The rest, and requests with it, is loaded at the first request."""
 
 import threading
-from base64 import b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
 
-from msgspec.structs import replace
-
-from monitor.fetch.holds import Holds, Load, Save, retry_after
-from monitor.fetch.robots import MAX_SIZE, Robots
+from monitor.fetch.holds import Load, Save
 from monitor.fetch.steps import Steps
-from monitor.fetch.target import Unfollowable, target_of
 from monitor.model import Document, Request, Source, SourceError
+from monitor.text import one_line, scrub
 
 if TYPE_CHECKING:
-    from monitor.fetch.transport import Transport
+    from monitor.fetch.client import Client
 
 
 class Fetcher:
+    """One for a process, shared by its threads.
+
+    Logins are kept under `folder`. `load` and `save` keep robots answers and holds, for other runs and machines.
+    """
+
     def __init__(self, folder: Path, load: Load, save: Save) -> None:
-        self._robots = Robots(load, save)
-        self._holds = Holds("hold:", "Retry-After", load, save)
+        self._folder, self._load, self._save = folder, load, save
         self._lock = threading.Lock()
-        self._transport: Transport | None = None
+        self._client: Client | None = None
 
     def get(
         self,
@@ -35,57 +34,24 @@ class Fetcher:
         robots: bool = True,
         render: bool = False,
     ) -> Steps[Document]:
-        extra = {k: v for k, v in (("If-None-Match", etag), ("If-Modified-Since", modified)) if v}
-        return replace((yield from self._follow(request, source, extra, robots)), request=request)
-
-    def _follow(
-        self, request: Request, source: Source, extra: dict[str, str], robots: bool, keep: int | None = None
-    ) -> Steps[Document]:
-        home = target_of(source.url)
-        for _ in range(10):
-            target = target_of(request.url)
-            delay = 0.0
-            if robots:
-                rules = yield from self._robots.rules(
-                    target, lambda url: self._follow(Request(url), source, {}, False, MAX_SIZE)
-                )
-                delay = rules.admit(target)
-            headers = {"User-Agent": "monitor/0.1", "Accept-Encoding": "gzip", **request.headers, **extra}
-            if home.shares_secrets_with(target):
-                headers |= source.headers
-                if home.userinfo:
-                    headers["Authorization"] = "Basic " + b64encode(home.userinfo.encode()).decode()
-            release = yield target.host
-            pause = 0.0
-            try:
-                self._holds.check(target.host)
-                with self._lock:
-                    if self._transport is None:
-                        from monitor.fetch.transport import Transport
-
-                        self._transport = Transport()
-                pause = max(delay, source.host_delay)
-                sent = Request(target.url, request.method, request.body, headers)
-                reply = self._transport.send(
-                    sent, source, guarded=not source.allow_private and target.host != home.host, keep=keep
-                )
-                wait = retry_after(reply.headers) if reply.status >= 400 else 0
-                until = self._holds.place(target.host, wait) if wait else None
-            finally:
-                release(pause)
-            if reply.status < 300 or reply.status == 304:
-                return reply
-            if reply.status >= 400 or "location" not in reply.headers:
-                raise SourceError(
-                    f"HTTP {reply.status}",
-                    status=reply.status,
-                    passing=reply.status >= 500 or reply.status == 429,
-                    retry_at=until,
-                )
-            url = urljoin(target.url, reply.headers["location"])
-            request = replace(request, url=url) if reply.status in (307, 308) else Request(url)
-        raise Unfollowable("too many redirects")
+        """A 2xx or 304 reply. Anything else is a SourceError."""
+        validators = {
+            name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", modified)) if value
+        }
+        try:
+            return (yield from (self._client or self._start()).get(request, source, validators, robots, render))
+        except SourceError as error:
+            error.args = (one_line(scrub(str(error), source.secrets)),)
+            raise error from None
 
     def close(self) -> None:
-        if self._transport:
-            self._transport.close()
+        """Requests in flight end at once, with an error."""
+        if self._client is not None:
+            self._client.close()
+
+    def _start(self) -> "Client":
+        from monitor.fetch.client import Client
+
+        with self._lock:
+            self._client = self._client or Client(self._folder, self._load, self._save)
+            return self._client

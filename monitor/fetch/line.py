@@ -7,9 +7,11 @@ import threading
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
+from requests.exceptions import ProxyError
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3 import BaseHTTPResponse, HTTPConnectionPool, HTTPSConnectionPool, ProxyManager, Retry
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -30,9 +32,12 @@ _loading_trust = threading.Lock()
 class _Dialler:
     resolver: Resolver
     guarded: bool
+    socks: SplitResult | None
     deadline: Deadline
 
     def dial(self, host: str, port: int) -> socket.socket:
+        if self.socks:
+            return self._through(self.socks, host, port)
         addresses = self.resolver.addresses(host, self.deadline.left)
         if self.guarded:
             refuse_private(host, addresses)
@@ -43,8 +48,23 @@ class _Dialler:
                 continue
         return self._connect(addresses[-1], port, self.deadline.left)
 
+    def _through(self, proxy: SplitResult, host: str, port: int) -> socket.socket:
+        import socks
+
+        address = min(self.resolver.addresses(proxy.hostname or "localhost", self.deadline.left), key=_is_ipv6)
+        self.deadline.socket = sock = socks.socksocket(socket.AF_INET6 if _is_ipv6(address) else socket.AF_INET)
+        user, password = (part and unquote(part) for part in (proxy.username, proxy.password))
+        sock.set_proxy(socks.SOCKS5, address, proxy.port, True, user, password)  # the proxy looks the name up
+        sock.settimeout(self.deadline.left)
+        try:
+            sock.connect((host, port))
+        except OSError:
+            sock.close()
+            raise ProxyError from None
+        return sock
+
     def _connect(self, address: str, port: int, seconds: float) -> socket.socket:
-        self.deadline.socket = sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+        self.deadline.socket = sock = socket.socket(socket.AF_INET6 if _is_ipv6(address) else socket.AF_INET)
         try:
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             sock.settimeout(seconds)
@@ -54,6 +74,10 @@ class _Dialler:
             raise
         sock.settimeout(self.deadline.left)  # for a TLS handshake this is a total
         return sock
+
+
+def _is_ipv6(address: str) -> bool:
+    return ":" in address
 
 
 class _Connection(HTTPConnection):
@@ -96,12 +120,16 @@ class Line(HTTPAdapter):
     def __init__(self, target: Target, proxy: str | None, guarded: bool, resolver: Resolver) -> None:
         # HTTPAdapter's own set-up is skipped: it builds a pool manager, for which a single connection has no use.
         self.max_retries = _NO_RETRY
-        self._forwarded = bool(proxy) and target.scheme == "http"
-        self._dialler = _Dialler(resolver, guarded and not proxy, Deadline(0))
-        if proxy:
-            secure = target.scheme == "https" or proxy.startswith("https:")
-            tls = {"proxy_ssl_context": _trust(), "ssl_context": _trust()} if secure else {}
-            route = ProxyManager(proxy, proxy_headers=self.proxy_headers(proxy), **tls)
+        socks = urlsplit(proxy) if proxy and proxy.startswith("socks") else None
+        self._forwarded = bool(proxy) and not socks and target.scheme == "http"
+        self._dialler = _Dialler(resolver, guarded and not proxy, socks, Deadline(0))
+        if proxy and not socks:
+            route = ProxyManager(
+                proxy,
+                proxy_headers=self.proxy_headers(proxy),
+                proxy_ssl_context=_trust() if proxy.startswith("https:") else None,
+                ssl_context=_trust() if target.scheme == "https" or proxy.startswith("https:") else None,
+            )
             self._pool = route.connection_from_host(target.host, target.port, target.scheme)
         elif target.scheme == "https":
             self._pool = HTTPSConnectionPool(target.host, target.port, ssl_context=_trust())

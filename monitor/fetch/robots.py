@@ -3,12 +3,13 @@
 import time
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, msgpack
 
+from monitor.fetch.addresses import Private
+from monitor.fetch.errands import Errands
 from monitor.fetch.holds import Load, Save
 from monitor.fetch.recent import Recent
 from monitor.fetch.steps import Steps
@@ -22,7 +23,6 @@ AGENT = "monitor"
 MAX_SIZE = 512 * 2**10  # the RFC wants at least 500 KiB parsed
 ASK_AGAIN = HOUR  # while the file is unreachable and an old copy serves
 GIVE_UP = 30 * DAY  # unreachable for this long, it counts as absent
-_POLL = 0.02  # keeps a check from spinning while another follows the file's redirect
 
 
 class Disallowed(SourceError):
@@ -58,51 +58,31 @@ def _parse(packed: bytes) -> "Protego":
     return Protego.parse(zlib.decompress(packed).decode("utf-8-sig", errors="replace"))
 
 
-@dataclass
-class _Inquiry:
-    outcome: Rules | SourceError | None = None
-
-
 class Robots:
     def __init__(self, load: Load, save: Save) -> None:
         self._load, self._save = load, save
         self._known: Recent[str, Rules] = Recent(1024)
-        self._inquiries: dict[str, _Inquiry] = {}
+        self._errands: Errands[Rules] = Errands()
 
-    def rules(self, target: Target, fetch: Callable[[str], Steps[Document]]) -> Steps[Rules]:
+    def rules(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[Rules]:
+        """A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause."""
         key = f"robots:{target.origin}"
-        while True:
-            known = self._known.get(key)
-            if not (known and known.fresh) and (stored := self._load(key)):
-                known = msgpack.decode(stored, type=Rules)
-                self._known.put(key, known)
-            if known and known.fresh:
-                return known
-            mine = _Inquiry()
-            inquiry = self._inquiries.setdefault(key, mine)
-            if inquiry is mine:
-                try:
-                    mine.outcome = yield from self._renew(key, known, fetch(f"{target.origin}/robots.txt"))
-                except SourceError as error:
-                    mine.outcome = error
-                finally:
-                    del self._inquiries[key]
-            # A host's other sources share the answer, or the failure, instead of each asking.
-            while self._inquiries.get(key) is inquiry:
-                release = yield target.host
-                release(_POLL if inquiry.outcome is None else 0)
-            if isinstance(inquiry.outcome, SourceError):
-                raise inquiry.outcome
-            if inquiry.outcome is not None:
-                return inquiry.outcome
+        known = self._known.get(key)
+        if not (known and known.fresh) and (stored := self._load(key)):
+            known = msgpack.decode(stored, type=Rules)
+            self._known.put(key, known)
+        if known and known.fresh:
+            return known
+        renewal = self._renew(key, target.host, known, fetch(f"{target.origin}/robots.txt"))
+        return (yield from self._errands.share(f"{key} {route}", target.host, renewal))
 
-    def _renew(self, key: str, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
+    def _renew(self, key: str, host: str, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
         try:
             body = (yield from asking).body
-        except Held:
-            raise
         except SourceError as error:
-            if isinstance(error, Unfollowable) or (error.status and error.status < 500 and error.status != 429):
+            if isinstance(error, Held) or error.status == 407 or (isinstance(error, Private) and error.host == host):
+                raise  # the site was never asked
+            if isinstance(error, Unfollowable) or (error.status and not error.passing):
                 return self._keep(key, Rules(b"", time.time()))
             if old is None:
                 self._keep(key, Rules(None, time.time()))

@@ -45,7 +45,7 @@ class Transport:
             if proxy and guarded:
                 refuse_private(target.host, self._resolver.addresses(target.host, deadline.left))
             reply = self._exchange(request, target, _checked(proxy) if proxy else None, guarded, deadline, keep)
-        except (OSError, HTTPError, HTTPException, ValueError) as error:
+        except (OSError, HTTPError, HTTPException, EOFError, ValueError) as error:
             if not deadline.passed:
                 raise _explained(error, target.host) from None
             raise SourceError(
@@ -75,7 +75,7 @@ class Transport:
             # A server may close a kept connection just as we use it. Only a GET is safe to send again.
             try:
                 if request.method == "GET" and started - since < IDLE_SECONDS:
-                    response = line.ask("GET", target, request.headers, None, deadline)
+                    response = line.ask("GET", target, request.headers, request.body, deadline)
             except OSError:
                 if deadline.passed:
                     raise
@@ -102,8 +102,8 @@ class Transport:
 
 def _checked(proxy: str) -> str:
     proxy = proxy if "://" in proxy else f"http://{proxy}"
-    if not proxy.startswith(("http://", "https://")):
-        raise SourceError('only http and https proxies are supported; name one with proxy, or set proxy = "" for none')
+    if not proxy.startswith(("http://", "https://", "socks5://", "socks5h://")):
+        raise SourceError('a proxy must be http, https or socks5; name one in `proxy`, or set proxy = "" for none')
     return proxy
 
 
@@ -123,8 +123,11 @@ def _body(response: BaseHTTPResponse, keep: int | None, deadline: Deadline) -> b
     if response.status >= 300:
         try:
             return _read(response, MAX_ERROR_BODY, deadline)
-        except (OSError, HTTPError):  # the status and Retry-After matter more than the body
+        except (OSError, HTTPError, EOFError):  # the status and Retry-After matter more than the body
             return b""
+    coding = response.headers.get("content-encoding", "").lower()
+    if coding in ("br", "zstd") and coding not in response.CONTENT_DECODERS:
+        raise SourceError(f"the reply is compressed with {coding}, which we did not ask for and cannot read")
     body = _read(response, keep or MAX_BODY, deadline)
     if keep is None and len(body) > MAX_BODY:
         raise SourceError(f"the reply is larger than the limit of {MAX_BODY // 2**20} MB", status=response.status)
@@ -139,13 +142,22 @@ def _read(response: BaseHTTPResponse, limit: int, deadline: Deadline) -> bytes:
         size += len(chunk)
     if deadline.passed:  # where no length was stated, the watchdog's shutdown looks like the end
         raise TimeoutError
+    if 0 < size <= limit and _ends_early(response):
+        raise EOFError
     return b"".join(chunks)
+
+
+def _ends_early(response: BaseHTTPResponse) -> bool:
+    """urllib3 passes the first part of a compressed stream as if it were the whole. Junk after the end is harmless."""
+    decoder = getattr(response, "_decoder", None)
+    return not getattr(getattr(decoder, "_obj", None), "eof", True) and not getattr(decoder, "_state", 0)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
-        error = error.__cause__ or error.__context__
+        wrapped = next((arg for arg in error.args if isinstance(arg, BaseException)), None)
+        error = wrapped or error.__cause__ or error.__context__
 
 
 def _explained(error: Exception, host: str) -> SourceError:

@@ -1,0 +1,132 @@
+"""The requests that a page makes, sent by our own transport: guarded, capped, and with credentials kept at home."""
+
+import asyncio
+from contextlib import nullcontext, suppress
+
+from msgspec.structs import replace
+from playwright.async_api import Error, Route
+
+from monitor.fetch.hops import Hops
+from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected
+from monitor.fetch.target import Unfollowable, target_of
+from monitor.fetch.transport import MAX_BODY, Transport
+from monitor.fetch.visit import Visit
+from monitor.model import Document, Request, SourceError
+from monitor.read.walls import LoginWall
+
+MAX_REQUESTS = 500  # guards against a script that asks in a loop
+MAX_BYTES = 4 * MAX_BODY
+_NEEDED = ("script", "xhr", "fetch")  # what a list is drawn from
+_WANTED = (*_NEEDED, "stylesheet", "other")  # styles decide what can be clicked and scrolled to
+_NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "content-disposition", "connection")
+
+
+class Relay:
+    def __init__(self, document: Document, visit: Visit, hops: Hops) -> None:
+        self.pending = 0
+        self.served = 0
+        self.moved: Request | None = None  # where the page has asked to go instead
+        self.fault: SourceError | None = None  # why what was drawn cannot be trusted
+        self.refusal: SourceError | None = None  # why something that the page asked for did not come
+        self._document: Document | None = document
+        self._page = target_of(document.url)
+        self._visit, self._hops = visit, hops
+        self._transport = Transport()
+        self._one_at_a_time = asyncio.Lock()
+        self._bytes = 0
+
+    async def handle(self, route: Route) -> None:
+        with suppress(Error):  # the page has been closed
+            if route.request.is_navigation_request():
+                await self._navigate(route)
+            elif route.request.resource_type in _WANTED:
+                self.pending += 1
+                try:
+                    await self._fetch(route)
+                finally:
+                    self.pending -= 1
+            else:
+                await route.abort()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    async def _navigate(self, route: Route) -> None:
+        frame = route.request.frame
+        if self._document is not None:
+            document, self._document = self._document, None
+            await route.fulfill(body=document.body, headers=_passed_on(document))
+            return
+        if frame.parent_frame is None and await frame.page.opener() is None:
+            asked = route.request
+            headers = {
+                name.title(): value
+                for name, value in asked.headers.items()
+                if name in ("content-type", "referer", "origin")
+            }
+            self.moved = self.moved or Request(asked.url, asked.method, asked.post_data_buffer, headers)
+        await route.fulfill(status=204)  # leaves the page as it is
+
+    async def _fetch(self, route: Route) -> None:
+        asked = route.request
+        headers = {name: value for name, value in (await asked.all_headers()).items() if _is_the_pages_own(name)}
+        request = Request(asked.url, asked.method, asked.post_data_buffer, headers)
+        own = False
+        try:
+            own = target_of(asked.url).host == self._page.host
+            async with self._one_at_a_time if own else nullcontext():
+                self.served += 1
+                if self.served > MAX_REQUESTS or self._bytes > MAX_BYTES:
+                    self.fault = SourceError(f"the page asks for over {MAX_REQUESTS} files or {MAX_BYTES // 2**20} MB")
+                    raise self.fault
+                reply = await asyncio.to_thread(self._follow, request)
+        except SourceError as error:
+            self._note(error, asked.resource_type, own)
+            await route.abort()
+            return
+        self._bytes += len(reply.body)
+        if reply.status >= 400:
+            self._note(fault(reply), asked.resource_type, own)
+        # Where this header is missing Playwright adds one, which would let a page read any other site.
+        headers = {"access-control-allow-origin": target_of(reply.url).origin, **_passed_on(reply)}
+        await route.fulfill(status=reply.status, headers=headers, body=reply.body)
+
+    def _note(self, error: SourceError, kind: str, own: bool) -> None:
+        """A list whose data did not come looks like a list with nothing on it. Others' trackers often fail."""
+        if kind not in _NEEDED:
+            return
+        lapsed = isinstance(error, LoginWall) or (error.status == 401 and self._visit.source.login is not None)
+        if own and (error.passing or lapsed):
+            self.fault = self.fault or error
+        elif own or isinstance(error, Unfollowable):
+            self.refusal = self.refusal or error
+
+    def _follow(self, request: Request) -> Document:
+        """Playwright would not show us the hops of a redirect, so Chromium is given only its end."""
+        visit, first, cookies = self._visit, target_of(request.url), []
+        at_home = visit.home_of(self._page) is not None
+        for _ in range(MAX_REDIRECTS + 1):
+            target = target_of(request.url)
+            self._hops.holds.check(target.host)
+            # Chromium has chosen the cookies, by rules that a jar does not know.
+            headers = visit.headers(target, {"cookie": "", **request.headers}, credentials=at_home)
+            reply = self._transport.send(replace(request, headers=headers), visit.source, guarded=visit.guards(target))
+            self._hops.heed(target.host, reply)
+            if (cookie := reply.headers.pop("set-cookie", None)) and target.host == first.host:
+                cookies.append(cookie)
+            following = redirected(request, reply, visit.source)
+            if following is None:
+                return replace(reply, headers=reply.headers | ({"set-cookie": "\n".join(cookies)} if cookies else {}))
+            if visit.on_redirect is not None:
+                visit.on_redirect(following)
+            request = following
+        raise Unfollowable("a request by the page was redirected too many times")
+
+
+def _is_the_pages_own(header: str) -> bool:
+    """We go by our own name, and always want a whole reply."""
+    return not header.startswith((":", "sec-ch-", "if-")) and header not in ("user-agent", "host", "connection")
+
+
+def _passed_on(reply: Document) -> dict[str, str]:
+    return {name: value for name, value in reply.headers.items() if name not in _NOT_PASSED_ON}

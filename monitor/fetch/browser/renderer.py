@@ -1,0 +1,107 @@
+"""Pages take turns at one browser, which is started when needed, and replaced if it hangs."""
+
+import threading
+from typing import TYPE_CHECKING
+
+from monitor.fetch.browser import INSTALL, browser_available, chromium_path
+from monitor.fetch.hops import Hops
+from monitor.fetch.steps import Steps
+from monitor.fetch.target import Unfollowable, host_of
+from monitor.fetch.visit import Visit
+from monitor.model import MINUTE, Browser, Document, Request, SourceError
+
+if TYPE_CHECKING:
+    from monitor.fetch.browser.chromium import Chromium
+
+MAX_MOVES = 5  # by script, beyond the user's clicks: guards against a page that reloads for ever
+IDLE = MINUTE  # after which its few hundred megabytes are given back
+_ASK_AGAIN = 0.25  # while another page has the browser
+_CLOSING = 2.0  # beyond the deadline, so that a page which is merely late can say what it lacked
+
+
+class Renderer:
+    def __init__(self, hops: Hops) -> None:
+        self._hops = hops
+        self._busy = threading.Lock()
+        self._chromium: Chromium | None = None
+        self._retired: Chromium | None = None
+        self._idle: threading.Timer | None = None
+
+    def render(self, request: Request, visit: Visit, steps: Browser) -> Steps[Document]:
+        if not browser_available():
+            raise SourceError(INSTALL)
+        for _ in range(MAX_MOVES + len(steps.click)):
+            document = yield from self._hops.follow(request, visit)
+            if "html" not in (document.content_type or "html"):
+                return document
+            # Waiting in the host's queue, not on the lock, leaves every thread free while the browser is busy.
+            release = yield host_of(document.url)
+            while not self._busy.acquire(blocking=False):
+                release(_ASK_AGAIN)
+                release = yield host_of(document.url)
+            try:
+                drawn, steps = self._draw(document, visit, steps)
+            finally:
+                self._rest()
+                self._busy.release()
+                release(visit.source.host_delay)
+            if isinstance(drawn, Document):
+                return drawn
+            if visit.on_redirect is not None:
+                visit.on_redirect(drawn)
+            request = drawn
+        raise Unfollowable("the page's scripts keep sending the browser on to another page")
+
+    def close(self) -> None:
+        if self._idle is not None:
+            self._idle.cancel()
+        self._retire()
+        if self._retired is not None:
+            self._retired.join()
+
+    def _draw(self, document: Document, visit: Visit, steps: Browser) -> tuple[Document | Request, Browser]:
+        from monitor.fetch.browser.chromium import Chromium
+        from monitor.fetch.browser.drawing import Drawing
+        from monitor.fetch.browser.relay import Relay
+
+        if self._chromium is not None and not self._chromium.alive:
+            self._retire()
+        chromium = self._chromium = self._chromium or Chromium(chromium_path() or "")
+        try:
+            chromium.await_start()
+        except (TimeoutError, SourceError) as error:
+            self._retire()
+            late = SourceError("the browser took too long to start; the machine may be short of memory", passing=True)
+            raise (error if isinstance(error, SourceError) else late) from None
+        relay = Relay(document, visit, self._hops)
+        drawing = Drawing(document, visit, steps, relay)
+        try:
+            return chromium.run(drawing.run, visit.source.timeout + _CLOSING), drawing.steps
+        except SourceError:
+            raise
+        except Exception:  # a timeout, a stop, or the plain Exception with which Playwright reports its driver's death
+            self._retire()
+            raise SourceError(
+                f"the browser did not finish the page in {visit.source.timeout:g}s; if it is just slow, raise timeout",
+                passing=True,
+            ) from None
+        finally:
+            relay.close()
+
+    def _rest(self) -> None:
+        if self._idle is not None:
+            self._idle.cancel()
+        self._idle = threading.Timer(IDLE, self._retire_if_idle)
+        self._idle.daemon = True
+        self._idle.start()
+
+    def _retire_if_idle(self) -> None:
+        if self._busy.acquire(blocking=False):
+            self._retire()
+            self._busy.release()
+
+    def _retire(self) -> None:
+        chromium, self._chromium = self._chromium, None
+        if chromium is not None:
+            chromium.stop()
+            self._retired = chromium

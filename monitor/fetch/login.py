@@ -1,0 +1,209 @@
+"""Log in with the user's own credentials, again when the session lapses, and never twice with a wrong password."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace as amended
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from monitor.fetch.hops import Hops
+from monitor.fetch.steps import Steps
+from monitor.fetch.target import Target, Unfollowable, target_of
+from monitor.fetch.visit import Visit
+from monitor.model import DAY, Document, Login, Request, SourceError
+from monitor.read.form import Form, find_form, forms, submission
+from monitor.read.html import Element, absolute, base_url, decode, parse_text, text_of
+from monitor.read.walls import LoginWall, refuse_wall
+
+Fetch = Callable[[Request, Visit], Steps[Document]]
+Verdict = Literal["accepted", "refused", "unclear"]
+
+DOUBT_LASTS = DAY  # some pages offer a login even to members; one try a day locks no account
+BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
+_SHUT_OUT = (401, 403, 419, 440)  # the last two are how some frameworks say that a session has expired
+_REFUSED = (400, 401, 403, 422)
+_LOG_OUT = re.compile(r"(log|sign)[ _-]?(out|off)|退出|注销|登出|abmelden|déconnexion|cerrar sesión", re.I)
+_WRONG = re.compile(
+    r"(wrong|invalid|incorrect|bad) (\w+ ){0,3}(password|credentials|login)|(login|authentication) failed"
+    r"|password (\w+ ){0,2}(wrong|invalid|incorrect)|密码(错误|不正确|有误)|登录失败|falsches passwort|mot de passe incorrect",
+    re.I,
+)
+
+
+class _Attempt(NamedTuple):
+    document: Document | None
+    wall: SourceError | None = None
+    as_guest: bool = False  # the page came, but offers a login: members may see more
+
+
+class Member:
+    def __init__(self, login: Login, visit: Visit, hops: Hops) -> None:
+        assert visit.session.account is not None
+        self._login, self._visit, self._hops, self._account = login, visit, hops, visit.session.account
+        self._door = target_of(login.url)
+
+    def get(self, request: Request, fetch: Fetch) -> Steps[Document]:
+        account, visit = self._account, self._visit
+        if not visit.is_own_host(target_of(request.url).host):
+            return (yield from fetch(request, visit))
+        logins = account.logins
+        # With no session yet, a site may show its public face and no sign that there is more.
+        if account.cookies.exists():
+            attempt = yield from self._try(request, fetch)
+            if (attempt.document and not attempt.as_guest) or self._too_soon(attempt):
+                return self._settled(attempt)
+        if account.logins == logins:  # otherwise another check has just done it
+            yield from account.errands.share("login", self._door.host, self._log_in())
+        attempt = yield from self._try(request, fetch)
+        # One posting may be shut even to members, so only the watched page can show that a login was no good.
+        if attempt.wall and visit.first and account.doubt.exists():
+            raise self._reject()
+        return self._settled(attempt)
+
+    def _too_soon(self, attempt: _Attempt) -> bool:
+        """Whether to spare a password that may be wrong, because this page could not tell us."""
+        try:
+            age = time.time() - self._account.doubt.stat().st_mtime
+        except FileNotFoundError:
+            return False
+        return not self._visit.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
+
+    def _settled(self, attempt: _Attempt) -> Document:
+        if attempt.document is None:
+            raise SourceError(
+                "the page stays shut after logging in; check that this account may see it",
+                status=attempt.wall.status if attempt.wall else None,
+            )
+        self._account.save(self._visit.session.jar)
+        if self._visit.first and not attempt.as_guest:
+            self._account.doubt.unlink(missing_ok=True)
+        return attempt.document
+
+    def _try(self, request: Request, fetch: Fetch) -> Steps[_Attempt]:
+        def stop_at_door(following: Request) -> None:
+            if self._is_door(following.url) and not self._is_door(request.url):
+                raise LoginWall("the site sends this page to its login form")
+
+        try:
+            document = yield from fetch(request, amended(self._visit, on_redirect=stop_at_door))
+            root = _tree(document)
+            if root is None:
+                return _Attempt(document)
+            _refuse_login_wall(root, document)
+        except SourceError as error:
+            if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.passing):
+                return _Attempt(None, error)
+            raise
+        return _Attempt(document, as_guest=self._visit.first and self._offers_login(root, document))
+
+    def _log_in(self) -> Steps[bool]:
+        account = self._account
+        if account.rejection.exists():
+            raise self._rejected()
+        visit = Visit(self._visit.source, self._visit.session, self._visit.robots, leads_on=True)
+        verdict: Verdict = "accepted"
+        try:
+            page = yield from self._hops.follow(Request(self._login.url), visit)
+            found = forms(page)
+            guarded = [form for form in found if form.asks_password]
+            # Many sites send a member who is logged in already on from the form.
+            if guarded or not (account.cookies.exists() and (root := _tree(page)) is not None and _offers_logout(root)):
+                request = self._filled(find_form(guarded or found, self._login.fields))
+                account.write(account.doubt)  # first, so that a disk which cannot record a rejection risks none
+                verdict = yield from self._submit(request, visit)
+        except SourceError as error:
+            account.doubt.unlink(missing_ok=True)
+            error.args = (f"could not log in: {error}",)
+            raise
+        if verdict == "refused":
+            raise self._reject()
+        if verdict == "accepted":
+            account.doubt.unlink(missing_ok=True)
+        account.save(visit.session.jar)
+        account.logins += 1
+        return True
+
+    def _filled(self, form: Form) -> Request:
+        action = target_of(form.action)
+        if not (self._door.shares_secrets_with(action) or self._visit.home_of(action)):
+            raise SourceError(
+                f"the form would send the password to {action.origin}; "
+                "if you trust that site, use its login page as `login.url`, or else use `cookies`"
+            )
+        return submission(replace(form, method="POST"), self._login.fields)  # a password never goes in a URL
+
+    def _submit(self, request: Request, visit: Visit) -> Steps[Verdict]:
+        moves: list[Request] = []
+        try:
+            answer = yield from self._hops.follow(request, amended(visit, on_redirect=moves.append))
+        except SourceError as error:
+            if moves and moves[-1].method == "GET":  # the landing page is down, missing, or not ours to fetch
+                return "refused" if self._is_door(moves[-1].url) else "unclear"
+            if error.status in _REFUSED and not error.passing:
+                return "refused"
+            raise
+        root = _tree(answer)
+        if root is not None and _offers_logout(root):
+            return "accepted"
+        said = decode(answer) if root is None else text_of(root)
+        wrong = len(said) < BRIEF and _WRONG.search(said)
+        return "refused" if wrong or self._shows_form(answer) else "unclear"
+
+    def _reject(self) -> SourceError:
+        self._account.write(self._account.rejection)
+        self._account.doubt.unlink(missing_ok=True)
+        return self._rejected()
+
+    def _rejected(self) -> SourceError:
+        return SourceError(
+            f"{self._door.host} rejected the login, so it is not tried again, lest the account be locked; "
+            f"correct the password or other `login.fields`, or delete the .rejected file in "
+            f"{self._account.rejection.parent} to try the same ones again"
+        )
+
+    def _is_door(self, url: str) -> bool:
+        try:
+            target = target_of(url)
+        except Unfollowable:
+            return False
+        (path, query), (door_path, door_query) = _split(target), _split(self._door)
+        return target.host == self._door.host and path == door_path and door_query <= query
+
+    def _shows_form(self, document: Document) -> bool:
+        return any(form.asks_password and form.names.issuperset(self._login.fields) for form in forms(document))
+
+    def _offers_login(self, root: Element, document: Document) -> bool:
+        if _offers_logout(root):
+            return False
+        base = base_url(root, document)
+        links = (absolute(base, link.get("href", "")) for link in root.iter("a"))
+        linked = not self._is_door(document.url) and any(link and self._is_door(link) for link in links)
+        return linked or self._shows_form(document)
+
+
+def _split(target: Target) -> tuple[str, set[str]]:
+    path, _, query = target.path.partition("?")
+    return path.rstrip("/"), set(filter(None, query.split("&")))
+
+
+def _tree(document: Document) -> Element | None:
+    return parse_text(decode(document)) if document.body and "html" in (document.content_type or "html") else None
+
+
+def _refuse_login_wall(root: Element, document: Document) -> None:
+    """Other walls are for the reader to report."""
+    try:
+        refuse_wall(root, document)
+    except LoginWall:
+        raise
+    except SourceError:
+        return
+
+
+def _offers_logout(root: Element) -> bool:
+    return any(
+        _LOG_OUT.search(f"{element.get('href', '')} {element.get('action', '')} {element.text or ''}")
+        for element in root.iter("a", "form", "button")
+    )

@@ -1,0 +1,110 @@
+"""Each source's cookies. Sources with the same login share theirs, which are kept in a private file."""
+
+import hashlib
+import os
+import tempfile
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from monitor.fetch.cookies import Crumb, Jar, format_cookies, parse_cookies
+from monitor.fetch.errands import Errands
+from monitor.fetch.recent import Recent
+from monitor.fetch.target import host_of
+from monitor.model import Document, Login, Source, SourceError
+
+MAX_COOKIE_FILE = 10 * 2**20  # a whole browser's cookies come to about one megabyte
+
+
+class Account:
+    """What is known of one login, on disk so that the next run knows it too."""
+
+    def __init__(self, folder: Path, login: Login) -> None:
+        # New credentials get new files. The hash is slow, so that a file's name is no short cut to the password.
+        secret = repr(sorted(login.fields.items())).encode()
+        name = hashlib.pbkdf2_hmac("sha256", secret, login.url.encode(), 50_000).hex()[:16]
+        stem = f"{host_of(login.url).replace(':', '_')}-{name}"
+        self.cookies, self.rejection = folder / f"{stem}.txt", folder / f"{stem}.rejected"
+        self.doubt = folder / f"{stem}.unconfirmed"  # the password was sent, and nothing has shown that it was right
+        self.logins = 0  # by this process
+        self.errands: Errands[bool] = Errands()
+        self._lock = threading.Lock()
+        self._saved = b""
+
+    def save(self, jar: Jar) -> None:
+        with self._lock:
+            content = format_cookies(jar.crumbs())
+            if content != self._saved:
+                self.write(self.cookies, content)
+                self._saved = content
+
+    def restore(self, jar: Jar) -> None:
+        if self.cookies.exists():
+            self._saved = self.cookies.read_bytes()
+            jar.add(parse_cookies(self._saved))
+
+    def write(self, path: Path, content: bytes = b"") -> None:
+        """Whole or not at all, and from its first moment readable only by the user."""
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                file.write(content)
+            os.replace(file.name, path)
+        except OSError as error:
+            raise SourceError(f"the login cannot be kept in {path.parent}: {error.strerror}", passing=True) from None
+
+
+@dataclass(slots=True)
+class Session:
+    jar: Jar = field(default_factory=Jar)
+    account: Account | None = None
+    open_form: tuple[str, Document] | None = None  # a search form's address and page, good for one search
+    imported: dict[str, int] = field(default_factory=dict)  # each cookies.txt, and when it was written
+
+
+class Sessions:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._casual: Recent[object, Session] = Recent(2048)  # need last only for a check
+        self._needed: Recent[object, Session] = Recent(10_000)  # never pushed out by a crowd of casual ones
+
+    def of(self, source: Source) -> Session:
+        login = source.login
+        sessions = self._needed if login or source.form or source.cookies else self._casual
+        given = tuple(source.cookies.items()) if isinstance(source.cookies, dict) else source.cookies
+        key = (login.url, *login.fields.items()) if login else (source.name, source.url, given)
+        with self._lock:
+            session = sessions.get(key)
+            if session is None:
+                session = Session(account=Account(self._folder, login) if login else None)
+                if session.account:
+                    session.account.restore(session.jar)
+                sessions.put(key, session)
+            if isinstance(source.cookies, str):
+                _import(Path(source.cookies), host_of(source.url), session)
+        return session
+
+
+def _import(path: Path, host: str, session: Session) -> None:
+    """Read a cookies.txt, at first and whenever the user has exported it afresh."""
+    try:
+        status = path.stat()
+        if session.imported.get(f"{host} {path}") == status.st_mtime_ns:
+            return
+        if status.st_size > MAX_COOKIE_FILE:
+            raise SourceError(f"{path} is over {MAX_COOKIE_FILE // 2**20} MB; export only this site's cookies")
+        crumbs = parse_cookies(path.read_bytes())
+    except OSError as error:
+        raise SourceError(f"the cookies in {path} cannot be read: {error.strerror}") from None
+    # An export often holds every site's cookies, and a link must not be able to spend them.
+    own = [crumb for crumb in crumbs if _related(crumb, host)]
+    if not own:
+        raise SourceError(f"{path} has no cookies for {host}; export them in the Netscape cookies.txt format")
+    session.jar.add(own)
+    session.imported[f"{host} {path}"] = status.st_mtime_ns
+
+
+def _related(crumb: Crumb, host: str) -> bool:
+    domain, site = crumb.domain.lstrip("."), host.removeprefix("www.")
+    return f".{host}".endswith(f".{domain}") or f".{domain}".endswith(f".{site}")
