@@ -7,8 +7,9 @@ from typing import NamedTuple
 from monitor.read.html import Element, text_of
 from monitor.read.lists.addresses import Shape
 from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs
-from monitor.read.lists.links import Link, Page, Zone
+from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Learned
+from monitor.read.lists.places import Zone
 from monitor.read.lists.rows import MAX_HEIGHT
 from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role, says_nothing_is_listed
 
@@ -75,7 +76,9 @@ def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
         seeds.insert(0, best)
     if seeds and not known and not seeds[0].jobs and len(seeds[0].links) < FEW:
         seeds += [group for group in ranked if len(group.links) >= FEW and group.key not in spurned][:1]
-    zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds)}
+    if seeds and not known:
+        seeds += [group for group in ranked if group not in seeds and _is_misplaced(group, seeds[0])]
+    zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds[:1])}
     in_main = bool(seeds) and all(seed.place.in_main for seed in seeds)
     nearby = dict.fromkeys(g for g in groups if g.place.zone in zones and (g.place.in_main or not in_main))
     peers = [g for g in ranked if seeds and g in nearby and g not in seeds and _is_peer(g, seeds[0], g.key in spurned)]
@@ -101,7 +104,7 @@ def _take_siblings(taken: "_Taken", lists: list[Group], groups: Iterable[Group],
         hosts = {link.shape.form.split()[0] for link in chosen.links}
         for group in groups:
             first = group.links[0]
-            if first.template == chosen.links[0].template and group is not chosen:
+            if first.place.template == chosen.place.template and group is not chosen:
                 taken.add(group, (entry for entry in group.entries() if _has_headline(entry)))
             elif first.url not in taken.urls and (chosen.jobs or first.shape.form.split()[0] in hosts):
                 row = [first.element, *islice(first.element.iterancestors(), chosen.height)][-1]
@@ -159,23 +162,22 @@ def _outgrew(rival: Group, seed: Group) -> bool:
 def _plausible(group: Group) -> bool:
     zone, few = group.place.zone, len(group.links) < FEW
     if group.page.has_main and not group.place.in_main:
-        return zone is Zone.CONTENT and not few and group.quality >= CONVINCING
+        return zone is Zone.CONTENT and group.quality >= CONVINCING and (group.jobs or not few)
     if zone is Zone.CONTENT:
         return group.quality >= (CONVINCING if few else LEAST_QUALITY)
     return not few and group.quality >= (KIN_QUALITY if zone is Zone.ASIDE else MARGIN_QUALITY)
 
 
 def _members(group: Group) -> list[Entry]:
-    """A group's entries, less the odd "More news" or section link written with the same markup."""
+    """A group's entries, less the odd link to a section that is written with the same markup."""
     entries = group.entries()
-    specific = sum(entry.link.shape.numbered or entry.link.shape.slug for entry in entries)
-    if specific * 2 < len(entries):
+    specific = [shape for entry in entries if (shape := entry.link.shape).numbered or shape.slug]
+    if len(specific) * 2 < len(entries):
         return entries
-    return [e for e in entries if e.link.shape.numbered or e.link.shape.slug or _reads_as_posting(e, group.page)]
-
-
-def _reads_as_posting(entry: Entry, page: Page) -> bool:
-    return _has_headline(entry) or quality(entry, page) >= LEAST_QUALITY
+    homes = {shape[:2] for shape in specific if shape.folder or shape.numbered}
+    return [
+        e for e in entries if e.link.shape[:2] in homes or _has_headline(e) or quality(e, group.page) >= LEAST_QUALITY
+    ]
 
 
 def _has_headline(entry: Entry) -> bool:
@@ -186,6 +188,13 @@ def _is_peer(rival: Group, best: Group, spurned: bool) -> bool:
     """A group that was passed over before must do better, or it would come and go with its rows' wording."""
     good = rival.quality >= max(CONVINCING, best.quality * (1 if spurned else PEER_SHARE))
     return good and rival.jobs == best.jobs and (len(rival.links) > 1 or rival.jobs)
+
+
+def _is_misplaced(group: Group, best: Group) -> bool:
+    """A "sidebar" that holds more of the same postings than the content does, as fully told, is the content."""
+    fuller = len(group.links) > len(best.links) and group.quality >= best.quality * PEER_SHARE
+    alike = group.links[0].shape.form == best.links[0].shape.form
+    return group.place.zone > best.place.zone and fuller and alike and group.quality >= MARGIN_QUALITY
 
 
 def _is_kin(entry: Entry, page: Page, least: float) -> bool:

@@ -5,9 +5,10 @@ import re
 from monitor.model import DAY, Posting
 from monitor.read.dates import parse_common_date, parse_date
 from monitor.read.html import Element, text_of
+from monitor.read.lists.noise import without_noise
 from monitor.read.lists.pieces import Piece, role_of
 from monitor.read.lists.titles import Title
-from monitor.read.lists.wording import EDGES, is_label, without_noise
+from monitor.read.lists.wording import EDGES, is_label
 
 FACT_SIZE = 120  # a longer piece is prose inside a wrapper that happens to be called "company" or "location"
 DATE_SIZE = 60  # a longer piece is a sentence that mentions a date
@@ -70,7 +71,7 @@ def _counts(text: str, piece: Piece) -> bool:
 
 
 def _field(piece: Piece, text: str, role: str) -> str | None:
-    if len(text) > FACT_SIZE or role_of(text) == role != "" and " " not in text:
+    if len(text) > FACT_SIZE or (role_of(text) == role != "" and " " not in text):
         return None
     if role in _FIELDS:
         return _FIELDS[role]

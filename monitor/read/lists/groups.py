@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from monitor.read.html import Element
 from monitor.read.lists.facts import columns_of
-from monitor.read.lists.links import Link, Page, Zone, size_of
+from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, pieces_of
+from monitor.read.lists.places import Zone, size_of
 from monitor.read.lists.rows import Row, row_height, rows_of
 from monitor.read.lists.titles import MAX_WORDS, Title, title_of
-from monitor.read.lists.wording import length, names_a_firm, names_a_role
+from monitor.read.lists.wording import length, names_a_firm, names_a_role, names_job_terms
 from monitor.text import digest
 
 SAMPLE = 5  # rows that speak for their group
@@ -25,6 +26,7 @@ SIGNS = {"heading": 0.4, "date": 0.6, "id": 0.5, "slug": 0.3, "job": 0.5, "detai
 SIGNS |= {"leads its row": 0.15}
 # What each doubt multiplies it by.
 DOUBTS = {"index page": 0.4, "in a menu too": 0.5, "in a sentence": 0.4, "borrowed title": 0.85, "a firm": 0.6}
+ROLE_WORDS = 7  # longer is a story: "A day in the life of an engineer at our plant"
 DETAIL_SIZE = 15  # a place or a summary, not an arrow
 
 _DATE = re.compile(
@@ -42,11 +44,16 @@ class Entry(NamedTuple):
 
 
 class Group:
-    def __init__(self, page: Page, key: int, links: list[Link], height: int | None) -> None:
-        """`height` is where the rows stood at an earlier check, when there may have been more to tell it by."""
+    def __init__(
+        self, page: Page, key: int, links: list[Link], height: int | None, cut: dict[Row, list[Piece]]
+    ) -> None:
+        """`height` is where the rows stood at an earlier check, when there may have been more to tell it by.
+
+        `cut` holds the pieces of rows already read: a card's picture, title and "More" are three groups with one row.
+        """
         self.page, self.key, self.place = page, key, links[0].place
         self.links = list({link.url: link for link in reversed(links)}.values())[::-1]
-        self._height = height
+        self._height, self._cut = height, cut
         self._entries: dict[int, Entry | None] = {}
 
     @cached_property
@@ -67,7 +74,7 @@ class Group:
     def _labels(self) -> set[str]:
         """Words on most rows' links are "Read more" in some language, unless they are a job in several places."""
         texts = Counter(
-            " ".join((link.element.text or "").split()) for link in self.links[:20] if link.place.heading is None
+            " ".join((link.element.text or "").split()) for link in self.links[:20] if not link.place.in_heading
         )
         return {
             text
@@ -80,9 +87,9 @@ class Group:
             link, row = self.links[index], self.rows[index]
             same = {twin.element for twin in self.page.by_url[link.url][:20]} | {link.element}
             anchors = [anchor for part in row for anchor in part.iter("a") if anchor in same]
-            pieces = pieces_of(row, self._columns)
+            pieces = self._cut[row] = self._cut.get(row) or pieces_of(row, self._columns)
             title = title_of(pieces, anchors, self._labels)
-            if title and link.place.heading is not None and title.linked:
+            if title and link.place.in_heading and title.linked:
                 title = title._replace(marked=True)
             self._entries[index] = title and Entry(link, row, pieces, title, len(anchors))
         return self._entries[index]
@@ -122,14 +129,15 @@ class Group:
 def groups_of(page: Page, heights: dict[int, int]) -> list[Group]:
     members: dict[tuple[str, Zone, bool], list[Link]] = {}
     for link in page.links:
-        members.setdefault((link.template, link.place.zone, link.shape.index), []).append(link)
+        members.setdefault((link.place.template, link.place.zone, link.shape.index), []).append(link)
     keyed = {digest(f"{template} {zone:d} {index}") >> 31: links for (template, zone, index), links in members.items()}
-    return [Group(page, key, links, heights.get(key)) for key, links in keyed.items()]
+    cut: dict[Row, list[Piece]] = {}
+    return [Group(page, key, links, heights.get(key), cut) for key, links in keyed.items()]
 
 
 def _promise(link: Link) -> float:
     shape = link.shape
-    named = 0.4 + 0.6 * min(size_of(link.element) / 30, 1) + 0.4 * (link.place.heading is not None)
+    named = 0.4 + 0.6 * min(size_of(link.element) / 30, 1) + 0.4 * (link.place.in_heading)
     return (named + 0.5 * (shape.numbered or shape.slug) + 0.4 * shape.job) * (0.4 if shape.index else 1)
 
 
@@ -142,7 +150,7 @@ def signs(entry: Entry, page: Page) -> list[str]:
         "date": any(p.role == "date" or (len(p.text) < 80 and _DATE.search(p.text)) for p in others),
         "id": shape.numbered,
         "slug": shape.slug and not shape.numbered,
-        "job": (shape.job or page.about_jobs) and (names_a_role(title.text) or (shape.job and shape.numbered)),
+        "job": _is_job(entry, page),
         "leads its row": bool(others) and entry.pieces[0] in title.pieces,
         "a firm": names_a_firm(title.text),
         "detail": sum(len(p.text) for p in others if p.link is None or p.link is link.element) >= DETAIL_SIZE,
@@ -153,6 +161,17 @@ def signs(entry: Entry, page: Page) -> list[str]:
         "borrowed title": not title.linked,
     }
     return [name for name, holds in held.items() if holds]
+
+
+def _is_job(entry: Entry, page: Page) -> bool:
+    shape = entry.link.shape
+    if not (shape.job or page.about_jobs):
+        return False
+    if (shape.job and shape.numbered) or (
+        names_a_role(entry.title.text) and (shape.job or length(entry.title.text) <= ROLE_WORDS)
+    ):
+        return True
+    return any(names_job_terms(piece.text) for piece in entry.pieces[:12] if piece not in entry.title.pieces)
 
 
 def _in_a_sentence(element: Element, text: str) -> bool:

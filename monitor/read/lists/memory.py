@@ -7,7 +7,7 @@ from msgspec import DecodeError, Struct, msgpack
 
 from monitor.model import Source
 from monitor.read.html import Element
-from monitor.read.lists.links import named
+from monitor.read.lists.places import step_of
 from monitor.read.lists.unchanged import Outline
 from monitor.read.page.template import Template
 from monitor.text import digest
@@ -48,4 +48,4 @@ def around(root: Element, rows: Collection[Element]) -> Iterator[Element]:
 
 def frame_of(elements: Collection[Element]) -> Template:
     kinds = {(element.tag, element.get("class")) for element in elements}
-    return Template.of((named(tag, classes, False)[0] for tag, classes in kinds), 0)
+    return Template.of((step_of(str(tag), classes) for tag, classes in kinds), 0)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element
-from monitor.read.lists.links import HEADINGS
+from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row
 from monitor.text import one_line
 
@@ -25,11 +25,15 @@ _ROLES = {
     "title": r"title|headline|heading|titel|titre|tit|(?:job|position|role)-?(?:name|title)|标题|职位名称",
 }
 _ROLE_PATTERNS = [(role, re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])")) for role, names in _ROLES.items()]
+_ANY_ROLE = re.compile(rf"(?<![^\W_])(?:{'|'.join(_ROLES.values())})(?![^\W_])")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_A_ROLE = re.compile(
     r"(?:full|part|read|reading)-time|place-(?:items|content|self)|^(?:tag|category|has|no|text)-|:|-wrap"
 )
-_CUTS = BLOCK_TAGS | {"td", "th", "a", "time", "button"}
-_UNREAD = UNSEEN_TAGS | {"button", "select", "textarea"}
+_NAMING = frozenset({"class", "itemprop", "data-testid"})
+_BLOCKS = BLOCK_TAGS | {"td", "th"}
+_CUTS = _BLOCKS | {"a", "time", "button"}
+_UNREAD = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
 
 
 class Piece(NamedTuple):
@@ -44,11 +48,13 @@ class Piece(NamedTuple):
 @lru_cache(maxsize=4096)
 def role_of(names: str) -> str:
     """What a class, or a column's heading, says that an element holds."""
-    tokens = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower().split()
+    names = names if names.islower() else _CAMEL.sub("-", names).lower()
+    if not _ANY_ROLE.search(names):
+        return ""
     # In "company-card__title" the block says where the element is, and the rest says what it is.
     own = " ".join(
         token.rpartition("__")[2].partition("--")[0].replace("_", "-")
-        for token in tokens
+        for token in names.split()
         if not _NOT_A_ROLE.search(token)
     )
     return next((role for role, pattern in _ROLE_PATTERNS if pattern.search(own)), "")
@@ -56,58 +62,70 @@ def role_of(names: str) -> str:
 
 def pieces_of(row: Row, columns: tuple[str, ...] = ()) -> list[Piece]:
     """`columns` gives the roles of a table row's cells."""
-    found: list[Piece] = []
-    run: list[str] = []
-    inline = False
+    cutter = _Cutter()
+    for part in row:
+        tag = part.tag
+        within = (
+            "date" if tag == "time" else "",
+            part if tag in HEADINGS else None,
+            part if tag == "a" else None,
+            part,
+        )
+        cutter.visit(part, within, 0, columns if len(part) == len(columns) else ())
+        cutter.cut(within, True)
+        if tag == "a" and part.tail:  # "<a>Title</a> 3 May<br>"
+            cutter.run.append(part.tail)
+            cutter.cut(("", None, None, part), True)
+    return cutter.pieces
 
-    def cut(role: str, heading: Element | None, link: Element | None, element: Element, block: bool) -> None:
-        nonlocal inline
-        if run and (text := one_line("".join(run))):
-            found.append(Piece(text, role, heading, link, element, inline))
-            inline = True
-        run.clear()
-        inline = inline and not block
 
-    def visit(
-        element: Element, role: str, heading: Element | None, link: Element | None, holder: Element, depth: int
-    ) -> None:
-        by_column = columns if depth == 0 and len(element) == len(columns) else ()
-        if text := element.text:
+_Within = tuple[str, Element | None, Element | None, Element]  # a piece's role, heading, link and element
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        self.run: list[str] = []  # the text since the last cut
+        self._inline = False
+
+    def cut(self, within: _Within, block: bool) -> None:
+        if self.run:
+            if text := one_line("".join(self.run)):
+                self.pieces.append(Piece(text, *within, self._inline))
+                self._inline = True
+            self.run.clear()
+        if block:
+            self._inline = False
+
+    def visit(self, element: Element, within: _Within, depth: int, columns: tuple[str, ...] = ()) -> None:
+        run = self.run
+        if (text := element.text) and (run or not text.isspace()):
             run.append(text)
         for index, child in enumerate(element):
             tag = child.tag
-            names = child.get("itemprop") or child.get("data-testid"), child.get("class")
-            own = (names[0] and role_of(names[0])) or (names[1] and role_of(names[1])) or ""
-            own = "date" if tag == "time" and role != "deadline" else own or (by_column[index] if by_column else "")
-            if (tag in _UNREAD and tag != "button") or depth > MAX_DEPTH or (tag == "button" and link is None):
-                pass
-            elif own or tag in _CUTS or (tag == "span" and _stands_alone(child, run)):
-                block = tag in BLOCK_TAGS or tag == "td"
-                cut(role, heading, link, holder, block)
-                inner_role = (
-                    role if own == "title" and role in ("company", "location") and tag not in HEADINGS else own or role
-                )
-                state = (inner_role, child if tag in HEADINGS else heading, child if tag == "a" else link, child)
-                visit(child, *state, depth + 1)
-                cut(*state, block)
-            else:
-                visit(child, role, heading, link, holder, depth + 1)
-            if tail := child.tail:
-                run.append(tail)
+            if not (tag in _UNREAD or depth > MAX_DEPTH or (tag == "button" and within[2] is None)):
+                role = _role(child, within[0]) or (columns[index] if columns else "")
+                if role or tag in _CUTS or (tag == "span" and _stands_alone(child, run)):
+                    block, heading = tag in _BLOCKS, child if tag in HEADINGS else within[1]
+                    inner = (role or within[0], heading, child if tag == "a" else within[2], child)
+                    self.cut(within, block)
+                    self.visit(child, inner, depth + 1)
+                    self.cut(inner, block)
+                else:
+                    self.visit(child, within, depth + 1)
+            if (text := child.tail) and (run or not text.isspace()):
+                run.append(text)
 
-    for part in row:
-        state = (
-            "date" if part.tag == "time" else "",
-            part if part.tag in HEADINGS else None,
-            part if part.tag == "a" else None,
-            part,
-        )
-        visit(part, *state, 0)
-        cut(*state, True)
-        if part.tag == "a" and part.tail:  # "<a>Title</a> 3 May<br>"
-            run.append(part.tail)
-            cut("", None, None, part, True)
-    return found
+
+def _role(element: Element, outer: str) -> str:
+    if element.tag == "time":
+        return outer if outer == "deadline" else "date"
+    role = ""
+    for key, names in element.items():
+        if key in _NAMING:
+            role = role_of(names) or role
+    named_part = role == "title" and outer in ("company", "location") and element.tag not in HEADINGS
+    return outer if named_part else role
 
 
 def _stands_alone(span: Element, run: list[str]) -> bool:

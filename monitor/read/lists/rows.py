@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from monitor.read.html import Element
-from monitor.read.lists.links import HEADINGS, Link, size_of
+from monitor.read.lists.links import Link
+from monitor.read.lists.places import HEADINGS, size_of
 
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
 MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper

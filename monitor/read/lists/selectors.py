@@ -9,8 +9,9 @@ from monitor.read.dates import parse_date
 from monitor.read.html import Element, absolute, select, text_of
 from monitor.read.lists.addresses import address, shape_of
 from monitor.read.lists.facts import columns_of, posting_from
-from monitor.read.lists.links import HEADINGS, href_of
+from monitor.read.lists.links import href_of
 from monitor.read.lists.pieces import pieces_of
+from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row
 from monitor.read.lists.titles import Title, title_of
 from monitor.read.lists.wording import is_label

@@ -14,14 +14,17 @@ from monitor.read.lists import explain, memory, selectors, verdict
 from monitor.read.lists.choice import Choice, choose
 from monitor.read.lists.embedded import Data, Embedded
 from monitor.read.lists.facts import posting_from
-from monitor.read.lists.links import Page, Zone, named
+from monitor.read.lists.links import Page
 from monitor.read.lists.memory import MOST_KEPT, Learned
 from monitor.read.lists.paging import next_page
+from monitor.read.lists.places import Zone, zone_named
 from monitor.read.lists.unchanged import Outline, outline_of
 from monitor.read.lists.wording import says_nothing_is_listed
 from monitor.text import digest, one_line
 
 _NOTHING = Choice({}, [], [])
+_MARGINS = (Zone.ASIDE, Zone.ADVERT)
+_LINKS = etree.XPath("count(descendant-or-self::a[@href])")
 
 
 class Survey:
@@ -97,7 +100,7 @@ class Survey:
         following = next_page(self.page, {posting.url for posting in postings})
         reading = Reading(
             kind="list",
-            title=one_line(self.root.findtext("head/title") or "") or None,
+            title=one_line(self.page.title) or None,
             postings=postings,
             marks=tuple(posting.mark for posting in postings),
             next=Request(following) if following else None,
@@ -168,10 +171,9 @@ class Survey:
 
     def _margins(self) -> list[Element]:
         """The outermost adverts and sidebars, adverts first."""
-        page, found = self.page, []
+        page, jobs, found = self.page, self.page.about_jobs, []
         for element in self.outside:
-            tag, names = str(element.tag), (element.get("class"), element.get("id"))
-            if tag == "aside" or any(name and named(tag, name, page.about_jobs)[1] for name in names):
+            if element.tag == "aside" or zone_named(element.get("class") or element.get("id"), jobs) in _MARGINS:
                 parent = element.getparent()
                 if page.place(element).margin and parent is not None and not page.place(parent).margin:
                     found.append(element)
@@ -183,6 +185,3 @@ class Survey:
         if self.source.items:
             return (f"`items` names {len(self.named)} rows, of which {len(self.postings)} have a title.",)
         return tuple(explain.reasons(self.page, self.choice)) or ("Nothing on the page looks like a posting yet.",)
-
-
-_LINKS = etree.XPath("count(descendant-or-self::a[@href])")

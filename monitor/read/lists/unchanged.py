@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from monitor.model import Posting
 from monitor.read.html import Element
-from monitor.read.lists.wording import NOISE_CUES, noise_near
+from monitor.read.lists.noise import CUES, noise_near
 from monitor.text import digest
 
 MOST_MARGINS = 6  # each costs a search of the page
@@ -51,9 +51,7 @@ def outline_of(
         return None
     # Where noise was kept, as "30 years ago" is in a headline, a change to it is an edit.
     said = "\n".join(filter(None, (text for p in postings for text in (p.title, p.text, p.company, p.location))))
-    cues = tuple(
-        cue for cue in NOISE_CUES if cue in seen and any(noise_near(seen, cue)) and not any(noise_near(said, cue))
-    )
+    cues = tuple(cue for cue in CUES if cue in seen and any(noise_near(seen, cue)) and not any(noise_near(said, cue)))
     return Outline(digest(_without_noise(kept, cues) + url), openings, cues)
 
 

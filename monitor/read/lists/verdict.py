@@ -6,7 +6,8 @@ from monitor.read.html import Element, text_of
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.choice import FEW, Choice
 from monitor.read.lists.embedded import Embedded, Json
-from monitor.read.lists.links import Page, Zone
+from monitor.read.lists.links import Page
+from monitor.read.lists.places import Zone
 from monitor.read.lists.wording import HEADLINE_WORDS, length
 
 SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
@@ -32,7 +33,7 @@ def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Jso
     ]
     if prose * sum(signs) >= STORY:
         return False
-    if best.jobs and page.about_jobs and choice.convincing:
+    if best.jobs and page.about_jobs and choice.convincing and best.place.zone is Zone.CONTENT:
         return True
     if len(entries) < FEW and not (choice.convincing and prose < SENTENCE):
         return False
@@ -41,9 +42,8 @@ def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Jso
 
 def _has_headline(page: Page, outside: list[Element]) -> bool:
     """A list is called "News". A story has a sentence for a heading, and the same one in its title."""
-    title = page.root.findtext("head/title") or ""
     headings = (text_of(element) for element in outside if element.tag in ("h1", "h2"))
-    return any(length(heading) > HEADLINE_WORDS + 1 and heading[:20] in title for heading in headings)
+    return any(length(heading) > HEADLINE_WORDS + 1 and heading[:20] in page.title for heading in headings)
 
 
 def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linked: list[Json]) -> bool:
