@@ -70,7 +70,8 @@ def add(explicit: Path | None, /, url: str, tags: tuple[str, ...], no_test: bool
     if not no_test and (error := send_test(channel)):
         raise MonitorError(f"the test failed, so {channel.label} was not added (--no-test adds it anyway): {error}")
     add_channel(config.path, table)
-    click.echo(f"Added {channel.label} to {config.path}{'' if no_test else ', and sent it a test'}.")
+    added = load(config.path, sources=False).channels[-1]
+    click.echo(f"Added {added.label} to {config.path}{'' if no_test else ', and sent it a test'}.")
 
 
 @notify.command()

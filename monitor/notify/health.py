@@ -11,11 +11,11 @@ from monitor.notify.routing import CONSOLE
 from monitor.store import outbox
 from monitor.store.database import Database
 from monitor.store.outbox import Standing
+from monitor.text import digest
 
 log = logging.getLogger(__name__)
 
 FAILURES, FAILING_FOR = 3, 15 * MINUTE  # both, so that a server's restart is no news
-GONE = "its channel is no longer in the config"
 
 
 def _announce(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
@@ -47,7 +47,7 @@ def report(db: Database, standing: Standing, channels: Sequence[Channel], now: f
 def strand(db: Database, key: str, channels: Sequence[Channel], now: float) -> None:
     """Park what is pending for a channel that is not in the config, and say so."""
     if left := outbox.pending(db, key):
-        outbox.park(db, [delivery.id for delivery in left], GONE)
+        outbox.park(db, [delivery.id for delivery in left], "its channel is no longer in the config")
         title = f"The channel {left[0].label} left the config with {len(left)} unsent"
         reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
         log.warning("%s. %s", title, reason)
@@ -55,12 +55,20 @@ def strand(db: Database, key: str, channels: Sequence[Channel], now: float) -> N
             _announce(db, (CONSOLE, *channels), "failing", title, reason, now)
 
 
-def _successor(old: Standing, gone: Sequence[Standing], added: Sequence[Channel]) -> Channel | None:
+def _address(channel: Channel) -> int:
+    return digest(channel.url or channel.webhook or "") & 0xFFFF
+
+
+def _heir(
+    old: Standing, gone: Sequence[Standing], added: Sequence[Channel], channels: Sequence[Channel]
+) -> Channel | None:
     """The channel that this one was edited into. Where that is unclear, one person's alerts must not go to another."""
+    if same := [channel for channel in (*added, *channels) if _address(channel) == old.address]:
+        return same[0]
+    if old.key == old.label:  # it had a name, and now both that and its address are gone
+        return None
     namesakes = [channel for channel in added if channel.label == old.label]
-    if len(namesakes) == 1:
-        return namesakes[0]
-    return added[0] if len(gone) == len(added) == 1 else None
+    return namesakes[0] if namesakes else added[0] if len(gone) == len(added) == 1 else None
 
 
 def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, Standing]:
@@ -69,15 +77,17 @@ def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, St
     current = {channel.key: channel for channel in (CONSOLE, *channels)}
     gone = [standing for key, standing in known.items() if key not in current]
     added = [channel for channel in channels if channel.key not in known]
-    if gone or added:
+    fresh = [c for c in channels if c.key not in known or known[c.key].address != _address(c)]
+    if gone or fresh:
         with db.atomic():
             waiting = outbox.waiting(db)
-            for channel in added:
-                outbox.save_standing(db, Standing(channel.key, channel.label))
-                outbox.retry(db, [d.id for d in waiting if d.channel == channel.key and d.error == GONE])
+            for channel in fresh:  # what went wrong at one address says nothing about the next
+                known[channel.key] = Standing(channel.key, channel.label, _address(channel))
+                outbox.save_standing(db, known[channel.key])
+                outbox.retry(db, [d.id for d in waiting if d.channel == channel.key])
             for old in gone:
                 outbox.remove_standing(db, old.key)
-                if heir := _successor(old, gone, added):
+                if heir := _heir(old, gone, added, channels):
                     outbox.move(db, [d.id for d in waiting if d.channel == old.key], heir.key, heir.label)
                 else:
                     strand(db, old.key, channels, now)

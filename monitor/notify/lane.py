@@ -153,10 +153,9 @@ class Lane:
                 due = now + timing.back_off(tried.tries)
                 outbox.record(db, replace(tried, state="parked" if outcome.refused else "pending", due=due))
             outbox.save_standing(db, standing)
-        if outcome.refused:
-            log.warning("%s refused an alert (%s); it is parked in `monitor outbox`", standing.label, outcome.error)
-        elif outcome.error != self.standing.error or not self.failed:
-            log.warning("cannot deliver to %s (%s); it will be tried again", standing.label, outcome.error)
+        if outcome.error != self.standing.error or not self.failed:
+            fate = "is parked in `monitor outbox`" if outcome.refused else "will be tried again"
+            log.warning("cannot deliver to %s (%s); the alert %s", standing.label, outcome.error, fate)
         self.standing = standing
         self.failed |= {delivery.id for delivery in attempt.parcel}
         self._hangs = self._hangs + 1 if attempt.age >= SLOW else 0

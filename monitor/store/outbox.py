@@ -74,6 +74,7 @@ class ChannelRow(Model):
 
     key = TextField(primary_key=True)
     label = TextField()
+    address = IntegerField()
     failures = IntegerField()
     failing_since = DoubleField(null=True)
     error = TextField(null=True)
@@ -135,6 +136,7 @@ class Standing(Struct, frozen=True):
 
     key: str
     label: str
+    address: int = 0  # a few bits of its hash: enough to notice an edit, too few to give a password away
     failures: int = 0  # in a row
     failing_since: float | None = None
     error: str | None = None

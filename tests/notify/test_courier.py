@@ -214,17 +214,28 @@ def test_a_channel_that_keeps_failing_is_reported_once_through_the_others(office
     assert len({event.id for event in office.printed}) == 3
 
 
-def test_a_corrected_address_inherits_what_was_waiting(office, site):
+@pytest.mark.parametrize("name", [{}, {"name": "team"}])
+def test_a_corrected_address_inherits_what_was_waiting(office, site, name):
     site["/hook"] = Reply()
-    office.channels({"webhook": site.url + "/hok"})
+    office.channels({"webhook": site.url + "/hok", **name})
     office.alert("Baker")
     running = office.courier()
     running.finish(False)
     assert office.waiting() == [("Baker", "parked")]
-    office.channels({"webhook": site.url + "/hook"})
+    office.channels({"webhook": site.url + "/hook", **name})
     running.configure(office.config)
     running.finish(False)
     assert (titles(site), office.waiting()) == (["Baker"], [])
+
+
+def test_a_renamed_channel_keeps_its_alerts_and_another_person_does_not_get_them(office, site):
+    office.channels({"webhook": site.url + "/hook", "name": "ana", "digest": "1d"})
+    office.alert("Baker")
+    for path, name, state in (("/hook", "anna", "pending"), ("/other", "bo", "parked")):
+        office.run()
+        office.channels({"webhook": site.url + path, "name": name, "digest": "1d"})
+        office.run()
+        assert [(d.label, d.state) for d in outbox.waiting(office.db) if d.title == "Baker"] == [("anna", state)]
 
 
 def test_a_removed_channel_parks_its_alerts_says_so_and_gets_them_if_it_returns(office, site):
