@@ -183,6 +183,17 @@ class CheckRow(Model):
         table_name = "check_log"
 
 
+class MarkRow(Model):
+    """What the user has done with a posting on the web page."""
+
+    id = BigIntegerField(primary_key=True)  # the posting's
+    read = BooleanField(default=False)
+    starred = BooleanField(default=False, index=True)
+
+    class Meta:
+        table_name = "mark"
+
+
 class SharedRow(Model):
     """Small facts by key: the schema's version, robots.txt answers, host holds, the planner's pools."""
 
@@ -193,4 +204,4 @@ class SharedRow(Model):
         table_name = "shared"
 
 
-TABLES = (SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, SharedRow)
+TABLES = (SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, MarkRow, SharedRow)
