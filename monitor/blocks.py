@@ -1,6 +1,6 @@
 """What the page reader and the page comparison agree that `Block.place` means.
 
-A watched block's place stands for the heading or record that it belongs to. Blocks in the margins are kept too,
+A watched block's place is the heading or record that it belongs to, if any. Blocks in the margins are kept too,
 so that text which a redesign moves into or out of the margins is not taken for an edit.
 """
 
@@ -10,8 +10,14 @@ from collections.abc import Iterable
 from monitor.model import Block
 
 MARGIN = "margin"
+LABEL = 60  # characters of a heading that name it
 
 _DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|csv|rtf|zip|rar|wps)($|[?#;])", re.I)
+
+
+def under(label: str) -> str:
+    """The place of the blocks that belong to this heading or record."""
+    return f"under “{label[:LABEL]}”"
 
 
 def is_document(link: str) -> bool:

@@ -16,10 +16,10 @@ LIMIT = 6000  # characters in an alert's diff
 CONTEXT = 60  # characters either side of a change
 SHORTEST_CUT = 200  # however many changes there are, this much of each one shown is worth reading
 EXACT = 4000  # the exact alignment is quadratic, so longer sequences are first cut into pieces
-BRIDGE = 4  # a match of fewer characters between two changes is chance, and would shred a rewritten sentence
+BRIDGE = 7  # a match of fewer bytes between two changes is chance, and would shred a rewritten sentence
 
 # Numbers, dates and addresses stay whole: [-52,000-]{+57,000+} reads better than [-52-]{+57+},000.
-_TOKEN = re.compile(rf"\s*(?:[{CJK}]|[^\W{CJK}]+(?:[-.,:/@'’][^\W{CJK}]+)*|\S)")
+_TOKEN = re.compile(rf"\s*(?:(?:\d{{1,4}}[年月日]){{1,3}}|[{CJK}]|[^\W{CJK}]+(?:[-.,:/@'’][^\W{CJK}]+)*|\S)")
 _MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
@@ -107,12 +107,14 @@ def describe(old: Sequence[str], new: Sequence[str], limit: int = LIMIT) -> str:
     """A line for each change, with `[-removed-]` and `{+added+}` words among a little of what stayed."""
     passages: list[list[Span]] = []
     for gap in gaps(old, new):
-        pieces = spans("\n".join(old[gap.start : gap.end]), "\n".join(new[gap.new_start : gap.new_end]))
+        pieces = spans(
+            *("\n" + "\n".join(lines) for lines in (old[gap.start : gap.end], new[gap.new_start : gap.new_end]))
+        )
         if any(kind != "same" for kind, _ in pieces):
             # A figure on a line of its own means nothing without the label above it.
             unexplained = gap.new_start and not any(k == "same" and re.search(r"[^\W\d]", t) for k, t in pieces)
             if unexplained and len(new[gap.new_start - 1]) <= CONTEXT:
-                pieces.insert(0, ("same", new[gap.new_start - 1] + " "))
+                pieces.insert(0, ("same", new[gap.new_start - 1]))
             passages.append(pieces)
     longest = limit
     while len(text := "\n".join(_render(pieces, longest) for pieces in passages)) > limit and longest > SHORTEST_CUT:

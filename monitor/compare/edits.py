@@ -19,9 +19,9 @@ COPY = 40  # a second copy of a line this long is the layout for phones; a secon
 NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
 
 _TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—‑", '\'\'\'"""""---', "\u00ad\u200b\u200c\u200d\u2060\ufeff")
-_MASKED = re.compile(rf"[\s·•|,(-]*{MASK}[\s·•|,)-]*")
 # Space is layout, except between digits: 1 25 is not 12 5.
 _SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
+_AT_DOT = re.compile(r"[\[({](at|dot)[\])}]", re.I)  # jobs [at] example [dot] org
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
 
@@ -40,6 +40,9 @@ class _Line(NamedTuple):
     place: str
     links: tuple[str, ...]
 
+    def plus(self, words: str) -> "_Line":
+        return self._replace(key=self.key + words, text=self.text + words)
+
 
 def fingerprint(blocks: Sequence[Block]) -> int:
     return digest("\n".join(sorted(f"{line.key} {line.place} {_documents(line)}" for line in _lines(watched(blocks)))))
@@ -53,6 +56,7 @@ def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
     if not a and not b:  # the user has selected a counter or a clock, and so wants to hear of it
         a, b = ([_Line(block.text, block.text, "", ()) for block in blocks] for blocks in (was, now))
     _spell_out_changed_links(a, b)
+    _spell_out_changed_places(a, b)
     if _joined(a) == _joined(b) and len(a) != len(b):
         return None
 
@@ -63,11 +67,9 @@ def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
         if not _says_the_same(a[start:end], b[new_start:new_end]):
             removed.update(range(start, end))
             added.update(range(new_start, new_end))
-    reordered = _excuse_moves(a, b, removed, added)
+    _excuse_moves(a, b, removed, added)
     removed -= _still_there(a, removed, b, new)
     added -= _still_there(b, added, a, old)
-    if reordered:
-        _add_changes_of_owner(a, b, removed, added)
     if not removed and not added:
         return None
     return Edits(
@@ -83,26 +85,29 @@ def _without_noise(
 ) -> list[str]:
     """The new version with only the real edits undone."""
     lines: list[str] = []
-    i = j = 0
+    j = 0
     for gap in (*differences, Gap(len(a), len(a), len(b), len(b))):
-        kept = zip(range(i, gap.start), range(j, gap.new_start), strict=True)
-        lines += [b[y].text for x, y in kept if x in removed or y not in added]
+        lines += [line.text for line in b[j : gap.new_start]]
         lines += [a[x].text for x in range(gap.start, gap.end) if x in removed]
         lines += [b[y].text for y in range(gap.new_start, gap.new_end) if y not in added]
-        i, j = gap.end, gap.new_end
+        j = gap.new_end
     return lines
 
 
 def _key(text: str) -> str:
-    text = _MASKED.sub("", text) if MASK in text else text
+    if MASK in text:  # its separators come and go with it
+        text = "".join(part.strip(" ·•|,()") for part in text.split(MASK))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
-    return _SPACE.sub("", text).strip("|·•")
+    text = _SPACE.sub("", text).strip("|·•")
+    return _AT_DOT.sub(lambda found: "@" if found[1].lower() == "at" else ".", text)
 
 
 def _lines(blocks: Sequence[Block]) -> list[_Line]:
     calmed = ((calm(block.text), block) for block in blocks)
-    return [_Line(key, text, block.place, block.links) for text, block in calmed if (key := _key(text))]
+    # A card may open with "2 hours ago", which names nothing.
+    places = {place: "" if MASK in calm(place) else place for place in {block.place for block in blocks}}
+    return [_Line(key, text, places[block.place], block.links) for text, block in calmed if (key := _key(text))]
 
 
 def _joined(lines: Sequence[_Line]) -> str:
@@ -136,12 +141,27 @@ def _spell_out_changed_links(a: list[_Line], b: list[_Line]) -> None:
     for i, j in replaced + (linked if len(linked) <= NEW_LINKS else []):
         before, after = a[i].links, b[j].links
         for lines, n, others in ((a, i, after), (b, j, before)):
-            own = "".join(f" <{link}>" for link in lines[n].links if link not in others)
-            lines[n] = lines[n]._replace(key=lines[n].key + own, text=lines[n].text + own)
+            lines[n] = lines[n].plus("".join(f" <{link}>" for link in lines[n].links if link not in others))
 
 
-def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> bool:
-    """Take lines that left one spot and came to another out of both sets, and say whether there were any."""
+def _spell_out_changed_places(a: list[_Line], b: list[_Line]) -> None:
+    """Where a line has moved from under one heading to under another, make the heading part of the line."""
+    common = {line.key for line in a} & {line.key for line in b}
+    if [line.key for line in a if line.key in common] == [line.key for line in b if line.key in common]:
+        return  # nothing has moved, so only the markup round it has changed
+    lasting = {line.place for line in a} & {line.place for line in b} - {""}
+    was, now = (Counter((line.key, line.place) for line in lines if line.place in lasting) for lines in (a, b))
+    left, came = was - now, now - was
+    moved = {key for key, _ in left} & {key for key, _ in came}
+    for lines, changed in ((a, left), (b, came)):
+        for n, line in enumerate(lines):
+            if line.key in moved and changed[line.key, line.place] > 0:
+                changed[line.key, line.place] -= 1
+                lines[n] = line.plus(f" ({line.place})")
+
+
+def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> None:
+    """Take lines that left one spot and came to another out of both sets."""
     moved = Counter(a[i].key for i in removed) & Counter(b[j].key for j in added)
     for lines, changed in ((a, removed), (b, added)):
         left = moved.copy()
@@ -149,7 +169,6 @@ def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[
             if left[lines[n].key] > 0:
                 left[lines[n].key] -= 1
                 changed.remove(n)
-    return bool(moved)
 
 
 def _still_there(lines: list[_Line], changed: set[int], others: list[_Line], other_page: Sequence[Block]) -> set[int]:
@@ -159,13 +178,3 @@ def _still_there(lines: list[_Line], changed: set[int], others: list[_Line], oth
     margins = {_key(block.text) for block in other_page if block.place == MARGIN}
     copies = {(line.key, line.links) for line in others if len(line.key.encode()) >= COPY}
     return {n for n in changed if lines[n].key in margins or (lines[n].key, lines[n].links) in copies}
-
-
-def _add_changes_of_owner(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> None:
-    """A line that has moved from under one heading to under another has changed its meaning."""
-    lasting = {line.place for line in a} & {line.place for line in b}
-    was, now = (Counter((line.key, line.place) for line in lines if line.place in lasting) for lines in (a, b))
-    left, came = was - now, now - was
-    moved = {key for key, _ in left} & {key for key, _ in came}
-    removed.update(i for i, line in enumerate(a) if line.key in moved and (line.key, line.place) in left)
-    added.update(j for j, line in enumerate(b) if line.key in moved and (line.key, line.place) in came)

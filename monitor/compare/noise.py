@@ -1,6 +1,6 @@
 """Text that changes by itself: relative times, counters and clocks.
 
-Each pattern needs a word that says what the number is. A bare number, date or time of day is never masked, and
+Each rule needs a word that says what the number is. A bare number, date or time of day is never masked, and
 neither is one inside a sentence: "130 views" is a counter, but "you need 130 followers to apply" is a condition.
 """
 
@@ -9,87 +9,94 @@ from functools import cache
 
 MASK = "…"
 
-_N = r"\d{1,15}(?:[.,\u202f ]\d{1,3}){0,4}"
-_UNIT = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r|[smhdwy])s?\b\.?"
-_AMOUNT = rf"(?:\d{{1,4}}\+? ?|(?:an?|one|two|three|a few|several) ){_UNIT}"
-_SPAN = rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT}){{0,3}}"
+
+def _after(words: str) -> str:
+    return "(?:" + "|".join(f"(?<={word} )|(?<={word}: )" for word in words.split()) + ")"
+
+
+_N = r"\d{1,15}(?:[.,\u202f ]\d{3}){0,4}(?:[.,]\d{1,6})?"
+_COUNT = rf"{_N} ?[km万千]?\+?"
+_AMOUNT = r"(?:\d{1,4}\+? ?|(?:an?|one|two|three|a few|several) )"
+_BRIEF = rf"{_AMOUNT}(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|[smh])s?\b\.?"
+_LONG = rf"{_AMOUNT}(?:day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r|[dwy])s?\b\.?"
+_SPAN = rf"(?:{_BRIEF}|{_LONG})(?:,? (?:and )?(?:{_BRIEF}|{_LONG})){{0,3}}"
 _ROUGHLY = r"(?:(?:about|over|almost|nearly|(?:less|more) than) )?"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\b\.?)?"
-_DAY_NAME = r"(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|aujourd.hui|hier)"
+_TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]\.?m\b\.?)?"
 _MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|ju[nil]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[^\W\d]{0,6}\.?"
 _DAY = (
     r"(?:\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?|\d{1,2}月\d{1,2}日"
     rf"|(?:\d{{1,2}}(?:st|nd|rd|th|\.)? {_MONTH}|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b)(?:,? \d{{4}})?)"
 )
-_DATE = rf"(?:[^\W\d]{{3,10}}\.?,? )?{_DAY}"  # with its day of the week
-_MOMENT = rf"(?:{_DATE}(?:(?:,? (?:at )?|t){_TIME})?|{_TIME})"
-_COUNT = rf"{_N} ?[km万千]?\+?"
-_COUNTED = (
-    r"(?:(?:page ?)?views?|likes?|comments?|shares?|repl(?:y|ies)|reads?|hits|(?:up)?votes?|followers?|subscribers?"
-    r"|visit(?:or)?s|downloads?|reactions?|retweets?|applicants?|aufrufe|kommentare?|besucher|vues?|commentaires?"
-    r"|partages?|visitas|comentarios?)\b"
-)
-_COUNTED_ZH = r"(?:阅读|浏览|点击|访问|评论|点赞|收藏|转发|播放|下载|回复|人气|閱讀|瀏覽|點閱)"
-_ENDS = r"(?! (?:to|of|in|on|for|or|are|is|per|at|from|will|must|were|each|a)\b|\.(?: |$))"  # no sentence goes on
+_NEAR_DAY = r"(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|aujourd.hui|hier)\b"
+_MOMENT = rf"(?:(?:[^\W\d]{{3,10}}\.?,? )?{_DAY}(?:(?:,? (?:at )?|t){_TIME})?|{_TIME})"
+_STAMPS = "posted updated published edited modified checked added active aktualisiert"
+_COUNTED = """view pageview like comment share reply replie read hit vote upvote follower subscriber visit visitor
+download reaction retweet applicant aufrufe kommentar kommentare besucher vue commentaire partage visita comentario"""
+_COUNTED_EN = rf"(?:page ?)?(?:{'|'.join(_COUNTED.split())})s?\b"
+_COUNTED_ZH = "阅读 浏览 点击 访问 评论 点赞 收藏 转发 播放 下载 回复 人气 閱讀 瀏覽 點閱"
+_COUNTING = rf"(?:{'|'.join(_COUNTED_ZH.split())})"
+_NO_LIMIT = r"(?<!least )(?<!most )(?<!than )(?<!to )(?<!of )(?<!first )"
+_NO_SENTENCE = r"(?!,? (?!by |via |and \d)(?-i:[a-z])|[.,](?: \D|$))"
 
-_RELATIVE = (
-    rf"(?:(?<=posted )|(?<=updated )|(?<=updated: )|^){_ROUGHLY}{_SPAN} ago\b",
-    rf"(?<!than )(?<!least )(?<!most )(?:(?:about|over|almost) )?{_SPAN} ago\b{_ENDS}",
-    rf"(?:(?<=posted )|(?<=updated )|(?<=updated: )|(?<=published )|(?<=active )){_DAY_NAME}\b(?:,? (?:at )?{_TIME})?",
-    r"just now|(?:a )?moments? ago|gerade eben|à l.instant",
-    r"vor (?:etwa |über )?(?:\d{1,3}|eine[rm]|wenigen) (?:sek|min|std|stunde|tag|woche|monat|jahr)(?:unde|ute|e)?n?\b",
-    r"(?:il y a|hace) (?:environ |plus d[e'’] ?)?(?:\d{1,3} ?|un[ea]? |quelques )"
-    r"(?:secondes?|segundos?|min(?:ut[eo]s?)?|h(?:eures?|oras?)?|j(?:ours?)?|días?|sem(?:aines?|anas?)|mois|mes(?:es)?|ans?|años?)\b",
-    rf"(?:(?<=closes )|(?<=ends )|(?<=starts )|(?<=closing )|(?<=close ))in {_SPAN}",
-    rf"{_SPAN} (?:left|remaining|to go)\b",
-)
-_COUNTERS = (
-    rf"(?<!least )(?<!than )(?<!to )(?<!of )(?<!first ){_COUNT} ?{_COUNTED}{_ENDS}",
-    rf"{_COUNTED}\"?(?: ?[:(] ?){_COUNT}\)?(?![\w:/-])",
-    rf"(?:view|like|comment|share|hit|visitor|download)s?[_ ]?count(?:er)?:? ?{_COUNT}",
-    rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times|visitor (?:number|no\.|#) ?{_N}",
-    rf"{_COUNT} (?:(?:people|users?|guests?|members?|visitors?) )(?:are )?(?:online|viewing|watching|found this)",
-)
-_NONE_YET = (r"no (?:comments|replies|likes|views)(?: yet)?(?! \w|\.)",)
-_CLOCKS = (
-    rf"(?:(?:current|local|server) (?:date and time|time|date)(?: is)?|time now|today is|it is now|the time is(?: now)?"
-    rf"|(?:generated|rendered|cached|served|retrieved|accessed|printed|refreshed)(?:[ _](?:at|on))?"
-    rf"|aktuelle (?:uhr)?zeit|heute ist|nous sommes le|il est actuellement):? \"?{_MOMENT}",
-    rf"(?:generated|rendered|loaded|processed|executed|created) in {_N} ?(?:ms|milliseconds|s|secs?|seconds?)\b",
+# Each rule is tried only on a line that has one of its words: finding those costs a fraction of trying it.
+_RULES = (
+    # Relative times.
+    ("ago", rf"{_after(_STAMPS)}{_ROUGHLY}{_SPAN} ago\b|^{_ROUGHLY}{_SPAN} ago(?= in )|(?:a )?moments? ago"),
+    ("ago", rf"{_NO_LIMIT}(?:about |over |almost )?{_SPAN} ago\b{_NO_SENTENCE}|{_ROUGHLY}{_BRIEF} ago\b"),
+    (_STAMPS, rf"{_after(_STAMPS)}{_NEAR_DAY}(?:,? (?:at )?{_TIME})?"),
+    ("just", rf"just (?:now|posted)\b{_NO_SENTENCE}"),
+    ("vor eben", r"gerade eben|vor (?:etwa |über )?(?:\d{1,3}|eine[rm]|wenigen) "
+     r"(?:sek|min|std|stunde|tag|woche|monat|jahr)(?:unde|ute|e)?n?\b(?! (?-i:[a-z]))"),
+    ("il hace instant", r"à l.instant|(?:il y a|hace) (?:environ |plus d[e'’] ?)?(?:\d{1,3} ?|un[ea]? |quelques )"
+     r"(?:secondes?|segundos?|min(?:ut[eo]s?)?|h(?:eures?|oras?)?|j(?:ours?)?|días?|sem(?:aines?|anas?)|mois"
+     r"|mes(?:es)?|ans?|años?)\b(?!,? (?!p[ao]r )(?-i:[a-z]))"),
+    ("closes closing ends starts", rf"{_after('closes closing ends starts')}in {_SPAN}"),
+    ("left remaining", rf"{_NO_LIMIT}{_SPAN} (?:left|remaining)\b"),
+    ("d h", r"^(?-i:\d{1,2}[dh]\+?)$"),
+    ("前", r"(?:\d{1,3}|[一两几半]) ?(?:秒钟?|分钟|分鐘|分|个?小时|小時|時間|天|周|週間|个月|個月|か月|年)前"
+     r"(?=$|[^\u4e00-\u9fff，。]|发[布表]|更新)"),
+    ("刚刚 今天 昨天 前天", rf"(?<![\u4e00-\u9fff])(?:刚刚|[今昨前]天(?: ?{_TIME})?)(?![\u4e00-\u9fff\d，。])"),
+    # Counters.
+    (" ".join(f"{word} {word}s" for word in _COUNTED.split()),
+     rf"{_NO_LIMIT}(?:{_COUNT}|no) ?{_COUNTED_EN}(?: yet)?{_NO_SENTENCE}"
+     rf"|{_COUNTED_EN}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/-]| (?!by )(?-i:[a-z]))"),
+    ("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
+    ("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
+    ("online viewing watching found",
+     rf"{_COUNT} (?:people|users?|guests?|members?|visitors?) (?:are )?(?:online|viewing|watching|found this)"),
+    (_COUNTED_ZH,
+     rf"{_COUNTING}(?:次数|次數|人数|量|数|數)? ?[:：(（\[]? ?{_COUNT}(?: ?次)?[)）\]]?(?![\d年月日条個个篇份元.-])"
+     rf"|{_COUNT} ?(?:次|人|条|个)?已?{_COUNTING}(?![\u4e00-\u9fff])"),
+    ("位访 在线", rf"第 ?{_N} ?位访(?:客|问者)|在线人数[:：]? ?{_N}"),
+    # Clocks.
+    ("current local server now today generated rendered cached retrieved accessed printed refreshed aktuelle heute",
+     r"(?:(?:current|local|server)[ _](?:date and time|time|date)(?: is)?|time now|today is|it is now|time is now"
+     r"|(?:generated|rendered|cached|retrieved|accessed|printed|refreshed)(?:[ _](?:at|on))?"
+     rf"|aktuelle (?:uhr)?zeit|heute ist):? \"?{_MOMENT}"),
+    ("generated rendered loaded executed",
+     rf"(?:generated|rendered|loaded|executed) in {_N} ?(?:ms|milliseconds|s|secs?|seconds?)\b"),
+    ("今天是 当前时间 现在", rf"(?:今天是|当前时间|现在时间|现在是)[:：]? ?{_MOMENT}(?: ?星期.)?(?: ?{_TIME})?"),
     # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_DAY}(?:,? (?:at )?|t)\d{{1,2}}:\d\d:(?!00|59)\d\d(?:\.\d+)?z?",
-    rf"(?:(?<=updated )|(?<=updated: )|(?<=updated at )|(?<=as of )|^(?=[\d:]{{7,8}}(?: [a-z]{{2,4}})?$))\d{{1,2}}:\d\d:\d\d",
-    r"(?:(?:request|ray|trace|session|correlation)[ _-]?id|nonce|csrf[ _-]?token): \"?[\w-]{6,80}",
-    r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b",
-)
-_CHINESE = (
-    r"(?:\d{1,3}|[一两几半]) ?(?:秒钟?|分钟|分鐘|分|个?小时|小時|時間|天|周|週間|个月|個月|か月|年)前(?![\u4e00-\u9fff])",
-    rf"(?<![\u4e00-\u9fff])(?:刚刚|(?:今天|昨天|前天)(?: ?{_TIME})?)(?![\u4e00-\u9fff\d])",
-    rf"{_COUNTED_ZH}(?:次数|次數|人数|量|数|數)? ?[:：(（\[]? ?{_COUNT}(?: ?次)?[)）\]]?(?![\d年月日条個个篇份-])",
-    rf"{_COUNT} ?(?:次|人|条|个)?已?{_COUNTED_ZH}(?![\u4e00-\u9fff])|第 ?{_N} ?位访(?:客|问者)|在线人数[:：]? ?{_N}",
-    rf"(?:今天是|当前时间|现在时间|现在是)[:：]? ?{_MOMENT}(?: ?星期.)?(?: ?{_TIME})?",
-)
-_AT_DOT = re.compile(r" ?[\[({](at|dot)[\])}] ?", re.I)
-_DIGIT = re.compile(r"\d")
-_TO_WORDS = bytes(byte if chr(byte).isascii() and chr(byte).isalpha() else 32 for byte in range(256))
-# Trying the patterns costs twenty times more than looking for a word that they need, and most text has none.
-_RELATIVE_WORDS = frozenset(
-    b"""ago posted updated published active now gerade instant vor il hace closes ends starts closing close left
-    remaining go""".split()
-)
-_COUNTER_WORDS = frozenset(
-    word + ending
-    for word in b"""view pageview like comment share reply replie read hit vote upvote follower subscriber visit
-    visitor download reaction retweet applicant aufrufe kommentar besucher vue commentaire partage visita comentario
-    online viewing watching found""".split()
-    for ending in (b"", b"s", b"e", b"d", b"ed", b"count")
-)
-_CLOCK_WORDS = frozenset(
-    b"""date today generated rendered cached served retrieved accessed printed refreshed loaded processed executed
-    created heute sommes id requestid nonce token copyright""".split()
-)
-_CLOCK_SIGNS = re.compile(r":\d\d|©")
-_CHINESE_SIGNS = re.compile(rf"前|刚刚|[今昨]天|时间|现在是|位访|在线|{_COUNTED_ZH}")
+    (":", rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_DAY}(?:,? (?:at )?|t)\d{{1,2}}:\d\d:(?!00|59)\d\d"
+     rf"(?:\.\d{{1,9}})?z?|{_after('updated')}(?:at )?\d{{1,2}}:\d\d:\d\d|^\d\d:\d\d:\d\d(?: [a-z]{{2,4}})?$"),
+    ("© copyright", r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b"),
+    ("id nonce csrf", r"(?:(?:request|ray|trace|session|correlation)[ _-]id|nonce|csrf[ _-]token): \"?[\w-]{6,80}"),
+)  # fmt: skip
+
+
+def _index() -> dict[str, list[int]]:
+    rules: dict[str, list[int]] = {}
+    for n, (words, _) in enumerate(_RULES):
+        for word in words.split():
+            rules.setdefault(word, []).append(n)
+    return rules
+
+
+_RULES_FOR = _index()
+_WORDS = frozenset(word.encode() for word in _RULES_FOR if word.isascii() and word.isalpha())
+_OTHER_SIGNS = tuple(word for word in _RULES_FOR if not word.isascii())
+_TO_WORDS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256)).lower()
+_SECONDS = re.compile(r":\d\d:")
 
 
 def calm(text: str) -> str:
@@ -97,30 +104,25 @@ def calm(text: str) -> str:
     return "\n".join(map(_calm_line, text.split("\n")))
 
 
+def undated(text: str) -> str:
+    """The text with its dates masked too, to recognise "6 days ago" when it has aged into "3 March"."""
+    return _compiled(rf"(?:on )?(?:{_DAY}|{_NEAR_DAY})(?:,? (?:at )?{_TIME})?").sub(MASK, text)
+
+
 def _calm_line(line: str) -> str:
-    words = set(line.encode(errors="replace").lower().translate(_TO_WORDS).split())
-    if not words.isdisjoint(_RELATIVE_WORDS):
-        line = _pattern(_RELATIVE).sub(MASK, line)
-    if _DIGIT.search(line):
-        if not words.isdisjoint(_COUNTER_WORDS):
-            line = _pattern(_COUNTERS).sub(MASK, line)
-        if not words.isdisjoint(_CLOCK_WORDS) or _CLOCK_SIGNS.search(line):
-            line = _pattern(_CLOCKS).sub(MASK, line)
-    if b"no" in words:
-        line = _pattern(_NONE_YET).sub(MASK, line)
-    if not line.isascii() and _CHINESE_SIGNS.search(line):
-        line = _pattern(_CHINESE).sub(MASK, line)
-    if b"at" in words or b"dot" in words:
-        line = _AT_DOT.sub(lambda found: "@" if found[1].lower() == "at" else ".", line)
+    signs = [word.decode() for word in _WORDS.intersection(line.encode(errors="replace").translate(_TO_WORDS).split())]
+    if not line.isascii():
+        signs += [sign for sign in _OTHER_SIGNS if sign in line]
+    if _SECONDS.search(line):
+        signs.append(":")
+    if not signs:
+        return line
+    for n in sorted({n for sign in signs for n in _RULES_FOR[sign]}):
+        line = _compiled(_RULES[n][1]).sub(MASK, line)
     return line
 
 
-def undated(text: str) -> str:
-    """The text with its dates masked too, to recognise "6 days ago" when it has aged into "3 March"."""
-    return _pattern((rf"(?:on )?(?:{_DAY}|{_DAY_NAME})(?:,? (?:at )?{_TIME})?",)).sub(MASK, text)
-
-
 @cache
-def _pattern(choices: tuple[str, ...]) -> re.Pattern[str]:
-    """Compiled on first use, since most runs need none of them."""
-    return re.compile(rf"(?<![a-z\d])(?:{'|'.join(choices)})", re.I)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, since most runs need few of the rules."""
+    return re.compile(rf"(?<![a-z\d])(?:{pattern})", re.I)

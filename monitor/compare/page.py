@@ -49,7 +49,7 @@ def compare_page(old: tuple[Block, ...], new: tuple[Block, ...], memory: bytes, 
     known.former.pop(version, None)
     former = dict([*known.former.items(), (fingerprint(old), int(now))][-REMEMBERED:])
     return PageVerdict(
-        diff=describe(edits.old, edits.new),
+        diff=describe(edits.old, edits.new) or None,
         changed_text="\n".join(edits.added + edits.removed),
         memory=_pack(_Memory(former, flaps=known.flaps if returned else 0)),
     )
@@ -62,8 +62,7 @@ def page_diff(old: tuple[Block, ...], new: tuple[Block, ...]) -> str:
 
 
 def _has_collapsed(edits: Edits) -> bool:
-    lost, gained, whole = (sum(map(len, lines)) for lines in (edits.removed, edits.added, edits.old))
-    return lost > whole * COLLAPSE and gained < len("Loading, please wait...") and lost > 10 * gained
+    return not edits.added and sum(map(len, edits.removed)) > sum(map(len, edits.old)) * COLLAPSE
 
 
 def _recall(memory: bytes, now: float) -> _Memory:

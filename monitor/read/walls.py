@@ -65,7 +65,8 @@ _BLOCK = _Wall(
     r"|(拒绝|禁止)访问|访问(被拒绝|受限|被拦截)|网站防火墙|zugriff verweigert|accès (refusé|interdit)|acceso denegado",
     r"requested url was rejected|you (don.t|do not) have permission to access|request unsuccessful"
     r"|your (ip|ip address|request|access) (has been|was|is) (temporarily )?(blocked|banned|denied)"
-    r"|(访问|请求|操作)(过于|太)频繁|(访问|请求).{0,12}被.{0,8}(拦截|阻断)|ihre? (ip-adresse|zugriff) wurde (gesperrt|blockiert)"
+    r"|(访问|请求|操作)(过于|太)频繁|(访问|请求).{0,12}被.{0,8}(拦截|阻断)"
+    r"|ihre? (ip-adresse|zugriff) wurde (gesperrt|blockiert)"
     r"|(adresse ip|accès|requête) a été bloquée?",
     "the site has blocked this request; check less often (`every`, `host_delay`), try its feed, or ask its owner",
     passing=True,
@@ -75,7 +76,8 @@ _CONSENT = _Wall(
     r"|(cookie-)?(zustimmung|einwilligung)|bevor sie .*(fortfahren|weitergehen)|avant (de continuer|d.accéder).*"
     r"|在您?继续.{0,20}之前",
     r"(accept|consent to) .{0,30}cookies (in order )?to (continue|access|view)|to continue.{0,30} accept .{0,20}cookies"
-    r"|mit werbung (weiter)?lesen|um fortzufahren.{0,50}(cookies|zustimm)|accepte[rz] les cookies pour (continuer|accéder)"
+    r"|mit werbung (weiter)?lesen|um fortzufahren.{0,50}(cookies|zustimm)"
+    r"|accepte[rz] les cookies pour (continuer|accéder)"
     r"|(同意|接受).{0,12}cookie.{0,6}继续",
     "the site asks for consent before it shows the page; agree in your own browser and give its `cookies`",
 )
@@ -96,10 +98,12 @@ _ERROR = _Wall(
     passing=True,
 )
 _LOGIN = _Wall(
-    r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?|(401 )?(unauthorized|auth\w+ required)"
+    r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?"
+    r"|(401 )?(unauthorized|auth\w+ required)"
     r"|(请|用户|会员|账号)?登[录錄入]|.{0,12}统一身份认证.{0,4}|anmeld(en|ung)|einloggen|connexion|se connecter"
     r"|identifiez-vous|iniciar sesión",
-    r"(log|sign)(ged|ed)? ?in to (continue|view|see|access) ?(this|the|\.|$)|session has expired|请先登录|登录后(才能|可)?(查看|访问)"
+    r"(log|sign)(ged|ed)? ?in to (continue|view|see|access) ?(this|the|\.|$)|session has expired"
+    r"|请先登录|登录后(才能|可)?(查看|访问)"
     r"|melden sie sich an, um|sie müssen angemeldet sein|(connectez-vous|vous connecter) pour (continuer|accéder|voir)",
     "the site asks for a login; give the source `login` or `cookies`, or renew them",
 )
@@ -146,7 +150,7 @@ def _wall_by_heading(root: Element) -> _Wall | None:
     titles = _TITLE_PARTS.split((root.findtext("head/title") or "")[:BRIEF])
     heading = root.find(".//h1")
     if heading is not None and not any(map(_is_overlay, heading.iterancestors())):
-        titles.append(text_of(heading)[:BRIEF])
+        titles.append(_TITLE_PARTS.sub(" ", text_of(heading)[:BRIEF]))
     titles = [one_line(title.replace(":", " ")).casefold().strip(" .…!?。！") for title in titles]
     wall = next((wall for wall in _WALLS if any(re.fullmatch(wall.heading, title) for title in titles)), None)
     # "Anmeldung" also heads the page on how to enrol, which asks for no password.

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from monitor.blocks import under
 from monitor.model import Block, Document, Source, SourceError, UsageError
-from monitor.read.page.places import place
 from monitor.text import digest, one_line
 
 MAX_PDF_PAGES = 1000  # pypdf takes tens of milliseconds a page, and other sources are waiting
@@ -83,7 +83,7 @@ def _flatten(value: Any, path: str, owner: str, ignored: frozenset[str]) -> Iter
         if own:
             record = ", ".join(f"{key}: {_shown(value[key])}" for key in own)
             yield Block(one_line(f"{path}: {record}"), place=owner)
-            owner = place(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
+            owner = under(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
         for key in sorted(set(keys) - set(own)):
             yield from _flatten(value[key], paths[key], owner, ignored)
     elif isinstance(value, list) and not all(isinstance(item, int | float) for item in value):

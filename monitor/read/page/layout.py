@@ -131,7 +131,7 @@ def _follows_a_link(node: Element) -> bool:
         before is not None
         and before.tag == "a"
         and not (before.tail or "").strip()
-        and before.get("href") != node.get("href")
+        and (before.get("href") != node.get("href") or node.get("href") == "#")
     )
 
 

@@ -17,6 +17,8 @@ WIDGET = 300  # a share bar, advert or banner says no more than this outside its
 RAIL = 3000  # nor a footer or a rail of teasers more than this: an unclosed tag has swallowed the page
 MENU_ITEM = 40  # a link longer than this is a headline
 WIDGET_LINES = 4  # "Advertisement" speaks for this many lines, not for a column that happens to start with it
+BADGES = 2  # lines just above the title that belong to it: "Closed", "Full time"
+ENDS = 40  # lines searched at each end of a box, or deep nesting would have every line read again and again
 PICKER = 40  # a drop-down with more options lists languages or countries, not dates that can be booked
 
 # Shares of the text.
@@ -35,6 +37,7 @@ def margins(layout: Layout, *, selected: bool) -> list[str]:
             page.mark(range(box.start, box.end), reason)
     if not selected and layout.boxes:
         page.mark(page.outskirts(), "outside the content")
+        page.mark(page.labels_above_the_title(), "header")
         page.mark(page.controls(), "control")
     return page.reasons
 
@@ -53,8 +56,10 @@ class _Page:
         self.main = max(self.mains, key=lambda box: _sum(self.sizes, box), default=None)
         titles = [box for box in self.boxes if box.element.tag == "h1" and self.linked(box) < MOST]  # not a logo
         self.title = next((box for box in titles if self.main and _holds(self.main, box)), next(iter(titles), None))
-        cards = (range(box.start, box.end) for box in self.boxes if signs.name(box.element) == "cards")
-        self.cards = sum(self.lines[n].size for n in set().union(*cards))
+        self.cards, edge = 0, len(self.lines)
+        for box in reversed(self.boxes):
+            if box.end <= edge and signs.name(box.element) == "cards":
+                self.cards, edge = self.cards + _sum(self.sizes, box), box.start
 
     def mark(self, lines: Iterable[int], reason: str) -> None:
         for n in lines:
@@ -85,7 +90,7 @@ class _Page:
         name = signs.name(element)
         if self.asks_consent(box, name):
             return "consent banner"
-        brief = self.unlinked(box) <= WIDGET
+        brief = self.unlinked(box) <= WIDGET or (name == "widget" and element.find(".//select") is not None)
         if name in ("widget", "advert", "counter") and brief and element.tag not in ("h2", "h3", "h4"):
             anchor_only = not signs.named(element.get("class", "")) and _sum(self.prose, box)  # <section id=sharing>
             return None if anchor_only or self.is_the_page(box) else name
@@ -95,18 +100,16 @@ class _Page:
         return None
 
     def asks_consent(self, box: Box, name: str | None) -> bool:
-        if box.end - box.start < 2 and name != "consent banner":
+        """A banner has buttons, or stands apart from the content; a policy's section on cookies does neither."""
+        if _holds(box, self.main) or _holds(box, self.title):
             return False
-        short = _sum(self.sizes, box) <= 2 * WIDGET and box.end - box.start <= 2 * WIDGET_LINES
-        if not (short or name == "consent banner") or _holds(box, self.main) or _holds(box, self.title):
-            return False
-        lines = range(box.start, box.end)
-        says_so = signs.COOKIE_NOTICE.search(self.lines[box.start].text.casefold())
-        if name == "consent banner" and says_so and short and not self.is_inside(box):
-            return True
-        return bool(name == "consent banner" or says_so) and any(
-            signs.CONSENT_BUTTON.fullmatch(self.bare[n]) for n in lines
-        )
+        opening = self.lines[box.start : min(box.end, box.start + 2)]
+        if name == "consent banner":
+            notice = self.unlinked(box) <= WIDGET and any(signs.COOKIE_NOTICE.search(line.text) for line in opening)
+            has_button = any(signs.CONSENT_BUTTON.fullmatch(self.bare[n]) for n in _ends(box))
+            return has_button or (notice and not self.is_inside(box))
+        ends_in_button = len(opening) == 2 and signs.CONSENT_BUTTON.fullmatch(self.bare[box.end - 1])
+        return bool(ends_in_button) and self.unlinked(box) < RAIL and any("cookie" in x.text.lower() for x in opening)
 
     def is_inside(self, box: Box) -> bool:
         in_main = self.main is not None and _holds(self.main, box)
@@ -133,9 +136,7 @@ class _Page:
 
     def has_key_facts(self, box: Box) -> bool:
         """Job pages put the pay and the deadline beside the text."""
-        return self.linked(box) < LINKED and any(
-            signs.KEY_FACT.search(line.text) for line in self.lines[box.start : box.end]
-        )
+        return self.linked(box) < LINKED and any(signs.KEY_FACT.search(self.bare[n]) for n in _ends(box))
 
     def teasers(self, box: Box, name: str | None) -> str | None:
         if name == "cards" and self.cards < _sum(self.sizes, self.whole(box)) * CARDS:
@@ -168,10 +169,10 @@ class _Page:
         return "footer" if links and after < WIDGET and not _sum(self.prose, box) and self.is_sitemap(box) else None
 
     def has_small_print(self, box: Box) -> bool:
-        return any(map(signs.SMALL_PRINT.fullmatch, self.bare[box.start : box.end]))
+        return any(signs.SMALL_PRINT.fullmatch(self.bare[n]) for n in _ends(box))
 
     def is_sitemap(self, box: Box) -> bool:
-        return self.has_small_print(box) and all(line.linked <= MENU_ITEM for line in self.lines[box.start : box.end])
+        return self.has_small_print(box) and all(self.lines[n].linked <= MENU_ITEM for n in _ends(box))
 
     def outskirts(self) -> list[int]:
         """The lines before and after the content that are no part of it."""
@@ -198,12 +199,25 @@ class _Page:
             if n not in self.spared and (_is_menu_item(self.lines[n]) or (banners and n < core.start))
         ]
 
+    def labels_above_the_title(self) -> list[int]:
+        """Stray words of a header that does not say what it is. Those next to the title are its badges and kickers."""
+        above = range(self.title.start - BADGES if self.title else 0)
+        lines = [n for n in above if not self.reasons[n] and n not in self.spared]
+        if sum(self.lines[n].size for n in lines) > self.sizes[-1] * (1 - CORE):
+            return []
+        return [n for n in lines if self.lines[n].size <= MENU_ITEM and not any(map(str.isdigit, self.lines[n].text))]
+
     def controls(self) -> list[int]:
         return [n for n, text in enumerate(self.bare) if signs.CONTROL.fullmatch(text)]
 
 
 def _sum(running: list[int], box: Box) -> int:
     return running[box.end] - running[box.start]
+
+
+def _ends(box: Box) -> list[int]:
+    lines = range(box.start, box.end)
+    return [*lines[:ENDS], *lines[ENDS:][-ENDS:]]
 
 
 def _holds(outer: Box, inner: Box | None) -> bool:

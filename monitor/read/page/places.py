@@ -1,8 +1,8 @@
 """What each line belongs to. "Open" under "Pool" is not the same statement as "Open" under "Gym"."""
 
+from monitor.blocks import under
 from monitor.read.html import Element
 from monitor.read.page.layout import Box, Layout
-from monitor.text import digest
 
 RECORD_LINES = 8  # a repeated box with more lines is a section or column, whose first line names nothing
 
@@ -10,19 +10,15 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "cap
 _LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
 
 
-def place(label: str) -> str:
-    return f"{digest(label) & 0xFFFFFFFF:x}"
-
-
 def places(layout: Layout) -> list[str]:
-    """For each line, a hash of the heading above it, or of the first line of the card that holds it."""
+    """For each line, the heading above it, or the first line of the card that holds it."""
     lines = layout.lines
-    found = [""] * len(lines)
+    found: list[str | None] = [None] * len(lines)
     headings: list[Box] = []  # those whose section has not been closed yet
     for box in layout.boxes:  # children first, so the nearest owner wins
         if box.element.tag in _HEADINGS:
             headings.append(box)
-            found[box.start : box.end] = ["heading"] * (box.end - box.start)
+            found[box.start : box.end] = [""] * (box.end - box.start)
             continue
         inside: list[Box] = []
         while headings and headings[-1].start >= box.start:
@@ -36,12 +32,12 @@ def places(layout: Layout) -> list[str]:
                 end = heading.start
         elif 1 < box.end - box.start <= RECORD_LINES and _is_record(box.element):
             _claim(found, box.start, box.end, lines[box.start].text)
-    return found
+    return [place or "" for place in found]
 
 
-def _claim(found: list[str], start: int, end: int, label: str) -> None:
-    owner = place(label)
-    found[start:end] = [nearer or owner for nearer in found[start:end]]
+def _claim(found: list[str | None], start: int, end: int, label: str) -> None:
+    owner = under(label)
+    found[start:end] = [owner if nearer is None else nearer for nearer in found[start:end]]
 
 
 def _is_record(element: Element) -> bool:

@@ -52,13 +52,16 @@ WIDGET_LABEL = re.compile(
 )
 CONTROL = re.compile(
     r"(sign|log) ?(in|up|out)|skip to .{1,25}|back to top|loading|print( this page)?|share|tweet|copy( link)?|copied"
-    r"|tweets by .{1,40}|select language|(was this|did this) .{0,30}(helpful|question)|advertisement"
+    r"|tweets by .{1,40}|select language|powered by( \w+){0,3}|(show|see|load) (more|less)|menu|search"
+    r"|(was this|did this) .{0,30}(helpful|question)|advertisement"
     r"|(copyright ?)?© ?.{0,120}|copyright (\(c\) )?\d{4}.{0,120}|登录|注册|打印(本页)?|返回顶部|加载中|版权所有.{0,60}"
     r"|anmelden|drucken|teilen|se connecter|imprimer|partager"
 )
 CONSENT_BUTTON = re.compile(
     r"(accept|allow|agree|i (agree|accept|understand)|got it|ok|okay|reject|decline|(alle )?(akzeptieren|ablehnen)"
-    r"|zustimmen|(tout |j.)?(accepter?|refuser))( all)?( cookies)?|(全部)?(同意|接受|拒绝)(全部)?|我?知道了"
+    r"|zustimmen|(tout |j.)?(accepter?|refuser))( all)?( cookies)?"
+    r"|(全部)?(同意|接受|拒绝)(全部)?|我?知道了"
+    r"|(save|confirm|manage|cookie) (my )?(preferences|settings|choices)( and close)?"
 )
 SMALL_PRINT = re.compile(
     r"privacy( policy| notice)?|terms( of (use|service)| (and|&) conditions)?|imprint|sitemap|.{0,40}©.*"
@@ -67,10 +70,11 @@ SMALL_PRINT = re.compile(
 
 # These are looked for anywhere in a line.
 COOKIE_NOTICE = re.compile(
-    r"(we|site) uses? cookies|(verwende[nt]|nutz(en|t)) cookies|utilis\w+ des cookies|使用 ?cookie"
+    r"(we|site) uses? cookies|(verwende[nt]|nutz(en|t)) cookies|utilis\w+ des cookies|使用 ?cookie", re.I
 )
 KEY_FACT = re.compile(
-    r"deadline|closing date|closes|apply by|salary|opening hours|截止|薪|frist|gehalt|öffnungszeiten|date limite|salaire",
+    r"deadline|closing date|closes|apply by|salary|opening hours|截止|薪"
+    r"|frist|gehalt|öffnungszeiten|date limite|salaire",
     re.I,
 )
 ALERT = re.compile(r"\b(alerts?|emergency)\b", re.I)

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from monitor.compare.noise import MASK, calm
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Posted 2 hours ago · 130 views", "Posted 1 day ago · 1.2k views"),
+        ("Last updated: 1 month ago", "Last updated: over a year ago"),
+        ("Updated this week", "Updated over a week ago"),
+        ("Edited 3 days ago.", "Edited 4 days ago."),
+        ("Nurse, Leeds 30+ days ago", "Nurse, Leeds just now"),
+        ("5 min ago in News", "2 days ago in News"),
+        ("Clerk\n3h", "Clerk\n2d"),
+        ("No comments", "1 comment"),
+        ("Comments (3)", "Comments (14)"),
+        ("Views: 1,204", "Views: 1,377"),
+        ("Viewed 12 times", "Viewed 1,300 times"),
+        ("12 users online", "9 users online"),
+        ("Closes in 3 days", "Closes in 2 days, 4 hours"),
+        ("Page generated in 0.031 s", "Page generated in 0.12 s"),
+        ("Local time: 14:05", "Local time: 9:40 am"),
+        ("Today is Monday, 4 January 2027", "Today is Tuesday, 5 January 2027"),
+        ("Mon, 04 Jan 2027 14:03:22 GMT", "Tue, 05 Jan 2027 09:11:47 GMT"),
+        ("14:03:22 UTC", "14:09:51 UTC"),
+        ("© 2019–2026 Town", "© 2019–2027 Town"),
+        ("3分钟前 阅读量：1024", "昨天 12:30 阅读量：1.2万"),
+        ("来源：教务处 浏览次数：87次", "来源：教务处 浏览次数：103次"),
+        ("2小时前发布", "3天前发布"),
+        ("Aktualisiert vor 3 Minuten", "Aktualisiert vor einer Stunde"),
+        ("Publié il y a 2 jours · 14 vues", "Publié il y a une semaine · 120 vues"),
+    ],
+)
+def test_what_changes_by_itself_is_masked(before, after):
+    assert calm(before) == calm(after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The salary is 52,000 a year.",
+        "Applications close on 14 March 2027 at 17:00.",
+        "Deadline: 2027-03-14 23:59:59",
+        "Last updated: 3 March 2027",
+        "Version 2.4.1",
+        "3 places left",
+        "We reply in 30 days.",
+        "You must have graduated less than 2 years ago",
+        "The depot closed 12 years ago, and was sold.",
+        "You need 1,000 followers to apply.",
+        "Each member holds 200 shares.",
+        "Comments: 30 days after publication",
+        "Winning time 2:03:22",
+        "Open today",
+        "请于3天前提交材料",
+        "招聘人数：12",
+        "下载2027年招聘简章",
+    ],
+)
+def test_real_values_are_left_alone(text):
+    assert calm(text) == text
+
+
+def test_a_real_value_survives_beside_noise():
+    assert calm("Posted 2 hours ago · £52,000 · 130 views") == f"Posted {MASK} · £52,000 · {MASK}"
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(["12", "3.5", ":", " ", "\n", "March", "Salary", "年", "£", "-", "closes on"])))
+def test_text_with_no_telltale_word_is_never_masked(parts):
+    text = "Pay " + "".join(parts).replace(":", ": ")
+    assert calm(text) == text

@@ -1,0 +1,160 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from monitor.compare.page import page_diff
+from monitor.model import DAY
+from tests.watched import STORY, Watch, page
+
+OPEN, CLOSED = page("<p>The pool is open.</p>"), page("<p>The pool is closed.</p>")
+SCRAMBLED = "2a" + bytes(byte ^ 0x2A for byte in b"jobs@town.example").hex()
+
+
+def cards(*pairs, shape="<div class=card><h3>{}</h3><p>{}</p></div>"):
+    return "<div>" + "".join(shape.format(*pair) for pair in pairs) + "</div>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('<p class="a1">Fee: <b>10</b></p>', '<div id="x9"><span>Fee:</span>\n 10</div>'),
+        ("<p>One line. Another line.</p>", "<p>One line.</p><p>Another line.</p>"),
+        ("<p>The mayor's office - room 2</p>", "<p>The mayor’s office – room&nbsp;2\u200b</p>"),
+        ("<p>Posted 2 hours ago · 130 views</p>", "<p>Posted 3 hours ago · 147 views</p>"),
+        ("<p>Posted 6 days ago</p>", "<p>Posted on 3 March</p>"),
+        ("<p>By Ann</p>", "<p>By Ann · 3 comments</p>"),
+        ("<ul><li>Maps<li>Deeds<li>Wills</ul>", "<ul><li>Wills<li>Maps<li>Deeds</ul>"),
+        (cards(("Pool", "Open"), ("Gym", "Closed")), cards(("Gym", "Closed"), ("Pool", "Open"))),
+        (
+            cards(("1 hour ago", "Maps"), ("2 hours ago", "Deeds"), shape="<div><div>{}</div><p>{}</p></div>"),
+            cards(("1 hour ago", "Deeds"), ("2 hours ago", "Maps"), shape="<div><div>{}</div><p>{}</p></div>"),
+        ),
+        ('<p><a href="/a">Maps</a><a href="/b">Deeds</a></p>', '<p><a href="/b">Deeds</a><a href="/a">Maps</a></p>'),
+        ("<p>Write to jobs@town.example</p>", "<p>Write to jobs [at] town [dot] example</p>"),
+        (
+            '<p>Write to <a href="mailto:jobs@town.example">jobs@town.example</a></p>',
+            f'<p>Write to <a href="/cdn-cgi/l/email-protection" data-cfemail="{SCRAMBLED}">[email protected]</a></p>',
+        ),
+        ('<a href="/v1/form.1a2b3c4d.pdf?t=1">Form</a>', '<a href="//cdn.example/form.9f8e7d6c.pdf?t=2">Form</a>'),
+        ('<a href="/apply;jsessionid=1">Apply</a>', '<a href="https://click.example/r/77">Apply</a>'),
+    ],
+)
+def test_noise_in_the_content_is_silent(old, new):
+    for first, second in ((old, new), (new, old))[: 1 if "6 days" in old else 2]:
+        watch = Watch(page(first))
+        assert watch.check(page(second)) is None
+        assert not watch.verdict.unsettled and watch.memory == b""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("<p>Pay: 52,000</p>", "<p>Pay: 52,001</p>", "[-52,000-]{+52,001+}"),
+        ("<p>Apply by 14 March</p>", "<p>Apply by 21 March</p>", "[-14-]{+21+} March"),
+        ("<p>Nous procederons</p>", "<p>Nous procéderons</p>", "{+procéderons+}"),
+        ("", '<a href="/form">Form</a>', "{+Form+}"),
+        ("<p>Apply here</p>", '<p>Apply <a href="/apply">here</a></p>', "https://town.example/apply"),
+        ('<a href="/fees-2026.pdf">Fees</a>', '<a href="/fees-2027.pdf">Fees</a>', "fees-2027.pdf"),
+        ("<p>Evening class</p>", "<p><s>Evening class</s></p>", "~~"),
+        ("<button>Apply now</button>", "<button>Closed</button>", "{+Closed+}"),
+        (
+            "<details><summary>Fee</summary><p hidden>10</p></details>",
+            "<details><summary>Fee</summary><p hidden>12",
+            "12",
+        ),
+        ("<p><b>Open</b><b hidden>Shut</b>", "<p><b hidden>Open</b><b>Shut</b>", "[-Open-]{+Shut+}"),
+        ("<table><tr><td>Maps<td>✓<td></table>", "<table><tr><td>Maps<td><td>✓</table>", "Maps"),
+        ("<table><tr><td>1<td>25</table>", "<table><tr><td>12<td>5</table>", "12"),
+        ("<p>Rooms 1 25</p>", "<p>Rooms 12 5</p>", "12"),
+        ("<select><option>4 May</select>", "<select><option>4 May<option>9 May</select>", "{+9 May+}"),
+        (
+            "<h2>Full</h2><p>Yoga<p>Judo<h2>Free</h2><p>Chess",
+            "<h2>Full</h2><p>Yoga<h2>Free</h2><p>Judo<p>Chess",
+            "Judo",
+        ),
+    ],
+)
+def test_the_smallest_real_edit_alerts_at_once(old, new, shown):
+    assert shown in Watch(page(old)).check(page(new))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "<div class=card><h3>{}</h3><p>{}</p></div>",
+        "<div class=row><div>{}</div><div>{}</div></div>",
+        "<dt>{}</dt><dd>{}</dd>",
+        "<table><tr><td>{}</td><td>{}</td></tr></table>",
+    ],
+)
+def test_two_values_that_change_places_are_an_edit(shape):
+    watch = Watch(page(cards(("Pool", "Open"), ("Gym", "Closed"), shape=shape)))
+    diff = watch.check(page(cards(("Pool", "Closed"), ("Gym", "Open"), shape=shape)))
+    assert "Open" in diff and "Closed" in diff
+
+
+def test_an_edit_amid_noise_is_shown_without_it():
+    watch = Watch(page("<p>Pay 52,000 · 130 views</p><ul><li>Maps<li>Deeds</ul>", after="<aside>Sunny</aside>"))
+    diff = watch.check(page("<p>Pay 57,000 · 147 views</p><ul><li>Deeds<li>Maps</ul>", after="<aside>Rain</aside>"))
+    assert diff == "Pay [-52,000-]{+57,000+} · …"
+    assert "Pay 57,000" in watch.verdict.changed_text and "harbour" not in watch.verdict.changed_text
+
+
+def test_a_value_that_changes_at_every_check_alerts_every_time():
+    watch = Watch(page("<p>Cases: 0</p>"))
+    assert all(f"{{+{n}+}}" in watch.check(page(f"<p>Cases: {n}</p>")) for n in range(1, 40))
+    assert len(watch.memory) < 100
+
+
+def test_flapping_between_cached_copies_alerts_once():
+    watch = Watch(OPEN)
+    assert sum(bool(watch.check({"o": OPEN, "c": CLOSED}[copy])) for copy in "cocoocooocoococ") == 1
+
+
+def test_a_real_toggle_alerts_each_time_on_the_second_look():
+    watch = Watch(OPEN)
+    assert watch.check(CLOSED)
+    for state in (OPEN, CLOSED) * 4:
+        assert watch.check(state) is None and watch.verdict.unsettled
+        assert watch.check(state) and not watch.verdict.unsettled
+
+
+def test_a_revert_alerts_even_after_much_flapping():
+    watch = Watch(OPEN)
+    for state in (CLOSED, OPEN) * 20 + (CLOSED,):
+        watch.check(state)
+    assert sum(bool(watch.check(OPEN)) for _ in range(20)) == 1
+
+
+def test_a_return_long_after_is_told_at_once():
+    watch = Watch(OPEN)
+    watch.check(CLOSED)
+    assert watch.check(OPEN, after=DAY)
+
+
+def test_a_page_caught_half_built_is_silent_but_one_that_stays_emptied_alerts():
+    watch, emptied = Watch(OPEN), page(story="<h1>Archivist</h1>")
+    assert watch.check(emptied) is None and watch.check(OPEN) is None
+    assert sum(bool(watch.check(emptied)) for _ in range(5)) == 1
+
+
+def test_text_that_a_redesign_moves_out_of_the_margins_is_no_edit():
+    hours = "<p>Our front desk is on the ground floor.</p>"
+    assert Watch(page(after=f"<aside>{hours}</aside>")).check(page(hours, holder="div")) is None
+
+
+def test_a_counter_that_the_user_selected_is_watched():
+    assert Watch(page("<p id=n>130 views</p>"), select="#n").check(page("<p id=n>147 views</p>"))
+
+
+def test_any_two_versions_can_be_compared():
+    first, last = Watch(OPEN).stored, Watch(CLOSED).stored
+    assert page_diff(first, last) == "The pool is [-open-]{+closed+}."
+    assert page_diff(first, first) == ""
+
+
+@settings(derandomize=True, deadline=None)
+@given(*[st.lists(st.sampled_from(["Maps", "Deeds", "Fee 10", "Fee 12", "Open", "通知"]), max_size=8)] * 2)
+def test_a_list_alerts_exactly_when_its_items_differ(old, new):
+    first, second = (page(story=STORY + "<ul>" + "".join(f"<li>{x}" for x in items)) for items in (old, new))
+    assert bool(Watch(first).check(second)) == (sorted(old) != sorted(new))

@@ -1,0 +1,227 @@
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pypdf import PdfWriter
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+from monitor.blocks import watched
+from monitor.model import SourceError, UsageError
+from monitor.read.walls import Shell
+from tests.watched import MENU, STORY, Watch, page
+
+TEASER = '<a href="/other">NOISE about the ferry and its winter timetable</a>'
+LINKS = f"<ul><li>{TEASER}<li>{TEASER}</ul>"
+
+
+def text_of(body, **keys):
+    return "\n".join(block.text for block in watched(Watch(body, **keys).stored))
+
+
+def pdf(*pages, password=None):
+    writer = PdfWriter()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    fonts = DictionaryObject(
+        {NameObject("/F"): DictionaryObject({NameObject(k): NameObject(v) for k, v in font.items()})}
+    )
+    for lines in pages:
+        sheet, stream = writer.add_blank_page(600, 800), StreamObject()
+        stream.set_data(("BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) '" for line in lines) + " ET").encode())
+        sheet[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+        sheet.replace_contents(stream)
+    if password:
+        writer.encrypt(password)
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("holder", ["main", "div"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"before": f"<header>NOISE{MENU}</header>"},
+        {"before": '<div class="promoBanner">NOISE: everything is half price until Friday</div>'},
+        {"before": f'<div class="top-menu">{LINKS}</div>'},
+        {"after": "<aside><p>NOISE of the day</p></aside>"},
+        {"after": '<div role="dialog">NOISE</div>'},
+        {"after": '<div id="cookie-bar">We use cookies. NOISE <button>Accept all</button></div>'},
+        {"after": "<div><p>Wir verwenden Cookies. NOISE</p><button>Alle akzeptieren</button></div>"},
+        {"after": '<div><a href="/n">NOISE</a><a href="/t">Terms</a><a href="/p">Privacy</a></div>'},
+        {"extra": '<div class="share-buttons">NOISE on the network</div>'},
+        {"extra": '<div class="ad-slot">NOISE: buy a sofa</div>'},
+        {"extra": "<div><small>Advertisement</small><p>NOISE: buy a sofa</p></div>"},
+        {"extra": '<p>By Ann <span class="view-count">NOISE</span></p>'},
+        {"extra": f'<div class="related-posts">{LINKS}</div>'},
+        {"extra": f'<div class="teaser">{TEASER}</div>'},
+        {"extra": f"<h2>You may also like</h2>{LINKS}"},
+        {"extra": f"<div><h3>相关阅读</h3>{LINKS}</div>"},
+        {"extra": f'<div id="translate_box"><select>{"<option>NOISE language" * 90}</select></div>'},
+    ],
+)
+def test_margins_are_not_watched(part, holder):
+    text = text_of(page(**part, holder=holder))
+    assert "NOISE" not in text and "Events" not in text and "harbour papers" in text
+
+
+@pytest.mark.parametrize("holder", ["main", "div"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"extra": '<section id="cookies"><h2>Cookies</h2><p>KEPT for a year.</p></section>'},
+        {"extra": '<section id="how-we-share-your-data"><p>KEPT private.</p></section>'},
+        {"extra": '<div class="post tag-social has-sidebar">KEPT</div>'},
+        {"extra": '<ul class="menu"><li>KEPT soup, 4.50<li>Bread, 2.00</ul>'},
+        {"extra": '<div class="card"><div class="card-header">KEPT</div><p>Body</p></div>'},
+        {"extra": '<div class="card"><p>Body</p><div class="card-footer"><a href="/a">KEPT</a></div></div>'},
+        {"extra": '<div class="related"><a href="/rules.pdf">KEPT rules</a></div>'},
+        {"extra": "<article><aside>KEPT in a call-out</aside><footer>Revised in May</footer></article>"},
+        {"extra": "<p>(c) KEPT as the third clause</p>"},
+        {"extra": '<ul><li><a href="/a">KEPT</a><li><a href="/b">Results</a></ul>'},
+        {"extra": f'<div class="teaser">{TEASER.replace("NOISE", "KEPT")}</div>' * 9},
+        {"before": '<div class="alert">KEPT: the reading room is closed today because of flooding.</div>'},
+        {"after": "<aside><p>Deadline: KEPT May</p></aside>"},
+        {"story": f'<div class="sidebar-layout">{STORY}KEPT</div>'},
+        {"story": f"<header><h1>KEPT</h1></header>{STORY}"},
+    ],
+)
+def test_content_that_only_looks_like_a_margin_is_watched(part, holder):
+    assert "KEPT" in text_of(page(**part, holder=holder))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<nav>{MENU}<div>{STORY}KEPT</div>",
+        f"<main><p>Welcome</p></main><div>{STORY}KEPT</div>",
+        f'<p>KEPT notice</p>{STORY}<a href="/a">Form</a>',
+        f"<table><tr><td>{MENU}</td><td>{STORY * 2}KEPT</td></tr></table>",
+    ],
+)
+def test_careless_markup_loses_no_content(body):
+    assert "KEPT" in text_of(body)
+
+
+@pytest.mark.parametrize(
+    ("select", "ignore"), [("#pay", ("i",)), ("//p[@id='pay']", ("//i",)), ("#pay, #pay b", ("//i/text()",))]
+)
+def test_select_and_ignore_take_css_and_xpath(select, ignore):
+    assert text_of(page("<p id=pay>Pay <i>now</i> <b>10</b></p>"), select=select, ignore=ignore) == "Pay 10"
+
+
+def test_select_reaches_margins_and_attributes():
+    assert text_of(page(), select="footer") == "Privacy"
+    assert text_of(page(), select="//footer/a/@href") == "/privacy"
+
+
+def test_a_select_that_matches_nothing_is_an_error_but_an_empty_match_is_not():
+    with pytest.raises(SourceError, match="'#gone' matches nothing"):
+        Watch(page(), select="#gone")
+    assert "Flood" in Watch(page("<p id=n></p>"), select="#n").check(page("<p id=n>Flood</p>"))
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("", "blank"),
+        (page(story=""), "gone blank"),
+        (page(story="", before="<p>Welcome to town</p>"), "gone blank"),
+        (page(story="Loading…"), "gone blank"),
+        ("<center><h2>You are number 212 in the queue</h2></center>", "number 212"),
+        ("<title>Just a moment...</title><h1>town.example</h1>", "challenge"),
+    ],
+)
+def test_a_stand_in_for_a_known_page_is_refused(body, message):
+    with pytest.raises(SourceError, match=message):
+        Watch(page()).read(body)
+
+
+def test_a_shell_is_refused():
+    with pytest.raises(Shell):
+        Watch('<div id="root"></div><script src="/app.js"></script>')
+
+
+def test_a_short_notice_in_the_usual_template_is_an_edit():
+    assert "has been filled" in Watch(page()).check(page(story="<p>This position has been filled.</p>"))
+
+
+def test_a_redesign_is_learned_and_is_no_edit():
+    watch = Watch(page())
+    redesign = "<section class=x><x-copy>" + STORY.replace("<p>", "<div class=y>").replace("</p>", "</div>")
+    assert watch.read(redesign).relearned
+    assert watch.check(redesign) is None
+
+
+def test_preview_says_what_is_watched_and_what_is_not():
+    notes = " ".join(Watch(page(), ignore=(".gone",)).read(page(), explain=True).notes)
+    assert "from 'Archivist'" in notes and "menu (3)" in notes and "'.gone' matches nothing" in notes
+
+
+def test_a_pdf_is_read_whatever_its_label_and_reflowing_is_no_edit():
+    watch = Watch(pdf(["The fee is 10 and", "is due in May.", "1"], ["Bring a pen.", "2"]), "application/octet-stream")
+    assert watch.check(pdf(["The fee is 10", "1"], ["and is due in May.", "Bring a pen.", "2"])) is None
+    assert "[-10-]{+12+}" in watch.check(pdf(["The fee is 12 and", "is due in May.", "Bring a pen."]))
+
+
+@pytest.mark.parametrize("body", [pdf(["Fee"])[:200], pdf(["Fee"], password="secret")], ids=["cut", "locked"])
+def test_an_unreadable_pdf_is_an_error(body):
+    with pytest.raises(SourceError, match="PDF is damaged"):
+        Watch(body, "application/pdf")
+
+
+def test_a_file_with_no_text_is_watched_by_its_checksum():
+    assert "checksum" in Watch(b"PK\3\4\0\0one", "application/zip").check(b"PK\3\4\0\0two")
+    assert "checksum" in Watch(pdf([]), "application/pdf").check(pdf([], []))
+
+
+def test_plain_text_keeps_its_angle_brackets_and_ignores_line_ends():
+    watch = Watch("Keep x <b> 3\nFee 10\n", "text/plain")
+    assert watch.check("\ufeffKeep x <b> 3\r\n\r\nFee 10") is None
+    assert "{+i+}" in watch.check("Keep x <i> 3\nFee 10\n")
+
+
+def test_json_order_and_formatting_are_no_edits():
+    watch = Watch('{"fee": 10.0, "rooms": [{"id": 1, "open": true}, {"id": 2, "open": false}]}', "text/html")
+    assert watch.check('{\n "rooms": [{"open": false, "id": 2}, {"open": true, "id": 1}], "fee": 10}') is None
+    assert "[-true-]{+false+}" in watch.check(
+        '{"fee": 10, "rooms": [{"id": 1, "open": false}, {"id": 2, "open": false}]}'
+    )
+
+
+def test_json_values_that_change_owner_are_an_edit():
+    def rooms(first, second):
+        return json.dumps([{"id": 1, "state": {"is": first}}, {"id": 2, "state": {"is": second}}])
+
+    assert Watch(rooms("open", "shut"), "application/json").check(rooms("shut", "open"))
+
+
+def test_json_takes_jmespath_in_select_and_paths_in_ignore():
+    body = '{"at": 5, "rooms": [{"id": 1, "load": 7}]}'
+    assert text_of(body, select="rooms[0].load") == "7"
+    assert text_of(body, ignore=("at", "rooms[*].load")) == "rooms[]: id: 1"
+    with pytest.raises(SourceError, match="matches nothing"):
+        Watch(body, select="halls")
+    with pytest.raises(UsageError, match="JMESPath"):
+        Watch(body, select="#rooms")
+
+
+@pytest.mark.parametrize("body", ['{"rooms": [1, ', "[" * 100_000], ids=["cut", "deep"])
+def test_broken_json_is_an_error(body):
+    with pytest.raises(SourceError, match="JSON"):
+        Watch(body, "application/json")
+
+
+TAGS = "main nav h1 h2 p tr td table a s pre aside footer select option dt script".split()  # noqa: SIM905
+SOUP = [*(f"<{tag}>" for tag in TAGS), *(f"</{tag}>" for tag in TAGS), "<a href=/x>", "<div class=ad>", "word ", "\n"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(SOUP), max_size=30))
+def test_any_tag_soup_reads_the_same_twice_or_is_refused(parts):
+    try:
+        watch = Watch("".join(parts))
+    except SourceError as error:
+        assert "blank" in str(error) or isinstance(error, Shell)
+    else:
+        assert watch.check("".join(parts)) is None
