@@ -48,6 +48,10 @@ def parse(document: Document) -> Element:
         raise SourceError("the page is blank", passing=True)
     if any("Excessive depth" in error.message for error in parser.error_log):
         raise SourceError(f"the page nests elements more than {MAX_DEPTH:,} deep, so the rest of it cannot be read")
+    body = root.find("body")
+    for overflow in list(root.itersiblings("html")):  # an included fragment often ends the page early with </html>
+        overflow.tag = "div"
+        (root if body is None else body).append(overflow)
     return root
 
 

@@ -10,7 +10,7 @@ from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Learned
 from monitor.read.lists.places import Zone
-from monitor.read.lists.rows import MAX_HEIGHT
+from monitor.read.lists.rows import MAX_HEIGHT, above
 from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role, says_nothing_is_listed
 
 CONTENDERS = 12  # groups read closely; the rest can still join as kin
@@ -81,7 +81,8 @@ def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
     zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds[:1])}
     in_main = bool(seeds) and all(seed.place.in_main for seed in seeds)
     nearby = dict.fromkeys(g for g in groups if g.place.zone in zones and (g.place.in_main or not in_main))
-    peers = [g for g in ranked if seeds and g in nearby and g not in seeds and _is_peer(g, seeds[0], g.key in spurned)]
+    rivals = [g for g in ranked if seeds and g not in seeds and (g in nearby or _is_overflow(g, seeds[0]))]
+    peers = [group for group in rivals if _is_peer(group, seeds[0], group.key in spurned)]
 
     taken = _Taken()
     for group in (*seeds, *peers):
@@ -107,7 +108,7 @@ def _take_siblings(taken: "_Taken", lists: list[Group], groups: Iterable[Group],
             if first.place.template == chosen.place.template and group is not chosen:
                 taken.add(group, (entry for entry in group.entries() if _has_headline(entry)))
             elif first.url not in taken.urls and (chosen.jobs or first.shape.form.split()[0] in hosts):
-                row = [first.element, *islice(first.element.iterancestors(), chosen.height)][-1]
+                row = above(first.element, chosen.height)
                 if (row.getparent(), row.tag) in among and not taken.owner(first) and not first.shape.index:
                     taken.add(
                         group,
@@ -188,6 +189,11 @@ def _is_peer(rival: Group, best: Group, spurned: bool) -> bool:
     """A group that was passed over before must do better, or it would come and go with its rows' wording."""
     good = rival.quality >= max(CONVINCING, best.quality * (1 if spurned else PEER_SHARE))
     return good and rival.jobs == best.jobs and (len(rival.links) > 1 or rival.jobs)
+
+
+def _is_overflow(group: Group, best: Group) -> bool:
+    """Some sites close <main> after the top stories."""
+    return group.place.zone is Zone.CONTENT and group.links[0].shape.form == best.links[0].shape.form
 
 
 def _is_misplaced(group: Group, best: Group) -> bool:

@@ -13,7 +13,8 @@ from monitor.read.lists.selectors import read_rows
 
 RIVALS_SHOWN = 4
 TITLES_SHOWN = 3
-LONGEST_PATH = 8  # steps in a selector that a person would still want to paste
+SPARE = 3  # a selector that names this many times the postings is not worth reading
+LONGEST_PATH = 5  # steps in a selector that a person would still want to paste
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 
@@ -43,47 +44,61 @@ def reasons(page: Page, choice: Choice) -> Iterator[str]:
 
 
 def _selector(page: Page, parts: list[list[Entry]], now: float) -> str:
-    """CSS where some names each part exactly, and otherwise an XPath by position."""
-    targets = [_targets(page, entries, now) for entries in parts]
-    wanted = {element for part in targets for element in part}
-    selectors = [next((css for css in _paths(part) if _names(page.root, css, part, wanted)), None) for part in targets]
-    if all(selectors):
-        return ", ".join(dict.fromkeys(filter(None, selectors)))
-    tree = page.root.getroottree()
-    return " | ".join(tree.getpath(element) for part in targets for element in part)
+    """The plainest CSS that, pasted as `items`, gives these postings and no others."""
+    wanted = {entry.link.url for part in parts for entry in part}
+
+    def gives(css: str) -> list[str | None]:
+        return [posting.url for posting in read_rows(select(page.root, css), page.base, Source(url=page.url), now)]
+
+    def fits(css: str, entries: list[Entry]) -> bool:
+        return (
+            len(select(page.root, css)) <= SPARE * len(wanted)
+            and {e.link.url for e in entries} <= set(gives(css)) <= wanted
+        )
+
+    selectors: list[str] = []
+    found: set[str | None] = set()
+    for part in parts:
+        if entries := [entry for entry in part if entry.link.url not in found]:
+            rows = [
+                next((e for e in entry.row if entry.link.element in e.iter("a")), entry.row[0]) for entry in entries
+            ]
+            links = [entry.link.element for entry in entries]
+            options = (css for exact in (False, True) for level in (rows, links) for css in _paths(level, exact))
+            one_by_one = (list(_paths([link], True))[-1] for link in links)
+            selectors.append(next((css for css in options if fits(css, entries)), None) or ", ".join(one_by_one))
+            found.update(gives(selectors[-1]))
+    return ", ".join(selectors)
 
 
-def _targets(page: Page, entries: list[Entry], now: float) -> list[Element]:
-    """The rows, if reading them as `items` leads to the same postings, and otherwise the links themselves."""
-    rows = [next((part for part in e.row if e.link.element in part.iter("a")), e.row[0]) for e in entries]
-    urls = [posting.url for posting in read_rows(rows, page.base, Source(url=page.url), now)]
-    return rows if urls == [entry.link.url for entry in entries] else [entry.link.element for entry in entries]
-
-
-def _names(root: Element, css: str, part: list[Element], wanted: set[Element]) -> bool:
-    return set(part) <= set(select(root, css)) <= wanted
-
-
-def _paths(elements: list[Element]) -> Iterator[str]:
-    """Ever longer selectors that all these elements match."""
+def _paths(elements: list[Element], exact: bool) -> Iterator[str]:
+    """Ever longer selectors that all these elements match. `exact` adds positions, which a site's next edit may shift."""
     steps: list[str] = []
     level = elements
-    while len(steps) < LONGEST_PATH and len({element.tag for element in level}) == 1:
-        steps.insert(0, _step(*level))
-        if len(steps) > 1 or "." in steps[0]:
-            yield " > ".join(steps)
+    while exact or len(steps) < LONGEST_PATH:
+        step = _step(*level)
+        if exact and "#" not in step and len(set(level)) == 1:
+            step += f":nth-child({sum(1 for _ in level[0].itersiblings(preceding=True)) + 1})"
+        steps.insert(0, step)
         parents = [parent for element in level if (parent := element.getparent()) is not None]
-        if len(parents) < len(level):
+        last = len(parents) < len(level) or (exact and "#" in step)
+        if last or (len(steps) <= LONGEST_PATH and (len(steps) > 1 or "." in step)):
+            path = " > ".join(steps)
+            yield path
+            if not exact and elements[0].tag != "a":
+                yield f"{path}:has(a)"  # a table's heading row has the same markup
+        if last:
             return
         level = parents
 
 
 def _step(*elements: Element) -> str:
     first = elements[0]
-    tag = first.tag if re.fullmatch(r"[a-z][a-z\d-]*", str(first.tag)) else "*"
+    named = re.fullmatch(r"[a-z][a-z\d-]*", str(first.tag)) and all(element.tag == first.tag for element in elements)
+    tag = str(first.tag) if named else "*"
     if len(set(elements)) == 1 and _NAME.fullmatch(name := first.get("id", "")):
         return f"{tag}#{name}"
-    shared = (
+    shared = [
         name for name in first.get("class", "").split() if all(name in e.get("class", "").split() for e in elements)
-    )
-    return ".".join([str(tag), *[name for name in shared if _NAME.fullmatch(name)][:2]])
+    ]
+    return ".".join([tag, *[name for name in shared if _NAME.fullmatch(name)][:2]])

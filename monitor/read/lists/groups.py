@@ -52,7 +52,11 @@ class Group:
         `cut` holds the pieces of rows already read: a card's picture, title and "More" are three groups with one row.
         """
         self.page, self.key, self.place = page, key, links[0].place
-        self.links = list({link.url: link for link in reversed(links)}.values())[::-1]
+        firsts: dict[str, Link] = {}
+        for before, link in zip([None, *links], links, strict=False):
+            if not (before and _is_variant(link, before)):
+                firsts.setdefault(link.url, link)
+        self.links = list(firsts.values())
         self._height, self._cut = height, cut
         self._entries: dict[int, Entry | None] = {}
 
@@ -60,11 +64,11 @@ class Group:
     def height(self) -> int:
         if self._height is not None and len(self.links) < 3:
             return self._height
-        return row_height(self.links[:60])
+        return row_height([link.element for link in self.links])
 
     @cached_property
     def rows(self) -> list[Row]:
-        return rows_of(self.links, self.height)
+        return rows_of([link.element for link in self.links], self.height)
 
     @cached_property
     def _columns(self) -> tuple[str, ...]:
@@ -133,6 +137,13 @@ def groups_of(page: Page, heights: dict[int, int]) -> list[Group]:
     keyed = {digest(f"{template} {zone:d} {index}") >> 31: links for (template, zone, index), links in members.items()}
     cut: dict[Row, list[Piece]] = {}
     return [Group(page, key, links, heights.get(key), cut) for key, links in keyed.items()]
+
+
+def _is_variant(link: Link, before: Link) -> bool:
+    """One link for phones and one for desktops, side by side, differing in their tracking."""
+    if link.element.getprevious() is not before.element or " query " in link.shape.form:
+        return False
+    return link.url.partition("?")[0] == before.url.partition("?")[0] and link.element.text == before.element.text
 
 
 def _promise(link: Link) -> float:

@@ -23,7 +23,7 @@ _BACK = re.compile(r"prev|newer|\bback\b|zurück|vorherige|précédent|anterior|
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage|pagenext", re.I)
 _NOT_A_PAGER = re.compile(r"calend|kalend|datepick|month|carousel|slide|swiper|slick|gallery|comment", re.I)
 _CALENDAR = re.compile(
-    r"[?&](?:\w*date|month|year|week|day|cal\w*|m)=[^&]|/(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?/?(?:$|\?)"
+    r"[?&](?:(?:month|year|week|day)=\w+|(?:\w*date|cal\w*|m)=\d{4}[\d-]*)|/(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?/?(?:$|\?)"
 )
 _PAGE_NUMBER = re.compile(r"(?:\b|_)(?:page\w{0,6}|p|pg|pn|seite|start|offset|from|index|list)[=/_-]?(\d{1,6})\b", re.I)
 _SHORT_LINKS = etree.XPath("//a[@href][string-length(normalize-space()) < 30]")

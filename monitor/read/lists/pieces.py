@@ -13,7 +13,7 @@ MAX_DEPTH = 40  # text nested deeper than this in a row is another row that was 
 
 # The first that matches wins, so "company-location" is a place and "company-title" no title.
 _ROLES = {
-    "unseen": r"sr-only|visually-?hidden|screen-reader(?:-text)?|material-(?:icons|symbols)|tooltip",
+    "unseen": r"sr-only|visually-?hidden|screen-reader(?:-text)?|material-(?:icons|symbols)|tooltip|share|social",
     "count": r"views|hits|likes|votes|(?:view|comment|like|share|click|read)s?-?(?:count|num)|comments?|countdown",
     "salary": r"salary|salaries|pay|wage|compensation|gehalt|salaire|薪\w*|月薪",
     "deadline": r"deadline|closing|closes|expires|expiry|valid-through|截止\w*",

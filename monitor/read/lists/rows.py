@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from monitor.read.html import Element
-from monitor.read.lists.links import Link
 from monitor.read.lists.places import HEADINGS, size_of
 
+SAMPLE = 60  # links that settle the height for a list of any length
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
 MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
@@ -17,9 +17,9 @@ _ITEMS = ("li", "tr", "article")
 Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
 
 
-def row_height(links: Sequence[Link]) -> int:
+def row_height(links: Sequence[Element]) -> int:
     """How far above each of these links, which lead to different pages, its row stands."""
-    chains = [[link.element, *islice(link.element.iterancestors(), MAX_HEIGHT)] for link in links]
+    chains = [[link, *islice(link.iterancestors(), MAX_HEIGHT)] for link in links[:SAMPLE]]
     shared = Counter(element for chain in chains for element in chain)
     heights = sorted(_height(chain, shared) for chain in chains)
     return heights[(len(heights) - 1) // 3]  # a section with a single row would pass for that row
@@ -47,12 +47,17 @@ def _is_section(parent: Element, child: Element) -> bool:
     if parent.tag in _ITEMS:
         return False
     headings = len(list(islice(parent.iter(*HEADINGS), 3)))
-    inner = next(child.iter(*HEADINGS), None) is not None and len(child) > 1
+    heading = next(child.iter(*HEADINGS), None)
+    inner = heading is not None and size_of(child) > size_of(heading)
     return (inner and headings > 1) or headings > 2 or size_of(parent) > LONE_ROW_SIZE
 
 
-def rows_of(links: Sequence[Link], height: int) -> list[Row]:
-    cores = [[link.element, *islice(link.element.iterancestors(), height)][-1] for link in links]
+def above(link: Element, height: int) -> Element:
+    return [link, *islice(link.iterancestors(), height)][-1]
+
+
+def rows_of(links: Sequence[Element], height: int) -> list[Row]:
+    cores = [above(link, height) for link in links]
     if not cores or (cores[0].tag not in ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)):
         return [(core,) for core in cores]
     taken = set(cores)

@@ -12,7 +12,7 @@ from monitor.read.lists.facts import columns_of, posting_from
 from monitor.read.lists.links import href_of
 from monitor.read.lists.pieces import pieces_of
 from monitor.read.lists.places import HEADINGS
-from monitor.read.lists.rows import Row
+from monitor.read.lists.rows import Row, row_height, rows_of
 from monitor.read.lists.titles import Title, title_of
 from monitor.read.lists.wording import is_label
 from monitor.text import one_line
@@ -49,20 +49,26 @@ def named_rows(root: Element, regions: list[Element], items: str) -> list[Elemen
     )
 
 
-def read_rows(rows: list[Element], base: str, source: Source, now: float) -> list[Posting]:
-    """A posting for each row that has a title, with or without a link."""
-    postings = []
+def read_rows(items: list[Element], base: str, source: Source, now: float) -> list[Posting]:
+    """A posting for each item that has a title, with or without a link. An item that is a link stands for its row."""
+    links = bool(items) and all(item.tag == "a" for item in items)
+    rows = rows_of(items, row_height(items)) if links else [(item,) for item in items]
     columns: dict[Element | None, tuple[str, ...]] = {}
-    for row in rows:
-        if row.getparent() not in columns or not columns[row.getparent()]:
-            columns[row.getparent()] = columns_of(row)
-        url, anchors = _own_link(row, base)
-        pieces = pieces_of((row,), columns[row.getparent()])
+    postings = []
+    for item, row in zip(items, rows, strict=True):
+        if item.tag == "tr" and item.find("td") is None:
+            continue
+        if not columns.get(parent := row[0].getparent()):
+            columns[parent] = columns_of(row[0])
+        url, anchors = _own_link(item, base)
+        pieces = pieces_of(row, columns[parent])
         title = title_of(pieces, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
-        posting = with_fields(posting_from(pieces, title, url, now, source.timezone), (row,), base, source, now)
-        if posting.title and not (row.tag == "tr" and row.find("td") is None):
-            postings.append(posting)
-    return postings
+        scope = (item,) if not links else (item, *(part for part in row if part is not item))
+        postings.append(with_fields(posting_from(pieces, title, url, now, source.timezone), scope, base, source, now))
+    # A page may show one posting twice, as a top story and again in its place.
+    return list(
+        {(p.url, p.title, p.location, None if p.url else n): p for n, p in enumerate(postings) if p.title}.values()
+    )
 
 
 def _own_link(row: Element, base: str) -> tuple[str | None, list[Element]]:
@@ -97,7 +103,7 @@ def with_fields(posting: Posting, row: Row, base: str, source: Source, now: floa
         elif name == "remote":
             values[name] = bool(found) or None
         elif name == "text":
-            values[name] = "\n".join(filter(None, map(_text, found))) or None
+            values[name] = "\n".join(dict.fromkeys(filter(None, map(_text, found)))) or None
         elif name in _TEXTS:
             values[name] = one_line(_text(first)) or (posting.title if name == "title" else None)
         else:

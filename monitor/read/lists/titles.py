@@ -35,14 +35,15 @@ def _choices(linked: list[Piece], free: list[Piece], anchors: Collection[Element
     plain = [piece for piece in linked if piece.role not in _FACTS]
     yield _first(plain, lambda piece: piece.heading is not None and piece.role == "title")
     yield _first(plain, lambda piece: piece.heading is not None)
+    headed = _first(free, lambda piece: piece.heading is not None and piece.role not in _FACTS)
+    if headed and any(headed.text in piece.text for piece in linked):  # an overlay link repeats it for screen readers
+        yield headed._replace(linked=True)
     yield _first(plain, lambda piece: piece.role == "title")
     yield _first(linked, lambda piece: piece.heading is not None and piece.role != "unseen")
-    headed = _first(
-        free, lambda piece: (piece.heading is not None or piece.role == "title") and piece.role not in _FACTS
-    )
     if plain:
         yield _leading(plain)
     yield headed
+    yield _first(free, lambda piece: piece.role == "title")
     yield _leading([piece for piece in linked if piece.role != "count"])
     for anchor in anchors:
         names = (anchor.get("aria-label"), anchor.get("title"))

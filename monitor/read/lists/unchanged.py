@@ -62,7 +62,7 @@ def _opening(margin: Element) -> tuple[str, str]:
 
 
 def _without_margins(markup: str, margins: Iterable[tuple[str, str]]) -> str:
-    markup = _DATA.sub("\0", _UNREAD.sub("<\0", markup))
+    markup = _DATA.sub(" \0", _UNREAD.sub("<\0", markup))
     for tag, opening in margins:
         parts, position, search = [], 0, 0
         while opening and (found := markup.find(opening, search)) >= 0:
