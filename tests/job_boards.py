@@ -18,6 +18,7 @@ class Job:
     places: tuple[str, ...] = ("Berlin",)
     text: str = "You will write Python."
     pay: tuple[int, int] = (70_000, 90_000)
+    remote: bool = False  # said only on its own page
 
     @property
     def uuid(self):
@@ -47,18 +48,20 @@ class Job:
 
     @property
     def page(self):
-        return (
-            f'<script type="application/ld+json">{json.dumps(self.schema)}</script><h1>{self.title}</h1>{self.markup}'
-        )
+        schema = self.schema | ({"jobLocationType": "TELECOMMUTE"} if self.remote else {})
+        return f'<script type="application/ld+json">{json.dumps(schema)}</script><h1>{self.title}</h1>{self.markup}'
 
 
 class Internet(Site):
     """A proxy that forwards nothing: it ends each tunnel itself, and answers with `internet["host/path"]`."""
 
-    def __init__(self, bundle):
+    def __init__(self, folder, monkeypatch):
         super().__init__()
         authority = trustme.CA()
-        authority.cert_pem.write_to_path(bundle)
+        authority.cert_pem.write_to_path(folder / "ca.pem")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(folder / "ca.pem"))
+        # Without `allow_private`, the address guard would look the real names up.
+        self.settings = {"proxy": self.url, "allow_private": True, "host_delay": "0s"}
 
         class Tunnel(self.server.RequestHandlerClass):
             def do_CONNECT(self):
@@ -225,7 +228,8 @@ def _teamtailor(jobs):
             type="text/xml",
         )
 
-    return {"acme.teamtailor.com/jobs.json": json_feed, "acme.teamtailor.com/jobs.rss": rss}
+    pages = {f"acme.teamtailor.com/jobs/{job.number}-job": job.page for job in jobs}
+    return pages | {"acme.teamtailor.com/jobs.json": json_feed, "acme.teamtailor.com/jobs.rss": rss}
 
 
 def _bamboohr(jobs):

@@ -51,14 +51,13 @@ _SCALES = {
 }  # fmt: skip
 _ALREADY_THOUSANDS = 10_000  # "42 000 K€" is a slip for 42 000 €
 
-_LETTER = "a-zà-öø-ÿа-я"
+_LETTER = "a-zà-öø-žа-я"
 
 
 def _any_of(signs: list[str]) -> str:
-    ends = {True: f"(?![{_LETTER}])", False: ""}
-    return "|".join(
-        re.escape(sign) + ends[sign[-1].isalpha() and sign < "\u3000"] for sign in sorted(signs, key=len)[::-1]
-    )
+    """A pattern for any of the signs, unless it is only the start of a word."""
+    longest_first = "|".join(map(re.escape, sorted(signs, key=len, reverse=True)))
+    return f"(?:{longest_first})(?!(?<=[{_LETTER}])[{_LETTER}])"
 
 
 _SIGN = _any_of([*CURRENCIES, *_SHARED_SIGNS])
@@ -88,9 +87,9 @@ _DOLLARS = {
 }
 _KRONER = {"SEK": r"swed|sverige|stockholm", "NOK": r"norw|norge|oslo", "DKK": r"d[ae]nmark|copenhagen|københavn"}
 _UNITED_STATES = re.compile(r"\b(?:US|USA|United States|WA|FL)\b")  # Vancouver, WA and Melbourne, FL
-_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|japan|tokyo|東京", re.I)
+_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|東京|(?i:japan|tokyo)")
 _TRADITIONAL = re.compile("[萬時週資幣議臺灣經]|台[北中南]|新[北竹]|高雄|桃園")
-_CHINESE = re.compile(f"[{CJK}]|china|shanghai|beijing|shenzhen", re.I)
+_CHINESE = re.compile(f"[{CJK}]|(?i:china|shanghai|beijing|shenzhen)")
 
 
 class Sum(NamedTuple):

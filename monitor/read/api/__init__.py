@@ -15,7 +15,7 @@ from monitor.read.values import line
 __all__ = ["as_json", "check_paging", "read_json"]
 
 # The names that postings have in JSON and SQL, and those that come first to mind.
-_ALSO_CALLED = {"salary_text": "salary", "guid": "id", "date": "published", "description": "text"}
+_ALSO_CALLED = {"salary_text": "salary", "guid": "id", "link": "url", "date": "published", "description": "text"}
 _FAILURE = "(success == `false` || ok == `false` || status == 'error' || error || errors)"
 _REASON = "error.message || errors[0].message || message || msg || error || errors"
 _LONGEST_REASON = 200
@@ -75,7 +75,8 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
         marks=marks,
         next=following,
         partial=partial,
-        learned=msgspec.json.encode(replace(progress, items=items)),
+        # A list that has never had a row is only a guess, and another may turn out to hold the postings.
+        learned=msgspec.json.encode(replace(progress, items=items if rows else Progress.of(context).items)),
     )
     if not context.explain:
         return reading

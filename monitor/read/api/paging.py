@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
@@ -138,6 +139,8 @@ def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
     if "cursor" in table:
         return with_parameter(request, str(table["cursor"]), pointer)
     url = absolute(document.url, str(pointer))
+    if url and urlsplit(url)[:2] != urlsplit(request.url)[:2]:
+        return Request(url)  # the body may hold a key, which is for its own origin only
     return replace(request, url=url) if url else None
 
 

@@ -38,8 +38,10 @@ def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
         if title := line(entry.get("title")):
             key = (code(entry.get("id")) or position, title, code(entry.get("url")))
             first = found.setdefault(key, entry)
-            if first is not entry:
-                first["location"] = [*each(first.get("location")), *each(entry.get("location"))]
+            if first is entry:
+                entry["location"] = list(each(entry.get("location")))
+            else:
+                first["location"] += each(entry.get("location"))
                 first["remote"] = first.get("remote") or entry.get("remote")
     return list(found.values())
 
@@ -48,8 +50,7 @@ def postings(
     found: list[Entry], base_url: str, context: Context, timezone: str | None, jobs: bool = False
 ) -> tuple[tuple[Posting, ...], tuple[int, ...]]:
     """The postings not seen at the last check, and the marks of all. `jobs` says that the rows come from a board."""
-    # "Posted 3 days ago" moves every day without the posting changing.
-    marks = tuple(digest(repr(entry | {"published": None})) for entry in found)
+    marks = tuple(map(_mark, found))
     unseen = ((entry, mark) for entry, mark in zip(found, marks, strict=True) if mark not in context.seen)
     return tuple(replace(posting(e, base_url, context.now, timezone, jobs), mark=mark) for e, mark in unseen), marks
 
@@ -77,6 +78,11 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
     if job or any(entry.get(field) for field in ("company", *PAY_FIELDS)):
         read = _with_pay(read, entry)
     return with_facts(read)
+
+
+def _mark(entry: Entry) -> int:
+    # "Posted 3 days ago" moves every day, and a field that only another row has says nothing about this one.
+    return digest(repr([(field, value) for field, value in entry.items() if value and field != "published"]))
 
 
 def _with_pay(job: Posting, entry: Entry) -> Posting:

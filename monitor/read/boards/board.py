@@ -30,6 +30,7 @@ class Board(Struct, frozen=True, kw_only=True):
     items: str
     signature: str  # a key that only this board's rows have
     fields: dict[str, str]  # the `json` kind's, and `detail`; addresses may use the groups of `urls` as <name>
+    page_says_more: bool = False  # than a row with the whole text does
     company: str | None = None  # from the top of the reply
     paging: dict[str, str | int] = {}
     capped_at: int | None = None  # a total of exactly this may stand for more

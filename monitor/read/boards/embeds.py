@@ -38,7 +38,7 @@ def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
         for link in root.iterfind(".//link[@rel='alternate']"):
             feed = urlsplit(absolute(url, link.get("href", "")) or "")
             if feed.path.endswith("/jobs.rss"):
-                yield Tenant(TEAMTAILOR, {"host": feed.netloc}, url)
+                yield Tenant(TEAMTAILOR, {"home": feed.netloc + feed.path.removesuffix("/jobs.rss")}, url)
 
 
 def _framed(root: Element, url: str, source: Source) -> Iterator[Tenant]:

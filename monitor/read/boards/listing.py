@@ -115,7 +115,7 @@ def _identified(job: Posting, board: Board) -> Posting:
     found = id_on(board, job.url or "")
     if not found and job.guid and re.compile(board.job_url).groups == 1:  # with two, ids are per employer
         found = f"{board.name}:{job.guid}".lower()
-    return replace(job, board_id=found, guid=job.guid or found or job.url)
+    return replace(job, board_id=found, guid=job.guid or found or job.url, full=job.full and not board.page_says_more)
 
 
 def _data(document: Document) -> Any:

@@ -1,15 +1,15 @@
-"""Teamtailor. Its JSON feed has the pay; its RSS feed has the department and the remote flag."""
+"""Teamtailor. Each language of a site has a JSON feed, and an RSS feed that is read if the user names it."""
 
-from monitor.read.boards.board import END, LOCALE, SUBDOMAIN, Board
+from monitor.read.boards.board import END, SUBDOMAIN, Board
 
-_HOST = rf"(?P<host>{SUBDOMAIN}(?:\.\w+)?\.teamtailor\.com)"
+_HOME = rf"(?P<home>{SUBDOMAIN}(?:\.\w+)?\.teamtailor\.com(?:/[a-z]{{2}}(?:-[a-z]{{2}})?)?)"
 _JOB = r"/jobs/(\d+)"
 
 TEAMTAILOR_RSS = Board(
     name="Teamtailor",
     domains=("teamtailor.com",),
-    urls=(rf"{_HOST}/{LOCALE}jobs\.rss",),
-    listing="https://{host}/jobs.rss?offset=0&per_page=100",
+    urls=(rf"{_HOME}/jobs\.rss",),
+    listing="https://{home}/jobs.rss?offset=0&per_page=100",
     job_url=_JOB,
     items="rss.channel && to_array(rss.channel.item || `[]`)",
     signature="remoteStatus",
@@ -30,8 +30,8 @@ TEAMTAILOR_RSS = Board(
 TEAMTAILOR = Board(
     name="Teamtailor",
     domains=("teamtailor.com",),
-    urls=(rf"{_HOST}(?:/{LOCALE}jobs\b|/[a-z]{{2}}(?:-[a-z]{{2}})?{END}|{END})",),
-    listing="https://{host}/jobs.json",
+    urls=(rf"{_HOME}(?:/jobs\b|{END})",),
+    listing="https://{home}/jobs.json",
     job_url=_JOB,
     items="items",
     signature="_jobposting",
@@ -44,5 +44,6 @@ TEAMTAILOR = Board(
         "text": "content_html",
         "schema": "_jobposting",
     },
+    page_says_more=True,  # whether the job is remote
     paging={"next": "next_url"},
 )

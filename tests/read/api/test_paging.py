@@ -5,6 +5,7 @@ import pytest
 
 from monitor.model import Context, Document, Request, Source, UsageError
 from monitor.read.api import check_paging, read_json
+from tests.sites import json_reply
 
 URL = "https://example.org/api"
 ROWS = [{"title": f"Job {n}", "url": f"/jobs/{n}"} for n in range(7)]
@@ -16,7 +17,7 @@ def walk(api, query="", body=None, **keys):
     readings = []
     while request and len(readings) < 9:
         sent = dict(parse_qsl(urlsplit(request.url).query))
-        if body:
+        if request.body:
             sent |= json.loads(request.body) if body.startswith(b"{") else dict(parse_qsl(request.body.decode()))
         reply = api(sent)
         data, headers = reply if isinstance(reply, tuple) else (reply, {})
@@ -79,6 +80,15 @@ def test_every_page_is_read_and_none_past_the_end(style):
     assert not any(reading.partial for reading in readings)
 
 
+def test_the_command_pages_through_a_posted_search(app, site):
+    rows = list(ROWS)
+    site["/api"] = lambda asked: json_reply({"jobs": rows[json.loads(asked.body)["offset"] :][:3], "total": len(rows)})
+    app.watch(site.url + "/api", method="POST", body={"q": "job", "offset": 0}, complete=True, on=["new", "closed"])
+    assert app.news() == []
+    rows[-1] = {"title": "Miller", "url": "/jobs/99"}
+    assert app.news(runs=2) == ["closed: Job 6", "new: Miller"]
+
+
 def test_an_api_that_ignores_the_parameter_is_not_asked_for_ever():
     readings = walk(lambda sent: {"total": 7, "jobs": ROWS[:3]}, "?page=1")
     assert [reading.partial for reading in readings] == [False, True]
@@ -99,6 +109,11 @@ def test_a_last_page_that_lacks_the_list_ends_paging():
 
 def test_a_date_is_not_taken_for_an_offset():
     assert len(walk(lambda sent: ROWS, "?from=20260101")) == 1
+
+
+def test_the_body_is_not_sent_to_a_next_link_on_another_host():
+    first, _ = walk(lambda sent: {"jobs": ROWS, "next": "https://other.example/2"}, body=b'{"key": "secret"}')
+    assert first.next == Request("https://other.example/2")
 
 
 def test_other_parameters_keep_their_bytes():

@@ -103,6 +103,11 @@ def test_the_list_read_last_time_is_still_read_when_it_is_empty():
     assert titles(read({"vacant": [], "menu": other}, context=context)) == []
 
 
+def test_of_two_empty_lists_the_one_that_fills_is_read():
+    context = Context(now=NOW, learned=read({"results": [], "jobs": []}).learned)
+    assert titles(read({"results": [], "jobs": ROWS}, context=context)) == ["Baker", "Miller"]
+
+
 def test_null_is_an_empty_list_only_where_the_total_says_so():
     assert read({"total": 0, "jobs": None}, items="jobs").postings == ()
     with pytest.raises(SourceError, match="no list at 'jobs'"):

@@ -23,6 +23,7 @@ LISTINGS = {
     "wd5.myworkdaysite.com/de-DE/recruiting/acme/Careers": WORKDAY,
     "acme.jobs.personio.com/?language=en": "acme.jobs.personio.com/xml?language=en",
     "acme.na.teamtailor.com/jobs": "acme.na.teamtailor.com/jobs.json",
+    "acme.teamtailor.com/de": "acme.teamtailor.com/de/jobs.json",
     "acme.teamtailor.com/jobs.rss": "acme.teamtailor.com/jobs.rss?offset=0&per_page=100",
     "acme.bamboohr.com/careers": "acme.bamboohr.com/careers/list",
     "ats.rippling.com/en-GB/acme/jobs": "api.rippling.com/platform/api/ats/v1/board/acme/jobs",

@@ -1,0 +1,128 @@
+import json
+from contextlib import closing
+
+import pytest
+
+from tests.job_boards import BOARDS, Internet, Job
+from tests.sites import Reply
+
+JOBS = [Job(n, f"Baker {n}") for n in range(1, 46)]
+FRESH = Job(99, "Miller", ("Leeds", "York"))
+WORKDAY = "https://acme.wd5.myworkdayjobs.com/en-US/Careers"
+
+
+@pytest.fixture
+def internet(app, monkeypatch):
+    with closing(Internet(app.folder, monkeypatch)) as served:
+        app.defaults = served.settings | {"on": ["new", "changed", "closed"]}
+        yield served
+
+
+def watch(app, url):
+    app.watch(url, **({"robots": False} if "smartrecruiters" in url else {}))
+
+
+@pytest.mark.parametrize("url", BOARDS)
+def test_a_board_tells_of_a_new_job_with_its_facts_and_of_a_closed_one(app, internet, url):
+    watch(app, url)
+    internet.update(BOARDS[url](JOBS))
+    assert app.news() == []
+    assert app.sql("select kind, last_error, (select count(*) from postings) from sources") == [("board", None, 45)]
+
+    internet.update(BOARDS[url]([FRESH, *JOBS[:-1]]))
+    (alert,) = app.run()
+    job = alert["posting"]
+    assert (alert["type"], job["title"], job["location"]) == ("new", "Miller", "Leeds; York")
+    assert (job["salary_min"], job["salary_max"], job["salary_currency"]) == (70_000, 90_000, "EUR")
+    assert FRESH.text in job["text"]
+    assert app.news(runs=2) == ["closed: Baker 45"]
+
+
+@pytest.mark.parametrize("url", BOARDS)
+def test_a_wrong_name_is_an_error(app, internet, url):
+    watch(app, url.replace("acme", "nobody"))
+    internet.update(BOARDS[url](JOBS))
+    app.run()
+    assert "no such board" in app.sql("select last_error from sources")[0][0]
+
+
+@pytest.mark.parametrize("url", [url for url in BOARDS if "smartrecruiters" not in url])
+def test_the_first_job_on_an_empty_board_alerts(app, internet, url):
+    watch(app, url)
+    internet.update(BOARDS[url]([]))
+    app.run()
+    internet.update(BOARDS[url]([FRESH]))
+    assert app.news() == ["new: Miller"]
+
+
+@pytest.mark.parametrize("fault", [Reply("Slow down", 429), Reply("<h1>Down for maintenance</h1>"), Reply("", 303)])
+def test_a_page_that_fails_closes_nothing_and_is_made_up_for(app, internet, fault):
+    app.watch(WORKDAY)
+    internet.update(BOARDS[WORKDAY](JOBS))
+    app.run()
+    pages, path = BOARDS[WORKDAY]([*JOBS, FRESH]), "acme.wd5.myworkdayjobs.com/wday/cxs/acme/Careers/jobs"
+    internet.update(pages | {path: lambda asked: fault if json.loads(asked.body)["offset"] else pages[path](asked)})
+    assert app.news(runs=2) == []
+    internet.update(pages)
+    assert app.news(runs=2) == ["new: Miller"]
+
+
+def test_a_job_added_after_a_full_last_page_is_found(app, internet):
+    app.watch(WORKDAY)
+    internet.update(BOARDS[WORKDAY](JOBS[:40]))
+    app.run()
+    internet.update(BOARDS[WORKDAY]([*JOBS[:40], FRESH]))
+    assert app.news() == ["new: Miller"]
+    internet.update(BOARDS[WORKDAY](JOBS[:40]))
+    assert app.news(runs=2) == ["closed: Miller"]
+
+
+@pytest.mark.xfail(strict=True, reason="identity does not yet go by the board id")
+def test_a_workday_job_whose_title_is_edited_is_neither_new_nor_closed(app, internet):
+    app.watch(WORKDAY)
+    internet.update(BOARDS[WORKDAY](JOBS))
+    app.run()
+    internet.update(BOARDS[WORKDAY]([Job(1, "Head baker"), *JOBS[1:]]))
+    assert app.news(runs=3) == ["changed: Head baker"]
+
+
+def test_a_teamtailor_job_is_known_to_be_remote_though_its_feed_does_not_say(app, internet):
+    url = "https://acme.teamtailor.com/jobs"
+    watch(app, url)
+    internet.update(BOARDS[url](JOBS))
+    app.run()
+    internet.update(BOARDS[url]([Job(99, "Miller", remote=True), *JOBS]))
+    assert [alert["posting"]["remote"] for alert in app.run()] == [True]
+
+
+def test_smartrecruiters_is_an_ordinary_list_unless_robots_txt_is_waived(app, internet):
+    titles = ("Night shift baker", "Warehouse supervisor", "Payroll specialist", "Delivery driver", "Head of sales")
+    link = '<li><a href="https://jobs.smartrecruiters.com/acme/7440001{}"><h4>{}</h4><p>Leeds, full-time</p></a></li>'
+    rows = "".join(link.format(*numbered) for numbered in enumerate(titles))
+    internet["careers.smartrecruiters.com/acme"] = f"<h1>Jobs at Acme</h1><ul>{rows}</ul>"
+    app.watch("https://careers.smartrecruiters.com/acme")
+    app.run()
+    assert app.sql("select kind, last_error from sources") == [("list", None)]
+    assert not [asked for asked in internet.log if asked.path.startswith("api.")]
+
+
+def test_a_board_embedded_in_a_companys_page_is_read_through_its_listing(app, internet):
+    board = BOARDS["https://job-boards.greenhouse.io/acme"]
+    script = '<script src="https://boards.greenhouse.io/embed/job_board/js?for=acme"></script>'
+    internet.update(board(JOBS) | {"acme.example/open": f'<h1>Work here</h1><div id="grnhse_app"></div>{script}'})
+    app.watch("https://acme.example/open")
+    app.run()
+    internet.update(board([FRESH, *JOBS]))
+    assert app.news() == ["new: Miller"]
+
+
+def test_a_job_on_a_board_and_in_a_feed_alerts_once(app, internet):
+    url = "https://job-boards.greenhouse.io/acme"
+    item = f"<item><title>Acme is hiring a miller</title><link>{url}/jobs/99?gh_src=feed</link></item>"
+    app.watch(url)
+    app.watch("https://jobs.example/feed.xml", details=False)
+    for jobs, items in ((JOBS, ""), ([FRESH, *JOBS], ""), ([FRESH, *JOBS], item)):
+        feed = f'<?xml version="1.0"?><rss><channel><title>Jobs</title>{items}</channel></rss>'
+        internet.update(BOARDS[url](jobs) | {"jobs.example/feed.xml": Reply(feed, type="application/rss+xml")})
+        assert app.news() == (["new: Miller"] if FRESH in jobs and not items else [])
+    assert app.sql("select title from postings where duplicate_of is not null") == [("Acme is hiring a miller",)]
