@@ -15,12 +15,12 @@ from monitor.compare.noise import MASK, calm, undated
 from monitor.model import Block
 from monitor.text import digest
 
-COPY = 40  # a second copy of a line this long is the layout for phones; a second "Open" is news
 NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
 
 _TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—‑", '\'\'\'"""""---', "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 # Space is layout, except between digits: 1 25 is not 12 5.
 _SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
+_LINK_HINT = re.compile(r"\(?(opens in (a )?new (window|tab)|link is external)\)?", re.I)  # added by scripts
 _AT_DOT = re.compile(r"[\[({](at|dot)[\])}]", re.I)  # jobs [at] example [dot] org
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
@@ -68,8 +68,8 @@ def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
             removed.update(range(start, end))
             added.update(range(new_start, new_end))
     _excuse_moves(a, b, removed, added)
-    removed -= _still_there(a, removed, b, new)
-    added -= _still_there(b, added, a, old)
+    removed -= _moved_margin(a, removed, old, new)
+    added -= _moved_margin(b, added, new, old)
     if not removed and not added:
         return None
     return Edits(
@@ -99,7 +99,7 @@ def _key(text: str) -> str:
         text = "".join(part.strip(" ·•|,()") for part in text.split(MASK))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
-    text = _SPACE.sub("", text).strip("|·•")
+    text = _SPACE.sub("", _LINK_HINT.sub("", text)).strip("|·•")
     return _AT_DOT.sub(lambda found: "@" if found[1].lower() == "at" else ".", text)
 
 
@@ -171,10 +171,8 @@ def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[
                 changed.remove(n)
 
 
-def _still_there(lines: list[_Line], changed: set[int], others: list[_Line], other_page: Sequence[Block]) -> set[int]:
-    """Which changed lines the other version has all the same: in its margins, or as a copy."""
-    if not changed:
-        return set()
-    margins = {_key(block.text) for block in other_page if block.place == MARGIN}
-    copies = {(line.key, line.links) for line in others if len(line.key.encode()) >= COPY}
-    return {n for n in changed if lines[n].key in margins or (lines[n].key, lines[n].links) in copies}
+def _moved_margin(lines: list[_Line], changed: set[int], page: Sequence[Block], other: Sequence[Block]) -> set[int]:
+    """Which changed lines of one version the other has in its margins instead."""
+    here, there = (Counter(block.text for block in blocks if block.place == MARGIN) for blocks in (page, other))
+    moved = {_key(text) for text in there - here}
+    return {n for n in changed if lines[n].key in moved}

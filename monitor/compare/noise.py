@@ -30,7 +30,7 @@ _DAY = (
 _NEAR_DAY = r"(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|aujourd.hui|hier)\b"
 _MOMENT = rf"(?:(?:[^\W\d]{{3,10}}\.?,? )?{_DAY}(?:(?:,? (?:at )?|t){_TIME})?|{_TIME})"
 _STAMPS = "posted updated published edited modified checked added active aktualisiert"
-_COUNTED = """view pageview like comment share reply replie read hit vote upvote follower subscriber visit visitor
+_COUNTED = """view pageview like comment share reply replie read hit upvote follower subscriber visit visitor
 download reaction retweet applicant aufrufe kommentar kommentare besucher vue commentaire partage visita comentario"""
 _COUNTED_EN = rf"(?:page ?)?(?:{'|'.join(_COUNTED.split())})s?\b"
 _COUNTED_ZH = "阅读 浏览 点击 访问 评论 点赞 收藏 转发 播放 下载 回复 人气 閱讀 瀏覽 點閱"
@@ -59,7 +59,8 @@ _RULES = (
     # Counters.
     (" ".join(f"{word} {word}s" for word in _COUNTED.split()),
      rf"{_NO_LIMIT}(?:{_COUNT}|no) ?{_COUNTED_EN}(?: yet)?{_NO_SENTENCE}"
-     rf"|{_COUNTED_EN}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/-]| (?!by )(?-i:[a-z]))"),
+     rf"|{_COUNTED_EN}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/-]| (?!by )(?-i:[a-z]))"
+     rf"|^(?:views|likes|comments) ?{_COUNT}$"),
     ("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
     ("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
     ("online viewing watching found",

@@ -47,6 +47,7 @@ def test_what_changes_by_itself_is_masked(before, after):
         "Last updated: 3 March 2027",
         "Version 2.4.1",
         "3 places left",
+        "Green 12,345 votes",
         "We reply in 30 days.",
         "You must have graduated less than 2 years ago",
         "The depot closed 12 years ago, and was sold.",

@@ -45,6 +45,7 @@ def pdf(*pages, password=None):
         {"before": '<div class="promoBanner">NOISE: everything is half price until Friday</div>'},
         {"before": f'<div class="top-menu">{LINKS}</div>'},
         {"after": "<aside><p>NOISE of the day</p></aside>"},
+        {"before": f"<p>NOISE points</p><nav>{MENU}</nav>"},
         {"after": '<div role="dialog">NOISE</div>'},
         {"after": '<div id="cookie-bar">We use cookies. NOISE <button>Accept all</button></div>'},
         {"after": "<div><p>Wir verwenden Cookies. NOISE</p><button>Alle akzeptieren</button></div>"},
@@ -77,6 +78,10 @@ def test_margins_are_not_watched(part, holder):
         {"extra": '<div class="card"><p>Body</p><div class="card-footer"><a href="/a">KEPT</a></div></div>'},
         {"extra": '<div class="related"><a href="/rules.pdf">KEPT rules</a></div>'},
         {"extra": "<article><aside>KEPT in a call-out</aside><footer>Revised in May</footer></article>"},
+        {"extra": '<p class="job-ad__place">KEPT</p>'},
+        {"extra": '<p class="share-price">KEPT</p>'},
+        {"extra": '<p class="clock">Deadline: KEPT</p>'},
+        {"extra": '<div class="ad">KEPT bicycle, hardly used, with a basket and a bell</div>' * 20},
         {"extra": "<p>(c) KEPT as the third clause</p>"},
         {"extra": '<ul><li><a href="/a">KEPT</a><li><a href="/b">Results</a></ul>'},
         {"extra": f'<div class="teaser">{TEASER.replace("NOISE", "KEPT")}</div>' * 9},
@@ -108,6 +113,10 @@ def test_careless_markup_loses_no_content(body):
 )
 def test_select_and_ignore_take_css_and_xpath(select, ignore):
     assert text_of(page("<p id=pay>Pay <i>now</i> <b>10</b></p>"), select=select, ignore=ignore) == "Pay 10"
+
+
+def test_what_scripts_append_after_the_footer_is_not_watched():
+    assert "chat" not in text_of(page(holder="div") + "<div>Any questions? Come and chat with us</div>")
 
 
 def test_select_reaches_margins_and_attributes():

@@ -4,6 +4,7 @@ Markup lies: a whole article may sit in `<div class="sidebar-layout">`, and a pr
 "cookies". So a sign counts only where the text looks the part, and doubt leaves a line watched.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -37,7 +38,8 @@ def margins(layout: Layout, *, selected: bool) -> list[str]:
             page.mark(range(box.start, box.end), reason)
     if not selected and layout.boxes:
         page.mark(page.outskirts(), "outside the content")
-        page.mark(page.labels_above_the_title(), "header")
+        page.mark(page.stray_labels(), "header")
+        page.mark(page.afterthoughts(), "widget")
         page.mark(page.controls(), "control")
     return page.reasons
 
@@ -56,10 +58,13 @@ class _Page:
         self.main = max(self.mains, key=lambda box: _sum(self.sizes, box), default=None)
         titles = [box for box in self.boxes if box.element.tag == "h1" and self.linked(box) < MOST]  # not a logo
         self.title = next((box for box in titles if self.main and _holds(self.main, box)), next(iter(titles), None))
-        self.cards, edge = 0, len(self.lines)
+        self.names = {box.element: signs.name(box.element) for box in self.boxes}
+        self.named: Counter[str] = Counter()  # how much text goes by each name
+        edges: dict[str, int] = {}
         for box in reversed(self.boxes):
-            if box.end <= edge and signs.name(box.element) == "cards":
-                self.cards, edge = self.cards + _sum(self.sizes, box), box.start
+            if (name := self.names[box.element]) and box.end <= edges.get(name, box.end):
+                self.named[name] += _sum(self.sizes, box)
+                edges[name] = box.start
 
     def mark(self, lines: Iterable[int], reason: str) -> None:
         for n in lines:
@@ -87,13 +92,14 @@ class _Page:
     def widget(self, box: Box) -> str | None:
         """What may turn up anywhere, even in the middle of the content."""
         element, count = box.element, box.end - box.start
-        name = signs.name(element)
+        name = self.names[element]
         if self.asks_consent(box, name):
             return "consent banner"
         brief = self.unlinked(box) <= WIDGET or (name == "widget" and element.find(".//select") is not None)
         if name in ("widget", "advert", "counter") and brief and element.tag not in ("h2", "h3", "h4"):
             anchor_only = not signs.named(element.get("class", "")) and _sum(self.prose, box)  # <section id=sharing>
-            return None if anchor_only or self.is_the_page(box) else name
+            classifieds = name == "advert" and self.named[name] > _sum(self.sizes, self.whole(box)) * MOST
+            return None if anchor_only or classifieds or self.is_the_page(box) or self.has_key_facts(box) else name
         labelled = brief and 1 < count <= WIDGET_LINES and signs.WIDGET_LABEL.fullmatch(self.bare[box.start])
         if labelled or (element.tag == "select" and count > PICKER):
             return None if self.is_the_page(box) else "widget"
@@ -118,7 +124,7 @@ class _Page:
     def frame(self, box: Box) -> str | None:
         """What the site puts round every page."""
         landmark = signs.landmark(box.element)
-        name = landmark or signs.name(box.element)
+        name = landmark or self.names[box.element]
         if _holds(box, self.main) or _holds(box, self.title):
             return None
         if self.is_alert(box) or (name == "sidebar" and self.has_key_facts(box)):
@@ -139,7 +145,7 @@ class _Page:
         return self.linked(box) < LINKED and any(signs.KEY_FACT.search(self.bare[n]) for n in _ends(box))
 
     def teasers(self, box: Box, name: str | None) -> str | None:
-        if name == "cards" and self.cards < _sum(self.sizes, self.whole(box)) * CARDS:
+        if name == "cards" and self.named[name] < _sum(self.sizes, self.whole(box)) * CARDS:
             name = "teasers"
         if _sum(self.files, box) or self.unlinked(box) > RAIL:
             return None
@@ -199,13 +205,26 @@ class _Page:
             if n not in self.spared and (_is_menu_item(self.lines[n]) or (banners and n < core.start))
         ]
 
-    def labels_above_the_title(self) -> list[int]:
-        """Stray words of a header that does not say what it is. Those next to the title are its badges and kickers."""
-        above = range(self.title.start - BADGES if self.title else 0)
-        lines = [n for n in above if not self.reasons[n] and n not in self.spared]
-        if sum(self.lines[n].size for n in lines) > self.sizes[-1] * (1 - CORE):
+    def stray_labels(self) -> list[int]:
+        """Odd words above the title or among the first menus, in a header that does not say what it is."""
+        prose = (n for n, reason in enumerate(self.reasons) if not reason and self.prose[n + 1] > self.prose[n])
+        opening = self.title.start if self.title else next(prose, 0)
+        menus = (n for n in range(opening) if self.reasons[n] in ("menu", "header"))
+        top = max(opening - BADGES if self.title else 0, *menus, 0)
+        lines = [n for n in range(top) if not self.reasons[n] and n not in self.spared]
+        if not self.is_little(lines):
             return []
         return [n for n in lines if self.lines[n].size <= MENU_ITEM and not any(map(str.isdigit, self.lines[n].text))]
+
+    def afterthoughts(self) -> list[int]:
+        """What follows the footer: scripts append their chat bubbles, consent forms and translators there."""
+        end = max((n for n, reason in enumerate(self.reasons) if reason == "footer"), default=len(self.lines))
+        lines = [n for n in range(end, len(self.lines)) if not self.reasons[n] and n not in self.spared]
+        return lines if self.is_little(lines) else []
+
+    def is_little(self, lines: list[int]) -> bool:
+        whole = sum(line.size for line, reason in zip(self.lines, self.reasons, strict=True) if not reason)
+        return sum(self.lines[n].size for n in lines) < whole * (1 - CORE)
 
     def controls(self) -> list[int]:
         return [n for n, text in enumerate(self.bare) if signs.CONTROL.fullmatch(text)]

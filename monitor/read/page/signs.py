@@ -19,8 +19,9 @@ _NAMES = {
     "widget": r"share|sharing|sharethis|sharedaddy|addthis|addtoany|a2a|bdsharebuttonbox|bshare|social|socials|twitter"
     r"|tweets|translate|skiptranslate|gtranslate|(?:lang|language|locale) (?:switch|select|pick)\w*|weather widget"
     r"|newsletter (?:signup|form)|captcha|recaptcha|chat (?:widget|bubble)|skip (?:link|to|nav)\w*"
-    r"|(?:article|page) (?:feedback|rating)|feedback (?:form|widget)|helpful|testimonials?|random quote",
-    "counter": r"(?:view|like|comment|share|visit|visitor|hit|read|vote)s? (?:count|counter|num)|pageviews|hits|likes"
+    r"|(?:article|page) (?:feedback|rating)|feedback (?:form|widget)|helpful|testimonials?|random quote"
+    r"|slick cloned|slide duplicate",
+    "counter": r"(?:view|like|comment|share|visit|visitor|hit|read|vote)s? (?:count|counter|num)|pageviews|likes"
     r"|clock|countdown|timeago",
     "teasers": r"related|recommended|trending|popular|most (?:read|viewed)|read next|more (?:stories|articles|posts)",
     "cards": r"teasers?|promos?",
@@ -34,7 +35,12 @@ _NAMES = {
 _NAMED = re.compile("|".join(rf"\b({words})\b" for words in _NAMES.values()))
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z][a-z\d]*|[A-Z]+(?![a-z])")
 # Classes that describe a state, a style or a post's subject rather than the element: has-sidebar, tag-social.
-_NOT_A_NAME = re.compile(r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|bg|text|icon|fa)[-_]\S+|\S*[\[:]\S*)")
+# And a job-ad or a share-price is what people come for.
+_NOT_A_NAME = re.compile(
+    r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|bg|text|icon|fa)[-_]\S+|\S*(?:[\[:]|price|salary)\S*"
+    r"|(?:job|vacancy)[-_]?ad\S*)",
+    re.I,
+)
 _SLUG_PARTS = 3  # an id with more parts is made from a heading: how-we-share-your-data
 
 # These are matched against the whole of a short line, in lower case.
@@ -52,7 +58,7 @@ WIDGET_LABEL = re.compile(
 )
 CONTROL = re.compile(
     r"(sign|log) ?(in|up|out)|skip to .{1,25}|back to top|loading|print( this page)?|share|tweet|copy( link)?|copied"
-    r"|tweets by .{1,40}|select language|powered by( \w+){0,3}|(show|see|load) (more|less)|menu|search"
+    r"|tweets by .{1,40}|select language|powered by( \w+){0,3}|(show|see|load) (more|less)|menu|search|next|previous"
     r"|(was this|did this) .{0,30}(helpful|question)|advertisement"
     r"|(copyright ?)?© ?.{0,120}|copyright (\(c\) )?\d{4}.{0,120}|登录|注册|打印(本页)?|返回顶部|加载中|版权所有.{0,60}"
     r"|anmelden|drucken|teilen|se connecter|imprimer|partager"
