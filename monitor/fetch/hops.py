@@ -1,9 +1,11 @@
 """From a request to its reply, hop by hop. Each hop obeys robots.txt and holds, and takes its host's turn."""
 
+from dataclasses import replace as amended
+
 from msgspec.structs import replace
 
 from monitor.fetch.holds import Holds, Load, Save, retry_after
-from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected
+from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected, refreshed
 from monitor.fetch.robots import MAX_SIZE, Robots
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
@@ -22,17 +24,23 @@ class Hops:
         self._transport = Transport()
 
     def follow(self, request: Request, visit: Visit) -> Steps[Document]:
-        seconds = 0.0
+        seconds, past_stub = 0.0, False
         for _ in range(MAX_REDIRECTS + 1):
             target = target_of(request.url)
             reply = yield from self._hop(request, target, visit)
             seconds += reply.seconds
-            if reply.status // 100 == 2 or (reply.status == 304 and visit.validators):
+            if reply.status // 100 != 2 and not (reply.status == 304 and visit.validators):
+                following = redirected(request, reply, visit.source)
+                if following is None:
+                    raise fault(reply)
+            elif following := refreshed(request, reply):
+                past_stub, visit = True, amended(visit, validators={})
+            else:
+                if past_stub:  # they would be sent to the stub, which never changes and would answer 304
+                    reply.headers.pop("etag", None)
+                    reply.headers.pop("last-modified", None)
                 url = target.url if target.userinfo else request.url  # links would inherit the password
                 return replace(reply, url=url, seconds=seconds)
-            following = redirected(request, reply, visit.source)
-            if following is None:
-                raise fault(reply)
             if visit.on_redirect is not None:
                 visit.on_redirect(following)
             request = following

@@ -107,6 +107,9 @@ def _trust() -> ssl.SSLContext:
 def _load_trust(bundle: str) -> ssl.SSLContext:
     """Left to itself, requests reads the bundle again for every connection, at several times a handshake's cost."""
     context = create_urllib3_context()
+    # urllib3 sets this again for each connection, which is not safe while other threads are opening theirs.
+    context.set_alpn_protocols(["http/1.1"])
+    context.set_alpn_protocols = lambda protocols: None  # type: ignore[method-assign, assignment]
     try:
         context.load_verify_locations(*((None, bundle) if os.path.isdir(bundle) else (bundle, None)))
     except OSError:

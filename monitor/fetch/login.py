@@ -27,7 +27,8 @@ _REFUSED = (400, 401, 403, 422)
 _LOG_OUT = re.compile(r"(log|sign)[ _-]?(out|off)|退出|注销|登出|abmelden|déconnexion|cerrar sesión", re.I)
 _WRONG = re.compile(
     r"(wrong|invalid|incorrect|bad) (\w+ ){0,3}(password|credentials|login)|(login|authentication) failed"
-    r"|password (\w+ ){0,2}(wrong|invalid|incorrect)|密码(错误|不正确|有误)|登录失败|falsches passwort|mot de passe incorrect",
+    r"|password (\w+ ){0,2}(wrong|invalid|incorrect)"
+    r"|密码(错误|不正确|有误)|登录失败|falsches passwort|mot de passe incorrect",
     re.I,
 )
 

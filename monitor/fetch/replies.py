@@ -10,6 +10,8 @@ from monitor.model import Document, Request, Source, SourceError
 from monitor.text import iso
 
 MAX_REDIRECTS = 10  # single sign-on chains reach about seven
+# A page that is bigger, says more or stays longer is meant to be read, wherever it then sends its reader.
+STUB_SIZE, STUB_TEXT, STUB_SECONDS = 4096, 200, 5
 _PUBLIC_HEADERS = ("accept", "accept-language", "content-type", "user-agent")
 
 _BLOCKED = "the site refuses us; try its feed, `browser = true`, or `cookies` from your own browser"
@@ -48,6 +50,24 @@ def redirected(request: Request, reply: Document, source: Source) -> Request | N
             "if you trust that site, use its address in the config"
         )
     return replace(request, url=url, headers=headers)
+
+
+def refreshed(request: Request, reply: Document) -> Request | None:
+    """Where a page leads that is nothing but a <meta> redirect, as many sites' front doors are."""
+    if len(reply.body) > STUB_SIZE or "html" not in reply.content_type or b"refresh" not in reply.body.lower():
+        return None
+    from w3lib.html import get_meta_refresh
+
+    from monitor.read.html import decode, plain
+
+    markup, here = decode(reply), target_of(request.url)
+    try:
+        seconds, url = get_meta_refresh(markup, here.url)
+        onward = url is not None and target_of(url).url != here.url
+    except (Unfollowable, ValueError):
+        return None
+    brief = seconds is not None and seconds <= STUB_SECONDS and len(plain(markup)) <= STUB_TEXT
+    return Request(url) if url and onward and brief else None
 
 
 def fault(reply: Document, retry_at: float | None = None) -> SourceError:

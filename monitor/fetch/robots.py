@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from monitor.fetch.addresses import Private
 from monitor.fetch.errands import Errands
@@ -15,6 +16,7 @@ from monitor.fetch.recent import Recent
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable
 from monitor.model import DAY, HOUR, Document, Held, SourceError
+from monitor.text import digest
 
 if TYPE_CHECKING:
     from protego import Protego
@@ -33,6 +35,8 @@ class Rules(Struct, frozen=True, array_like=True):
     packed: bytes | None = b""  # the compressed file; empty if there is none, None if it has never been reachable
     asked: float = 0.0
     lasts: float = DAY
+    allows: int = 0  # a hash of the address that prompted the asking, which then costs no parsing at each check
+    delay: float = 0.0
 
     @property
     def fresh(self) -> bool:
@@ -40,18 +44,24 @@ class Rules(Struct, frozen=True, array_like=True):
 
     def admit(self, target: Target) -> float:
         """The Crawl-delay for an address that we may fetch."""
-        if not self.packed:
-            return 0.0
-        parsed = _parse(self.packed)
-        if not parsed.can_fetch(target.url, AGENT):
+        if self.packed and digest(target.path) != self.allows and not _parse(self.packed).can_fetch(target.url, AGENT):
             raise Disallowed(
                 f"the robots.txt of {target.host} forbids this page; watch the site's feed instead, "
                 "or set robots = false for this source if you have the site's permission"
             )
-        return parsed.crawl_delay(AGENT) or 0.0
+        return self.delay
 
 
-@lru_cache(maxsize=256)
+def _read(body: bytes, target: Target) -> Rules:
+    if len(body) == MAX_SIZE:  # half a rule would forbid more than the whole
+        body = body.rpartition(b"\n")[0]
+    packed = zlib.compress(body)
+    parsed = _parse(packed)
+    allows = digest(target.path) if parsed.can_fetch(target.url, AGENT) else 0
+    return Rules(packed, time.time(), allows=allows, delay=parsed.crawl_delay(AGENT) or 0.0)
+
+
+@lru_cache(maxsize=64)
 def _parse(packed: bytes) -> "Protego":
     from protego import Protego
 
@@ -73,21 +83,22 @@ class Robots:
             self._known.put(key, known)
         if known and known.fresh:
             return known
-        renewal = self._renew(key, target.host, known, fetch(f"{target.origin}/robots.txt"))
+        renewal = self._renew(key, target, known, fetch(f"{target.origin}/robots.txt"))
         return (yield from self._errands.share(f"{key} {route}", target.host, renewal))
 
-    def _renew(self, key: str, host: str, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
+    def _renew(self, key: str, target: Target, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
         try:
             body = (yield from asking).body
         except SourceError as error:
-            if isinstance(error, Held) or error.status == 407 or (isinstance(error, Private) and error.host == host):
+            guarded = isinstance(error, Private) and error.host == target.host
+            if guarded or isinstance(error, Held) or error.status == 407:
                 raise  # the site was never asked
             if isinstance(error, Unfollowable) or (error.status and not error.passing):
                 return self._keep(key, Rules(b"", time.time()))
             if old is None:
                 self._keep(key, Rules(None, time.time()))
             elif old.packed is not None or time.time() - old.asked > GIVE_UP:
-                return self._keep(key, Rules(old.packed or b"", time.time(), ASK_AGAIN))
+                return self._keep(key, replace(old, packed=old.packed or b"", asked=time.time(), lasts=ASK_AGAIN))
             if error.status is None or error.retry_at:
                 raise
             raise SourceError(
@@ -96,9 +107,7 @@ class Robots:
                 status=error.status,
                 passing=True,
             ) from None
-        if len(body) == MAX_SIZE:  # half a rule would forbid more than the whole
-            body = body.rpartition(b"\n")[0]
-        return self._keep(key, Rules(zlib.compress(body) if body else b"", time.time()))
+        return self._keep(key, _read(body, target))
 
     def _keep(self, key: str, rules: Rules) -> Rules:
         self._known.put(key, rules)

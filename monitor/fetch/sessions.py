@@ -75,14 +75,14 @@ class Sessions:
         given = tuple(source.cookies.items()) if isinstance(source.cookies, dict) else source.cookies
         key = (login.url, *login.fields.items()) if login else (source.name, source.url, given)
         with self._lock:
-            session = sessions.get(key)
-            if session is None:
-                session = Session(account=Account(self._folder, login) if login else None)
-                if session.account:
-                    session.account.restore(session.jar)
-                sessions.put(key, session)
+            known = sessions.get(key)
+            session = known or Session(account=Account(self._folder, login) if login else None)
             if isinstance(source.cookies, str):
                 _import(Path(source.cookies), host_of(source.url), session)
+            if known is None:
+                if session.account:
+                    session.account.restore(session.jar)  # after the export, whose session is the older
+                sessions.put(key, session)
         return session
 
 

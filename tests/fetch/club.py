@@ -57,4 +57,4 @@ class Club:
 
     def _list(self, titles, menu):
         rows = [f'<li><a href="/members/notices/{n}">{title}</a></li>' for n, title in enumerate(titles)]
-        return f"<title>Notices</title><nav>{menu}</nav><main><h1>Notices</h1><ul>{''.join(rows[::-1])}</ul></main>"
+        return f"<title>Notices</title><body><nav>{menu}</nav><h1>Notices</h1><ul>{''.join(rows[::-1])}</ul>"

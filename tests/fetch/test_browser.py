@@ -72,6 +72,14 @@ def test_a_list_whose_data_failed_is_not_passed_off_as_empty(rig, site):
     assert (fault.status, fault.passing) == (503, True)
 
 
+def test_data_that_never_comes_fails_the_check_unless_wait_says_that_the_page_is_ready(rig, site):
+    over = threading.Event()
+    site["/"], site["/poll"] = page("show('ready'); fetch('/poll')"), lambda request: over.wait(60) and ""
+    assert "still loading" in str(rig.fault(site.url, render=True, timeout=3))
+    assert drawn(rig.get(site.url, render=True, timeout=3, browser=Browser(wait="li"))) == ["ready"]
+    over.set()
+
+
 def test_nothing_that_a_page_does_reaches_another_private_host(rig, site, other_site, wire):
     server = wire(keeping_alive, "127.0.0.2")
     with socket.socket(type=socket.SOCK_DGRAM) as udp:

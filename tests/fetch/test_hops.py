@@ -76,6 +76,16 @@ def test_a_loop_or_a_strange_location_is_a_lasting_fault(rig, site, location):
     assert not fault.passing
 
 
+def test_a_page_that_is_only_a_meta_redirect_is_followed_and_leaves_no_validators(rig, site):
+    stub = '<html><head><META HTTP-EQUIV="Refresh" CONTENT="%s; URL=%s"></head><body>%s</body></html>'
+    site["/"], site["/list"] = stub % (0, "list", "Moved"), Reply("here", headers={"ETag": '"e"'})
+    document = rig.get(site.url)
+    assert (document.url, document.body, document.headers.get("etag")) == (site.url + "/list", b"here", None)
+    for kept in (stub % (300, "list", "Notice"), stub % (0, "/", "Notice"), stub % (0, "list", "Notice " * 50)):
+        site["/"] = kept
+        assert rig.get(site.url).body == kept.encode()
+
+
 def test_credentials_go_to_their_own_origin_only(rig, site, other_site, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("default login from password netrc")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))

@@ -34,6 +34,7 @@ class Drawing:
     def __init__(self, document: Document, visit: Visit, steps: Browser, relay: Relay) -> None:
         self.steps = steps  # those still to be taken, should the page lead to another
         self._document, self._visit, self._relay = document, visit, relay
+        self._shown = False  # what `wait` names
         self._deadline = Deadline(visit.source.timeout)
 
     async def run(self, browser: Running) -> Document | Request:
@@ -57,6 +58,7 @@ class Drawing:
     async def _take_steps(self, page: Page) -> None:
         if self.steps.wait:
             await self._wait_for(page, self.steps.wait)
+            self._shown = True
         size = await self._settle(page)
         while self.steps.click and not self._relay.moved:
             selector = self.steps.click[0]
@@ -101,8 +103,8 @@ class Drawing:
     async def _settle(self, page: Page, before: list[int] | None = None) -> list[int]:
         """Wait for the page to be still, and return its size. `before` is its size before a step."""
         clock = asyncio.get_running_loop().time
-        # A request that is held open for news never ends, so requests get only half of the time that is left.
-        limit = clock() + max(self._deadline.left - SPARE, 0) / 2
+        # A request that is held open for news never ends, so a page known to be ready keeps time for its steps.
+        limit = clock() + max(self._deadline.left - SPARE, 0) / (2 if self._shown else 1)
         size: list[int] = []
         served, changed, busy = -1, clock(), clock()
         while True:
@@ -114,8 +116,15 @@ class Drawing:
                 size, changed = measured, now
             quiet = PATIENCE if size == before or size[1] < EMPTY else QUIET
             if self._relay.moved or now - changed >= quiet or now - busy >= RESTLESS or now >= limit:
-                return size
+                break
             await asyncio.sleep(POLL)
+        if any(self._relay.pending.values()) and not (self._relay.moved or self._shown):
+            raise SourceError(
+                "the page was still loading its data; raise `timeout`, or say what to wait for in `browser.wait`",
+                passing=True,
+            )
+        self._relay.pending.clear()  # so that no later step waits for them again
+        return size
 
     async def _read(self, page: Page) -> Document:
         self._raise_fault()

@@ -8,13 +8,14 @@ from playwright.async_api import Error, Route
 
 from monitor.fetch.hops import Hops
 from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected
-from monitor.fetch.target import Unfollowable, target_of
+from monitor.fetch.target import Unfollowable, host_of, target_of
 from monitor.fetch.transport import MAX_BODY, Transport
 from monitor.fetch.visit import Visit
 from monitor.model import Document, Request, SourceError
 from monitor.read.walls import LoginWall
 
 MAX_REQUESTS = 500  # guards against a script that asks in a loop
+HELD_OPEN = 3.0  # a request this slow may be waiting for news, and the next goes ahead without it
 MAX_BYTES = 4 * MAX_BODY
 _NEEDED = ("script", "xhr", "fetch")  # what a list is drawn from
 _WANTED = (*_NEEDED, "stylesheet", "other")  # styles decide what can be clicked and scrolled to
@@ -23,7 +24,7 @@ _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "co
 
 class Relay:
     def __init__(self, document: Document, visit: Visit, hops: Hops) -> None:
-        self.pending = 0
+        self.pending: dict[Route, bool] = {}  # and whether each is to the page's own host
         self.served = 0
         self.moved: Request | None = None  # where the page has asked to go instead
         self.fault: SourceError | None = None  # why what was drawn cannot be trusted
@@ -40,11 +41,11 @@ class Relay:
             if route.request.is_navigation_request():
                 await self._navigate(route)
             elif route.request.resource_type in _WANTED:
-                self.pending += 1
+                self.pending[route] = own = host_of(route.request.url) == self._page.host
                 try:
-                    await self._fetch(route)
+                    await self._fetch(route, own)
                 finally:
-                    self.pending -= 1
+                    self.pending.pop(route, None)
             else:
                 await route.abort()
 
@@ -67,19 +68,19 @@ class Relay:
             self.moved = self.moved or Request(asked.url, asked.method, asked.post_data_buffer, headers)
         await route.fulfill(status=204)  # leaves the page as it is
 
-    async def _fetch(self, route: Route) -> None:
+    async def _fetch(self, route: Route, own: bool) -> None:
         asked = route.request
         headers = {name: value for name, value in (await asked.all_headers()).items() if _is_the_pages_own(name)}
         request = Request(asked.url, asked.method, asked.post_data_buffer, headers)
-        own = False
         try:
-            own = target_of(asked.url).host == self._page.host
             async with self._one_at_a_time if own else nullcontext():
                 self.served += 1
                 if self.served > MAX_REQUESTS or self._bytes > MAX_BYTES:
                     self.fault = SourceError(f"the page asks for over {MAX_REQUESTS} files or {MAX_BYTES // 2**20} MB")
                     raise self.fault
-                reply = await asyncio.to_thread(self._follow, request)
+                sending = asyncio.ensure_future(asyncio.to_thread(self._follow, request))
+                await asyncio.wait([sending], timeout=HELD_OPEN)
+            reply = await sending
         except SourceError as error:
             self._note(error, asked.resource_type, own)
             await route.abort()
