@@ -6,6 +6,7 @@ from typing import Any
 from peewee import Database, chunked
 
 from monitor.model import POSTING_FIELDS, Keys, Known, Posting
+from monitor.store import fts, terms
 from monitor.store.statements import insert, rows, run, update
 from monitor.store.tables import PostingRow
 
@@ -84,7 +85,9 @@ def _values(row: Posting, keys: Keys) -> dict[str, Any]:
 def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, baseline: bool) -> Known:
     values = _values(row, keys) | {"source_id": source_id, "first_seen": now, "baseline": baseline}
     new_id = insert(db, PostingRow, values)
-    return Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
+    known = Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
+    fts.replace(db, new_id, "", terms.document(known))
+    return known
 
 
 def rewrite(db: Database, before: Known, after: Known) -> None:
@@ -93,7 +96,13 @@ def rewrite(db: Database, before: Known, after: Known) -> None:
         _values(known.row, known.keys) | {name: getattr(known, name) for name in _STATE} for known in (before, after)
     )
     if changes := {name: value for name, value in new.items() if value != old[name]}:
+        indexed = _document(db, after.id)
         update(db, PostingRow, after.id, changes)
+        fts.replace(db, after.id, indexed, _document(db, after.id))
+
+
+def _document(db: Database, posting_id: int) -> str:
+    return "".join(map(terms.document, _where(db, "id = ?", posting_id).values()))
 
 
 def mark_copy(db: Database, posting_id: int, original: int) -> None:

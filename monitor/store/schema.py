@@ -5,7 +5,7 @@ from collections.abc import Callable
 from peewee import Database, Model, SchemaManager, SqliteDatabase
 
 from monitor.model import POSTING_FIELDS, MonitorError
-from monitor.store import outbox, shared, tables
+from monitor.store import fts, outbox, shared, tables
 
 # Step N turns format N into N + 1. A new store is made from the models, in the latest format.
 MIGRATIONS: list[Callable[[Database], None]] = []
@@ -60,6 +60,7 @@ def upgrade(db: Database) -> None:
         else:
             for model in MODELS:
                 SchemaManager(model, db).create_all()
+            fts.create(db)
         for name, query in views.items():
             db.execute_sql(f"CREATE VIEW {name} AS {query}")
         shared.save(db, {"format": b"%d" % (len(MIGRATIONS) + 1)})

@@ -1,0 +1,22 @@
+"""What every file format is given."""
+
+from datetime import UTC, datetime, tzinfo
+from typing import NamedTuple
+
+from monitor.export.columns import Column
+
+
+class Layout(NamedTuple):
+    columns: tuple[Column, ...]
+    title: str
+    zone: tzinfo | None  # None for the machine's
+    address: str | None  # where the file is served
+
+    def local(self, moment: float) -> datetime:
+        """A spreadsheet's dates have no zone."""
+        return datetime.fromtimestamp(moment, UTC).astimezone(self.zone).replace(tzinfo=None, microsecond=0)
+
+
+def is_link(url: str | None) -> bool:
+    """Only the web is linked to: a `file:` or `javascript:` address from a site stays text."""
+    return url is not None and url[:8].lower().startswith(("http://", "https://"))

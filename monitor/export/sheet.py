@@ -1,0 +1,82 @@
+"""An Excel workbook, written a row at a time."""
+
+from collections.abc import Iterable
+from itertools import islice
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from monitor.export.columns import Column
+from monitor.export.layout import Layout, is_link
+from monitor.export.streams import fitted, shown
+from monitor.store.search import Found
+
+MAX_ROWS = 2**20 - 1  # Excel's, less the header
+MAX_LINKS = 65_530  # Excel's, in a sheet; later addresses are text
+MAX_LINK_LENGTH = 2079  # Excel's
+FIRST_YEAR = 1900  # Excel has no earlier date
+
+
+def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
+    """Takes as many postings as a sheet holds, and counts them."""
+    with TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"title": layout.title})
+        sheet, count = _Sheet(book, layout), 0
+        try:
+            for count, item in enumerate(islice(found, MAX_ROWS), 1):
+                sheet.add(count, item)
+            sheet.finish(count)
+        finally:
+            try:
+                book.close()
+            except FileCreateError as error:
+                raise error.args[0] from None
+    return count
+
+
+class _Sheet:
+    def __init__(self, book: Any, layout: Layout) -> None:
+        self._sheet, self._layout, self._links = book.add_worksheet("Postings"), layout, 0
+        self._date = book.add_format({"num_format": "yyyy-mm-dd hh:mm", "align": "left"})
+        self._whole, self._cents = (book.add_format({"num_format": form}) for form in ("#,##0", "#,##0.00"))
+        self._link = book.get_default_url_format()
+        # The title is the link where the address has no column of its own.
+        self._linked = "url" if any(column.name == "url" for column in layout.columns) else "title"
+        heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1F3A5F"})
+        for place, column in enumerate(layout.columns):
+            self._sheet.set_column(place, place, column.width)
+            self._sheet.write_string(0, place, column.heading, heading)
+        self._sheet.freeze_panes(1, 0)
+        self._sheet.set_landscape()
+        self._sheet.fit_to_pages(1, 0)
+        self._sheet.repeat_rows(0)
+
+    def add(self, row: int, found: Found) -> None:
+        for place, column in enumerate(self._layout.columns):
+            if (value := column.of(found)) is not None:
+                self._cell(row, place, column, value, found.posting.url if column.name == self._linked else None)
+
+    def finish(self, rows: int) -> None:
+        self._sheet.autofilter(0, 0, rows, len(self._layout.columns) - 1)
+
+    def _cell(self, row: int, place: int, column: Column, value: Any, url: str | None) -> None:
+        """Never through `write`, which makes a formula of text that starts with =."""
+        sheet = self._sheet
+        if column.kind == "time" and (moment := self._layout.local(value)).year > FIRST_YEAR:
+            sheet.write_datetime(row, place, moment, self._date)
+        elif column.kind == "number":
+            sheet.write_number(row, place, value, self._cents if value % 1 else self._whole)
+        elif column.kind == "integer":
+            sheet.write_number(row, place, value)
+        else:
+            text = fitted(shown(column, value, self._layout))
+            # xlsxwriter takes this shape for its own rich text, and copies it into the file as XML.
+            text = f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+            if url and is_link(url) and self._links < MAX_LINKS and len(url) <= MAX_LINK_LENGTH:
+                self._links += 1
+                if sheet.write_url(row, place, url, self._link, text) == 0:
+                    return
+            sheet.write_string(row, place, text)

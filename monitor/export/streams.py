@@ -1,0 +1,117 @@
+"""The formats that are a head, a piece of text for each posting, and a foot."""
+
+import csv
+import io
+import re
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
+
+import msgspec
+
+from monitor.export.columns import Column
+from monitor.export.layout import Layout, is_link
+from monitor.store.search import Found, found_json
+from monitor.text import digest, iso, one_line, printable
+
+CELL_LIMIT = 32_767  # Excel's, in UTF-16 units. It spills a longer cell of a CSV file into the next row.
+_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+class Stream(NamedTuple):
+    entry: Callable[[Found, Layout], str]
+    head: Callable[[Layout], str] = lambda layout: ""
+    foot: str = ""
+
+
+def fitted(text: str) -> str:
+    """As much as a spreadsheet's cell holds."""
+    if len(text) * 2 <= CELL_LIMIT or len(wide := text.encode("utf-16-le")) <= 2 * CELL_LIMIT:
+        return text
+    return wide[: 2 * (CELL_LIMIT - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def shown(column: Column, value: Any, layout: Layout) -> str:
+    if value is None:
+        return ""
+    match column.kind:
+        case "time":
+            return layout.local(value).isoformat(" ")
+        case "flag":
+            return "yes" if value else "no"
+        case "number":
+            return f"{value:.2f}".removesuffix(".00")
+    return printable(str(value))
+
+
+def _csv_line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    # All are quoted, or where Excel splits at semicolons, "Cook;=1+1" would start a cell with a formula.
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()
+
+
+def _csv_cell(column: Column, found: Found, layout: Layout) -> str:
+    text = shown(column, column.of(found), layout)
+    return fitted("'" + text if column.kind != "number" and _FORMULA.match(text) else text)
+
+
+def _json_line(found: Found, layout: Layout) -> str:
+    fields = found_json(found)
+    return msgspec.json.encode({column.name: fields[column.name] for column in layout.columns}).decode() + "\n"
+
+
+def _paragraph(found: Found, layout: Layout) -> str:
+    lines = []
+    for column in layout.columns:
+        if text := shown(column, column.of(found), layout):
+            lines.append(
+                one_line(text) if column.name == "title" else f"{column.heading}: {text}".replace("\n", "\n  ")
+            )
+    return "\n".join(lines) + "\n\n"
+
+
+def _xml(text: str) -> str:
+    return escape(_NOT_XML.sub("", printable(text)))
+
+
+def _link(relation: str, url: str | None) -> str:
+    if not url or not is_link(url):
+        return ""
+    return f'<link rel="{relation}" href={quoteattr(_NOT_XML.sub("", printable(url)))}/>'
+
+
+def _atom_head(layout: Layout) -> str:
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
+        f"<id>urn:monitor:feed:{digest(layout.address or layout.title):x}</id><title>{_xml(layout.title)}</title>"
+        f"<updated>{iso(time.time())}</updated>{_link('self', layout.address)}\n"
+    )
+
+
+def _atom_entry(found: Found, layout: Layout) -> str:
+    posting = found.posting
+    facts = " · ".join(filter(None, (posting.company, posting.location, posting.salary_text)))
+    content = "\n".join(filter(None, (facts, posting.text))) or posting.title
+    tags = "".join(f"<category term={quoteattr(printable(tag))}/>" for tag in found.tags)
+    # Some readers drop an entry whose id they have met in any feed, and each store counts from 1.
+    return (
+        f"<entry><id>urn:monitor:posting:{found.id}:{found.first_seen:.0f}</id><title>{_xml(posting.title)}</title>"
+        f"{_link('alternate', posting.url)}<author><name>{_xml(found.source)}</name></author>{tags}"
+        f"<published>{iso(posting.published or found.first_seen)}</published><updated>{iso(found.first_seen)}</updated>"
+        f'<content type="text">{_xml(content)}</content></entry>\n'
+    )
+
+
+STREAMS = {
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    "csv": Stream(
+        lambda found, layout: _csv_line(_csv_cell(column, found, layout) for column in layout.columns),
+        lambda layout: "\ufeff" + _csv_line(column.name for column in layout.columns),
+    ),
+    "jsonl": Stream(_json_line),
+    "text": Stream(_paragraph),
+    "atom": Stream(_atom_entry, _atom_head, "</feed>\n"),
+}

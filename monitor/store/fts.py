@@ -1,0 +1,74 @@
+"""The search index in SQLite: all that is particular to FTS5. terms.py says what goes in and what is asked."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from peewee import Database
+
+from monitor.query.tree import And, Node, Not, Or, Term
+from monitor.store.statements import rows, run
+from monitor.store.terms import EVERYTHING, MARKS
+
+# FTS5 answers `engineer*` by first reading every posting that has it, but walks alternatives only as far as it must.
+# So a prefix is spelt out, unless it starts more terms than this.
+COMPLETIONS = 400
+_NOTHING = '"__none"'
+
+
+def create(db: Database) -> None:
+    """The index keeps no copy of the text, and no trigger feeds it: a client without FTS5 can use all other tables."""
+    tokenizer = f"ascii tokenchars '{MARKS}'"
+    run(db, f"CREATE VIRTUAL TABLE search USING fts5(terms, content='', columnsize=0, tokenize=\"{tokenizer}\")")
+    run(db, "CREATE VIRTUAL TABLE search_term USING fts5vocab(search, instance)")
+
+
+def replace(db: Database, posting_id: int, old: str, new: str) -> None:
+    """`old` must be just what was put in, so a change to `terms.document` needs a migration that indexes afresh."""
+    if old and old != new:
+        run(db, "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", posting_id, old)
+    if new and old != new:
+        run(db, "INSERT INTO search (rowid, terms) VALUES (?, ?)", posting_id, new)
+
+
+def expression(db: Database, node: Node) -> str:
+    """A `terms.lowered` query, as `matching` takes it."""
+    match node:
+        case Term(tokens=(*first, last)):
+            endings = _completions(db, last) if node.prefix else [last]
+            if endings is None:
+                return f'"{" ".join(node.tokens)}"*'
+            return _joined("OR", [f'"{" ".join((*first, ending))}"' for ending in endings]) or _NOTHING
+        case Not():
+            return f'("{EVERYTHING}" NOT {expression(db, node.part)})'
+        case And():
+            return _joined("AND", [expression(db, part) for part in node.parts]) or f'"{EVERYTHING}"'
+        case Or():
+            return _joined("OR", [expression(db, part) for part in node.parts]) or _NOTHING
+    raise TypeError(f"not lowered: {node}")
+
+
+def matching(db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int) -> list[int]:
+    """Ids, highest first. Conditions name the posting `p`, and its id `{id}` where the index should seek by it."""
+    also = "".join(f" AND {condition}" for condition in conditions).format(id="search.rowid")
+    sql = f"""SELECT p.id FROM search CROSS JOIN posting p ON p.id = search.rowid
+        WHERE search MATCH ?{also} ORDER BY search.rowid DESC LIMIT ?"""
+    return [number for (number,) in rows(db, sql, wanted, *params, limit)]
+
+
+def _joined(operator: str, parts: list[str]) -> str:
+    """The most deeply nested part goes first, where it takes least of FTS5's small parser stack."""
+    parts = sorted(parts, key=lambda part: -part.count("("))
+    return f"({f' {operator} '.join(parts)})" if len(parts) > 1 else "".join(parts)
+
+
+def _completions(db: Database, prefix: str) -> list[str] | None:
+    """The terms that start so, or None if there are too many."""
+    found: list[str] = []
+    while len(found) <= COMPLETIONS:
+        following = rows(
+            db, "SELECT term FROM search_term WHERE term >= ? LIMIT 1", f"{found[-1]} " if found else prefix
+        )
+        if not following or not following[0][0].startswith(prefix):
+            return found
+        found.append(following[0][0])
+    return None

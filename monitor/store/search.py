@@ -1,0 +1,224 @@
+"""Finding postings with the query language that `match` uses."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+from peewee import Database, chunked
+
+from monitor import query
+from monitor.model import Posting
+from monitor.public import posting_json
+from monitor.query.index import fold
+from monitor.query.tree import And, Node, Not, Or, Term, haystack
+from monitor.store import fts, postings, roster, terms
+from monitor.store.statements import rows
+from monitor.text import iso
+
+BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
+FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
+RECENT = 100_000  # with more postings than this since a time, finding the first of them costs more than it saves
+
+
+class Filter(Struct, frozen=True, kw_only=True):
+    """All of these must hold. The default lets everything through."""
+
+    query: str = ""
+    since: float | None = None  # first seen at or after
+    source: str | None = None  # its name or URL
+    tag: str | None = None
+    open: bool | None = None  # False for the closed ones
+    starred: bool = False
+    unread: bool = False
+    fold: bool = False  # leave out a copy if its original, or an earlier copy, is found too
+    baseline: bool = True  # False leaves out what was there when its source was added
+    before: int | None = None  # for paging: the id of the last posting shown
+
+
+class Found(Struct, frozen=True, kw_only=True):
+    id: int
+    source: str
+    source_id: int = 0
+    tags: tuple[str, ...] = ()
+    posting: Posting
+    first_seen: float
+    closed_at: float | None = None
+    duplicate_of: int | None = None
+    baseline: bool = False
+    read: bool = False
+    starred: bool = False
+
+
+def found_json(found: Found) -> dict[str, Any]:
+    """The names are those of the `postings` view."""
+    return {
+        "id": found.id,
+        "source": found.source,
+        **posting_json(found.posting),
+        "first_seen": iso(found.first_seen),
+        "closed_at": None if found.closed_at is None else iso(found.closed_at),
+        "duplicate_of": found.duplicate_of,
+        "baseline": found.baseline,
+        "tags": list(found.tags),
+        "read": found.read,
+        "starred": found.starred,
+    }
+
+
+def find(db: Database, filter: Filter, limit: int) -> list[Found]:
+    """Newest first. Raises a UsageError for a faulty query or an unknown source."""
+    return load(db, list(islice(_Search(db, filter).ids(limit), limit)))
+
+
+def stream(db: Database, filter: Filter) -> Iterator[Found]:
+    """All that `find` would give, in flat memory. A faulty filter raises at once, and not at the first item."""
+    ids = _Search(db, filter).ids(BATCH)
+    return (found for chunk in chunked(ids, postings.CHUNK) for found in load(db, chunk))
+
+
+_PLAIN = tuple(name for name in postings.FACTS if name not in ("published", "updated", "remote"))
+_LOAD = f"""SELECT p.id, s.name, s.id, s.tags, p.first_seen, p.closed_at, p.duplicate_of, p.baseline, m.read, m.starred,
+    p.published, p.updated, p.remote, coalesce(p.body, p.summary), {", ".join(f"p.{name}" for name in _PLAIN)}
+    FROM posting p JOIN source s ON s.id = p.source_id LEFT JOIN mark m ON m.id = p.id WHERE NOT p.pruned"""
+
+
+def load(db: Database, ids: Collection[int]) -> list[Found]:
+    """These postings, newest first, less any that have been pruned."""
+    tags_of = cache(lambda stored: tuple(json.loads(stored)))
+    found = []
+    for row in rows(db, f"{_LOAD} AND {_among('p.id', ids)} ORDER BY p.id DESC"):
+        number, source, source_id, tags, seen, closed, original, baseline, read, starred = row[:10]
+        published, updated, remote, text = row[10:14]
+        posting = Posting(
+            published=_seconds(published),
+            updated=_seconds(updated),
+            remote=None if remote is None else bool(remote),
+            text=text,
+            **dict(zip(_PLAIN, row[14:], strict=True)),
+        )
+        found.append(
+            Found(
+                id=number,
+                source=source,
+                source_id=source_id,
+                tags=tags_of(tags),
+                posting=posting,
+                first_seen=datetime.fromisoformat(seen).timestamp(),
+                closed_at=_seconds(closed),
+                duplicate_of=original,
+                baseline=bool(baseline),
+                read=bool(read),
+                starred=bool(starred),
+            )
+        )
+    return found
+
+
+def _seconds(stored: str | None) -> float | None:
+    return None if stored is None else datetime.fromisoformat(stored).timestamp()
+
+
+def _among(column: str, ids: Collection[int]) -> str:
+    """Written out, as there may be more ids than a statement can have parameters."""
+    return f"{column} IN ({', '.join(map(str, ids)) or 'NULL'})"
+
+
+class _Search:
+    """A filter, as a question for the index and conditions on what that finds."""
+
+    def __init__(self, db: Database, filter: Filter) -> None:
+        self._db, self._filter = db, filter
+        self._conditions: list[str] = []
+        self._params: list[Any] = []
+        tree = query.parse(filter.query).tree
+        parts = [self._part(part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
+        if filter.source is not None:
+            parts.append(terms.from_sources([roster.find(db, filter.source).id]))
+        if filter.tag is not None:
+            tagged = (ids for tags, ids in self._tagged.items() if fold(filter.tag) in map(fold, tags))
+            parts.append(self._from([number for ids in tagged for number in ids]))
+        if filter.open is not None:
+            parts.append(terms.fact("open" if filter.open else "closed"))
+        if not filter.baseline:
+            parts.append(terms.fact("news"))
+        if filter.since:
+            self._since(iso(max(filter.since, 0)))
+        if filter.starred:
+            self._conditions.append("{id} IN (SELECT id FROM mark WHERE starred = TRUE)")
+        if filter.unread:
+            self._conditions.append("NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND m.read)")
+        self._wanted = fts.expression(db, And(tuple(part for part in parts if part != And(()))))
+
+    def ids(self, batch: int) -> Iterator[int]:
+        before = self._filter.before
+        while found := self._matching("TRUE" if before is None else f"{{id}} < {before:d}", batch):
+            yield from self._folded(found) if self._filter.fold else found
+            if len(found) < batch:
+                return
+            before = found[-1]
+
+    def _matching(self, condition: str, limit: int) -> list[int]:
+        return fts.matching(self._db, self._wanted, [*self._conditions, condition], self._params, limit)
+
+    def _folded(self, ids: Sequence[int]) -> Iterator[int]:
+        copies = f"SELECT id, duplicate_of FROM posting WHERE {_among('id', ids)} AND duplicate_of IS NOT NULL"
+        originals = dict(rows(self._db, copies))
+        for number in ids:
+            if original := originals.get(number):
+                earlier = [other for other in postings.family(self._db, original) if other < number]
+                if any(self._matching(f"{{id}} = {other:d}", 1) for other in dict.fromkeys([original, *earlier])):
+                    continue
+            yield number
+
+    def _part(self, node: Node) -> Node:
+        if (sources := self._sources(node)) is not None:
+            return self._from(sources)
+        if isinstance(node, Not) and (sources := self._sources(node.part)) and len(sources) > FEW_SOURCES:
+            return self._from({number for (number,) in rows(self._db, "SELECT id FROM source")} - sources)
+        return terms.lowered(node, self._named)
+
+    def _from(self, sources: Collection[int]) -> Node:
+        if len(sources) > FEW_SOURCES:  # watched pages have no postings, and a walk in search of some would be long
+            sql = "SELECT id FROM source s WHERE EXISTS (SELECT 1 FROM posting WHERE source_id = s.id)"
+            sources = [number for (number,) in rows(self._db, f"{sql} AND {_among('id', sources)}")]
+        if len(sources) <= FEW_SOURCES:
+            return terms.from_sources(sources)
+        self._conditions.append(_among("p.source_id", sources))
+        return And(())
+
+    def _sources(self, node: Node) -> set[int] | None:
+        """The sources that a part of a query names, if that is all that it asks."""
+        if isinstance(node, Term) and node.fields in (("source",), ("tag",)):
+            return self._named(node)
+        if isinstance(node, Or) and None not in (each := [self._sources(part) for part in node.parts]):
+            return {number for ids in each for number in ids or ()}
+        return None
+
+    def _named(self, term: Term) -> set[int]:
+        def holds(text: str) -> bool:
+            return term.tokens[0] in fold(text) and term.needle in haystack(text)
+
+        if term.fields == ("source",):
+            return {number for number, name in rows(self._db, "SELECT id, name FROM source") if holds(name)}
+        return {number for tags, ids in self._tagged.items() if any(map(holds, tags)) for number in ids}
+
+    @cached_property
+    def _tagged(self) -> dict[tuple[str, ...], list[int]]:
+        """The sources that have each list of tags."""
+        found: dict[str, list[int]] = {}
+        for number, tags in rows(self._db, "SELECT id, tags FROM source WHERE tags <> '[]'"):
+            found.setdefault(tags, []).append(number)
+        return {tuple(json.loads(tags)): ids for tags, ids in found.items()}
+
+    def _since(self, moment: str) -> None:
+        """Ids rise with time, but not strictly: checks overlap, and clocks are set back."""
+        self._conditions.append("p.first_seen >= ?")
+        self._params.append(moment)
+        recent = f"SELECT id FROM posting WHERE first_seen >= ? LIMIT {RECENT}"
+        count, first = rows(self._db, f"SELECT count(*), min(id) FROM ({recent}) AS recent", moment)[0]
+        if count < RECENT:
+            self._conditions.append(f"{{id}} >= {first:d}" if count else "FALSE")
