@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from monitor.read.html import Element, text_of
 from monitor.read.lists.addresses import Shape
-from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs
+from monitor.read.lists.groups import Entry, Group, groups_of, quality, signs, template_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Learned
 from monitor.read.lists.places import Zone
@@ -52,7 +52,7 @@ class Family(NamedTuple):
 class Choice(NamedTuple):
     entries: dict[Group, list[Entry]]  # empty if the page lists nothing
     lists: list[Group]  # the groups chosen in their own right, best first; the other entries are their kin
-    rivals: list[Group]  # plausible, and not chosen
+    rivals: list[Group]  # the best of those not chosen
 
     @property
     def convincing(self) -> bool:
@@ -64,38 +64,63 @@ class Choice(NamedTuple):
 
 def choose(page: Page, learned: Learned | None, selected: bool) -> Choice:
     """What was chosen before is chosen again. `selected` says that the user has pointed at where the list is."""
-    groups = groups_of(page, learned.lists if learned else {})
-    known = [group for group in groups if learned and group.key in learned.lists and group.quality]
+    groups = sorted(groups_of(page, learned.lists if learned else {}), key=lambda group: -group.promise)
     ranked = [group for group in _contenders(groups) if _plausible(group) or (selected and group.quality)]
     if page.about_jobs and ranked and not ranked[0].jobs and says_nothing_is_listed(text_of(page.root)):
         ranked = []
-    spurned = learned.rivals if learned else ()
-    seeds = sorted(known, key=_standing, reverse=True)
-    best = next((group for group in ranked if group.key not in spurned or (seeds and _outgrew(group, seeds[0]))), None)
-    if best and not (seeds and (_standing(best) <= _standing(seeds[0]) or best.place.zone > seeds[0].place.zone)):
-        seeds.insert(0, best)
-    if seeds and not known and not seeds[0].jobs and len(seeds[0].links) < FEW:
-        seeds += [group for group in ranked if len(group.links) >= FEW and group.key not in spurned][:1]
-    if seeds and not known:
-        seeds += [group for group in ranked if group not in seeds and _is_misplaced(group, seeds[0])]
-    zones = {Zone.CONTENT, *(seed.place.zone for seed in seeds[:1])}
-    in_main = bool(seeds) and all(seed.place.in_main for seed in seeds)
-    nearby = dict.fromkeys(g for g in groups if g.place.zone in zones and (g.place.in_main or not in_main))
+    spurned, homes = (learned.rivals, learned.family) if learned else ((), ())
+    seeds = _known(groups, ranked, learned) if learned and learned.lists else _first_choice(ranked)
+    nearby = [group for group in groups if _is_near(group, seeds[0] if seeds else None, group.key in spurned)]
     rivals = [g for g in ranked if seeds and g not in seeds and (g in nearby or _is_overflow(g, seeds[0]))]
-    peers = [group for group in rivals if _is_peer(group, seeds[0], group.key in spurned)]
 
     taken = _Taken()
-    for group in (*seeds, *peers):
+    for group in (*seeds, *(rival for rival in rivals if _is_peer(rival, seeds[0], rival.key in spurned))):
         taken.add(group, _members(group))
     lists = list(taken.entries)
-    shapes = (entry.link.shape for entries in taken.entries.values() for entry in entries)
-    family = Family.of([*((shape.form, shape.folder) for shape in shapes), *(learned.family if learned else ())])
-    least = min([KIN_QUALITY, *(PEER_SHARE * seed.quality for seed in seeds[:1])])
-    for group in sorted(nearby, key=lambda group: -group.promise):
+    family = Family.of([*(entry.link.shape[:2] for group in lists for entry in taken.entries[group]), *homes])
+    least = min(KIN_QUALITY, PEER_SHARE * seeds[0].quality) if seeds else CONVINCING
+    for group in nearby:
         kin = (n for n, link in enumerate(group.links) if link.url not in taken.urls and family.holds(link.shape))
         taken.add(group, (entry for n in kin if (entry := group.entry(n)) and _is_kin(entry, page, least)))
     _take_siblings(taken, lists, nearby, least)
-    return Choice(taken.entries, lists, [group for group in ranked if not taken.has_part_in(group)])
+    others = (group for group in (*ranked, *groups[:CONTENDERS]) if not taken.has_part_in(group))
+    return Choice(taken.entries, lists, list(dict.fromkeys(others)))
+
+
+def _first_choice(ranked: list[Group]) -> list[Group]:
+    seeds = ranked[:1]
+    if seeds and not seeds[0].jobs and len(seeds[0].links) < FEW:
+        seeds += [group for group in ranked if len(group.links) >= FEW][:1]
+    return seeds + [group for group in ranked if group not in seeds and _is_misplaced(group, seeds[0])]
+
+
+def _known(groups: list[Group], ranked: list[Group], learned: Learned) -> list[Group]:
+    """The groups chosen before, led by any better one. If they have gone, what was passed over does not step in."""
+    known = sorted((g for g in groups if g.key in learned.lists and g.quality), key=_standing, reverse=True)
+    if not known:
+        # A list in <ol class="menu"> passes for a menu once it is short.
+        templates = set(map(template_of, learned.lists))
+        if moved := [
+            g
+            for g in groups
+            if template_of(g.key) in templates and g.key not in learned.rivals and g.quality >= CONVINCING
+        ]:
+            return moved[:1]
+        fresh = [group for group in ranked if group.key not in learned.rivals]
+        return _first_choice([group for group in fresh if group.jobs or len(group.links) >= FEW or not learned.family])
+    for group in ranked:
+        lead = OUTGROWN if group.key in learned.rivals else 1
+        if group.place.zone <= known[0].place.zone and _standing(group) > lead * _standing(known[0]):
+            return [group, *known]
+    return known
+
+
+def _is_near(group: Group, best: Group | None, spurned: bool) -> bool:
+    """Whether a group is in the same part of the page as the list. With no list, any part that is new will do."""
+    place = group.place
+    if best is None:
+        return place.zone is Zone.CONTENT or (place.zone is Zone.ASIDE and place.in_item and not spurned)
+    return place.zone in (Zone.CONTENT, best.place.zone) and (place.in_main or not best.place.in_main)
 
 
 def _take_siblings(taken: "_Taken", lists: list[Group], groups: Iterable[Group], least: float) -> None:
@@ -146,18 +171,14 @@ class _Taken:
 
 
 def _contenders(groups: list[Group]) -> list[Group]:
-    """The groups that could be the list, best first."""
-    ranked = sorted(groups, key=lambda group: -group.promise)[:CONTENDERS]
+    """Of groups in order of promise, those that could be the list, best first."""
+    ranked = groups[:CONTENDERS]
     close = [group for group in ranked if group.promise >= FAINT * ranked[0].promise or group.links[0].shape.job]
     return sorted(close, key=_standing, reverse=True)
 
 
 def _standing(group: Group) -> float:
     return group.score * (JOBS_FIRST if group.page.about_jobs and group.jobs else 1)
-
-
-def _outgrew(rival: Group, seed: Group) -> bool:
-    return rival.quality > seed.quality and _standing(rival) > OUTGROWN * _standing(seed)
 
 
 def _plausible(group: Group) -> bool:
@@ -176,9 +197,12 @@ def _members(group: Group) -> list[Entry]:
     if len(specific) * 2 < len(entries):
         return entries
     homes = {shape[:2] for shape in specific if shape.folder or shape.numbered}
-    return [
-        e for e in entries if e.link.shape[:2] in homes or _has_headline(e) or quality(e, group.page) >= LEAST_QUALITY
-    ]
+
+    def belongs(entry: Entry) -> bool:
+        shape = entry.link.shape
+        return shape.slug or shape[:2] in homes or _has_headline(entry) or quality(entry, group.page) >= LEAST_QUALITY
+
+    return list(filter(belongs, entries))
 
 
 def _has_headline(entry: Entry) -> bool:
@@ -205,7 +229,8 @@ def _is_misplaced(group: Group, best: Group) -> bool:
 
 def _is_kin(entry: Entry, page: Page, least: float) -> bool:
     held = signs(entry, page)
-    return "in a sentence" not in held and "in a menu too" not in held and quality(entry, page) >= least
+    titled = entry.title.linked or entry.title.marked
+    return titled and "in a sentence" not in held and "in a menu too" not in held and quality(entry, page) >= least
 
 
 def _is_advert(entry: Entry, page: Page) -> bool:

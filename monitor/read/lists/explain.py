@@ -1,8 +1,10 @@
 """For `preview`: the lists that a page holds, and an `items` selector for each."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from monitor.model import Candidate, Source
 from monitor.read.html import Element, select
@@ -12,8 +14,10 @@ from monitor.read.lists.links import Page
 from monitor.read.lists.selectors import read_rows
 
 RIVALS_SHOWN = 4
+LEAST_SHOWN = 0.6  # a group of lower quality is a menu
 TITLES_SHOWN = 3
 SPARE = 3  # a selector that names this many times the postings is not worth reading
+MOST_STRAYS = 3  # links, such as "All news", that a selector may leave out by name
 LONGEST_PATH = 5  # steps in a selector that a person would still want to paste
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
@@ -21,7 +25,9 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are gene
 
 def candidates(page: Page, choice: Choice, now: float) -> tuple[Candidate, ...]:
     lists = [(list(choice.entries.values()), True)] if choice.entries else []
-    lists += [([entries], False) for rival in choice.rivals[:RIVALS_SHOWN] if (entries := rival.entries())]
+    lists += [
+        ([entries], False) for rival in choice.rivals if rival.quality >= LEAST_SHOWN and (entries := rival.entries())
+    ][:RIVALS_SHOWN]
     found: dict[str, Candidate] = {}
     for parts, chosen in lists:
         entries = sorted((entry for part in parts for entry in part), key=lambda entry: entry.link.order)
@@ -47,28 +53,34 @@ def _selector(page: Page, parts: list[list[Entry]], now: float) -> str:
     """The plainest CSS that, pasted as `items`, gives these postings and no others."""
     wanted = {entry.link.url for part in parts for entry in part}
 
-    def gives(css: str) -> list[str | None]:
-        return [posting.url for posting in read_rows(select(page.root, css), page.base, Source(url=page.url), now)]
+    @cache
+    def gives(css: str) -> dict[str | None, str]:
+        items = select(page.root, css)
+        postings = read_rows(items, page.base, Source(url=page.url), now) if len(items) <= SPARE * len(wanted) else []
+        return {posting.url: posting.title for posting in reversed(postings)}
 
     def fits(css: str, entries: list[Entry]) -> bool:
-        return (
-            len(select(page.root, css)) <= SPARE * len(wanted)
-            and {e.link.url for e in entries} <= set(gives(css)) <= wanted
-        )
+        return gives(css).keys() <= wanted and all(gives(css).get(e.link.url) == e.title.text for e in entries)
 
     selectors: list[str] = []
-    found: set[str | None] = set()
     for part in parts:
-        if entries := [entry for entry in part if entry.link.url not in found]:
-            rows = [
-                next((e for e in entry.row if entry.link.element in e.iter("a")), entry.row[0]) for entry in entries
-            ]
-            links = [entry.link.element for entry in entries]
-            options = (css for exact in (False, True) for level in (rows, links) for css in _paths(level, exact))
-            one_by_one = (list(_paths([link], True))[-1] for link in links)
-            selectors.append(next((css for css in options if fits(css, entries)), None) or ", ".join(one_by_one))
-            found.update(gives(selectors[-1]))
+        if entries := [entry for entry in part if not any(entry.link.url in gives(css) for css in selectors)]:
+            one_by_one = (list(_paths([entry.link.element], True))[-1] for entry in entries)
+            fitting = (css for css in _options(page, entries, wanted) if fits(css, entries))
+            selectors.append(next(fitting, None) or ", ".join(one_by_one))
     return ", ".join(selectors)
+
+
+def _options(page: Page, entries: list[Entry], wanted: set[str]) -> Iterator[str]:
+    rows = [next((part for part in e.row if e.link.element in part.iter("a")), e.row[0]) for e in entries]
+    links = [entry.link.element for entry in entries]
+    own = {link.element for url in wanted for link in page.by_url[url]}
+    for exact in (False, True):
+        yield from _paths(rows, exact)
+        for css in _paths(links, exact):
+            strays = sorted({link.get("href", "") for link in select(page.root, css) if link not in own})
+            if len(strays) <= MOST_STRAYS:
+                yield css + "".join(f":not([href={json.dumps(href, ensure_ascii=False)}])" for href in strays)
 
 
 def _paths(elements: list[Element], exact: bool) -> Iterator[str]:
@@ -77,7 +89,7 @@ def _paths(elements: list[Element], exact: bool) -> Iterator[str]:
     level = elements
     while exact or len(steps) < LONGEST_PATH:
         step = _step(*level)
-        if exact and "#" not in step and len(set(level)) == 1:
+        if exact and "#" not in step and len(set(level)) == 1 and level[0].tag not in ("html", "body"):
             step += f":nth-child({sum(1 for _ in level[0].itersiblings(preceding=True)) + 1})"
         steps.insert(0, step)
         parents = [parent for element in level if (parent := element.getparent()) is not None]

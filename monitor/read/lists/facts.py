@@ -8,6 +8,7 @@ from monitor.model import DAY, Posting
 from monitor.read.dates import parse_common_date, parse_date
 from monitor.read.html import Element, text_of
 from monitor.read.lists.addresses import about_jobs
+from monitor.read.lists.links import href_of
 from monitor.read.lists.noise import without_noise
 from monitor.read.lists.pieces import Piece, role_of
 from monitor.read.lists.titles import Title
@@ -17,6 +18,7 @@ from monitor.text import CJK
 FACT_SIZE = 120  # a longer piece is prose inside a wrapper that happens to be called "company" or "location"
 DATE_SIZE = 60  # a longer piece is a sentence that mentions a date
 BARE_DATE_WORDS = 4  # "Monday, 3 May at 10:00 GMT" has no more; with more, the piece says something besides
+BUTTON_SIZE = 15  # so few letters on a link that leads nowhere are "Save" or "Saved"
 NOISY_SIZE = 100  # in a longer piece, "30 years ago" is part of the story
 
 _FIELDS = {"location": "location", "company": "company", "department": "department", "salary": "salary_text"}
@@ -26,9 +28,7 @@ _MONEY = re.compile(
 )
 _LATER = re.compile(r"clos|deadline|until|expir|apply by|start|due|frist|\bbis\b|jusqu|截止", re.I)
 _MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[^\W\d]{3}\.? \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前", re.I)
-_MONTH_DAY = re.compile(
-    r"\W?([01]\d)[-/]([0-3]\d)((?: \d\d:\d\d)?)\W?"
-)  # in that order only in Chinese and Japanese
+_MONTH_DAY = re.compile(r"\W?([01]\d)[-/]([0-3]\d)((?: \d\d:\d\d)?)\W?")  # sure only in Chinese and Japanese
 _CHINESE = re.compile(f"[{CJK}]")
 _PLACE = re.compile(
     r"(?:[A-Z][\w.' -]+, ){1,2}(?:[A-Z]{2}|USA|United (?:States|Kingdom)|Canada|Germany|Deutschland|France|Spain|Italy"
@@ -92,6 +92,8 @@ def _captioned(pieces: Iterable[Piece]) -> Iterator[Piece]:
 def _says_nothing(piece: Piece, text: str) -> bool:
     """A bare number is a row's rank or a count of views, unless the markup says that it is pay."""
     if piece.role in ("unseen", "count") and len(text) <= DATE_SIZE:
+        return True
+    if piece.link is not None and not href_of(piece.link) and len(text) <= BUTTON_SIZE and not piece.role:
         return True
     if not is_label(text):
         return bool(_DAY_WORDS.fullmatch(text))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,10 +11,17 @@ from monitor.read.html import Element
 from monitor.read.lists.facts import columns_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, pieces_of
-from monitor.read.lists.places import Zone, size_of
+from monitor.read.lists.places import HEADINGS, Zone, size_of
 from monitor.read.lists.rows import Row, row_height, rows_of
 from monitor.read.lists.titles import MAX_WORDS, Title, title_of
-from monitor.read.lists.wording import length, names_a_firm, names_a_role, names_job_terms
+from monitor.read.lists.wording import (
+    HEADLINE_WORDS,
+    length,
+    names_a_firm,
+    names_a_role,
+    names_a_search,
+    names_job_terms,
+)
 from monitor.text import digest
 
 SAMPLE = 5  # rows that speak for their group
@@ -26,9 +34,13 @@ SIGNS = {"heading": 0.4, "date": 0.6, "id": 0.5, "slug": 0.3, "job": 0.5, "detai
 SIGNS |= {"leads its row": 0.15}
 # What each doubt multiplies it by.
 DOUBTS = {"index page": 0.4, "in a menu too": 0.5, "in a sentence": 0.4, "borrowed title": 0.85, "a firm": 0.6}
+DOUBTS |= {"a search": 0.5}
 ROLE_WORDS = 7  # longer is a story: "A day in the life of an engineer at our plant"
+TIE_BREAK = 0.001  # of a row's links to its posting, the one on the title stands for it
 DETAIL_SIZE = 15  # a place or a summary, not an arrow
+LINKS_IN_A_LINE = 3  # more are a list of their own
 
+_LINES = ("li", "td", "dd", "p", *HEADINGS)
 _DATE = re.compile(
     r"\d{4} ?[-/.年] ?\d\d?[-/.月]|\d\d?[-/.]\d\d?[-/.]\d\d|^\W?\d\d[-/]\d\d\W?$|\d月\d+日|\bago\b|\d\w{1,2}前"
     r"|[^\W\d]{3}\.?,? (?:\d\d?\w{0,2},? )?(?:19|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* \d"
@@ -117,7 +129,9 @@ class Group:
 
     @cached_property
     def score(self) -> float:
-        return self.quality**2 * self.weight
+        first = self.sample[0]
+        titled = bool(first and any(piece.link is first.link.element for piece in first.title.pieces))
+        return self.quality**2 * self.weight + TIE_BREAK * titled
 
     @cached_property
     def promise(self) -> float:
@@ -130,13 +144,32 @@ class Group:
         return sum(bool(entry and "job" in signs(entry, self.page)) for entry in self.sample) * 2 >= len(self.sample)
 
 
+def template_of(key: int) -> int:
+    """The part of a group's key that does not depend on its zone."""
+    return key // len(Zone)
+
+
 def groups_of(page: Page, heights: dict[int, int]) -> list[Group]:
     members: dict[tuple[str, Zone, bool], list[Link]] = {}
-    for link in page.links:
-        members.setdefault((link.place.template, link.place.zone, link.shape.index), []).append(link)
-    keyed = {digest(f"{template} {zone:d} {index}") >> 31: links for (template, zone, index), links in members.items()}
+    for parent, siblings in groupby(page.links, key=lambda link: link.element.getparent()):
+        links = list(siblings)
+        lead = None
+        if parent is not None and parent.tag in _LINES and 1 < len(links) <= LINKS_IN_A_LINE:
+            lead = max(links, key=lambda link: size_of(link.element))
+        for link in links:
+            lesser = link.shape.index or (lead is not None and _is_beside(link, lead))
+            members.setdefault((link.place.template, link.place.zone, lesser), []).append(link)
+    keyed = {
+        (digest(f"{name} {lesser}") >> 33) * len(Zone) + zone: links for (name, zone, lesser), links in members.items()
+    }
     cut: dict[Row, list[Piece]] = {}
     return [Group(page, key, links, heights.get(key), cut) for key, links in keyed.items()]
+
+
+def _is_beside(link: Link, lead: Link) -> bool:
+    """In "[Notices] Term starts on Monday", both links have the same markup, and the first names a section."""
+    text = " ".join((link.element.text or "").split())
+    return link.shape[:2] != lead.shape[:2] and length(text) < HEADLINE_WORDS and not names_a_role(text)
 
 
 def _is_variant(link: Link, before: Link) -> bool:
@@ -156,33 +189,36 @@ def signs(entry: Entry, page: Page) -> list[str]:
     """The names, from SIGNS and DOUBTS, that hold for a row."""
     link, title, shape = entry.link, entry.title, entry.link.shape
     others = [piece for piece in entry.pieces if piece not in title.pieces]
+    short = length(title.text) < HEADLINE_WORDS and not title.marked
+    job = _is_job(entry, page, others)
     held = {
         "heading": title.marked,
         "date": any(p.role == "date" or (len(p.text) < 80 and _DATE.search(p.text)) for p in others),
         "id": shape.numbered,
         "slug": shape.slug and not shape.numbered,
-        "job": _is_job(entry, page),
+        "job": job,
         "leads its row": bool(others) and entry.pieces[0] in title.pieces,
+        "a search": names_a_search(title.text) or (short and not others and shape[:2] == page.home),
         "a firm": names_a_firm(title.text),
         "detail": sum(len(p.text) for p in others if p.link is None or p.link is link.element) >= DETAIL_SIZE,
         "linked twice": entry.twins > 1,
         "index page": shape.index,
         "in a menu too": link.url in page.in_menus and link.place.zone is not Zone.MENU and not shape.numbered,
         "in a sentence": title.linked and not title.marked and _in_a_sentence(link.element, title.text),
-        "borrowed title": not title.linked,
+        "borrowed title": not title.linked and not (job and title.marked),
     }
     return [name for name, holds in held.items() if holds]
 
 
-def _is_job(entry: Entry, page: Page) -> bool:
-    shape = entry.link.shape
+def _is_job(entry: Entry, page: Page, others: list[Piece]) -> bool:
+    shape, title = entry.link.shape, entry.title
     if not (shape.job or page.about_jobs):
         return False
-    if (shape.job and shape.numbered) or (
-        names_a_role(entry.title.text) and (shape.job or length(entry.title.text) <= ROLE_WORDS)
-    ):
+    if names_a_role(title.text) and (shape.job or length(title.text) <= ROLE_WORDS):
         return True
-    return any(names_job_terms(piece.text) for piece in entry.pieces[:12] if piece not in entry.title.pieces)
+    if shape.job and shape.numbered and (title.marked or others):  # a filter's link is numbered too, but bare
+        return True
+    return any(names_job_terms(piece.text) for piece in others[:12])
 
 
 def _in_a_sentence(element: Element, text: str) -> bool:
@@ -200,7 +236,9 @@ def _in_a_sentence(element: Element, text: str) -> bool:
 def quality(entry: Entry, page: Page) -> float:
     held, words = signs(entry, page), length(entry.title.text)
     total = TITLE_BY_WORDS[min(int(words), len(TITLE_BY_WORDS) - 1)] if words <= MAX_WORDS else 0.5
-    total = (max(total, 0.7) if "job" in held and words > 1 else total) + sum(SIGNS.get(name, 0) for name in held)
+    total = (max(total, 0.7) if "job" in held and (words > 1 or "heading" in held) else total) + sum(
+        SIGNS.get(name, 0) for name in held
+    )
     for name in held:
         total *= DOUBTS.get(name, 1)
     return total

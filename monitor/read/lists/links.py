@@ -30,6 +30,8 @@ class Page:
         self.title = root.findtext("head/title") or ""
         self.has_main = next(root.iter("main"), None) is not None
         self.about_jobs = about_jobs(f"{url} {self.title}".lower())
+        own = shape_of(url)
+        self.home = own and own[:2]  # the form and folder of its own URL, which its filters share
         self.place = Places(root, regions, self.about_jobs).of
         self.links: list[Link] = []
         self.by_url: dict[str, list[Link]] = {}

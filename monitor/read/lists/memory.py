@@ -21,6 +21,7 @@ class Learned(Struct, frozen=True, array_like=True):
     lists: dict[int, int] = {}  # each chosen group's key, and how far above its links the rows stand
     rivals: tuple[int, ...] = ()  # the keys of groups that were passed over
     family: tuple[tuple[str, str], ...] = ()  # the forms and folders of the postings' URLs
+    bulk: int = 0  # the number of elements around the rows, when last there were any
     outline: Outline | None = None
 
 

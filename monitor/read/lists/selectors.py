@@ -60,7 +60,7 @@ def read_rows(items: list[Element], base: str, source: Source, now: float) -> li
             continue
         if not columns.get(parent := row[0].getparent()):
             columns[parent] = columns_of(row[0])
-        url, anchors = _own_link(item, base)
+        url, anchors = _own_link(item, row, base)
         pieces = pieces_of(row, columns[parent])
         title = title_of(pieces, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
         scope = (item,) if not links else (item, *(part for part in row if part is not item))
@@ -71,9 +71,9 @@ def read_rows(items: list[Element], base: str, source: Source, now: float) -> li
     )
 
 
-def _own_link(row: Element, base: str) -> tuple[str | None, list[Element]]:
-    """Where the row leads, and its links that lead there."""
-    anchors = list(row.iter("a"))[:MOST_LINKS] or list(row.iterancestors("a"))[:1]
+def _own_link(item: Element, row: Row, base: str) -> tuple[str | None, list[Element]]:
+    """Where the item leads, and its row's links that lead there."""
+    anchors = [anchor for part in row for anchor in part.iter("a")][:MOST_LINKS] or list(item.iterancestors("a"))[:1]
     urls = {anchor: address(url) for anchor in anchors if (href := href_of(anchor)) and (url := absolute(base, href))}
 
     def merit(anchor: Element) -> tuple[bool, ...]:
@@ -82,7 +82,7 @@ def _own_link(row: Element, base: str) -> tuple[str | None, list[Element]]:
         specific = bool(shape and (shape.numbered or shape.slug))
         return bool(shape and not shape.index), headed, specific, not is_label(text_of(anchor))
 
-    url = urls[max(urls, key=merit)] if urls else None
+    url = urls.get(item) or (urls[max(urls, key=merit)] if urls else None)
     return url, [anchor for anchor in urls if urls[anchor] == url]
 
 

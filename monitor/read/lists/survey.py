@@ -22,6 +22,8 @@ from monitor.read.lists.unchanged import Outline, outline_of
 from monitor.read.lists.wording import says_nothing_is_listed
 from monitor.text import digest, one_line
 
+EMPTY_NOTICE = 8  # elements that a page may gain in saying that its list is empty
+
 _NOTHING = Choice({}, [], [])
 _MARGINS = (Zone.ASIDE, Zone.ADVERT)
 _LINKS = etree.XPath("count(descendant-or-self::a[@href])")
@@ -126,14 +128,18 @@ class Survey:
     def _refuse_absence(self) -> None:
         """No postings is a good reading only of the page that we know, or of one that we have yet to know."""
         self._refuse_stand_in()
-        if self.familiar or self.context.page > 1:
+        # Rows that a selector no longer matches are still there, and swell the page.
+        swollen = self.unmatched and self.learned and len(self.outside) > self.learned.bulk + EMPTY_NOTICE
+        if self.context.page > 1 or (self.familiar and not swollen):
+            return
+        if self.learned and says_nothing_is_listed(html.text_of(self.root)):
             return
         if self.unmatched:
             selector = getattr(self.source, self.unmatched)
             raise SourceError(
                 f"`{self.unmatched}` ({selector}) matches nothing on the page; `monitor preview` without it shows the lists there"
             )
-        if self.learned and self.learned.lists and not says_nothing_is_listed(html.text_of(self.root)):
+        if self.learned and self.learned.lists:
             raise SourceError(
                 "a page unlike the usual one came instead, with no list on it; it will be tried again", passing=True
             )
@@ -154,6 +160,7 @@ class Survey:
             lists=dict(list(lists.items())[:MOST_KEPT]),
             rivals=tuple(key for key in dict.fromkeys(rivals) if key not in lists)[:MOST_KEPT],
             family=tuple(dict.fromkeys(family))[:MOST_KEPT],
+            bulk=len(self.outside) if reading.postings else before.bulk or len(self.outside),
             outline=self._outline(reading),
         )
 

@@ -36,6 +36,7 @@ _ROLE = re.compile(
 _JOB_TERMS = re.compile(
     r"\b(?:(?:full|part)[ -]?time|apply|permanent|vollzeit|teilzeit|bewerben|cdi|cdd)\b|全职|兼职|正社員", re.I
 )
+_SEARCH = re.compile(r" jobs(?: in .+| near .+)?$", re.I)
 _FIRM = re.compile(r"\b(?:inc|ltd|llc|gmbh|limited|corp|plc|pvt|s\.r\.o|co)\.?$|(?:公司|集团|株式会社)$", re.I)
 _ADVERT = re.compile(
     r"sponsored(?: \w+)?|advertisement|advertorial|paid (?:content|post)|anzeige|publicité|广告|推广", re.I
@@ -72,6 +73,11 @@ def names_a_role(text: str) -> bool:
 
 def names_job_terms(text: str) -> bool:
     return len(text) <= LABEL_SIZE and bool(_JOB_TERMS.search(text))
+
+
+def names_a_search(text: str) -> bool:
+    """As "Nursing jobs in Leeds" does."""
+    return len(text) <= LABEL_SIZE and bool(_SEARCH.search(text))
 
 
 def names_a_firm(text: str) -> bool:
