@@ -168,6 +168,7 @@ class EventRow(Model):
 
     class Meta:
         table_name = "event"
+        indexes = ((("source_id", "time", "type"), False),)
 
 
 class CheckRow(Model):
