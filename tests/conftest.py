@@ -1,4 +1,6 @@
+import time
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from hypothesis import settings
@@ -25,3 +27,14 @@ def other_site():
 @pytest.fixture
 def app(tmp_path):
     return App(tmp_path)
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Move this process's clock: `later(days=2)`."""
+
+    def move(**span):
+        clock = time.time
+        monkeypatch.setattr(time, "time", lambda: clock() + timedelta(**span).total_seconds())
+
+    return move

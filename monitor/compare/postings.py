@@ -164,4 +164,6 @@ def _slid_up(ids: dict[int, int], shown: Shown, ledger: Ledger) -> set[int]:
     before, after = list(ledger.rows.values()), [posting for posting in ids.values() if posting]
     stayed = set(before) & set(after)
     in_order = [posting for posting in before if posting in stayed] == [p for p in after if p in stayed]
-    return tail if in_order and len(before) - len(stayed) >= len(ids) - len(after) else set()
+    # Over several pages, the row that made room may have left at an earlier check, which read only the first.
+    room = len(ids) > len(shown.edge) or len(before) - len(stayed) >= len(ids) - len(after)
+    return tail if in_order and room else set()

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from monitor.config import Channel
-from monitor.model import Event, Posting
-from monitor.notify.wording import HEALTH
+from monitor.model import Event
 from monitor.query import parse
 from monitor.store import outbox
 from monitor.store.database import Database
@@ -17,9 +16,9 @@ def _taken(channel: Channel, event: Event, tags: Sequence[str]) -> str | None:
     """None if the channel does not take the event. Otherwise what met the channel's own `match`, if anything."""
     if channel.tags and not {tag.casefold() for tag in tags} & {tag.casefold() for tag in channel.tags}:
         return None
-    if not channel.match or event.type in HEALTH:
+    if not channel.match or event.posting is None:  # a health notice
         return ""
-    query, posting = parse(channel.match), event.posting or Posting(title="", text=event.diff)
+    query, posting = parse(channel.match), event.posting
     verdict = query.test(posting, source=event.source, tags=tags, unread=event.unread)
     if verdict is None:  # its own page could have decided, and a missed posting is worse than a needless one
         return ""

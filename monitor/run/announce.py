@@ -43,41 +43,62 @@ class Announcer:
     def _event(self, type: str, title: str, url: str | None = None) -> Event:
         return Event(type=type, time=self.now, source=self.source.name, title=title, url=url or self.source.shown_url)
 
-    def _route(self, event: Event, family: Collection[int] = (), since: float = 0.0) -> None:
-        route(self.db, event, self.source.tags, self.channels, self.now, family, since)
+    def _route(
+        self, event: Event, family: Collection[int] = (), since: float = 0.0, only: Sequence[Channel] | None = None
+    ) -> None:
+        route(self.db, event, self.source.tags, self.channels if only is None else only, self.now, family, since)
 
     def health(self, type: str, reason: str) -> None:
         event = replace(self._event(type, self.source.name), reason=scrub(reason, self.source.secrets))
         self._route(events.add(self.db, self.source_id, event, "alerted"))
 
     def page_changed(self, title: str | None, diff: str, changed_text: str) -> None:
-        passed, reason = matches(self.source, Posting(title="", text=changed_text))
+        subject = Posting(title="", text=changed_text)
+        passed, reason = matches(self.source, subject)
         event = self._event("changed", title or self.source.name)
-        event = replace(event, diff=scrub(diff, self.source.secrets), reason=reason)
+        event = replace(event, diff=scrub(diff, self.source.secrets), reason=reason, posting=subject)
         self._record(event, passed, self.source.on is None or "changed" in self.source.on)
 
     def posting(self, type: str, known: Known, diff: str | None = None, *, unread: bool = False) -> None:
         on = ("new",) if self.source.on is None else self.source.on
-        passed, reason = matches(self.source, searchable(known), unread=unread)
+        subject = searchable(known)
+        passed, reason = matches(self.source, subject, unread=unread)
         event = replace(
             self._event(type, known.row.title, known.row.url),
             diff=diff,
             reason=reason,
-            unread=passed is None,
+            unread=passed is None or (unread and self._a_channel_needs_text(subject)),
             posting_id=known.id,
-            posting=known.whole,
+            posting=subject,
         )
-        # A copy is held back only by an alert about the same occasion, and not by one before it closed.
-        first_told = type == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
-        since = 0.0 if first_told else self.now - REOPENS_QUIETLY
         family = postings.family(self.db, known.duplicate_of or known.id).keys() - {known.id}
-        if type == "changed" and passed and "new" in on and (revived := events.revive(self.db, event)):
-            self._route(revived, family)
-            events.add(
-                self.db, self.source_id, replace(event, reason="it now matches, and was told as new"), "recorded"
-            )
-        else:
-            self._record(event, passed, type in on, family, since)
+        if type == "changed" and passed and "new" in on and self._retested(event, family):
+            told = replace(event, reason="it now matches, and was told as new")
+            events.add(self.db, self.source_id, told, "recorded")
+            return
+        # A copy is held back only by an alert about the same occasion, and not by one from before it closed.
+        first_told = type == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
+        self._record(event, passed, type in on, family, 0.0 if first_told else self.now - REOPENS_QUIETLY)
+
+    def needs_text(self, known: Known) -> bool:
+        """Whether its own page could decide the source's `match`, or a channel's."""
+        passed, _ = matches(self.source, searchable(known), unread=True)
+        return passed is None or (passed and self._a_channel_needs_text(searchable(known)))
+
+    def _a_channel_needs_text(self, posting: Posting) -> bool:
+        source = self.source
+        wanted = (query.parse(channel.match) for channel in self.channels if channel.match)
+        return any(each.test(posting, source=source.name, tags=source.tags, unread=True) is None for each in wanted)
+
+    def _retested(self, edited: Event, family: Collection[int]) -> bool:
+        """Tell an edited posting as new wherever a `match` had ruled it out. True if the source's own had."""
+        first, verdict = events.latest_new(self.db, edited)
+        if verdict == "unmatched":
+            events.revive(self.db, first)
+            self._route(first, family)
+        elif verdict == "alerted" and self.now - first.time <= REOPENS_QUIETLY:
+            self._route(first, family, only=[channel for channel in self.channels if channel.match])
+        return verdict == "unmatched"
 
     def _record(
         self, event: Event, passed: bool | None, wanted: bool, family: Collection[int] = (), since: float = 0.0

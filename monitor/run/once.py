@@ -42,6 +42,6 @@ def run_once(
                 tried.update(job.id for job in errands)
                 runner.backlog.add(errands)
         if not stop.is_set():
-            runner.courier.finish(everything)
+            runner.courier.finish(everything, stop)
             duties.housekeeping(db, runner.config, time.time())
             runner.courier.heartbeat()

@@ -8,7 +8,7 @@ from monitor.compare import copies, revising
 from monitor.compare.postings import Changes, Edit, Ledger
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Known, SourceError
 from monitor.run import details
-from monitor.run.announce import Announcer, join_family, matches, searchable
+from monitor.run.announce import Announcer, join_family
 from monitor.store import errands, postings
 from monitor.store.errands import Errand
 
@@ -82,8 +82,8 @@ def record_details(tell: Announcer, read: details.Details, kind: str) -> None:
     diff, unread = errand.diff, False
     if isinstance(read.page, SourceError):
         unread = known.body is None
-        undecided = unread and matches(tell.source, searchable(known), unread=True)[0] is None
-        if undecided and errand.purpose == "new" and read.page.passing and now < errand.since + PATIENCE:
+        patient = errand.purpose == "new" and read.page.passing and now < errand.since + PATIENCE
+        if patient and tell.needs_text(known):
             errands.save(db, replace(errand, due=min(now + RETRY, errand.since + PATIENCE)))
             return
     else:

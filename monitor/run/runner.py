@@ -44,6 +44,7 @@ class Runner(ExitStack):
     def configure(self, config: Config) -> None:
         with explained(self.db):
             roster.sync(self.db, config.sources, config.digest, host_of, time.time())
+            sources.follow_pace(self.db, config.pace)
         self.config = config
         self._sources = {source.name: source for source in config.sources}
         self._writer.configure(config)

@@ -21,15 +21,17 @@ def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
     return replace(event, id=insert(db, EventRow, values | {"source_id": source_id, "verdict": verdict}))
 
 
-def revive(db: Database, event: Event) -> Event | None:
-    """Let the `new` event that `match` ruled out alert after all, as the posting now stands."""
-    mine = (EventRow.posting_id == event.posting_id) & (EventRow.type == "new")
+def latest_new(db: Database, edited: Event) -> tuple[Event, str | None]:
+    """An edited posting's `new` event, worded as the posting now stands, and its verdict. None if it has none."""
+    mine = (EventRow.posting_id == edited.posting_id) & (EventRow.type == "new")
     row = EventRow.select().where(mine).order_by(EventRow.id.desc()).first(db)
-    if row is None or row.verdict != "unmatched":
-        return None
+    return (replace(edited, id=row.id, type="new", time=row.time, diff=None), row.verdict) if row else (edited, None)
+
+
+def revive(db: Database, event: Event) -> None:
+    """Let an event that `match` ruled out alert after all."""
     values = {name: getattr(event, name) for name in ("title", "url", "reason", "unread")}
-    update(db, EventRow, row.id, values | {"verdict": "alerted"})
-    return replace(event, id=row.id, type="new", time=row.time, diff=None)
+    update(db, EventRow, event.id, values | {"verdict": "alerted"})
 
 
 def _load(db: Database, condition: Any, limit: int | None = None) -> list[Event]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from peewee import Database
 
 from monitor.model import MINUTE
+from monitor.store import shared
 from monitor.store.statements import put, rows, run
 from monitor.store.tables import MemoryRow
 
@@ -69,6 +70,15 @@ def log_check(
 
 def make_due(db: Database, source_id: int, now: float) -> None:
     run(db, "UPDATE source SET due = ? WHERE id = ? AND due IS NOT NULL", now, source_id)
+
+
+def follow_pace(db: Database, pace: float) -> None:
+    """After `pace` is shortened, nothing waits out an interval planned under the old one."""
+    if shared.load(db, "pace") != b"%f" % pace:
+        with db.atomic():
+            planned = "every IS NULL AND failures = 0 AND due > last_checked + ?"
+            run(db, f"UPDATE source SET due = last_checked + ? WHERE {planned}", pace, 2 * pace)
+            shared.save(db, {"pace": b"%f" % pace})
 
 
 def rewind(db: Database, now: float) -> None:

@@ -31,12 +31,6 @@ def test_an_unread_posting_alerts_unless_what_is_known_rules_it_out(office):
     assert gets(office, office.alert("Developer")) == ["console"]
 
 
-def test_a_page_is_matched_on_its_changed_text_not_its_title(office):
-    office.channels(hook("ana", match="deadline"))
-    assert gets(office, office.alert("Notice", "changed", diff="The deadline is 8 May")) == ["console", "ana"]
-    assert gets(office, office.alert("Deadline page", "changed", diff="New telephone number")) == ["console"]
-
-
 def test_a_copy_alerts_only_where_its_original_did_not(office):
     office.channels(hook("all"), hook("bo", tags=["design"]))
     original = office.alert("Illustrator", source="board")

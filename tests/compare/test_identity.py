@@ -1,0 +1,166 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from monitor.compare.postings import Ledger, Shown, compare_postings
+from monitor.model import DAY, Known, Posting
+from monitor.text import digest
+from tests.pages import ITEMS
+
+NOW = 1_800_000_000.0
+SITE = "https://example.org"
+LONG = "We keep the pipelines running for a small team that cares about maps, trains and the people who use them."
+
+
+class Watcher:
+    """Comparison with a store in memory."""
+
+    def __init__(self, *baseline):
+        self.known, self.ledger, self.edits = {}, Ledger(), []
+        self.see(*baseline, footing="baseline")
+
+    def find(self, keys, ids):
+        def shares(known):
+            return any(
+                getattr(known.keys, n) == getattr(k, n) is not None for k in keys for n in ("guid", "link", "title")
+            )
+
+        return [known for known in self.known.values() if known.id in ids or shares(known)]
+
+    def see(self, *rows, footing="steady"):
+        """The titles of the new postings."""
+        rows = [replace(row, mark=digest(repr(row))) for row in rows]
+        fresh = tuple({row.mark: row for row in rows if row.mark not in self.ledger.rows}.values())
+        shown = Shown(marks=tuple(row.mark for row in rows), rows=fresh, footing=footing)
+        changes = compare_postings(shown, self.ledger, self.find, NOW - 60, NOW)
+        ids = {}
+        for new in changes.arrivals:
+            known = Known(id=len(self.known) + 1, source_id=1, row=new.row, keys=new.keys, first_seen=NOW)
+            self.known[known.id] = known
+            ids |= dict.fromkeys(new.marks, known.id)
+        self.known |= {edit.after.id: edit.after for edit in changes.edits}
+        self.edits += [edit.diff for edit in changes.edits if edit.diff]
+        self.ledger = replace(changes.ledger, rows=changes.ledger.rows | ids)
+        return [new.row.title for new in changes.arrivals if not new.baseline]
+
+
+def post(title, path=None, guid=None, text=None, **facts):
+    return Posting(title=title, url=path and SITE + path, guid=guid, text=text, **facts)
+
+
+OTHERS = [post(item.title, item.link, item.guid, item.text) for item in ITEMS[:4]]
+
+SAME = {
+    "a corrected headline and its id": (post("Brigde opens", "/n/123", "brigde"), post("Bridge opens", "/n/123", "bridge")),
+    "a rewritten headline": (post("Storm nears coast", "/n/123"), post("Thousands lose power", "/n/123")),
+    "a slug rewritten around its id": (post("Storm nears", "/n/881234/storm-nears"), post("Power is out", "/n/881234/power-out")),
+    "a new link under the same id": (post("Storm nears", "/a", "7"), post("Storm nears", "/b", "7")),
+    "a session id": (post("Clerk", "/j;jsessionid=A1?id=1"), post("Clerk", "/j;jsessionid=B2?id=1")),
+    "tracking tags and www": (post("Clerk", "/j/1/"), Posting(title="Clerk", url="http://www.example.org/j/1?utm_source=x")),
+    "a signed link": (post("Tender", "/t/4711.pdf?s=9f31ab77"), post("Tender", "/t/4711.pdf?s=c0de1234")),
+    "a moved section": (post("Storm nears", "/news/4711"), post("Storm nears", "/weather/4711")),
+    "an edit with no link or id": (post("Road works", text="Until May"), post("Road works", text="Until June")),
+    "a counter in the title": (post("Ask me (3 comments)", "/t"), post("Ask me (9 comments)", "/t")),
+}  # fmt: skip
+
+DIFFERENT = {
+    "one title and text, two ids": (post("Engineer", "/j/4411", "4411", LONG), post("Engineer", "/j/4412", "4412", LONG)),
+    "one title, two links": (post("Engineer", "/j?id=4411"), post("Engineer", "/j?id=4412")),
+    "one title, two cities": (post("Data engineer", "/berlin/data-engineer"), post("Data engineer", "/lisbon/data-engineer")),
+    "one link, two cities": (post("Clerk", "/jobs", location="Leeds"), post("Clerk", "/jobs", location="York")),
+    "a reused id": (post("Storm nears", "/n/1", "x", "Wind."), post("Bakery wins", "/n/2", "x", "Bread.")),
+    "a numbered series under one id": (post("Tender 12", "/t/12", "x"), post("Tender 13", "/t/13", "x")),
+    "a link to the latest": (post("Minutes of May", "/latest.pdf"), post("Budget report", "/latest.pdf")),
+    "a daily bulletin": (post("Forecast", "/today", "1", "Rain", published=NOW - DAY), post("Forecast", "/today", "2", "Sun", published=NOW)),
+    "a company's id": (post("Cook", "/company/881234/cook"), post("Driver", "/company/881234/driver")),
+    "a date in the link": (post("Storm nears", "/20270104/storm"), post("Bakery wins", "/20270104/bakery")),
+    "a figure in the slug": (post("Homes lose power", "/100000-homes"), post("People march", "/100000-people")),
+    "two anchors": (post("Release 1.1", "/changes#v1.1"), post("Release 1.2", "/changes#v1.2")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("others", [[], OTHERS], ids=["alone", "among others"])
+@pytest.mark.parametrize(("before", "after"), SAME.values(), ids=SAME)
+def test_a_posting_survives(before, after, others):
+    watcher = Watcher(before, *others)
+    assert watcher.see(after, *others) == []
+    assert watcher.see(before, *others) == []
+    assert len(watcher.known) == len(others) + 1
+
+
+@pytest.mark.parametrize("others", [[], OTHERS], ids=["alone", "among others"])
+@pytest.mark.parametrize("replaces", [True, False], ids=["replacing", "joining"])
+@pytest.mark.parametrize(("first", "second"), DIFFERENT.values(), ids=DIFFERENT)
+def test_two_postings_are_never_merged(first, second, others, replaces):
+    assert Watcher(first, *others).see(second, *([] if replaces else [first]), *others) == [second.title]
+
+
+def test_a_redesign_that_moves_every_link_hides_no_new_posting_and_repeats_no_old_one():
+    old = [post(item.title, item.link) for item in ITEMS[:6]]
+    moved = [post(item.title, "/blog/" + item.title.lower().replace(" ", "-")) for item in ITEMS[:7]]
+    watcher = Watcher(*old)
+    assert watcher.see(moved[6], *moved[:5]) == [ITEMS[6].title]
+    assert watcher.see(*moved) == []
+
+
+def test_a_headline_corrected_while_every_link_gets_a_new_token_is_not_new():
+    def rows(token, first):
+        return [post(title, f"/p?id={n}&t={token}") for n, title in enumerate([first, "Otters return", "Rents frozen"])]
+
+    assert Watcher(*rows("111", "Brigde opens")).see(*rows("222", "Bridge opens")) == []
+
+
+def test_flapping_between_two_versions_is_one_edit_and_a_lasting_revert_is_another():
+    may, june = (post("Bids", "/bids/123", text=f"Close in {month}") for month in ("May", "June"))
+    watcher = Watcher(may)
+    for row in (june, may, june, may, june):
+        watcher.see(row)
+    assert len(watcher.edits) == 1
+    watcher.see(may)
+    watcher.see(may)
+    assert len(watcher.edits) == 2
+
+
+def test_a_redesign_that_uncovers_the_archive_tells_only_what_is_above_the_known_postings():
+    rows = [post(item.title, item.link) for item in ITEMS]
+    assert Watcher(*rows[1:4]).see(*rows, footing="redesigned") == [rows[0].title]
+
+
+GUIDS = {
+    "none": lambda n, place, visit: None,
+    "stable": lambda n, place, visit: f"id-{n}",
+    "constant": lambda n, place, visit: "x",
+    "by position": lambda n, place, visit: f"item-{place}",
+    "fresh": lambda n, place, visit: f"{n}-{visit}",
+}
+LINKS = {
+    "stable": lambda n, visit: f"/stories/{500 + n}",
+    "token": lambda n, visit: f"/story?id={500 + n}&k=a{visit * 7919:06x}",
+    "session": lambda n, visit: f"/story;jsessionid={visit}?id={n}",
+    "token in the path": lambda n, visit: f"/s/a{visit * 7919:06x}/story/{500 + n}",
+    "shared": lambda n, visit: "/news",
+}
+
+
+@given(st.sampled_from(list(GUIDS)), st.sampled_from(list(LINKS)), st.integers(0, 10_000), st.booleans())
+def test_whatever_a_publisher_does_each_posting_is_new_exactly_once(guids, links, seed, redated):
+    chance = random.Random(seed)
+
+    def window(top, visit):
+        numbers = chance.sample(range(top - 6, top), 6)
+        date = NOW + visit * DAY if redated else None
+        return [
+            post(ITEMS[n].title, LINKS[links](n, visit), GUIDS[guids](n, place, visit), ITEMS[n].text, published=date)
+            for place, n in enumerate(numbers)
+        ]
+
+    watcher, top, told = Watcher(*window(6, 0)), 6, []
+    for visit in range(1, 8):
+        top += chance.randrange(3)
+        told += watcher.see(*window(top, visit))
+        told += watcher.see(*window(max(6, top - chance.randrange(2)), visit + 100))  # a stale cache
+    assert sorted(told) == sorted(item.title for item in ITEMS[6:top])
+    assert watcher.edits == []

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.pages import A, B, Item, article, feed, new
+
+STORY = (
+    "The county will plant forty thousand trees along its old railway line over the next three winters, after a "
+    "grant was confirmed on Thursday. Volunteers are wanted for the first weekend in February, and spades will be "
+    "provided. The council says the belt of oak, hazel and birch should shelter walkers from the wind and link two "
+    "ancient woods that have been apart since the line was built."
+)
+WIRE = Item("County to plant forty thousand trees along old railway", "/wire/7001", "w1", STORY)
+COPY = Item(WIRE.title, "/local/trees", "c1", f"(Agency) {STORY} Further reporting by our staff.")
+
+
+@pytest.fixture
+def publish(app, site):
+    """Each of two sources adds some postings. Gives the alerts."""
+    shown = {"/a": [A], "/b": [B]}
+
+    def publish(a=(), b=()):
+        for path, items in (("/a", a), ("/b", b)):
+            shown[path][:0] = items
+            site[path] = feed(*shown[path])
+        return app.news()
+
+    for path in shown:
+        app.watch(site.url + path, "feed")
+    publish()
+    return publish
+
+
+def test_one_link_in_two_sources_alerts_once(app, publish):
+    assert publish([WIRE], [WIRE._replace(link=WIRE.link + "?utm_medium=rss", guid="b", text="")]) == new(WIRE)
+    assert app.sql("select count(duplicate_of) from postings") == [(1,)]
+
+
+def test_a_syndicated_copy_alerts_once(publish):
+    assert publish([WIRE]) + publish(b=[COPY]) == new(WIRE)
+
+
+def test_copies_are_known_by_their_own_pages_too(app, site, publish):
+    app.defaults["details"] = True
+    site[WIRE.link], site[COPY.link] = article(WIRE.title, WIRE.text), article(COPY.title, COPY.text)
+    assert publish([WIRE._replace(text="")], [COPY._replace(text="")]) == new(WIRE)
+
+
+def test_a_copy_alerts_where_its_original_did_not(app, publish):
+    app.sources[0]["match"] = "ferries"
+    assert publish([WIRE]) == []
+    assert publish(b=[COPY]) == new(COPY)
+
+
+def test_an_old_story_told_again_is_news(publish, later):
+    publish([WIRE])
+    later(days=31)
+    assert publish(b=[COPY]) == new(COPY)
+
+
+def test_shared_boilerplate_under_another_title_is_no_copy(publish):
+    jobs = [Item(title, f"/jobs/{len(title)}00", title, STORY) for title in ("Forester", "Senior forester")]
+    assert publish(jobs[:1], jobs[1:]) == new(*jobs)
+
+
+def test_two_ids_in_one_source_are_not_copies_of_one_original(publish):
+    publish([WIRE])
+    assert publish(b=[COPY, COPY._replace(link="/local/trees-2", guid="c2")]) == new(COPY)
+
+
+def test_a_link_that_several_rows_share_proves_nothing(publish):
+    cook, clerk, driver = (Item(title, "/all-our-open-jobs", title) for title in ("Cook", "Clerk", "Driver"))
+    publish([cook, clerk])
+    assert publish(b=[driver]) == new(driver)
