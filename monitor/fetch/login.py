@@ -24,7 +24,11 @@ DOUBT_LASTS = DAY  # some pages offer a login even to members; one try a day loc
 BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
 _SHUT_OUT = (401, 403, 419, 440)  # the last two are how some frameworks say that a session has expired
 _REFUSED = (400, 401, 403, 422)
-_LOG_OUT = re.compile(r"(log|sign)[ _-]?(out|off)|退出|注销|登出|abmelden|déconnexion|cerrar sesión", re.I)
+# Narrow, because "design-office" holds "sign-off", and Chinese headlines use 注销 of licences and companies.
+_LOGOUT_ADDRESS = re.compile(r"(?<![a-z])(log|sign)[_-]?(out|off)(?![a-z])", re.I)
+_LOGOUT_LABEL = re.compile(
+    r"(log|sign)[ -]?(out|off)|(安全)?退出(登录|系统)?|注销(登录)?|登出|abmelden|déconnexion", re.I
+)
 _WRONG = re.compile(
     r"(wrong|invalid|incorrect|bad) (\w+ ){0,3}(password|credentials|login)|(login|authentication) failed"
     r"|password (\w+ ){0,2}(wrong|invalid|incorrect)"
@@ -146,11 +150,12 @@ class Member:
                 return "refused"
             raise
         root = _tree(answer)
-        if root is not None and _offers_logout(root):
-            return "accepted"
         said = decode(answer) if root is None else text_of(root)
-        wrong = len(said) < BRIEF and _WRONG.search(said)
-        return "refused" if wrong or self._shows_form(answer) else "unclear"
+        refused = bool(len(said) < BRIEF and _WRONG.search(said)) or self._shows_form(answer)
+        # Some templates carry both a login form and a logout link, and hide one of them.
+        if refused == (root is not None and _offers_logout(root)):
+            return "unclear"
+        return "refused" if refused else "accepted"
 
     def _reject(self) -> SourceError:
         self._account.write(self._account.rejection)
@@ -205,6 +210,7 @@ def _refuse_login_wall(root: Element, document: Document) -> None:
 
 def _offers_logout(root: Element) -> bool:
     return any(
-        _LOG_OUT.search(f"{element.get('href', '')} {element.get('action', '')} {element.text or ''}")
+        _LOGOUT_ADDRESS.search(element.get("href") or element.get("action") or "")
+        or _LOGOUT_LABEL.fullmatch(text_of(element).strip("[]【】 "))
         for element in root.iter("a", "form", "button")
     )

@@ -34,10 +34,11 @@ class Club:
         if sent != {"user": "me", "password": self.password, "do": "in"}:
             return {
                 "form": Reply(self.form()),
+                "template": Reply(self.form() + '<a hidden href="/logout">Log out</a>'),
                 "status": Reply("No", 401),
                 "redirect": Reply(status=302, headers={"Location": "/login?failed=1"}),
                 "words": Reply("<p>用户名或密码错误</p>"),
-                "silent": Reply("<p>Go back.</p>"),
+                "silent": Reply('<p>Go back.</p><a href="/design-office">注销公告</a>'),
                 "outage": Reply("Down", 503),
             }[self.refusal]
         session = f"sid=s{next(self._serial)}"

@@ -43,7 +43,7 @@ def test_the_session_is_in_a_private_file_and_the_password_nowhere(rig, site, me
     assert os.name == "nt" or (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
 
 
-@pytest.mark.parametrize("refusal", ["form", "status", "redirect", "words", "silent"])
+@pytest.mark.parametrize("refusal", ["form", "template", "status", "redirect", "words", "silent"])
 @pytest.mark.parametrize("shut", ["redirect", "forbidden", "form"])
 def test_a_rejected_password_is_sent_once_until_it_changes(rig, site, member, shut, refusal):
     club = Club(site, shut, refusal)

@@ -64,7 +64,11 @@ class Chromium:
         asyncio.get_running_loop().set_exception_handler(lambda loop, context: None)
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(
-                executable_path=path, args=_OFFLINE, chromium_sandbox=_sandboxed(), timeout=START_SECONDS * 1000
+                executable_path=path,
+                args=_OFFLINE,
+                chromium_sandbox=_sandboxed(),
+                timeout=START_SECONDS * 1000,
+                handle_sigint=False,  # Ctrl-C reaches the driver too, and would fail the page being drawn
             )
             session = await browser.new_browser_cdp_session()
             processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
