@@ -25,6 +25,12 @@ def is_document(link: str) -> bool:
     return _DOCUMENT.search(link) is not None
 
 
+def document_name(link: str) -> str:
+    """The name of the document that a link leads to, without its folder or the tokens after it."""
+    found = _DOCUMENT.search(link)
+    return re.split("[/=]", link[: found.end(1)])[-1] if found else ""
+
+
 def watched(blocks: Iterable[Block]) -> list[Block]:
     """The page's content: its blocks less menus, footers, banners and widgets."""
     return [block for block in blocks if block.place != MARGIN]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from monitor.blocks import MARGIN, is_document, watched
+from monitor.blocks import MARGIN, document_name, watched
 from monitor.compare.diff import Gap, gaps
 from monitor.compare.noise import MASK, calm, undated
 from monitor.model import Block
@@ -124,7 +124,7 @@ def _says_the_same(a: Sequence[_Line], b: Sequence[_Line]) -> bool:
 
 def _documents(line: _Line) -> list[str]:
     """The names of the files that a line links to. Their folders, and the hashes in them, change with each build."""
-    names = (unquote(link.rpartition("/")[2]).casefold() for link in line.links if is_document(link))
+    names = (unquote(name).casefold() for name in map(document_name, line.links) if name)
     return sorted({_HASH.sub("", name) for name in names})
 
 

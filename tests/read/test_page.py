@@ -119,6 +119,10 @@ def test_what_scripts_append_after_the_footer_is_not_watched():
     assert "chat" not in text_of(page(holder="div") + "<div>Any questions? Come and chat with us</div>")
 
 
+def test_blocks_carry_whole_addresses():
+    assert Watch(page('<a href="show?id=7">Clerk</a>')).stored[-2].links == ("https://town.example/show?id=7",)
+
+
 def test_select_reaches_margins_and_attributes():
     assert text_of(page(), select="footer") == "Privacy"
     assert text_of(page(), select="//footer/a/@href") == "/privacy"

@@ -73,7 +73,7 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
             layout.add(region, is_widget)
     reasons = margins(layout, selected=bool(source.select))
     blocks = [
-        Block(line.text, place=MARGIN) if reason else Block(line.text, _addresses(base, line.links), place)
+        Block(line.text, _addresses(base, line.links), MARGIN if reason else place)
         for line, reason, place in zip(layout.lines, reasons, places(layout), strict=True)
         if line.text
     ]
@@ -112,9 +112,8 @@ def _drop(root: html.Element, selector: str) -> bool:
 
 
 def _addresses(base: str, links: tuple[str, ...]) -> tuple[str, ...]:
-    """Where links lead, less the queries and parameters that carry session ids and tokens."""
-    paths = (re.split(r"[?#;]", link, maxsplit=1)[0] for link in links)
-    return tuple(address for path in paths if path and (address := html.absolute(base, path)))
+    """Where links lead, less those that stay on the page."""
+    return tuple(address for link in links if link[0] != "#" and (address := html.absolute(base, link)))
 
 
 def _explain(content: list[Block], left_out: Counter[str]) -> list[str]:
