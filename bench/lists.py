@@ -81,9 +81,8 @@ def listings(corpus: Path, part: str) -> None:
         if scores[-1] < 0.97 or not recognised[-1] or not all(right):
             counts = f"{len(hits)}/{len(gold['items'])} found, {len(wrong)} wrong, {sum(right)} titles"
             print(f"  {path.stem}: {counts}{'' if recognised[-1] else ', not seen as a list'}")
-    print(
-        f"{len(scores)} listings: F1 {mean(scores):.3f}, seen as lists {mean(recognised):.0%}, titles {mean(titles):.1%}"
-    )
+    shares = f"seen as lists {mean(recognised):.0%}, titles {mean(titles):.1%}"
+    print(f"{len(scores)} listings: F1 {mean(scores):.3f}, {shares}")
     print(f"first reading of the {len(times)} pages of 50 to 200 KB: median {median(times):.1f} ms")
 
 
@@ -128,8 +127,10 @@ def noisy_page(visit: int, first: int = 0) -> Document:
     menu = "".join(f'<li class="menu-item"><a href="/section/{n}">Section {n}</a></li>' for n in range(150))
     rows = "".join(
         f'<article class="card"><div class="image"><img src="/i/{n}.jpg" alt=""></div><h2><a href="/news/{9000 - n}">'
-        f'Council approves plan number {n} for the harbour</a></h2><div class="meta"><span>{n + visit + 2} minutes ago</span> '
-        f'<a href="/tag/{n % 5}">Topic {n % 5}</a></div><p>{"Work on the quay starts in spring, and lasts a year. " * 6}</p></article>'
+        f"Council approves plan number {n} for the harbour</a></h2>"
+        f'<div class="meta"><span>{n + visit + 2} minutes ago</span> '
+        f'<a href="/tag/{n % 5}">Topic {n % 5}</a></div>'
+        f"<p>{'Work on the quay starts in spring, and lasts a year. ' * 6}</p></article>"
         for n in range(first, first + 30)
     )
     head = f'<title>News</title><meta name="csrf" content="{visit * 104729:x}"><style>{".a{color:red}" * 2400}</style>'

@@ -21,7 +21,8 @@ MENU = "".join(f'<li><a href="/{name.lower()}">{name}</a></li>' for name in ("Se
 
 def page(main: str, *, aside: str = "", head: str = "", title: str = "Town") -> str:
     return (
-        f"<!doctype html><html><head><title>{title}</title>{head}</head><body><header><nav><ul>{MENU}</ul></nav></header>"
+        f"<!doctype html><html><head><title>{title}</title>{head}</head>"
+        f"<body><header><nav><ul>{MENU}</ul></nav></header>"
         f'<main>{main}</main><aside>{aside}</aside><footer><a href="/legal">Legal</a></footer></body></html>'
     )
 

@@ -76,7 +76,7 @@ def parse_date(text: str, now: float, timezone: str | None) -> float | None:
 
 
 def parse_common_date(text: str, now: float, timezone: str | None) -> float | None:
-    """As `parse_date`, for text that may well be no date at all: rare languages are not tried, so it is always quick."""
+    """As `parse_date`, for text that may be no date at all: rare languages are not tried, so it is quick."""
     return _parse(text, now, timezone, thorough=False)
 
 

@@ -1,6 +1,7 @@
 """What a URL's shape says about the page behind it."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
@@ -8,13 +9,13 @@ _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 _ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
 _DATED = re.compile(r"/(?:19|20)\d\d[/-]?(?:[01]?\d|[a-z]{3})[/-]?[\d/]")
 _ID_PARAMETER = re.compile(r"(?:^|&)(?!utm_|(?:page|paged|cat|tag|year|m|v|ref|start|offset)=)([^=&]*)=[a-z_-]*\d")
-_INDEX = re.compile(
+_GENERAL = re.compile(
     r"/(?:tags?|categor(?:y|ies|ia|ie)|kategorien?|topics?|them(?:a|en)|authors?|aut(?:o|eu)r(?:en)?|users?|profiles?"
     r"|by|members?|skills?|search|label|page|hashtag|series?|compan(?:y|ies)|employers?|cmp|locations?)"
     r"(?:/[^/?]*(?:/[a-z]*(?:-[a-z]+)?)?)?/?\?(?![^&]*id=)"
     r"|/(?:privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|impressum|datenschutz)(?:\.\w+|/)?\?"
 )
-_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}/?$")
+_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){1,2}/?$")
 _FILTER = re.compile(r"(?:^|&)(?:tag|cat|author|q|keywords?|paged?|sort|m)=")
 _NO_POSTING = re.compile(
     r"/(?:log-?(?:in|out)|sign[-_]?(?:in|up)|register|cart|share|sharer|sharearticle|intent/\w+|subscribe|feed|rss"
@@ -26,15 +27,45 @@ _JOB = re.compile(
     r"|\bstellen|karriere|\bemplois?\b|\bempleos?\b|\bvagas?\b|vacature|zhaopin|internship|招聘|职位|職缺|採用|求人|채용|ваканси"
 )
 SLUG_WORDS = 4  # sections and standing pages have shorter names
+MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do
+MANY_HOSTS = 5  # a list that leads to this many sites is a round-up, so any site will do
+
+Home = tuple[str, str]  # a form and a folder
 
 
 class Shape(NamedTuple):
-    form: str  # what one site's postings share, whatever their section: the host, and how they are named
+    host: str
+    naming: str  # what tells the page from its neighbours: "date", "id", "query", or only words
+    form: str  # what one site's postings share, whatever their section: host, naming and extension
     folder: str
-    numbered: bool  # it carries an id or a date
     slug: bool
-    index: bool  # a tag, author, company, archive, search or standing page
+    general: bool  # a tag, author, company, archive, search or standing page
     job: bool
+
+    @property
+    def numbered(self) -> bool:
+        return bool(self.naming)
+
+    @property
+    def home(self) -> Home:
+        return self.form, self.folder
+
+
+class Family:
+    """The kinds of URL that a list's postings have."""
+
+    def __init__(self, homes: Iterable[Home]) -> None:
+        self._folders: dict[str, set[str]] = {}
+        for form, folder in homes:
+            self._folders.setdefault(form, set()).add(folder)
+        self._roundup = len({form.partition(" ")[0] for form in self._folders}) >= MANY_HOSTS
+
+    def holds(self, shape: Shape) -> bool:
+        folders = self._folders.get(shape.form)
+        if shape.general or not folders:
+            return self._roundup and shape.slug and not shape.general
+        sectioned = len(folders) >= MANY_FOLDERS or shape.naming == "date"
+        return shape.folder in folders or (sectioned and (shape.numbered or shape.slug))
 
 
 def shape_of(url: str) -> Shape | None:
@@ -63,9 +94,10 @@ def shape_of(url: str) -> Shape | None:
         naming = ""
     folder = "/".join("0" if _ID.search(part) else part for part in folders[:2])
     form = f"{host} {naming} {extension[0] if extension else ''}"
-    index = bool(_INDEX.search(whole) or (not naming and not slug and _FILTER.search(query)))
-    index = index or (naming != "" and path.count("-") < SLUG_WORDS and bool(_ARCHIVE.search(path)))
-    return Shape(form, folder, bool(naming), slug, index, about_jobs(host + (path.replace(name, "") if slug else path)))
+    general = bool(_GENERAL.search(whole) or (not naming and not slug and _FILTER.search(query)))
+    general = general or (naming != "" and path.count("-") < SLUG_WORDS and bool(_ARCHIVE.search(path)))
+    job = about_jobs(host + (path.replace(name, "") if slug else path))  # a story's slug may mention jobs
+    return Shape(host, naming, form, folder, slug, general, job)
 
 
 def about_jobs(text: str) -> bool:

@@ -18,37 +18,18 @@ MOST_STARTS = 200  # places in one script where JSON might begin; each failure m
 LEAST_MERIT = 1.5  # a menu has titles and links too, so one more sign is needed
 
 _KEYS = {
-    "title": ("title", "jobtitle", "headline", "postingtitle", "positionname", "jobname", "name", "text"),
-    "url": (
-        "url",
-        "absoluteurl",
-        "canonicalurl",
-        "permalink",
-        "joburl",
-        "hostedurl",
-        "link",
-        "href",
-        "path",
-        "uri",
-        "applyurl",
-    ),
-    "guid": ("id", "jobid", "uuid", "slug"),
-    "published": (
-        "datepublished",
-        "publishedat",
-        "published",
-        "publishdate",
-        "publisheddate",
-        "publicationdate",
-        "publishtime",
-    )
-    + ("firstpublishedat", "dateposted", "postedat", "posteddate", "pubdate", "date", "createdat", "createtime"),
-    "text": ("summary", "excerpt", "description", "teaser", "abstract"),
-    "company": ("company", "companyname", "employer", "organization"),
-    "location": ("location", "locationname", "locations", "joblocation", "city", "office"),
-    "department": ("department", "departmentname", "team"),
-    "salary_text": ("salary", "salaryrange", "compensation"),
+    "title": "title jobtitle headline postingtitle positionname jobname name text",
+    "url": "url absoluteurl canonicalurl permalink joburl hostedurl link href path uri applyurl",
+    "guid": "id jobid uuid slug",
+    "published": "datepublished publishedat published publishdate publisheddate publicationdate publishtime"
+    " firstpublishedat dateposted postedat posteddate pubdate date createdat createtime",
+    "text": "summary excerpt description teaser abstract",
+    "company": "company companyname employer organization",
+    "location": "location locationname locations joblocation city office",
+    "department": "department departmentname team",
+    "salary_text": "salary salaryrange compensation",
 }
+_KEY_LISTS = {field: keys.split() for field, keys in _KEYS.items()}
 _FURNITURE = re.compile(
     r"menu|nav|footer|header|crumb|tags|categor|filter|facet|authors|related|offices|locations", re.I
 )
@@ -65,6 +46,7 @@ class Embedded(NamedTuple):
     postings: list[Posting]
     where: str
     jobs: bool
+    key: str  # the last on the way to them
 
 
 class Data:
@@ -95,7 +77,7 @@ class Data:
         described = self.described()
         jobs = "jobposting" in str(self.linked).lower()
         if described and (jobs or _merit(described) >= LEAST_MERIT):
-            return Embedded(described, "the page's schema.org data", jobs)
+            return Embedded(described, "the page's schema.org data", jobs, "itemListElement")
         lists: dict[tuple[str, ...], list[Posting]] = {}
         for value in self._values():
             for path, record in _records(value):
@@ -107,11 +89,12 @@ class Data:
             return None
         path = max(good, key=lambda path: merits[path] ** 2 * len(lists[path]) ** 0.5)
         postings = list({(p.url, p.guid, p.title): p for p in lists[path]}.values())
-        return Embedded(
-            postings,
-            f"the data of the page's scripts, under {'.'.join(path) or 'its root'}",
-            fmean(map(_is_job, postings)) >= 0.5,
-        )
+        where = f"the data of the page's scripts, under {'.'.join(path) or 'its root'}"
+        return Embedded(postings, where, fmean(map(_is_job, postings)) >= 0.5, "".join(path[-1:]))
+
+    def is_empty_at(self, key: str) -> bool:
+        empty = re.compile(rf'"{re.escape(key)}\\?"\s*:\s*\[\s*\]')
+        return any(empty.search(script) for _, script in self._scripts)
 
     def _values(self) -> Iterator[Any]:
         for attribute in self._root.xpath("//@data-page | //@data-props | //@data-react-props | //astro-island/@props"):
@@ -134,7 +117,7 @@ class Data:
             if isinstance(record.get(wrapper), dict):
                 record = record | record[wrapper]
         given = {key.replace("_", "").lower(): value for key, value in record.items() if value}
-        values = {field: next((given[key] for key in keys if key in given), None) for field, keys in _KEYS.items()}
+        values = {field: next((given[key] for key in keys if key in given), None) for field, keys in _KEY_LISTS.items()}
         if not (title := line(values["title"])):
             return None
         link = code(values["url"]) or ""

@@ -9,9 +9,9 @@ from functools import cache
 from monitor.model import Candidate, Source
 from monitor.read.html import Element, select
 from monitor.read.lists.choice import Choice
-from monitor.read.lists.groups import DOUBTS, Entry, signs
 from monitor.read.lists.links import Page
 from monitor.read.lists.selectors import read_rows
+from monitor.read.lists.signs import DOUBTS, Entry, signs
 
 RIVALS_SHOWN = 4
 LEAST_SHOWN = 0.6  # a group of lower quality is a menu
@@ -84,7 +84,7 @@ def _options(page: Page, entries: list[Entry], wanted: set[str]) -> Iterator[str
 
 
 def _paths(elements: list[Element], exact: bool) -> Iterator[str]:
-    """Ever longer selectors that all these elements match. `exact` adds positions, which a site's next edit may shift."""
+    """Ever longer selectors that all these elements match. `exact` adds positions, which the site may shift."""
     steps: list[str] = []
     level = elements
     while exact or len(steps) < LONGEST_PATH:

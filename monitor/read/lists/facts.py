@@ -24,7 +24,8 @@ NOISY_SIZE = 100  # in a longer piece, "30 years ago" is part of the story
 _FIELDS = {"location": "location", "company": "company", "department": "department", "salary": "salary_text"}
 _CAPTION = re.compile(r"([^\W\d][\w ]{0,20}?) ?[:：] ?(.*)")
 _MONEY = re.compile(
-    r"[$€£¥₹] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£]|EUR|USD|GBP|CHF|PLN|[万千元kK]/[月年天])|\d/[月年]|^面议$|^\d+-\d+[kK]"
+    r"[$€£¥₹] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£]|EUR|USD|GBP|CHF|PLN"
+    r"|[万千元kK]/[月年天])|\d/[月年]|^面议$|^\d+-\d+[kK]"
 )
 _LATER = re.compile(r"clos|deadline|until|expir|apply by|start|due|frist|\bbis\b|jusqu|截止", re.I)
 _MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[^\W\d]{3}\.? \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前", re.I)

@@ -3,14 +3,24 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from lxml import etree
 
 from monitor.model import SourceError
 from monitor.read.html import Element, absolute
 from monitor.read.lists.addresses import Shape, about_jobs, address, shape_of
 from monitor.read.lists.places import Place, Places, Zone
+from monitor.read.lists.wording import says_nothing_is_listed
 
 MAX_LINKS = 50_000  # five links a row on a list of ten thousand
+MOST_NOTICES = 10  # bounds the work on a page that says so over and over
 
+_HIDDEN = etree.XPath(
+    "ancestor-or-self::*[@hidden or self::template or contains(translate(@style, ' ', ''), 'display:none')"
+    " or contains(concat(' ', @class), ' hid') or contains(@class, 'd-none')]"
+)
 _OPENS = re.compile(r"""(?:\bopen\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*+(?!\+)""")
 
 
@@ -31,8 +41,9 @@ class Page:
         self.has_main = next(root.iter("main"), None) is not None
         self.about_jobs = about_jobs(f"{url} {self.title}".lower())
         own = shape_of(url)
-        self.home = own and own[:2]  # the form and folder of its own URL, which its filters share
+        self.home = own and own.home  # the form and folder of its own URL, which its filters share
         self.place = Places(root, regions, self.about_jobs).of
+        self.selected = bool(regions)
         self.links: list[Link] = []
         self.by_url: dict[str, list[Link]] = {}
         self.in_menus: set[str] = set()
@@ -41,6 +52,12 @@ class Page:
             raise SourceError(f"the page has more than {MAX_LINKS:,} links; name the part to read with `select`")
         for anchor in anchors:
             self._add(anchor)
+
+    @cached_property
+    def says_empty(self) -> bool:
+        """Whether the page says that it has nothing to list. Many carry that notice hidden, for when it is needed."""
+        notices = (text for text in self.root.xpath("//text()") if says_nothing_is_listed(text))
+        return any(not _HIDDEN(text.getparent()) for text in islice(notices, MOST_NOTICES))
 
     def _add(self, anchor: Element) -> None:
         href = href_of(anchor)

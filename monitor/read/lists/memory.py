@@ -22,6 +22,7 @@ class Learned(Struct, frozen=True, array_like=True):
     rivals: tuple[int, ...] = ()  # the keys of groups that were passed over
     family: tuple[tuple[str, str], ...] = ()  # the forms and folders of the postings' URLs
     bulk: int = 0  # the number of elements around the rows, when last there were any
+    data_key: str = ""  # where in the page's data the postings were, if they were there
     outline: Outline | None = None
 
 

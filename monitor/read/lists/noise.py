@@ -13,15 +13,28 @@ _NOISE = re.compile(
     rf"(?:\b(?:\d{{1,4}}\+?|an?) ?{_UNIT}\.? ago\b|\bjust now\b)"
     r"|\b(?:posted|updated) (?:today|yesterday)\b|\b\d{1,4} days? (?:left|remaining)\b"
     rf"|\b(?:vor|il y a|hace) (?:\d{{1,4}}|eine[mr]|un[ea]?) {_FOREIGN_UNIT}"
-    r"|(?<![\d月])\d{1,4} ?(?:秒|分[钟鐘]?|小[时時]|時間|天|日|周|个月)前(?!\w)|\d{1,4} \w{3,8} назад|\d{1,4}(?:분|시간|일) 전"
-    rf"|(?<![\w,.]){_COUNT} ?(?:(?:views?|comments?|likes?|points?|votes?|shares?|reads|replies|applicants?|applications?"
-    r"|kommentare?|aufrufe|vues|commentaires?|comentarios?)\b|[次人条]?(?:阅读|浏览|评论|点击|点赞))"
+    r"|(?<![\d月])\d{1,4} ?(?:秒|分[钟鐘]?|小[时時]|時間|天|日|周|个月)前(?!\w)"
+    r"|\d{1,4} \w{3,8} назад|\d{1,4}(?:분|시간|일) 전"
+    rf"|(?<![\w,.]){_COUNT} ?(?:(?:views?|comments?|likes?|points?|votes?|shares?|reads|replies"
+    r"|applicants?|applications?|kommentare?|aufrufe|vues|commentaires?|comentarios?)\b"
+    r"|[次人条]?(?:阅读|浏览|评论|点击|点赞))"
     rf"|(?:\b(?:views|comments|hits)|(?:阅读|浏览|评论|点击)(?:量|次?数)?) ?[:：(（] ?{_COUNT}[)）]?",
     re.I,
 )
 # Each form of noise holds one of these, and looking for them is far quicker than the pattern.
-CUES = (" ago", "ust now", "oday", "esterday", " left", " remaining", "vor ", "Vor ", "l y a ", "ace ", "前", "назад")
-CUES += (
+CUES = [
+    " ago",
+    "ust now",
+    "oday",
+    "esterday",
+    " left",
+    " remaining",
+    "vor ",
+    "Vor ",
+    "l y a ",
+    "ace ",
+    "前",
+    "назад",
     " 전",
     "iew",
     "omment",
@@ -34,8 +47,14 @@ CUES += (
     "pplica",
     "ufrufe",
     " vues",
-)
-CUES += ("omentario", "Hits", "阅读", "浏览", "评论", "点击", "点赞")
+    "omentario",
+    "Hits",
+    "阅读",
+    "浏览",
+    "评论",
+    "点击",
+    "点赞",
+]
 _CUE = re.compile("|".join(CUES))
 _SEPARATORS = re.compile(r"([|·•])[\s|·•]+")
 

@@ -15,8 +15,8 @@ PAGER_HEIGHT = 3  # a > span > li > ul
 _NEXT = re.compile(
     r"(?:go to |show |view )?(?:the )?(?:next|older)(?: (?:page|posts|entries|articles|stories|results|jobs|news|\d+))*"
     r"|nächste(?: seite)?|weiter|vor(?:wärts)?|ältere(?: \w+)?|(?:page )?suivante?|(?:página )?(?:siguiente|seguinte)"
-    r"|pr[oó]xim[ao](?: página)?|(?:pagina )?successiv[aoi]|avanti|volgende(?: pagina)?|nästa|neste|næste|następna|další"
-    r"|следующая(?: страница)?|далее|вперед|[下后後]一?[页頁]|次へ|次のページへ?|다음(?: ?페이지)?"
+    r"|pr[oó]xim[ao](?: página)?|(?:pagina )?successiv[aoi]|avanti|volgende(?: pagina)?|nästa|neste|næste"
+    r"|następna|další|следующая(?: страница)?|далее|вперед|[下后後]一?[页頁]|次へ|次のページへ?|다음(?: ?페이지)?"
 )
 _MORE = re.compile(r"(?:load|show|view|see)? ?more(?: \w+)?|mehr(?: \w+)?|(?:加载|查看)?更多")
 _BACK = re.compile(r"prev|newer|\bback\b|zurück|vorherige|précédent|anterior|上一?[页頁]|前へ|이전")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from monitor.read.html import Element
 from monitor.read.lists.places import HEADINGS, size_of
@@ -10,6 +10,7 @@ from monitor.read.lists.places import HEADINGS, size_of
 SAMPLE = 60  # links that settle the height for a list of any length
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
 MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper
+MOST_PARTS = 30  # an element with more children is a section, however little they say
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
 LONE_ITEM_SIZE = 1500  # or into the <article> in which the link is only cited
 _ITEMS = ("li", "tr", "article")
@@ -26,7 +27,7 @@ def row_height(links: Sequence[Element]) -> int:
 
 
 def _height(chain: list[Element], shared: Counter[Element]) -> int:
-    for height, (element, parent) in enumerate(zip(chain, chain[1:], strict=False)):
+    for height, (element, parent) in enumerate(pairwise(chain)):
         if shared[parent] > 1 or parent.tag in ("body", "main", "html"):
             return height
         if element.tag in _ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
@@ -46,6 +47,8 @@ def _is_titled_by(item: Element, link: Element) -> bool:
 def _is_section(parent: Element, child: Element) -> bool:
     if parent.tag in _ITEMS:
         return False
+    if len(parent) > MOST_PARTS:
+        return True
     headings = len(list(islice(parent.iter(*HEADINGS), 3)))
     heading = next(child.iter(*HEADINGS), None)
     inner = heading is not None and size_of(child) > size_of(heading)
@@ -64,9 +67,7 @@ def rows_of(links: Sequence[Element], height: int) -> list[Row]:
 
     def beside(core: Element, before: bool) -> Iterator[Element]:
         siblings = islice(core.itersiblings(preceding=before), MAX_SIBLINGS + 1)
-        return takewhile(
-            lambda sibling: sibling not in taken and next(sibling.iter(core.tag), None) not in taken, siblings
-        )
+        return takewhile(lambda sibling: taken.isdisjoint(islice(sibling.iter(str(core.tag)), 1)), siblings)
 
     after = [list(beside(core, False)) for core in cores]
     count = min(map(len, after[:-1] or after))

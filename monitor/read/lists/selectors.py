@@ -80,7 +80,7 @@ def _own_link(item: Element, row: Row, base: str) -> tuple[str | None, list[Elem
         shape = shape_of(urls[anchor])
         headed = any(next(e, None) is not None for e in (anchor.iter(*HEADINGS), anchor.iterancestors(*HEADINGS)))
         specific = bool(shape and (shape.numbered or shape.slug))
-        return bool(shape and not shape.index), headed, specific, not is_label(text_of(anchor))
+        return bool(shape and not shape.general), headed, specific, not is_label(text_of(anchor))
 
     url = urls.get(item) or (urls[max(urls, key=merit)] if urls else None)
     return url, [anchor for anchor in urls if urls[anchor] == url]

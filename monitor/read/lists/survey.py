@@ -19,10 +19,11 @@ from monitor.read.lists.memory import MOST_KEPT, Learned
 from monitor.read.lists.paging import next_page
 from monitor.read.lists.places import Zone, zone_named
 from monitor.read.lists.unchanged import Outline, outline_of
-from monitor.read.lists.wording import says_nothing_is_listed
 from monitor.text import digest, one_line
 
 EMPTY_NOTICE = 8  # elements that a page may gain in saying that its list is empty
+DRIFT = 1.02  # and the factor by which its adverts and menus may grow
+STAND_IN_LINKS = 5  # an error page offers fewer ways out than this
 
 _NOTHING = Choice({}, [], [])
 _MARGINS = (Zone.ASIDE, Zone.ADVERT)
@@ -42,19 +43,25 @@ class Survey:
         self.unmatched = "select" if lost else "items" if source.items and not self.named else None
         for unread in root.iter("script", "style"):  # their text would count as the page's
             unread.text = None
+        self._regions = regions
         self.page = Page(root, base, document.url, regions)
-        self.choice = _NOTHING if source.items or lost else choose(self.page, learned, bool(regions))
+        self.choice = _NOTHING if source.items or lost else choose(self.page, learned)
         rows = {*self.named, *(part for entry in self.choice.in_order() for part in entry.row)}
         self.outside = list(memory.around(root, rows))
         self.frame = memory.frame_of(self.outside)
         self.familiar = bool(learned and learned.frame.is_like(self.frame))
 
+    @property
     def _still_there(self) -> bool:
         return any(self.learned and group.key in self.learned.lists for group in self.choice.lists)
 
     @property
+    def _estranged(self) -> bool:
+        return self.learned is not None and not self.familiar and not self._still_there
+
+    @property
     def _settled(self) -> bool:
-        """Whether the markup surely holds the list. A careers page's teasers may stand beside jobs that only data holds."""
+        """Whether the markup surely holds the list. A careers page may show teasers, and keep its jobs in data."""
         return self.choice.convincing and (not self.page.about_jobs or any(group.jobs for group in self.choice.lists))
 
     @cached_property
@@ -77,9 +84,8 @@ class Survey:
         for link, row, pieces, title, _ in self.choice.in_order():
             posting = posting_from(pieces, title, link.url, now, source.timezone)
             if fuller := described.get(link.url):
-                posting = replace(
-                    fuller, **{k: v for k, v in asdict(posting).items() if v and not (k == "text" and fuller.text)}
-                )
+                shown = {field: value for field, value in asdict(posting).items() if value}
+                posting = replace(fuller, **shown | {"text": fuller.text or posting.text})
             found.append(selectors.with_fields(posting, row, base, source, now))
         return found
 
@@ -89,15 +95,14 @@ class Survey:
         if self.embedded:
             return verdict.is_listed_in_data(self.page, self.embedded, self.outside, self.data.linked)
         if not self.choice.entries:
-            self._refuse_stand_in()
-        return verdict.is_list(self.page, self.choice, self.outside, self.data.linked)
+            self._refuse_wall()
+        selected = {element for region in self._regions for element in region.iter()}
+        outside = [element for element in self.outside if element in selected] if selected else self.outside
+        return verdict.is_list(self.page, self.choice, outside, self.data.linked)
 
     def reading(self) -> Reading:
-        learned, context = self.learned, self.context
-        if not self.postings:
-            self._refuse_absence()
-        elif not (self.embedded or self.named or self.choice.convincing or self._still_there()):
-            self._refuse_stand_in()
+        context = self.context
+        self._refuse_stand_in()
         postings = tuple(replace(p, mark=digest(repr(replace(p, published=None)))) for p in self.postings)
         following = next_page(self.page, {posting.url for posting in postings})
         reading = Reading(
@@ -106,61 +111,57 @@ class Survey:
             postings=postings,
             marks=tuple(posting.mark for posting in postings),
             next=Request(following) if following else None,
-            relearned=bool(
-                learned and postings and context.page == 1 and not self.familiar and not self._still_there()
-            ),
+            relearned=bool(postings) and context.page == 1 and self._estranged,
+            candidates=explain.candidates(self.page, self.choice, context.now) if context.explain else (),
+            notes=self._notes() if context.explain else (),
         )
-        reading = replace(
-            reading, learned=context.learned if context.page > 1 else msgpack.encode(self._lesson(reading))
-        )
-        if context.explain:
-            return replace(
-                reading, candidates=explain.candidates(self.page, self.choice, context.now), notes=self._notes()
-            )
-        return reading
+        return replace(reading, learned=context.learned if context.page > 1 else msgpack.encode(self._lesson(reading)))
 
-    def _refuse_stand_in(self) -> None:
+    def _refuse_wall(self) -> None:
         root = html.parse(self.document)  # with its scripts, which are what give a challenge away
         walls.refuse_wall(root, self.document)
         if not self.document.rendered and walls.is_shell(root):
             raise walls.Shell
 
-    def _refuse_absence(self) -> None:
-        """No postings is a good reading only of the page that we know, or of one that we have yet to know."""
-        self._refuse_stand_in()
-        # Rows that a selector no longer matches are still there, and swell the page.
-        swollen = self.unmatched and self.learned and len(self.outside) > self.learned.bulk + EMPTY_NOTICE
-        if self.context.page > 1 or (self.familiar and not swollen):
+    def _refuse_stand_in(self) -> None:
+        """Few postings or none are a good reading only of the page that we know, or of one we have yet to know."""
+        learned = self.learned
+        if self.embedded or self.named or self._still_there or (self.choice.convincing and not learned):
             return
-        if self.learned and says_nothing_is_listed(html.text_of(self.root)):
+        if learned and learned.data_key and self.familiar and self.data.is_empty_at(learned.data_key):
+            return
+        self._refuse_wall()
+        if self.context.page > 1 or self.choice.convincing or len(self.postings) >= STAND_IN_LINKS:
+            return
+        # Rows that we can no longer read are still there, and swell the page.
+        as_known = learned and self.familiar and len(self.outside) <= learned.bulk * DRIFT + EMPTY_NOTICE
+        if as_known or (learned and self.page.says_empty):
             return
         if self.unmatched:
-            selector = getattr(self.source, self.unmatched)
+            named = f"`{self.unmatched}` ({getattr(self.source, self.unmatched)})"
+            raise SourceError(f"{named} matches nothing on the page; `monitor preview` shows the lists that it has")
+        if learned and (learned.family or learned.data_key or (learned.lists and not self.postings)):
             raise SourceError(
-                f"`{self.unmatched}` ({selector}) matches nothing on the page; `monitor preview` without it shows the lists there"
-            )
-        if self.learned and self.learned.lists:
-            raise SourceError(
-                "a page unlike the usual one came instead, with no list on it; it will be tried again", passing=True
+                "the list has gone, and the page is not as it was; if that lasts, try `monitor preview` and `items`",
+                passing=True,
             )
 
     def _lesson(self, reading: Reading) -> Learned:
         choice = _NOTHING if self.embedded else self.choice
         before = self.learned if self.learned and not reading.relearned else Learned(0, self.frame)
         lists = {group.key: group.height for group in choice.lists}
-        lists |= {
-            key: height for key, height in before.lists.items() if key not in lists
-        }  # a section may be empty today
-        homes = Counter(entry.link.shape[:2] for group in choice.lists for entry in choice.entries[group])
+        resting = [item for item in before.lists.items() if item[0] not in lists]  # a section may be empty today
+        homes = Counter(entry.link.shape.home for group in choice.lists for entry in choice.entries[group])
         family = [*(home for home, _ in homes.most_common()), *before.family] if choice.convincing else before.family
         rivals = [*(group.key for group in choice.rivals if choice.convincing and len(group.links) > 1), *before.rivals]
         return Learned(
             selectors=memory.selectors_of(self.source),
             frame=self.frame,
-            lists=dict(list(lists.items())[:MOST_KEPT]),
+            lists=dict([*lists.items(), *resting][:MOST_KEPT]),
             rivals=tuple(key for key in dict.fromkeys(rivals) if key not in lists)[:MOST_KEPT],
             family=tuple(dict.fromkeys(family))[:MOST_KEPT],
             bulk=len(self.outside) if reading.postings else before.bulk or len(self.outside),
+            data_key=self.embedded.key if self.embedded else "" if reading.postings else before.data_key,
             outline=self._outline(reading),
         )
 

@@ -56,7 +56,7 @@ def _choices(linked: list[Piece], free: list[Piece], anchors: Collection[Element
 
 def _first(pieces: list[Piece], wanted: Callable[[Piece], bool]) -> Title | None:
     """The first wanted line, unless it is a kicker: those are often marked as their headlines are."""
-    lines = _lines([piece for piece in pieces if wanted(piece)])
+    lines = _lines([piece for piece in pieces if wanted(piece)][:MAX_WORDS])
     if not lines:
         return None
     line = lines[0]

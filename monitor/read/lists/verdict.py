@@ -28,10 +28,10 @@ def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Jso
     own, theirs = shape_of(page.url), best.links[0].shape
     signs = [
         _declares_itself_single(page, linked, best.jobs),
-        bool(own and (own.numbered or own.slug) and not own.index and own[:2] == theirs[:2]),
+        bool(own and (own.numbered or own.slug) and not own.general and own.home == theirs.home),
         not best.jobs and prose * 3 > listed and _has_headline(page, outside),
     ]
-    if prose * sum(signs) >= STORY:
+    if prose * sum(signs) >= STORY or (sum(signs) > 1 and not choice.convincing):
         return False
     if best.jobs and page.about_jobs and choice.convincing and best.place.zone is Zone.CONTENT:
         return True

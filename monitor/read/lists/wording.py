@@ -12,8 +12,8 @@ FIRM_WORDS = 8  # longer is a headline that ends with a firm's name
 EDGES = " |·•,;:/–—-()[]【】<>«»›→"
 
 _LABEL = re.compile(
-    r"(?:read|learn|see|view|show|find out|click|continue|more|full|go to|get|download|quick|easy|save|apply|info|details?"
-    r"|all|older|newer|load|browse)"
+    r"(?:read|learn|see|view|show|find out|click|continue|more|full|go to|get|download|quick|easy|save|apply|info"
+    r"|details?|all|older|newer|load|browse)"
     r"(?: (?:the|this|more|full|all|here|now|on|to|for|and|&|/|our|open|jobs?|roles?|positions?|details?|story|stories"
     r"|articles?|posts?|news|reading|info|information|apply|description|pdf|openings?|vacancy|vacancies|posting|release"
     r"|releases|press|online|offer|announcement|opportunity|opportunities|entries|listing))*"
@@ -21,8 +21,9 @@ _LABEL = re.compile(
     r"|(?:leave a |no )?comments?|kommentare|mehr(?: \w+)?|weiter(?:lesen)?|(?:jetzt )?bewerben|zu[mr] \w+"
     r"|(?:lire|voir) (?:la suite|plus|l.\w+)|en savoir plus|postuler|(?:leer|ver|saber|saiba|leia) m[aá]i?s"
     r"|seguir leyendo|(?:continua a )?legg\w+(?: tutto)?|lees (?:meer|verder)|läs mer|czytaj \w+|подробнее"
-    r"|читать(?: \w+)?|далее|(?:查看|阅读|閱讀|了解|点击)?(?:更多|详情|詳情|详细|全文|原文|查看)|(?:立即)?(?:申请|投递)(?:职位)?"
-    r"|下载|続きを読む|詳細(?:を見る|はこちら)?|詳しく見る|더보기|자세히 ?보기|새창 ?보기"
+    r"|читать(?: \w+)?|далее"
+    r"|(?:查看|阅读|閱讀|了解|点击)?(?:更多|详情|詳情|详细|全文|原文|查看)"
+    r"|(?:立即)?(?:申请|投递)(?:职位)?|下载|続きを読む|詳細(?:を見る|はこちら)?|詳しく見る|더보기|자세히 ?보기|새창 ?보기"
 )
 _ROLE = re.compile(
     r"\b(?:engineer|developer|manager|director|analyst|specialist|assistant|designer|officer|coordinator|scientist"
@@ -36,13 +37,14 @@ _ROLE = re.compile(
 _JOB_TERMS = re.compile(
     r"\b(?:(?:full|part)[ -]?time|apply|permanent|vollzeit|teilzeit|bewerben|cdi|cdd)\b|全职|兼职|正社員", re.I
 )
-_SEARCH = re.compile(r" jobs(?: in .+| near .+)?$", re.I)
+_SEARCH = re.compile(r"\bjobs(?: in .+| near .+)?$", re.I)
 _FIRM = re.compile(r"\b(?:inc|ltd|llc|gmbh|limited|corp|plc|pvt|s\.r\.o|co)\.?$|(?:公司|集团|株式会社)$", re.I)
 _ADVERT = re.compile(
     r"sponsored(?: \w+)?|advertisement|advertorial|paid (?:content|post)|anzeige|publicité|广告|推广", re.I
 )
 _NOTHING_LISTED = re.compile(
-    r"\b(?:no|not have any|don.t have any|aren.t any) (?:\w+ ){0,3}(?:openings|positions|vacancies|jobs|roles|results|posts)\b"
+    r"\b(?:no|not have any|don.t have any|aren.t any) (?:\w+ ){0,3}"
+    r"(?:openings|positions|vacancies|jobs|roles|results|posts)\b"
     r"|not (?:currently )?hiring|keine (?:\w+ ){0,2}(?:stellen|ergebnisse|einträge)|aucune? (?:offre|poste|résultat)"
     r"|no hay (?:vacantes|ofertas)|暂无(?:相关)?(?:数据|职位|招聘|信息|内容|记录)",
     re.I,

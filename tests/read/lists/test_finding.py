@@ -20,6 +20,7 @@ LAYOUTS = {
     "bare links": '<a href="{url}">{title}</a> 2026-05-03<br>',
     "a card's own header": '<div><header><h2><a href="{url}">{title}</a></h2></header></div>',
     "a cut title": '<p><a href="{url}" title="{title}">{title:.12}...</a></p>',
+    "a class for each row": '<div class="{title}"><a href="{url}">{title}</a></div>',
     "a script": '<p><a href="#" onclick="window.open(\'{url}\')">{title}</a></p>',
     "rows left unclosed": '<div class="row"><a href="{url}">{title}</a>',
 }
@@ -51,7 +52,8 @@ def test_two_hundred_filters_do_not_outweigh_three_jobs():
 
 def test_a_job_is_not_confused_with_its_company():
     cells = "".join(
-        f'<tr><td><a href="/co/{800 + n}">Acme Number {n} Holdings Ltd</a></td><td><a href="/j/{5000 + n}">{role}</a></td></tr>'
+        f'<tr><td><a href="/co/{800 + n}">Acme Number {n} Holdings Ltd</a></td>'
+        f'<td><a href="/j/{5000 + n}">{role}</a></td></tr>'
         for n, role in enumerate(ROLES)
     )
     assert titles(read(page(f"<table>{cells}</table>"), "/jobs")) == ROLES
@@ -67,6 +69,11 @@ def test_a_careers_page_with_no_openings_lists_nothing():
     markup = page("<p>There are no open positions at the moment.</p>" + rows(STORIES[:3]))
     assert read(markup, "/careers").postings == ()
     assert recognised(markup, "/careers") is None
+
+
+def test_a_hidden_notice_that_there_are_no_openings_is_not_believed():
+    markup = page('<p style="display: none">No open positions.</p>' + rows(STORIES, folder="p"))
+    assert titles(read(markup, "/careers")) == STORIES
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -37,9 +39,9 @@ def test_renamed_classes_are_no_redesign():
 
 def test_a_redesign_is_noticed_and_learned():
     cards = "".join(
-        f'<article><h2><a href="/2027/01/story-{n}">{title}</a></h2></article>' for n, title in enumerate(STORIES)
+        f'<article><h2><a href="/2027/01/{n}">{title}</a></h2></article>' for n, title in enumerate(STORIES)
     )
-    markup = f'<body class="new"><div class="shell"><section class="top"><b>Town</b></section><div class="feed">{cards}</div></div>'
+    markup = f'<body class="new"><section class="top"><b>Town</b></section><div class="feed">{cards}</div>'
     reading = read(markup, after=read(page(rows(STORIES))))
     assert (titles(reading), reading.relearned) == (STORIES, True)
     assert not read(markup + " ", after=reading).relearned
@@ -51,6 +53,21 @@ def test_a_redesign_is_noticed_and_learned():
 def test_a_page_that_stands_in_for_the_list_is_no_reading(markup):
     with pytest.raises(SourceError):
         read(markup, after=read(page(rows(STORIES))))
+
+
+def test_a_list_kept_in_data_may_be_empty():
+    def shell(roles):
+        jobs = [{"title": role, "url": f"/jobs/{n}", "city": "Leeds"} for n, role in enumerate(roles)]
+        return f'<div id="root"></div><script type="application/json">{json.dumps({"jobs": jobs})}</script>'
+
+    known = read(shell(ROLES))
+    assert (titles(known), titles(read(shell([]), after=known))) == (ROLES, [])
+
+
+def test_rows_that_can_no_longer_be_read_are_not_an_empty_list():
+    unlinked = page(rows(STORIES, DETAIL).replace("href", "data-go"))
+    with pytest.raises(SourceError, match="the list has gone"):
+        read(unlinked, after=read(page(rows(STORIES, DETAIL))))
 
 
 def test_another_readers_memory_is_ignored():

@@ -14,7 +14,7 @@ def following(pager, path="/news", **parts):
         '<a rel="next" href="?page=3">More</a>',
         '<a href="?page=1">« Previous</a> <a href="?page=3">Next »</a>',
         '<a href="?page=1">上一页</a><a href="?page=3">下一页</a><a href="?page=9">末页</a>',
-        '<div class="nav-previous"><a href="?page=3">Older posts</a></div><a class="next" href="?page=1">Newer posts</a>',
+        '<div class="nav-previous"><a href="?page=3">Older posts</a></div><a class="next" href="?page=1">Newer</a>',
         '<a aria-label="Next page" href="?page=3"><svg></svg></a>',
         '<a href="?page=1">1</a> <b>2</b> <a href="?page=3">3</a> <a href="?page=4">4</a>',
         '<a href="?page=1">1</a> [2] <a href="?page=3">3</a>',

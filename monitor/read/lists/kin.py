@@ -1,0 +1,88 @@
+"""Gathering a list's entries: its own rows, and the postings of the same kind elsewhere on the page."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from monitor.read.html import Element
+from monitor.read.lists.addresses import Family
+from monitor.read.lists.groups import Group
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.rows import MAX_HEIGHT, above
+from monitor.read.lists.signs import FIRST_PIECES, LEAST_QUALITY, Entry, quality, signs
+from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role
+
+SIBLING_SHARE = 0.65  # of a list's quality, for an odd row among its own
+
+
+class Gathering:
+    """One entry for each URL, and none for the lesser links in another entry's row."""
+
+    def __init__(self, page: Page) -> None:
+        self.entries: dict[Group, list[Entry]] = {}
+        self.urls: set[str] = set()
+        self._page = page
+        self._rows: dict[Element, Entry] = {}
+
+    def take_members(self, group: Group) -> None:
+        """A group's entries, less the odd link to a section that is written with the same markup."""
+        entries = group.entries()
+        specific = [shape for entry in entries if (shape := entry.link.shape).numbered or shape.slug]
+        homes = {shape.home for shape in specific if shape.folder or shape.numbered}
+
+        def belongs(entry: Entry) -> bool:
+            usual = entry.link.shape.slug or entry.link.shape.home in homes
+            return usual or _has_headline(entry) or quality(entry, self._page) >= LEAST_QUALITY
+
+        self._take(group, entries if len(specific) * 2 < len(entries) else filter(belongs, entries))
+
+    def take_kin(self, group: Group, family: Family, least: float) -> None:
+        """A hero or a second column: other markup, and the same kind of URL."""
+        kin = (n for n, link in enumerate(group.links) if link.url not in self.urls and family.holds(link.shape))
+        self._take(group, (entry for n in kin if (entry := group.entry(n)) and self._is_good(entry, least)))
+
+    def take_siblings(self, chosen: Group, groups: Iterable[Group], least: float) -> None:
+        """Rows among a list's own that have a class or a URL of their own: a featured job, or an off-site one."""
+        among = {(row[0].getparent(), row[0].tag) for row in chosen.rows}
+        hosts = {link.shape.host for link in chosen.links}
+        least = max(least, chosen.quality * SIBLING_SHARE)
+        for group in groups:
+            first = group.links[0]
+            if group is not chosen and group.place.template == chosen.place.template:
+                self._take(group, filter(_has_headline, group.entries()))
+            elif first.url not in self.urls and not first.shape.general and (chosen.jobs or first.shape.host in hosts):
+                row = above(first.element, chosen.height)
+                if (row.getparent(), row.tag) in among and not self._owner(first):
+                    self._take(group, (entry for entry in group.entries() if self._is_good(entry, least)))
+
+    def _take(self, group: Group, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.link.url in self.urls or self._is_advert(entry):
+                continue
+            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner):
+                self.urls.add(entry.link.url)
+                self.entries.setdefault(group, []).append(entry)
+        self._rows.update((part, entry) for entry in self.entries.get(group, ()) for part in entry.row)
+
+    def _owner(self, link: Link) -> Entry | None:
+        around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()
+        return next((self._rows[element] for element in around if element in self._rows), None)
+
+    def _is_good(self, entry: Entry, least: float) -> bool:
+        stray = {"in a sentence", "in a menu too"}.intersection(signs(entry, self._page))
+        return (entry.title.linked or entry.title.marked) and not stray and quality(entry, self._page) >= least
+
+    def _is_advert(self, entry: Entry) -> bool:
+        job = self._page.about_jobs or entry.link.shape.job
+        return not job and any(marks_an_advert(piece.text) for piece in entry.pieces[:FIRST_PIECES])
+
+
+def _has_headline(entry: Entry) -> bool:
+    return entry.title.marked or length(entry.title.text) >= HEADLINE_WORDS or names_a_role(entry.title.text)
+
+
+def _is_headline_under(entry: Entry, owner: Entry) -> bool:
+    """Whether this is a story listed under another, rather than that one's company, tag, comments or "Apply"."""
+    link, title = entry.link, entry.title
+    own_words = entry.titles_itself and length(title.text) > HEADLINE_WORDS and title.text != owner.title.text
+    elsewhere = not link.url.startswith(owner.link.url.partition("?")[0]) or link.shape.naming == "query"
+    return own_words and elsewhere and Family([owner.link.shape.home]).holds(link.shape)
