@@ -1,3 +1,4 @@
+import os
 import time
 from contextlib import closing
 from datetime import timedelta
@@ -38,3 +39,12 @@ def later(monkeypatch):
         monkeypatch.setattr(time, "time", lambda: clock() + timedelta(**span).total_seconds())
 
     return move
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every server and the browser, so there a skipped test is a failed one."""
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP"):
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
+    return report

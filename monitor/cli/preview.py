@@ -37,7 +37,10 @@ def preview(
     **keys: Any,
 ) -> None:
     """Show what would be read at a URL, in a saved file or in a named source. Nothing is stored."""
+    from msgspec.structs import replace
+
     from monitor import config as configs
+    from monitor.blocks import watched
     from monitor.run import trial
 
     start_log()
@@ -55,7 +58,7 @@ def preview(
         reading = trial.preview_posting(source, config, saved)
     else:
         reading = trial.preview_saved(saved, source) if saved else trial.preview(source, config)
-    (_print_json if as_json else _print)(reading)
+    (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 
 def _saved(path: Path, url: str, content_type: str) -> "Document":

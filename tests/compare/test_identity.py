@@ -54,32 +54,50 @@ def post(title, path=None, guid=None, text=None, **facts):
 OTHERS = [post(item.title, item.link, item.guid, item.text) for item in ITEMS[:4]]
 
 SAME = {
-    "a corrected headline and its id": (post("Brigde opens", "/n/123", "brigde"), post("Bridge opens", "/n/123", "bridge")),
+    "a corrected headline and its id": (
+        post("Brigde opens", "/n/123", "brigde"),
+        post("Bridge opens", "/n/123", "bridge"),
+    ),
     "a rewritten headline": (post("Storm nears coast", "/n/123"), post("Thousands lose power", "/n/123")),
-    "a slug rewritten around its id": (post("Storm nears", "/n/881234/storm-nears"), post("Power is out", "/n/881234/power-out")),
+    "a slug rewritten around its id": (
+        post("Storm nears", "/n/881234/storm-nears"),
+        post("Power is out", "/n/881234/power-out"),
+    ),
     "a new link under the same id": (post("Storm nears", "/a", "7"), post("Storm nears", "/b", "7")),
     "a session id": (post("Clerk", "/j;jsessionid=A1?id=1"), post("Clerk", "/j;jsessionid=B2?id=1")),
-    "tracking tags and www": (post("Clerk", "/j/1/"), Posting(title="Clerk", url="http://www.example.org/j/1?utm_source=x")),
+    "tracking tags and www": (
+        post("Clerk", "/j/1/"),
+        Posting(title="Clerk", url="http://www.example.org/j/1?utm_source=x"),
+    ),
     "a signed link": (post("Tender", "/t/4711.pdf?s=9f31ab77"), post("Tender", "/t/4711.pdf?s=c0de1234")),
     "a moved section": (post("Storm nears", "/news/4711"), post("Storm nears", "/weather/4711")),
     "an edit with no link or id": (post("Road works", text="Until May"), post("Road works", text="Until June")),
     "a counter in the title": (post("Ask me (3 comments)", "/t"), post("Ask me (9 comments)", "/t")),
-}  # fmt: skip
+}
 
 DIFFERENT = {
-    "one title and text, two ids": (post("Engineer", "/j/4411", "4411", LONG), post("Engineer", "/j/4412", "4412", LONG)),
+    "one title and text, two ids": (
+        post("Engineer", "/j/4411", "4411", LONG),
+        post("Engineer", "/j/4412", "4412", LONG),
+    ),
     "one title, two links": (post("Engineer", "/j?id=4411"), post("Engineer", "/j?id=4412")),
-    "one title, two cities": (post("Data engineer", "/berlin/data-engineer"), post("Data engineer", "/lisbon/data-engineer")),
+    "one title, two cities": (
+        post("Data engineer", "/berlin/data-engineer"),
+        post("Data engineer", "/lisbon/data-engineer"),
+    ),
     "one link, two cities": (post("Clerk", "/jobs", location="Leeds"), post("Clerk", "/jobs", location="York")),
     "a reused id": (post("Storm nears", "/n/1", "x", "Wind."), post("Bakery wins", "/n/2", "x", "Bread.")),
     "a numbered series under one id": (post("Tender 12", "/t/12", "x"), post("Tender 13", "/t/13", "x")),
     "a link to the latest": (post("Minutes of May", "/latest.pdf"), post("Budget report", "/latest.pdf")),
-    "a daily bulletin": (post("Forecast", "/today", "1", "Rain", published=NOW - DAY), post("Forecast", "/today", "2", "Sun", published=NOW)),
+    "a daily bulletin": (
+        post("Forecast", "/today", "1", "Rain", published=NOW - DAY),
+        post("Forecast", "/today", "2", "Sun", published=NOW),
+    ),
     "a company's id": (post("Cook", "/company/881234/cook"), post("Driver", "/company/881234/driver")),
     "a date in the link": (post("Storm nears", "/20270104/storm"), post("Bakery wins", "/20270104/bakery")),
     "a figure in the slug": (post("Homes lose power", "/100000-homes"), post("People march", "/100000-people")),
     "two anchors": (post("Release 1.1", "/changes#v1.1"), post("Release 1.2", "/changes#v1.2")),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("others", [[], OTHERS], ids=["alone", "among others"])

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from monitor.store import database, schema, shared, versions
 from monitor.model import Block
+from monitor.store import database, schema, shared, versions
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(app):
