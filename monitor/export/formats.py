@@ -1,6 +1,7 @@
-"""Postings as a file of a named format."""
+"""Postings as a file of a named format, and how many of them fit one."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 from zoneinfo import ZoneInfo
 
@@ -13,18 +14,22 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
     "jsonl": "application/jsonl",
+    "json": "application/json",
     "text": "text/plain; charset=utf-8",
     "atom": "application/atom+xml",
 }
+_USUAL_COLUMNS = {
+    "xlsx": FOR_PEOPLE,
+    "csv": FOR_PEOPLE,
+    "text": ("title", "company", "location", "salary_text", "first_seen", "source", "url", "text"),
+}
 
 
-def layout_of(format: str, columns: Sequence[str], title: str, timezone: str | None, address: str | None) -> Layout:
-    usual = {
-        "jsonl": (),
-        "text": ("title", "company", "location", "salary_text", "first_seen", "source", "url", "text"),
-    }
+def layout_of(
+    format: str, columns: Sequence[str], title: str, timezone: str | None, address: str | None = None
+) -> Layout:
     zone = ZoneInfo(timezone) if timezone else None
-    return Layout(chosen(columns, usual.get(format, FOR_PEOPLE)), title, zone, address)
+    return Layout(format, chosen(columns, _USUAL_COLUMNS.get(format, ())), title, zone, address)
 
 
 def write(
@@ -39,17 +44,50 @@ def write(
 ) -> int:
     """Write in one of `MEDIA_TYPES`, and count the postings. `address` is where an Atom feed is served.
 
-    A workbook takes no more than a sheet holds, and leaves the rest in the iterator.
+    A workbook takes no more than a sheet holds.
     """
-    layout = layout_of(format, columns, title, timezone, address)
-    if format == "xlsx":
+    return write_as(found, file, layout_of(format, columns, title, timezone, address))
+
+
+def write_as(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
+    if layout.format == "xlsx":
         from monitor.export.sheet import write_workbook
 
         return write_workbook(found, file, layout)
-    stream, count = STREAMS[format], 0
+    stream, count = STREAMS[layout.format], 0
     file.write(stream.head(layout).encode())
     for item in found:
-        file.write(stream.entry(item, layout).encode())
+        file.write(((stream.between if count else "") + stream.entry(item, layout)).encode())
         count += 1
     file.write(stream.foot.encode())
     return count
+
+
+def portions(found: Iterator[Found], layout: Layout, size: int | None) -> Iterator[Iterator[Found]]:
+    """The postings of each file in turn, which must be used up in turn. One too large for any file gets its own."""
+    waiting = next(found, None)
+
+    def portion() -> Iterator[Found]:
+        nonlocal waiting
+        most, used, weigh = _scales(layout)
+        count = 0
+        while waiting is not None and count < most:
+            if size and (used := used + weigh(waiting)) > size and count:
+                return
+            yield waiting
+            waiting, count = next(found, None), count + 1
+
+    yield portion()
+    while waiting is not None:
+        yield portion()
+
+
+def _scales(layout: Layout) -> tuple[float, int, Callable[[Found], int]]:
+    """The most postings that a file holds, its size when empty, and what a posting adds."""
+    if layout.format == "xlsx":
+        from monitor.export import sheet
+
+        return sheet.MAX_ROWS, sheet.EMPTY_SIZE, sheet.weigher(layout)
+    stream = STREAMS[layout.format]
+    empty = len((stream.head(layout) + stream.foot).encode())
+    return math.inf, empty, lambda item: len((stream.between + stream.entry(item, layout)).encode())

@@ -7,6 +7,7 @@ from monitor.export.columns import Column
 
 
 class Layout(NamedTuple):
+    format: str
     columns: tuple[Column, ...]
     title: str
     zone: tzinfo | None  # None for the machine's

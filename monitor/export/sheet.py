@@ -1,6 +1,7 @@
 """An Excel workbook, written a row at a time."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Callable, Iterable
 from itertools import islice
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -17,6 +18,19 @@ MAX_ROWS = 2**20 - 1  # Excel's, less the header
 MAX_LINKS = 65_530  # Excel's, in a sheet; later addresses are text
 MAX_LINK_LENGTH = 2079  # Excel's
 FIRST_YEAR = 1900  # Excel has no earlier date
+EMPTY_SIZE, CELL_SIZE, LINK_SIZE = 6500, 5, 16  # bytes that the markup takes once zipped, with some to spare
+
+
+def weigher(layout: Layout) -> Callable[[Found], int]:
+    """What each row in turn adds to a workbook, at most. The true size is known only once it is zipped."""
+    packer = zlib.compressobj(wbits=-11)  # a short memory: in the file, markup takes up most of zip's
+
+    def weigh(found: Found) -> int:
+        cells = [shown(column, value, layout) for column in layout.columns if (value := column.of(found)) is not None]
+        text = "\n".join([*map(fitted, cells), found.posting.url or ""]).encode()
+        return len(packer.compress(text) + packer.flush(zlib.Z_SYNC_FLUSH)) + CELL_SIZE * len(cells) + LINK_SIZE
+
+    return weigh
 
 
 def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:

@@ -24,6 +24,7 @@ class Stream(NamedTuple):
     entry: Callable[[Found, Layout], str]
     head: Callable[[Layout], str] = lambda layout: ""
     foot: str = ""
+    between: str = ""
 
 
 def fitted(text: str) -> str:
@@ -112,6 +113,7 @@ STREAMS = {
         lambda layout: "\ufeff" + _csv_line(column.name for column in layout.columns),
     ),
     "jsonl": Stream(_json_line),
+    "json": Stream(_json_line, lambda layout: "[", "]\n", ","),
     "text": Stream(_paragraph),
     "atom": Stream(_atom_entry, _atom_head, "</feed>\n"),
 }

@@ -43,5 +43,6 @@ def run_once(
                 runner.backlog.add(errands)
         if not stop.is_set():
             runner.courier.finish(everything, stop)
-            duties.housekeeping(db, runner.config, time.time())
+            if duties.housekeeping(db, runner.config, time.time(), last=True):
+                runner.courier.finish(False, stop)
             runner.courier.heartbeat()

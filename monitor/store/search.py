@@ -1,6 +1,7 @@
 """Finding postings with the query language that `match` uses."""
 
 import json
+from array import array
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property
@@ -74,10 +75,17 @@ def find(db: Database, filter: Filter, limit: int) -> list[Found]:
     return load(db, list(islice(_Search(db, filter).ids(limit), limit)))
 
 
-def stream(db: Database, filter: Filter) -> Iterator[Found]:
-    """All that `find` would give, in flat memory. A faulty filter raises at once, and not at the first item."""
-    ids = _Search(db, filter).ids(BATCH)
-    return (found for chunk in chunked(ids, postings.CHUNK) for found in load(db, chunk))
+def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: int | None = None) -> Iterator[Found]:
+    """All that `find` would give, in flat memory. A faulty filter raises at once, and not at the first item.
+
+    `batch` is how many are likely to be wanted, so that no more are looked for until they are.
+    """
+    batch = min(batch or BATCH, BATCH)
+    ids = _Search(db, filter).ids(batch)
+    if oldest_first:
+        ids = reversed(array("q", ids))
+    step = -1 if oldest_first else 1
+    return (found for chunk in chunked(ids, min(batch, postings.CHUNK)) for found in load(db, chunk)[::step])
 
 
 _PLAIN = tuple(name for name in postings.FACTS if name not in ("published", "updated", "remote"))

@@ -50,7 +50,7 @@ def from_sources(ids: Iterable[int]) -> Node:
 
 
 def lowered(node: Node, sources: Callable[[Term], Iterable[int]]) -> Node:
-    """The same question in `Not`, `And`, `Or`, and `Term`s that have no field and whose tokens are the index's terms."""
+    """The same question in `Not`, `And`, `Or`, and `Term`s with no field, whose tokens are terms of the index."""
     match node:
         case Term() if node.fields[0] in SOURCE_TEXTS:
             return from_sources(sources(node))

@@ -1,0 +1,65 @@
+"""`monitor export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from monitor.cli.common import catch_up, open_store, say
+from monitor.cli.search import QueryCommand, filter_of, filter_options
+
+if TYPE_CHECKING:
+    from monitor.config import Export
+
+
+@click.command(cls=QueryCommand)
+@filter_options
+@click.option("--to", required=True, metavar="FILE_OR_URL", help="Where to; - for standard output.")
+@click.option(
+    "--format",
+    type=click.Choice(("xlsx", "csv", "jsonl", "json", "text", "atom")),
+    help="For standard output, or a file whose name does not tell.",
+)
+@click.option("--columns", metavar="NAMES", help='Which, in order, as in "title,company,url"; or all.')
+@click.option("--split", metavar="SIZE", help="Start another file rather than pass this size, such as 20MB.")
+@click.option("--table", metavar="NAME", help="The table or stream to write to. Default: monitor_postings.")
+@click.option("--limit", type=click.IntRange(0, 10**9), default=0, help="Only the newest so many.")
+@click.pass_obj
+def export(explicit: Path | None, /, format: str | None, limit: int, **options: Any) -> None:
+    """Write postings to a file, a database or a Redis stream, or sources to an OPML file.
+
+    \b
+    Files:   .xlsx .csv .jsonl .json .txt .atom .opml
+    Servers: postgresql://  mysql://  redis://  (doing it again adds and updates)
+    """
+    import sys
+    from itertools import islice
+
+    from monitor.export import write
+    from monitor.export.destinations import deliver, is_of_sources, title_of
+    from monitor.store.search import stream
+
+    wanted = _export_of({key: options.pop(key) for key in ("to", "columns", "split", "table")})
+    filter = filter_of(**options)
+    config, db = open_store(explicit, sources=is_of_sources(wanted))
+    catch_up(config, db)
+    if wanted.label != "-":
+        say(f"Exported {deliver(db, config, wanted, filter, format, limit or None)}.")
+    elif wanted.split or wanted.table or (format == "xlsx" and sys.stdout.isatty()):
+        raise click.UsageError("--split and --table do not go with standard output, nor xlsx with a terminal")
+    else:
+        found, title = islice(stream(db, filter), limit or None), title_of(filter)
+        write(found, sys.stdout.buffer, format or "text", columns=wanted.columns, title=title, timezone=config.timezone)
+
+
+def _export_of(options: dict[str, str | None]) -> "Export":
+    """The options are read just as the keys of an `[[export]]` are."""
+    from monitor.config import Export, secrets
+    from monitor.config.keys import read_table
+    from monitor.config.outputs import export_readers
+
+    written = {key: value for key, value in options.items() if value is not None}
+    used: dict[str, str] = {}
+    values = read_table(written, export_readers(Path.cwd()), used)
+    hidden = secrets.scrubbable([*secrets.in_url(values["to"]), *secrets.in_environment(used)])
+    return Export(label=secrets.shown(written["to"]), secrets=hidden, **values)

@@ -1,0 +1,90 @@
+"""`monitor search`, and the options that `monitor export` shares with it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from monitor.cli.common import catch_up, json_option, open_store, say, since_moment
+
+if TYPE_CHECKING:
+    from monitor.store.search import Filter, Found
+
+_SHORT = {"-n": "--limit", "-h": "--help"}
+_FILTERS = (
+    click.argument("words", metavar="[QUERY]", nargs=-1),
+    click.option("--since", metavar="WHEN", help="First seen since: a duration such as 7d, or a date."),
+    click.option("--source", metavar="NAME", help="Only from this source."),
+    click.option("--tag", metavar="TAG", help="Only from sources with this tag."),
+    click.option("--open/--closed", default=None, help="Only those that are still open, or have closed."),
+    click.option("--starred", is_flag=True, help="Only those starred on the web page."),
+    click.option("--fold", is_flag=True, help="Give a posting once, though several sources carry it."),
+)
+
+
+class QueryCommand(click.Command):
+    """Takes `-senior` as part of the query, where click would see the options -s, -e, -n and so on."""
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [_SHORT.get(arg, arg) for arg in args])
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_FILTERS):
+        command = option(command)
+    return command
+
+
+def filter_of(words: tuple[str, ...], since: str | None, **others: Any) -> "Filter":
+    from monitor.store.search import Filter
+
+    for word in words:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word.partition("=")[0])
+    return Filter(query=" ".join(words), since=since_moment(since) or None, **others)
+
+
+@click.command(cls=QueryCommand)
+@filter_options
+@click.option("--limit", type=click.IntRange(0, 10**9), default=50, show_default=True, help="How many, or 0 for all.")
+@json_option
+@click.pass_obj
+def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) -> None:
+    """Find postings, newest first, with the language of `match`.
+
+    Postings that were already there when their source was added are found too, so this is the way to try a `match`:
+
+    monitor search 'python (remote OR berlin) -senior' --open
+    """
+    from itertools import chain, islice
+
+    from monitor.cli.output import show, show_objects
+    from monitor.store.search import found_json, stream
+
+    config, db = open_store(explicit)
+    catch_up(config, db)
+    found = stream(db, filter_of(**filters), batch=limit + 1 if limit else None)
+    first = list(islice(found, 1))
+    shown = islice(chain(first, found), limit or None)
+    if as_json:
+        show_objects(map(found_json, shown))
+    elif first:
+        show(("first seen", "source", "title", "about", "url"), map(_row, shown))
+    else:
+        say("No posting matches.")
+    if next(found, None):
+        say(f"These are the newest {limit:,}. `--limit 0` lists all.")
+
+
+def _row(found: "Found") -> tuple[str | None, ...]:
+    from monitor.cli.output import local
+
+    posting = found.posting
+    facts = (posting.company, posting.location, posting.salary_text, "closed" if found.closed_at else None)
+    return local(found.first_seen), found.source, posting.title, " · ".join(filter(None, facts)), posting.url

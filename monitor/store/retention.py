@@ -1,0 +1,128 @@
+"""Forgetting what is old.
+
+Each function does one short step, in the caller's transaction. It starts after the place that the last step gave,
+and gives None at the end.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+
+from msgspec.structs import replace
+from peewee import Database
+
+from monitor.store import outbox, postings
+from monitor.store.statements import rows, run
+from monitor.text import iso
+
+Place = int | str
+
+HEAVY, LIGHT = 200, 2000  # rows in a step, so that it holds the write lock for about a tenth of a second at most
+
+_UNDELIVERED = "EXISTS (SELECT 1 FROM delivery d WHERE d.event_id = {} AND d.state IN ('pending', 'parked'))"
+_EVENT_WAITS = _UNDELIVERED.format("e.id")
+
+
+def _end(db: Database, table: str, column: str, after: Place, size: int) -> int | None:
+    """Where a step over so many rows ends, or None if there are none left."""
+    window = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT {size}"
+    end: int | None = rows(db, f"SELECT max({column}) FROM ({window}) AS step", after)[0][0]
+    return end
+
+
+def _last_before(db: Database, table: str, column: str, cutoff: float) -> int:
+    """The id of the last row before a time. Ids rise with time, and a straggler is met by a later sweep."""
+    sql = f"SELECT id FROM {table} WHERE {column} < ? ORDER BY {column} DESC, id DESC LIMIT 1"
+    return next((int(number) for (number,) in rows(db, sql, _time(cutoff))), 0)
+
+
+def _time(cutoff: float) -> str:
+    return iso(max(cutoff, 0))
+
+
+def trim_checks(db: Database, after: Place, cutoff: float, now: float) -> int | None:
+    end = _end(db, "check_log", "id", after, LIGHT)
+    run(db, "DELETE FROM check_log WHERE id > ? AND id <= ? AND time < ?", after, end, cutoff)
+    # Rows dated in the future, by a clock that was wrong, may have older ones after them.
+    recent = rows(db, "SELECT 1 FROM check_log WHERE id = ? AND time <= ?", end, now)
+    return None if recent else end
+
+
+def trim_bands(db: Database, after: Place, cutoff: float) -> int | None:
+    if not (last := _last_before(db, "posting", "first_seen", cutoff)):
+        return None
+    end = _end(db, "band", "band", after, LIGHT)
+    run(db, "DELETE FROM band WHERE band > ? AND band <= ? AND posting_id <= ?", after, end, last)
+    return end
+
+
+def trim_shared(db: Database, after: Place, stale: Mapping[str, Callable[[bytes], bool]]) -> str | None:
+    """`stale` judges the values of keys that start so."""
+    found = rows(db, f'SELECT "key", "value" FROM shared WHERE "key" > ? ORDER BY 1 LIMIT {HEAVY}', str(after))
+    for key, value in found:
+        if any(key.startswith(start) and test(bytes(value)) for start, test in stale.items()):
+            run(db, 'DELETE FROM shared WHERE "key" = ?', key)
+    return found[-1][0] if found else None
+
+
+def prune_postings(db: Database, after: Place, cutoff: float, listed: Callable[[int], Collection[int]]) -> int | None:
+    """Drop the text, and keep all that tells a posting from a new one. `listed` gives the ids that a source shows."""
+    step = f"SELECT id FROM posting WHERE id > ? AND id <= ? ORDER BY id LIMIT {LIGHT}"
+    sql = f"""SELECT p.id, p.source_id, NOT p.pruned AND p.first_seen < ?
+        AND NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND m.starred)
+        AND NOT EXISTS (SELECT 1 FROM errand r WHERE r.id = p.id)
+        AND NOT EXISTS (SELECT 1 FROM event e WHERE e.posting_id = p.id AND (e.time >= ? OR {_EVENT_WAITS}))
+        FROM posting p WHERE p.id IN ({step}) ORDER BY p.id"""
+    last, end, old = _last_before(db, "posting", "first_seen", cutoff), None, list[int]()
+    for number, source_id, is_old in rows(db, sql, _time(cutoff), _time(cutoff), after, last):
+        if len(old) == HEAVY:
+            break
+        if is_old and number not in listed(source_id):
+            old.append(number)
+        end = number
+    for known in postings.by_id(db, old).values():
+        postings.rewrite(db, known, replace(known, row=replace(known.row, text=None), body=None, pruned=True))
+        run(db, "DELETE FROM mark WHERE id = ?", known.id)
+    return end
+
+
+def drop_events(db: Database, after: Place, cutoff: float) -> int | None:
+    """A posting's events last as long as it does. The last event stays, or SQLite would give its id to a new alert.
+
+    So does the record that a posting was alerted as new, which holds back the alert for a copy in another source.
+    """
+    end = _end(db, "event", "id", after, postings.CHUNK)
+    sql = f"""SELECT e.id FROM event e WHERE e.id > ? AND e.id <= ? AND e.time < ? AND NOT {_EVENT_WAITS}
+        AND e.id < (SELECT max(id) FROM event) AND NOT (e.type = 'new' AND e.verdict = 'alerted')
+        AND NOT EXISTS (SELECT 1 FROM posting p WHERE p.id = e.posting_id AND NOT p.pruned)"""
+    old = [number for (number,) in rows(db, sql, after, end, _time(cutoff))]
+    _delete(db, "event", old)
+    outbox.forget(db, old)
+    return end if end and end < _last_before(db, "event", "time", cutoff) else None
+
+
+def drop_notices(db: Database, after: Place, cutoff: float) -> int | None:
+    end = _end(db, "notice", "id", after, postings.CHUNK)
+    sql = f"""SELECT n.id FROM notice n WHERE n.id > ? AND n.id <= ? AND n.time < ?
+        AND n.id < (SELECT max(id) FROM notice) AND NOT {_UNDELIVERED.format("-n.id")}"""
+    old = [number for (number,) in rows(db, sql, after, end, _time(cutoff))]
+    _delete(db, "notice", old)
+    outbox.forget(db, [-number for number in old])
+    return end
+
+
+def drop_versions(db: Database, after: Place, cutoff: float) -> int | None:
+    """Those replaced before the cutoff. That is always a page's oldest ones, and no other is stored against them."""
+    end = _end(db, "version", "id", after, HEAVY)
+    later = "SELECT 1 FROM version v WHERE v.source_id = version.source_id AND v.id > version.id AND v.time < ?"
+    run(db, f"DELETE FROM version WHERE id > ? AND id <= ? AND EXISTS ({later})", after, end, _time(cutoff))
+    return end
+
+
+def memory_in_use(db: Database, source_id: int) -> tuple[str, str, bytes] | None:
+    """The name, kind and memory of a source that is still in the config."""
+    sql = "SELECT s.name, s.kind, m.data FROM source s JOIN memory m ON m.id = s.id WHERE s.id = ? AND NOT s.removed"
+    return next(((name, kind, bytes(data)) for name, kind, data in rows(db, sql, source_id)), None)
+
+
+def _delete(db: Database, table: str, ids: Collection[int]) -> None:
+    if ids:
+        run(db, f"DELETE FROM {table} WHERE id IN ({', '.join('?' * len(ids))})", *ids)
