@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from peewee import (
+    SQL,
     BigAutoField,
     BigIntegerField,
     BlobField,
@@ -169,6 +170,9 @@ class EventRow(Model):
     class Meta:
         table_name = "event"
         indexes = ((("source_id", "time", "type"), False),)
+
+
+EventRow.add_index(EventRow.index(EventRow.id, name="event_alerted").where(SQL("verdict = 'alerted'")))
 
 
 class CheckRow(Model):
