@@ -11,6 +11,10 @@ VARIABLE = re.compile(r"(?<!\$)\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _MARK = re.compile(rf"\$\$\{{|{VARIABLE.pattern}|\$\{{")
 
 
+class Unset(UsageError):
+    """A variable has no value here. It may well have one where the service runs."""
+
+
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, str):
         return change(value)
@@ -41,7 +45,7 @@ def expand(value: Any, used: dict[str, str]) -> Any:
         if not name:
             raise UsageError("a variable is written ${NAME}; write $${ for a plain ${")
         if name not in os.environ:
-            raise UsageError(f"the environment variable {name} is not set")
+            raise Unset(f"the environment variable {name} is not set")
         used[name] = os.environ[name]
         return used[name]
 

@@ -84,7 +84,8 @@ def within(place: object) -> Iterator[None]:
     try:
         yield
     except UsageError as error:
-        raise UsageError(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise error from None
 
 
 def read_table(table: Any, readers: Mapping[str, Reader], used: dict[str, str] | None = None) -> Table:

@@ -2,14 +2,15 @@
 
 import os
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from monitor.config import document, keys, secrets
-from monitor.config.environment import literal
+from monitor.config.environment import Unset, literal
 from monitor.config.keys import SCHEME, Reader, read_table, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.outputs import read_channels, read_exports
@@ -20,6 +21,8 @@ from monitor.text import digest
 
 LARGEST_FILE = 200 * 10**6  # a million sources fit; a database named by mistake does not
 TABLES = ("defaults", "source", "notify", "export")
+
+T = TypeVar("T")
 
 
 def _user_config() -> Path:
@@ -46,7 +49,11 @@ def read(path: Path, *, missing_ok: bool) -> bytes:
 
 
 def load(path: Path, *, sources: bool = True, missing_ok: bool = False) -> Config:
-    """With `sources=False` they are neither read nor checked, which is quick however many there are."""
+    """With `sources=False` they are neither read nor checked, which is quick however many there are.
+
+    An unset variable in a channel or an export is then an error only when `channels` or `exports` is asked for:
+    a service's secrets are seldom set in the shell from which its store is read.
+    """
     path = Path(os.path.abspath(path))
     return from_bytes(read(path, missing_ok=missing_ok), path, sources=sources)
 
@@ -117,6 +124,14 @@ def _data_folder(path: Path) -> Path:
 
 
 def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
+    def deferred(reader: Callable[[], T]) -> T | str:
+        try:
+            return reader()
+        except Unset as error:
+            if sources:
+                raise
+            return f"{path}: {error}"
+
     base = path.parent
     with within(path):
         text = document.decode(data)
@@ -127,8 +142,8 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
         settings = read_table(top, setting_readers(base) | dict.fromkeys(TABLES, keys.text), used)
         defaults = _defaults(written)
         found = Resolver(base, defaults).sources(tables_in(written, "source")) if sources else ()
-        channels = read_channels(tables_in(written, "notify"), settings.get("timezone"))
-        exports = read_exports(tables_in(written, "export"), base)
+        channels = deferred(lambda: read_channels(tables_in(written, "notify"), settings.get("timezone")))
+        exports = deferred(lambda: read_exports(tables_in(written, "export"), base))
 
     database = settings.pop("database", None) or str(_data_folder(path) / "monitor.db")
     own = [
@@ -138,7 +153,8 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
         *secrets.in_private_url(settings.get("heartbeat", "")),
         settings.get("password", ""),
     ]
-    others = (secret for parts in (found, channels, exports) for part in parts for secret in part.secrets)
+    known = (parts for parts in (found, channels, exports) if not isinstance(parts, str))
+    others = (secret for parts in known for part in parts for secret in part.secrets)
     return Config(
         path=path,
         digest=digest(data),
@@ -146,8 +162,8 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
         folder=_data_folder(path) if SCHEME.match(database) else Path(database).parent,
         sources=found,
         defaults=defaults,
-        channels=channels,
-        exports=exports,
+        notify=channels,
+        export=exports,
         secrets=secrets.longest_first([*secrets.scrubbable(own), *others]),
         text=text,
         **settings,

@@ -78,6 +78,14 @@ def _cookies(base: Path, value: Any) -> Any:
     return keys.file_in(base, value) if isinstance(value, str) else table_of(_header_value)(value)
 
 
+def _proxy(value: Any) -> str:
+    if value == "":
+        return ""
+    scheme, _, address = keys.url_with("http", "https", "socks5", "socks5h")(value).partition("://")
+    keys.http_url(f"http://{address}")
+    return f"{scheme.lower()}://{address}"
+
+
 def _body(value: Any) -> Any:
     return value if isinstance(value, str) else msgspec.to_builtins(keys.typed(value, dict))
 
@@ -131,7 +139,7 @@ def readers(base: Path) -> dict[str, Reader]:
         "body": _body,
         "headers": _headers,
         "cookies": partial(_cookies, base),
-        "proxy": lambda value: value if value == "" else keys.http_url(value),
+        "proxy": _proxy,
         "form": table_of(several(text)),
         "login": _login,
         "browser": _browser,

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from monitor.model import DAY, HOUR, Source
+from monitor.model import DAY, HOUR, Source, UsageError
 
 Table = dict[str, Any]  # as written in the file: not validated, and with `${NAME}` not expanded
 
@@ -58,10 +58,22 @@ class Config(Struct, frozen=True, kw_only=True):
     password: str | None = None
     sources: tuple[Source, ...] = ()
     defaults: Table = {}
-    channels: tuple[Channel, ...] = ()
-    exports: tuple[Export, ...] = ()
+    notify: tuple[Channel, ...] | str = ()  # or why they could not be read; use `channels`
+    export: tuple[Export, ...] | str = ()  # likewise; use `exports`
     secrets: tuple[str, ...] = ()  # all of them: its own, and its sources', channels' and exports'
     text: str = ""  # the file as loaded, which takes a fifth of the memory that its parsed tables would
+
+    @property
+    def channels(self) -> tuple[Channel, ...]:
+        if isinstance(self.notify, str):
+            raise UsageError(self.notify)
+        return self.notify
+
+    @property
+    def exports(self) -> tuple[Export, ...]:
+        if isinstance(self.export, str):
+            raise UsageError(self.export)
+        return self.export
 
     def __repr__(self) -> str:
         return f"Config({str(self.path)!r})"  # the other fields hold secrets

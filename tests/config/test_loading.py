@@ -296,3 +296,26 @@ def test_loading_imports_nothing_heavy(path):
     code = "import sys, pathlib, monitor.config as c; c.load(pathlib.Path(sys.argv[1])); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
     assert not {"lxml", "tomlkit", "apprise", "yaml", "requests", "rapidfuzz"} & set(modules.split())
+
+
+@pytest.mark.parametrize("scheme", ["http", "https", "socks5", "SOCKS5H"])
+def test_a_proxy_may_be_http_or_socks5_and_its_password_is_a_secret(loaded, scheme):
+    (source,) = loaded(SOURCE + f'proxy = "{scheme}://me:s3cr3tvalue@127.0.0.1:1080"').sources
+    assert source.proxy == f"{scheme.lower()}://me:s3cr3tvalue@127.0.0.1:1080"
+    assert "s3cr3tvalue" in source.secrets
+
+
+@pytest.mark.parametrize(("proxy", "cause"), [("socks4://127.0.0.1", "socks5://"), ("socks5://a:99999", "port")])
+def test_any_other_proxy_is_refused(loaded, proxy, cause):
+    with pytest.raises(UsageError, match=cause):
+        loaded(SOURCE + f'proxy = "{proxy}"')
+
+
+def test_an_unset_variable_in_a_channel_or_export_stops_only_the_commands_that_need_it(app):
+    app.text = '[[notify]]\nwebhook = "${UNSET_HOOK}"\n[[export]]\nto = "${UNSET_FILE}"\n'
+    for command in (["status"], ["history"], ["sql", "select 1"]):
+        app(*command)
+    for command in (["run", "--once"], ["notify", "test"], ["outbox", "retry", "--to", "x"]):
+        assert "config.toml: [[notify]] number 1: webhook: the environment variable UNSET_HOOK" in (
+            app(*command, status=2).stderr
+        )

@@ -28,7 +28,7 @@ class Office:
         self.couriers = []
 
     def channels(self, *tables):
-        self.config = replace(self.config, channels=read_channels(tables, "UTC"))
+        self.config = replace(self.config, notify=read_channels(tables, "UTC"))
 
     def source(self, name):
         found = rows(self.db, "SELECT id FROM source WHERE name = ?", name)
