@@ -64,7 +64,7 @@ def is_article(root: html.Element) -> bool:
 
 def _is_html(document: Document) -> bool:
     start = xml.opening(document.body)
-    return not start.startswith("%PDF") and (start.startswith("<") or "html" in document.content_type)
+    return not start.startswith("%PDF") and (start.startswith("<") or "html" in document.content_type.lower())
 
 
 def _read_file(document: Document, source: Source, context: Context) -> Posting:

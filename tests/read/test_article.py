@@ -108,3 +108,7 @@ def test_articles_and_jobs_are_told_from_index_pages():
     flat = cards.replace("<div>", "").replace("</div>", "")
     verdicts = [is_article(html.parse_text(body)) for body in (ARTICLE, job_page(), page(cards), page(flat), page(""))]
     assert verdicts == [True, True, False, False, False]
+
+
+def test_a_page_that_opens_with_a_warning_is_html_however_its_type_is_spelt():
+    assert read(f"Warning: {ARTICLE}", "Text/HTML").text == read(f"Warning: {ARTICLE}").text
