@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from monitor.read.lists.addresses import Family
-from monitor.read.lists.groups import Group, groups_of, template_of
+from monitor.read.lists.groups import Group, groups_of
 from monitor.read.lists.kin import Gathering
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Learned
 from monitor.read.lists.places import Zone
 from monitor.read.lists.signs import CONVINCING, LEAST_QUALITY, Entry
+from monitor.read.lists.sorting import template_of
 
 CONTENDERS = 12  # groups read closely; the rest can still join as kin
 LONG_SHOTS = 40  # and those read if none of them will do: a lone "Apply" promises little

@@ -89,7 +89,7 @@ class Data:
             return None
         path = max(good, key=lambda path: merits[path] ** 2 * len(lists[path]) ** 0.5)
         postings = list({(p.url, p.guid, p.title): p for p in lists[path]}.values())
-        where = f"the data of the page's scripts, under {'.'.join(path) or 'its root'}"
+        where = f"the data of the page's scripts, under {'.'.join(filter(None, path)) or 'its root'}"
         return Embedded(postings, where, fmean(map(_is_job, postings)) >= 0.5, "".join(path[-1:]))
 
     def is_empty_at(self, key: str) -> bool:

@@ -45,14 +45,18 @@ class Gathering:
         among = {(row[0].getparent(), row[0].tag) for row in chosen.rows}
         hosts = {link.shape.host for link in chosen.links}
         least = max(least, chosen.quality * SIBLING_SHARE)
+
+        def is_among(link: Link) -> bool:
+            row = above(link.element, chosen.height)
+            return (row.getparent(), row.tag) in among and not link.shape.general and not self._owner(link)
+
         for group in groups:
             first = group.links[0]
             if group is not chosen and group.place.template == chosen.place.template:
-                self._take(group, filter(_has_headline, group.entries()))
-            elif first.url not in self.urls and not first.shape.general and (chosen.jobs or first.shape.host in hosts):
-                row = above(first.element, chosen.height)
-                if (row.getparent(), row.tag) in among and not self._owner(first):
-                    self._take(group, (entry for entry in group.entries() if self._is_good(entry, least)))
+                jobs = {link for link in group.links if chosen.jobs and is_among(link)}
+                self._take(group, (entry for entry in group.entries() if entry.link in jobs or _has_headline(entry)))
+            elif first.url not in self.urls and (chosen.jobs or first.shape.host in hosts) and is_among(first):
+                self._take(group, (entry for entry in group.entries() if self._is_good(entry, least)))
 
     def _take(self, group: Group, entries: Iterable[Entry]) -> None:
         for entry in entries:

@@ -16,6 +16,7 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TEMPLATE_DEPTH = 4  # a link, its heading, its card and the card's list; higher up, sections differ for no reason
 WRAPPER_SHARE = 0.5  # "sidebar" or "menu-open" on something this much of the page describes the layout
 ADVERT_SIZE = 1200  # something with more text, and headings, is a section that has adverts in it
+LANDMARK_SIZE = 120  # rows left unclosed nest ever deeper, and must come to look alike
 MOST_COLUMNS = 12  # bounds the work on a row of thousands of cells
 
 
@@ -58,7 +59,7 @@ _SIZE = etree.XPath("string-length(normalize-space())")
 class Place(NamedTuple):
     zone: Zone = Zone.CONTENT
     steps: tuple[str, ...] = ()  # the innermost tags, each with its leading class
-    landmark: str = ""  # the nearest element above those that has a class
+    landmark: str = ""  # the way to those from the nearest element that has a class
     in_main: bool = False
     in_item: bool = False  # here a <header> or <footer> is the item's own, not the page's
     in_heading: bool = False
@@ -94,7 +95,7 @@ class Places:
         tag, classes, name, role = str(element.tag), element.get("class"), element.get("id"), element.get("role")
         step, guess = step_of(tag, classes), zone_named(f"{classes} {name}" if name else classes, self._jobs)
         if len(steps) == TEMPLATE_DEPTH:
-            landmark, steps = steps[0] if "." in steps[0] else landmark, steps[1:]
+            landmark, steps = steps[0] if "." in steps[0] else f"{landmark} {steps[0]}"[-LANDMARK_SIZE:], steps[1:]
         if tag == "main" or role == "main":
             zone, guess, in_main, in_item, margin = Zone.CONTENT, Zone.CONTENT, True, True, False
         elif tag == "a":

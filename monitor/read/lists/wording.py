@@ -23,7 +23,8 @@ _LABEL = re.compile(
     r"|seguir leyendo|(?:continua a )?legg\w+(?: tutto)?|lees (?:meer|verder)|läs mer|czytaj \w+|подробнее"
     r"|читать(?: \w+)?|далее"
     r"|(?:查看|阅读|閱讀|了解|点击)?(?:更多|详情|詳情|详细|全文|原文|查看)"
-    r"|(?:立即)?(?:申请|投递)(?:职位)?|下载|続きを読む|詳細(?:を見る|はこちら)?|詳しく見る|더보기|자세히 ?보기|새창 ?보기"
+    r"|(?:立即)?(?:申请|投递)(?:职位)?|下载"
+    r"|続きを読む|詳細(?:を見る|はこちら)?|詳しく見る|더보기|자세히 ?보기|새창 ?보기"
 )
 _ROLE = re.compile(
     r"\b(?:engineer|developer|manager|director|analyst|specialist|assistant|designer|officer|coordinator|scientist"

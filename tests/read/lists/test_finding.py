@@ -16,6 +16,7 @@ LAYOUTS = {
     "an empty overlay": '<div class="card"><a href="{url}"></a><h3><div>Town</div><span>{title}</span></h3></div>',
     "a card in one link": '<a href="{url}"><div>Town</div><div>{title}</div><div>3 May 2026</div></a>',
     "several links": '<div><a href="{url}"><img></a><a href="{url}">{title}</a><a href="{url}#c">4 comments</a></div>',
+    "no classes": '<div><div><a href="{url}">{title}</a></div><div><a href="/desk/{n}">Town desk</a></div></div>',
     "no wrapper": '<h3>{title}</h3><p>More on this soon.</p><p><a href="{url}">Read more</a></p>',
     "bare links": '<a href="{url}">{title}</a> 2026-05-03<br>',
     "a card's own header": '<div><header><h2><a href="{url}">{title}</a></h2></header></div>',
@@ -48,6 +49,17 @@ def test_off_site_pdf_and_query_links_are_postings(url):
 def test_two_hundred_filters_do_not_outweigh_three_jobs():
     filters = "".join(f'<li><a href="/jobs?city={n}">Town number {n}</a></li>' for n in range(200))
     assert titles(read(page(f"<ul>{filters}</ul>" + rows(ROLES[:3], folder="jobs")), "/jobs")) == ROLES[:3]
+
+
+def test_a_menu_with_the_lists_own_markup_is_left_out():
+    cells = "".join(f'<li><a href="/news/{n}">{title}</a></li>' for n, title in enumerate(STORIES))
+    assert titles(read(f"<div><ul>{MENU}</ul></div><div><ul>{cells}</ul></div>")) == STORIES
+
+
+def test_a_job_with_a_short_title_and_another_site_stays_among_its_neighbours():
+    cells = "".join(f'<li><a href="/jobs/{n}">Data engineer {n}</a></li>' for n in range(100, 106))
+    odd = '<li><a href="https://hire.example/x">Barista</a></li>'
+    assert titles(read(page(f"<ul>{cells}{odd}</ul>"), "/jobs"))[-1] == "Barista"
 
 
 def test_a_job_is_not_confused_with_its_company():
