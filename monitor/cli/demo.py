@@ -1,7 +1,9 @@
 """`monitor demo`."""
 
+import logging
 import os
 import threading
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -19,18 +21,48 @@ QUERY = "SELECT type, source, title, verdict FROM events ORDER BY id"
 
 
 @click.command()
+@click.option("--serve", is_flag=True, help="Show the web page, with three weeks of history, until stopped.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="With --serve. Default: any free port.")
 @click.pass_context
-def demo(ctx: click.Context) -> None:
+def demo(ctx: click.Context, serve: bool, port: int) -> None:
     """Watch a small bundled site on this machine for a few seconds. Your own config is not touched."""
+    start_log()
+    os.environ["no_proxy"] = "127.0.0.1"
+    path = Path(ctx.with_resource(TemporaryDirectory(ignore_cleanup_errors=True)), "config.toml")
+    if serve:
+        _serve(ctx, path, port)
+    else:
+        _watch(ctx, path)
+
+
+def _serve(ctx: click.Context, path: Path, port: int) -> None:
+    from monitor.demo.hosting import hosted
+    from monitor.demo.past import replay
+    from monitor.demo.town import Town
+    from monitor.run.lock import RunLock
+    from monitor.run.loop import run_loop
+    from monitor.web.server import serving
+
+    stop, town, log = stop_on_signal(), Town(time.time()), logging.getLogger("monitor")
+    url = ctx.with_resource(hosted(town.page_at))
+    path.write_text(town.config(url), encoding="utf-8")
+    config, db = open_store(path, sources=True)
+    say("Reading three weeks of a made-up town's news, jobs and notices…")
+    log.setLevel(logging.ERROR)  # one source is meant to fail
+    replay(db, config, town)
+    with serving(config, db, "127.0.0.1", port) as address:
+        say(f"The page is at {address}")
+        say(f"The town goes on publishing. To try adding a source, paste {url}/museum\nCtrl-C stops the demo.")
+        run_loop(db, config, RunLock(config), None, stop)
+
+
+def _watch(ctx: click.Context, path: Path) -> None:
     from monitor import demo as bundled
     from monitor.cli.output import show
     from monitor.run.lock import RunLock
     from monitor.run.loop import run_loop
     from monitor.store.reports import users_query
 
-    start_log()
-    os.environ["no_proxy"] = "127.0.0.1"
-    path = Path(ctx.with_resource(TemporaryDirectory(ignore_cleanup_errors=True)), "config.toml")
     path.write_text(ctx.with_resource(bundled.site()), encoding="utf-8")
     config, db = open_store(path, sources=True)
     say("Watching a news feed, a careers page (for `python -senior`) and a notice whose view count never rests.")

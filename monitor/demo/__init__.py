@@ -1,12 +1,12 @@
 """A small site on loopback that publishes as it is visited: a news feed, a careers page and a noisy notice."""
 
 import secrets
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email.utils import formatdate
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from monitor.demo.hosting import hosted
 
 ALERTS = 3  # once these are out, the site has shown all it has to show
 
@@ -92,21 +92,9 @@ def site() -> Iterator[str]:
     """Serve the site, and give a config that watches it."""
     visits = Counter[str]()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            visits[self.path] += 1
-            page = _LISTS[self.path](visits[self.path]) if self.path in _LISTS else _POSTINGS.get(self.path, "")
-            self.send_response(200 if page else 404)
-            self.send_header("Content-Type", f"text/{'xml' if self.path.endswith('.xml') else 'html'}; charset=utf-8")
-            self.end_headers()
-            self.wfile.write(page.encode())
+    def page_at(path: str) -> str:
+        visits[path] += 1
+        return _LISTS[path](visits[path]) if path in _LISTS else _POSTINGS.get(path, "")
 
-        def log_message(self, format: str, *args: object) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield _CONFIG.format(url=f"http://127.0.0.1:{server.server_port}")
-        finally:
-            server.shutdown()
+    with hosted(page_at) as url:
+        yield _CONFIG.format(url=url)

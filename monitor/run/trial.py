@@ -49,6 +49,12 @@ def preview(source: Source, config: Config) -> Reading:
     return reading
 
 
+def foresee(source: Source, row: Posting) -> tuple[bool | None, str]:
+    """Whether `match` passes a previewed posting, and why. None if its own page, which is not read, would decide."""
+    verdict, reason = matches(source, row, unread=bool(details.wanted(source, row)))
+    return verdict, "its full text will decide" if verdict is None else reason
+
+
 def preview_saved(document: Document, source: Source) -> Reading:
     context = Context(now=time.time(), explain=True)
     with contained():

@@ -1,0 +1,41 @@
+"""Giving the demo a history, by really checking the town's sites as they were at each earlier time."""
+
+from contextlib import closing
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from monitor.config import Config
+from monitor.demo.town import Town
+from monitor.fetch import Fetcher, host_of
+from monitor.model import HOUR, MINUTE
+from monitor.run.check import check
+from monitor.run.commit import Writer
+from monitor.run.crew import finish
+from monitor.run.details import run_errand
+from monitor.store import errands, roster
+from monitor.store.database import Database
+from monitor.store.lookups import Lookups
+
+DELAY = 4 * MINUTE  # from a posting to the check that finds it
+ROUTINE = (30, 20, 12, 7, 4, 2)  # hours ago: checks that mostly find nothing
+
+
+def replay(db: Database, config: Config, town: Town) -> None:
+    roster.sync(db, config.sources, config.digest, host_of, town.opened)
+    sources = {source.name: source for source in config.sources}
+    routine = [town.opened, *(town.began - hours * HOUR for hours in ROUTINE)]
+    visits = sorted(
+        (moment, name)
+        for name, source in sources.items()
+        for moment in routine + [news + DELAY for news in town.news_times(urlsplit(source.url).path)]
+    )
+    with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
+        writer = Writer(db, lookups, config)
+        for moment, name in visits:
+            town.then = moment
+            found = finish(check(sources[name], roster.find(db, name).id, fetcher, lookups))
+            writer.commit([replace(found, time=moment)])
+            for posting_id, owner, _ in errands.due(db, moment):
+                if read := finish(run_errand(sources[owner], posting_id, fetcher, lookups)):
+                    writer.commit([replace(read, time=moment)])
+    town.then = None

@@ -1,0 +1,35 @@
+"""Edits as runs of kept, removed and added words, for a page to mark."""
+
+import re
+from collections.abc import Sequence
+
+from monitor.blocks import watched
+from monitor.compare.diff import Span, gaps, spans
+from monitor.compare.edits import find_edits
+from monitor.model import Block
+
+# No mark holds the start of another, so text that is full of stray "[-" is still read in one pass.
+_INSIDE = r"((?:(?!\[-|\{\+).)*?)"
+_MARK = re.compile(rf"\[-{_INSIDE}-\]|\{{\+{_INSIDE}\+\}}", re.S)
+
+
+def from_diff(diff: str) -> list[Span]:
+    """Of the `[-removed-]{+added+}` text that an event keeps."""
+    kinds = ("same", "removed", "added")
+    return [(kinds[place % 3], text) for place, text in enumerate(_MARK.split(diff)) if text]
+
+
+def page_lines(old: Sequence[Block] | None, new: Sequence[Block]) -> list[list[Span]]:
+    """The whole of a version, a paragraph at a time, with the real edits since the one before."""
+    edits = None if old is None else find_edits(old, new)
+    if edits is None:
+        return [[("same", block.text)] for block in watched(new)]
+    lines: list[list[Span]] = []
+    done = 0
+    for gap in gaps(edits.old, edits.new):
+        lines += [[("same", line)] for line in edits.new[done : gap.new_start]]
+        lines.append(
+            spans("\n".join(edits.old[gap.start : gap.end]), "\n".join(edits.new[gap.new_start : gap.new_end]))
+        )
+        done = gap.new_end
+    return lines + [[("same", line)] for line in edits.new[done:]]

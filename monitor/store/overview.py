@@ -1,0 +1,174 @@
+"""The store at a glance. Each query reads the sources once, or a bounded part of an index, however long the history."""
+
+import json
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from peewee import SQL, Database, fn
+
+from monitor.model import Event
+from monitor.store import events, outbox
+from monitor.store.outbox import Delivery, DeliveryRow
+from monitor.store.statements import rows
+from monitor.store.tables import EventRow, SourceRow
+from monitor.text import iso
+
+STATES = ("failing", "quiet", "new", "ok", "paused")  # as `report.health.state` names them, the most pressing first
+LATELY = 2000  # deliveries looked through for those that were sent; without a channel, none ever was
+
+_RANK = """CASE WHEN paused THEN 4 WHEN last_error IS NOT NULL THEN 0 WHEN last_checked IS NULL THEN 2
+    WHEN quiet THEN 1 ELSE 3 END"""
+_NEWS = "type IN ('new', 'changed')"
+_WAITING = "state IN ('pending', 'parked')"
+
+
+class Totals(NamedTuple):
+    """Ever stored, including what has since been pruned."""
+
+    postings: int
+    events: int
+    checks: int
+
+
+def totals(db: Database) -> Totals:
+    latest = ", ".join(f"(SELECT coalesce(max(id), 0) FROM {table})" for table in ("posting", "event", "check_log"))
+    return Totals(*rows(db, f"SELECT {latest}")[0])
+
+
+def source(db: Database, source_id: int) -> SourceRow | None:
+    row: SourceRow | None = SourceRow.select().where(SourceRow.id == source_id).first(db)
+    return row
+
+
+def state_counts(db: Database) -> dict[str, int]:
+    counts = dict(rows(db, f"SELECT {_RANK}, count(*) FROM source WHERE NOT removed GROUP BY 1"))
+    return {state: counts.get(rank, 0) for rank, state in enumerate(STATES)}
+
+
+def sources(
+    db: Database, limit: int, offset: int = 0, *, state: str = "", text: str = "", tag: str = ""
+) -> list[SourceRow]:
+    """Those in the config, the most pressing first and then by name."""
+    query = SourceRow.select(SourceRow.id).where(~SourceRow.removed)
+    if state:
+        query = query.where(SQL(f"{_RANK} = {STATES.index(state)}"))
+    if text:
+        query = query.where(SourceRow.name.contains(text) | SourceRow.url.contains(text))
+    if tag:
+        query = query.where(SourceRow.tags.contains(json.dumps(tag, ensure_ascii=False)))
+    order = (SQL(_RANK), fn.lower(SourceRow.name), SourceRow.id)
+    # Only ids are sorted: the rows carry the planner's state, which is large.
+    ids = [found for (found,) in query.order_by(*order).limit(limit).offset(offset).tuples().execute(db)]
+    return list(SourceRow.select().where(SourceRow.id.in_(ids)).order_by(*order).execute(db))
+
+
+def overdue(db: Database, before: float) -> int:
+    return int(rows(db, "SELECT count(*) FROM source WHERE due < ?", before)[0][0])
+
+
+def outcomes(db: Database, source_id: int, limit: int) -> list[str]:
+    """Of a source's latest checks, oldest first."""
+    query = "SELECT outcome FROM check_log WHERE source_id = ? ORDER BY id DESC LIMIT ?"
+    return [outcome for (outcome,) in reversed(rows(db, query, source_id, limit))]
+
+
+def last_news(db: Database, source_id: int) -> float | None:
+    found = rows(db, f"SELECT time FROM event WHERE source_id = ? AND {_NEWS} ORDER BY time DESC LIMIT 1", source_id)
+    return EventRow.time.python_value(found[0][0]) if found else None
+
+
+def posting_count(db: Database, source_id: int) -> int:
+    return int(rows(db, "SELECT count(*) FROM posting WHERE source_id = ?", source_id)[0][0])
+
+
+def counts_between(db: Database, source_id: int, type: str, edges: Sequence[float]) -> Sequence[int]:
+    """How many events of a type a source had from each edge to the next."""
+    one = "(SELECT count(*) FROM event WHERE source_id = ? AND type = ? AND time >= ? AND time < ?)"
+    spans = [(source_id, type, iso(start), iso(end)) for start, end in pairwise(edges)]
+    return tuple(rows(db, f"SELECT {', '.join([one] * len(spans))}", *(value for span in spans for value in span))[0])
+
+
+def _events(db: Database, condition: str, *params: Any) -> list[Event]:
+    return events.by_id(db, [found for (found,) in rows(db, f"SELECT id FROM event WHERE {condition}", *params)])
+
+
+def events_at(db: Database, source_id: int, time: float) -> list[Event]:
+    return _events(db, "source_id = ? AND time = ?", source_id, iso(time))
+
+
+def _owned(db: Database, condition: str, limit: int) -> list[tuple[int, Event]]:
+    owners = dict(rows(db, f"SELECT id, source_id FROM event WHERE {condition} ORDER BY id DESC LIMIT ?", limit))
+    return [(owners[event.id], event) for event in reversed(events.by_id(db, owners))]
+
+
+def page_edits(db: Database, limit: int) -> list[tuple[int, Event]]:
+    """The latest edits of watched pages, newest first, each after its source's id."""
+    return _owned(db, "posting_id IS NULL AND type = 'changed'", limit)
+
+
+def alerts(db: Database, limit: int, before: int | None) -> list[tuple[int, Event]]:
+    """The events that alerted, newest first, each after its source's id."""
+    return _owned(db, "verdict = 'alerted'" + ("" if before is None else f" AND id < {before:d}"), limit)
+
+
+def alerted(db: Database, posting_ids: Collection[int]) -> set[int]:
+    """Those of these postings that alerted."""
+    query = EventRow.select(EventRow.posting_id, EventRow.verdict).where(EventRow.posting_id.in_(list(posting_ids)))
+    return {posting_id for posting_id, verdict in query.tuples().execute(db) if verdict == "alerted"}
+
+
+class Relative(NamedTuple):
+    id: int
+    source: str
+
+
+def families(db: Database, originals: Collection[int]) -> dict[int, list[Relative]]:
+    """Each original, followed by its copies."""
+    among = ", ".join(f"{original:d}" for original in originals) or "NULL"
+    query = f"""SELECT coalesce(p.duplicate_of, p.id), p.id, s.name FROM posting p JOIN source s ON s.id = p.source_id
+        WHERE p.id IN ({among}) OR p.duplicate_of IN ({among}) ORDER BY p.id"""
+    found: dict[int, list[Relative]] = {original: [] for original in originals}
+    for original, posting_id, name in rows(db, query):
+        found.setdefault(original, []).append(Relative(posting_id, name))
+    return found
+
+
+def events_from(db: Database, limit: int, after: int | None, source_id: int | None, type: str) -> list[Event]:
+    """Oldest first: those that follow an id, or else the latest."""
+    tests: dict[str, object] = {"id > ?": after or 0}
+    if source_id is not None:
+        tests["source_id = ?"] = source_id
+    if type:
+        # A health event has no posting, and saying so lets an index find the few that there are.
+        tests["type = ?" if type in ("new", "changed", "closed") else "posting_id IS NULL AND type = ?"] = type
+    order = "id DESC" if after is None else "id"
+    return _events(db, f"{' AND '.join(tests)} ORDER BY {order} LIMIT ?", *tests.values(), limit)
+
+
+def waiting_counts(db: Database) -> dict[tuple[str, str], int]:
+    """By channel and state."""
+    query = f"SELECT channel, state, count(*) FROM delivery WHERE {_WAITING} GROUP BY channel, state"
+    return {(channel, state): count for channel, state, count in rows(db, query)}
+
+
+def _deliveries(db: Database, found: Sequence[tuple[int, int]]) -> list[Delivery]:
+    return [d for number, event_id in found for d in outbox.of_event(db, event_id) if d.id == number]
+
+
+def waiting(db: Database, limit: int, channels: Collection[str]) -> list[Delivery]:
+    """The oldest pending and parked deliveries of each of these channels."""
+    query = f"SELECT id, event_id FROM delivery WHERE {_WAITING} AND channel = ? ORDER BY id LIMIT ?"
+    return _deliveries(db, [row for channel in channels for row in rows(db, query, channel, limit)])
+
+
+def waiting_ids(db: Database, channel: str) -> list[int]:
+    return [found for (found,) in rows(db, f"SELECT id FROM delivery WHERE {_WAITING} AND channel = ?", channel)]
+
+
+def sent(db: Database, limit: int, channels: Collection[str]) -> list[Delivery]:
+    """The latest that went to these channels, newest first."""
+    lately = DeliveryRow.id > DeliveryRow.select(fn.max(DeliveryRow.id) - LATELY)
+    query = DeliveryRow.select(DeliveryRow.id, DeliveryRow.event_id).order_by(DeliveryRow.id.desc()).limit(limit)
+    mine = query.where(lately, DeliveryRow.state == "sent", DeliveryRow.channel.in_(list(channels)))
+    return _deliveries(db, list(mine.tuples().execute(db)))

@@ -1,0 +1,86 @@
+"""Adding a source by looking: preview it, adjust, and save."""
+
+from typing import get_args
+
+import msgspec
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from monitor.config import literal, make_source
+from monitor.config.values import Table
+from monitor.model import Kind, MonitorError, Reading, Source, UsageError
+from monitor.run import trial
+from monitor.store import roster
+from monitor.text import scrub
+from monitor.web.backend import backend
+from monitor.web.editing import typed
+from monitor.web.wording import counted, note
+
+routes = Blueprint("adding", __name__, url_prefix="/add")
+
+SHOWN = 100  # postings or paragraphs in a preview
+_FIELDS = ("url", "name", "kind", "match", "items", "tags")
+
+
+def _form() -> dict[str, str]:
+    form = {name: request.values.get(name, "").strip() for name in _FIELDS}
+    if "choose" in request.form:
+        form |= {"items": request.form["choose"], "kind": ""}
+    return form
+
+
+def _table(form: dict[str, str]) -> Table:
+    if not form["url"]:
+        raise UsageError("paste the address of a page, a feed or a job board")
+    table: Table = literal({name: typed(name, text) for name, text in form.items() if text})
+    return table
+
+
+def _page(form: dict[str, str], error: MonitorError | None = None, **found: object) -> ResponseReturnValue:
+    page = render_template(
+        "add.html", form=form, kinds=get_args(Kind)[1:], error=error and backend().told(error), found=found
+    )
+    return page, 422 if error else 200
+
+
+def _scrubbed(reading: Reading, source: Source) -> Reading:
+    """A site may repeat what `[defaults]` sent it."""
+    spellings = [msgspec.json.encode(secret).decode()[1:-1] for secret in source.secrets]
+    shown = msgspec.structs.replace(reading, learned=b"", next=None, instead=None)
+    return msgspec.json.decode(scrub(msgspec.json.encode(shown).decode(), spellings), type=Reading)
+
+
+@routes.get("")
+def form() -> ResponseReturnValue:
+    """A link may fill the form in, but only its button makes a request."""
+    return _page(_form())
+
+
+@routes.post("")
+def preview() -> ResponseReturnValue:
+    form, config = _form(), backend().config
+    try:
+        source = make_source(_table(form), config)
+        reading = trial.preview(source, config)
+    except MonitorError as error:
+        return _page(form, error)
+    shown = _scrubbed(reading, source) if source.secrets else reading
+    verdicts = [trial.foresee(source, row) for row in reading.postings]
+    rows = [(row, *verdict) for row, verdict in zip(shown.postings, verdicts, strict=True)]
+    rows.sort(key=lambda row: (True, None, False).index(row[1]))
+    return _page(form, reading=shown, rows=rows, shown=SHOWN, name=source.name, matching=bool(source.match))
+
+
+@routes.post("/save")
+def save() -> ResponseReturnValue:
+    served, form = backend(), _form()
+    try:
+        with served.editing() as config:
+            added = trial.add(served.db, config, _table(form), read_pages=False)
+    except MonitorError as error:
+        return _page(form, error)
+    if added.kind == "page":
+        note(f"Added {added.name}. You will hear when its text changes, or when postings appear on it.")
+    else:
+        note(f"Added {added.name}. It has {counted(added.count, 'posting')} now, and you will hear of new ones.")
+    return redirect(url_for("sources.one", source_id=roster.find(served.db, added.name).id), 303)

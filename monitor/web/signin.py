@@ -1,0 +1,121 @@
+"""The password: a form and a cookie for people, and HTTP authentication for programs, which may only read."""
+
+import hmac
+import os
+import secrets
+import threading
+import time
+from collections import deque
+from datetime import timedelta
+
+from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, session, url_for
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import TooManyRequests, Unauthorized
+
+from monitor.config import Config
+from monitor.config.names import fingerprint
+from monitor.model import MINUTE, MonitorError
+from monitor.web.backend import backend
+from monitor.web.guard import go_back
+from monitor.web.wording import here
+
+routes = Blueprint("signin", __name__)
+
+GUESSES = 10  # wrong passwords a minute from one address, after which even the right one waits
+REMEMBERED = 10_000  # wrong guesses, so that many addresses cannot fill the memory
+KEY_BYTES = 32
+_OPEN = ("static", "signin.form", "signin.enter", "api.healthz")
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+class _Door:
+    def __init__(self) -> None:
+        self._wrong = deque[tuple[str | None, float]](maxlen=REMEMBERED)
+        self._lock = threading.Lock()
+
+    def opens(self, guess: str, password: str) -> bool:
+        who, now = request.remote_addr, time.monotonic()
+        with self._lock:
+            if sum(other == who and now - when < MINUTE for other, when in self._wrong) >= GUESSES:
+                raise TooManyRequests("Too many wrong passwords. Try again in a minute.", retry_after=MINUTE)
+            if not (right := hmac.compare_digest(_seal(guess), _seal(password))):
+                self._wrong.append((who, now))
+        return right
+
+
+def keep_sessions(app: Flask, config: Config) -> None:
+    """The key is kept in a file, so that a restart neither signs anyone out nor spoils an open form."""
+    path = config.folder / "web.key"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            if file.tell() < KEY_BYTES:
+                file.write(secrets.token_bytes(KEY_BYTES))
+        app.secret_key = path.read_bytes()
+    except OSError as error:
+        raise MonitorError(f"{path} cannot be used: {error.strerror}") from None
+    app.session_interface = _Sessions()
+    app.extensions["door"] = _Door()
+    app.config.update(
+        SESSION_COOKIE_NAME=f"monitor-{fingerprint(config.database)}",  # cookies are shared by a host's ports
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+    )
+
+
+def _seal(password: str) -> str:
+    """What a cookie holds in the password's stead. Changing the password signs everyone out."""
+    key = current_app.config["SECRET_KEY"]
+    return hmac.new(key, b"password:" + password.encode(errors="replace"), "sha256").hexdigest()
+
+
+def _opens(guess: str | None) -> bool:
+    door: _Door = current_app.extensions["door"]
+    return door.opens(guess or "", backend().config.password or "")
+
+
+@routes.app_template_global()
+def signed_in() -> bool:
+    password = backend().config.password
+    return bool(password and hmac.compare_digest(session.get("seal", ""), _seal(password)))
+
+
+@routes.before_app_request
+def _require_password() -> ResponseReturnValue | None:
+    if not backend().config.password or request.endpoint in _OPEN or signed_in():
+        return None
+    if request.blueprint != "api":
+        return redirect(url_for("signin.form", back=here() if request.method == "GET" else None), 303)
+    if (given := request.authorization) and _opens(given.token or given.password):
+        return None
+    challenge = WWWAuthenticate("basic", {"realm": "monitor", "charset": "UTF-8"})
+    raise Unauthorized("Send the password by Basic authentication, or as a Bearer token.", www_authenticate=challenge)
+
+
+@routes.get("/signin")
+def form() -> ResponseReturnValue:
+    if signed_in() or not backend().config.password:
+        return go_back("/")
+    return render_template("signin.html", wrong=False)
+
+
+@routes.post("/signin")
+def enter() -> ResponseReturnValue:
+    password = backend().config.password or abort(404)
+    if not _opens(request.form.get("password")):
+        return render_template("signin.html", wrong=True), 403
+    session.clear()
+    session.permanent, session["seal"] = True, _seal(password)
+    return go_back("/")
+
+
+@routes.post("/signout")
+def leave() -> ResponseReturnValue:
+    session.clear()
+    return redirect(url_for("signin.form"), 303)
