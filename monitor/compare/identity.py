@@ -20,7 +20,8 @@ from monitor.text import digest, words
 RELATED = 0.3  # words shared by a headline and its rewrite
 ANOTHER_DAY = 12 * HOUR  # dates further apart than this belong to two issues of a daily bulletin
 HEADLINE_WORDS = 5  # a title this long is seldom used twice; a job's title often is
-MANY_MOVED = 5  # this many equal titles under new links are a redesign, whatever became of their summaries
+MANY_MOVED = 5  # this many equal titles in a new part of the site are a redesign, whatever became of their summaries
+PROSE = 200  # characters; a longer line seldom holds a counter, and masking it is left until it differs
 _NONCE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%=.~+-]{6,}|\d{10,}")
 
 
@@ -45,11 +46,12 @@ def link_key(url: str) -> int:
 
 
 def keys_of(row: Posting) -> Keys:
+    lines = "\n".join(content_lines(row)).split("\n")
     return Keys(
         guid=digest(row.guid) if row.guid else None,
         link=link_key(row.url) if row.url else None,
         title=title_key(row.title),
-        content=digest(calm("\n".join(content_lines(row)))),
+        content=digest("\n".join(line if len(line) > PROSE else calm(line) for line in lines)),
     )
 
 
@@ -60,6 +62,7 @@ class Entry:
     row: Posting
     keys: Keys
     known: Known | None = None  # itself, or for a row the posting it turned out to be
+    just_left: bool = False  # a known posting that the last check showed, and this one does not show as it was
     link: str | None = None
     marks: list[int] = field(default_factory=list)  # of the rows that show it
 
@@ -69,14 +72,19 @@ Test = Callable[[Entry, Entry], bool]
 
 
 def identify(
-    rows: Sequence[tuple[Posting, Keys]], known: Sequence[Known], taken: Collection[int], quirks: Quirks
+    rows: Sequence[tuple[Posting, Keys]],
+    known: Sequence[Known],
+    taken: Collection[int],
+    left: Collection[int],
+    quirks: Quirks,
 ) -> tuple[list[Entry], Quirks]:
     """One entry for each distinct posting among the rows; those with no `known` are new.
 
     `taken` holds the ids of postings that the source still shows just as before, so that no other row can be them.
+    `left` holds those of the others that it showed at the last check.
     """
     new = [Entry(row, keys, marks=[row.mark]) for row, keys in rows]
-    old = [Entry(posting.row, posting.keys, posting) for posting in sorted(known, key=lambda posting: -posting.id)]
+    old = [Entry(was.row, was.keys, was, was.id in left) for was in sorted(known, key=lambda was: -was.id)]
     volatile = quirks.volatile | _volatile(new, old, len(taken))
     for entry in (*new, *old):
         entry.link = entry.row.url and urls.canonical(entry.row.url, volatile)
@@ -130,14 +138,22 @@ class _Pairing:
         self._claim(self._pairs(key, test, repeats))
 
     def pair_moved(self) -> set[str]:
-        """Trust titles alone when most links changed at once. One that changes is a new opening with an old title."""
+        """Trust titles alone when most links changed at once. One that changes is a new opening with an old title.
+
+        Only different titles count, and only those of the last check: a busy job search repeats its titles all day.
+        """
         moved = self._pairs(lambda e: e.keys.title, _could_be, repeats=True)
-        if len(moved) < MANY_MOVED:
-            moved = {row: match for row, match in moved.items() if _says_the_same(row, match)}
-        if len(moved) < max(2, self.stayed + sum(row.known is not None for row in self.rows)):
+        rebuilt = {row.keys.title for row, old in moved.items() if old.just_left and _section(row) != _section(old)}
+        if len(rebuilt) < MANY_MOVED:
+            moved = {row: old for row, old in moved.items() if _says_the_same(row, old)}
+        titles = {row.keys.title for row, old in moved.items() if old.just_left}
+        stayed = self.stayed + sum(row.known is not None for row in self.rows)
+        vanished = sum(entry.just_left and entry not in self.claimed for entry in self.old)
+        unknown = sum(row.known is None for row in self.rows)
+        if len(titles) < max(2, stayed, min(vanished, unknown) / 2):
             return set()
         self._claim(moved)
-        left = Counter(_section(match) for match in moved.values())
+        left = Counter(_section(old) for old in moved.values())
         return {section for section, count in left.items() if count > 1} - {_section(row) for row in self.rows}
 
 
@@ -210,6 +226,8 @@ def _reworded(row: Entry, old: Entry) -> bool:
 
 
 def _id_is_borne_out(row: Entry, old: Entry) -> bool:
+    if row.row.board_id and row.row.board_id == old.row.board_id:
+        return True
     if row.link == old.link or same_title(row.row.title, old.row.title):
         return True
     same_moment = row.row.published is not None and row.row.published == old.row.published
@@ -241,7 +259,8 @@ def _moved_alone(row: Entry, old: Entry, quirks: Quirks) -> bool:
     """One link changed under the same title: by a token, by an earlier redesign, or with its numbers kept."""
     if not row.link or not old.link or not _could_be(row, old) or not _says_the_same(row, old):
         return False
-    if _section(old) in quirks.retired:
+    headline = len(words(row.row.title)) >= HEADLINE_WORDS
+    if _section(old) in quirks.retired and (headline or (row.row.text and old.row.text)):
         return True
     if _other_id(row, old):
         return False
@@ -250,4 +269,4 @@ def _moved_alone(row: Entry, old: Entry, quirks: Quirks) -> bool:
         tokens = all(value is None or _NONCE.fullmatch(value) for value in values)
         return tokens and urls.is_specific(urls.canonical(row.row.url or "", names))
     figures, before = (re.findall(r"\d+", link.partition("/")[2]) for link in (row.link, old.link))
-    return figures == before and (any(len(n) > 2 for n in figures) or len(words(row.row.title)) >= HEADLINE_WORDS)
+    return figures == before and (any(len(n) > 2 for n in figures) or (headline and old.just_left))

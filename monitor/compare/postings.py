@@ -75,7 +75,7 @@ def recognise(shown: Shown, ledger: Ledger, find: Finder) -> tuple[list[Entry], 
     # Those that have just left are candidates even with no key in common: a token and a headline may change together.
     left = {*ledger.rows.values(), *ledger.reverted} - taken - {ledger.rows.get(mark) for mark in shown.unread}
     known = [] if shown.footing == "baseline" else find([keys for _, keys in rows], left)
-    return identify(rows, known, taken, ledger.quirks)
+    return identify(rows, known, taken, left, ledger.quirks)
 
 
 def compare_postings(shown: Shown, ledger: Ledger, find: Finder, last_good: float, now: float) -> Changes:

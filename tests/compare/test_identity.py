@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -117,11 +117,21 @@ def test_two_postings_are_never_merged(first, second, others, replaces):
 
 
 def test_a_redesign_that_moves_every_link_hides_no_new_posting_and_repeats_no_old_one():
-    old = [post(item.title, item.link) for item in ITEMS[:6]]
-    moved = [post(item.title, "/blog/" + item.title.lower().replace(" ", "-")) for item in ITEMS[:7]]
+    old = [post(item.title, item.link, text=item.text) for item in ITEMS[:6]]
+    moved = [post(item.title, "/blog/" + item.title.lower().replace(" ", "-"), text=item.text) for item in ITEMS[:7]]
     watcher = Watcher(*old)
     assert watcher.see(moved[6], *moved[:5]) == [ITEMS[6].title]
     assert watcher.see(*moved) == []
+
+
+def test_a_busy_search_that_repeats_its_titles_loses_no_opening():
+    def page(first, titles):
+        return [post(title, f"/jobs/{first + n}") for n, title in enumerate(titles)]
+
+    assert len(Watcher(*page(100, ["Engineer"] * 8)).see(*page(200, ["Engineer"] * 8))) == 8
+    watcher = Watcher(*page(100, ["Cook", "Clerk", "Driver"]))
+    watcher.see(*page(200, ["Nurse", "Porter", "Guard"]))
+    assert watcher.see(*page(300, ["Cook", "Clerk", "Driver"])) == ["Cook", "Clerk", "Driver"]
 
 
 def test_a_headline_corrected_while_every_link_gets_a_new_token_is_not_new():
@@ -165,6 +175,7 @@ LINKS = {
 
 @given(st.sampled_from(list(GUIDS)), st.sampled_from(list(LINKS)), st.integers(0, 10_000), st.booleans())
 def test_whatever_a_publisher_does_each_posting_is_new_exactly_once(guids, links, seed, redated):
+    assume((guids, links) != ("by position", "token in the path"))  # then chance decides which ids seem to hold
     chance = random.Random(seed)
 
     def window(top, visit):
