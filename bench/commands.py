@@ -1,5 +1,6 @@
 """Running a command line, and what it cost."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -32,6 +33,7 @@ def measured(command, environment=None):
 
 def monitor_command(folder, urls):
     """Write a config with the defaults, but for `details` and `host_delay`, and give the command that uses it."""
+    compileall.compile_dir(Path(__file__).parent.parent / "monitor", quiet=1)  # as installing a wheel does
     config = Path(folder, "config.toml")
     sources = "".join(f'[[source]]\nurl = "{url}"\n' for url in urls)
     config.write_text(f'[defaults]\ndetails = false\nhost_delay = "0s"\n{sources}')

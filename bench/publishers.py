@@ -98,6 +98,13 @@ def _feed(source, newest):
     ).encode()
 
 
+def _brief(source, newest):
+    """A feed of three postings, for measures in which the first reading is only a preliminary."""
+    entries = (posting(source, number) for number in range(newest, newest - 3, -1))
+    items = "".join(f"<item><title>{entry['title']}</title><link>{entry['url']}</link></item>" for entry in entries)
+    return f'<rss version="2.0"><channel>{items}</channel></rss>'.encode()
+
+
 def gains_a_posting(source):
     return source % 20 == 0
 
@@ -110,7 +117,8 @@ def _reply(request, mode):
     source = int(number)
     if mode == "304" and b"if-none-match" in request.lower():
         return 304, "", b""
-    page = (_list if kind == "list" else _feed)(source, POSTINGS + (mode == "5% new" and gains_a_posting(source)))
+    publish = {"list": _list, "feed": _feed, "brief": _brief}[kind]
+    page = publish(source, POSTINGS + (mode == "5% new" and gains_a_posting(source)))
     visit = 7 if mode in ("noise", "5% new") else 2
     page = page.replace(b"^", b"%016x" % random.Random(f"{source}:{visit}").getrandbits(64)).replace(
         b"~", b"%d" % visit

@@ -36,6 +36,7 @@ _SPELLINGS = {
     "œ": "oe",
     "♯": "#",
 }  # Unicode does not take these apart
+_ASCII_WORDS = "".join(letter if letter.isalnum() else " " for letter in map(chr, range(128)))
 
 _compiled = cache(re.compile)  # wide character classes take milliseconds to compile, so it waits until they are needed
 
@@ -54,6 +55,10 @@ def fold(text: str) -> str:
 def tokens(text: str) -> list[str]:
     """The words of a text. Unspaced script gives a token at each character: itself and the next, if there is one."""
     folded = fold(text)
+    if folded.isascii() and not any(mark in folded for mark in ("#", "&", "++", ".net")):
+        plain = folded.translate(_ASCII_WORDS).split()  # most texts, at a tenth of the pattern's cost
+        if max(map(len, plain), default=0) <= MAX_TOKEN:
+            return plain
     runs: list[str] = _compiled(_TOKEN).findall(folded)
     if not _is_unspaced(folded):
         return runs

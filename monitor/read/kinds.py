@@ -1,6 +1,5 @@
 """Telling the kinds of source apart, and reading a document as one of them. A reader is imported at first use."""
 
-import re
 from pkgutil import resolve_name
 
 import msgspec
@@ -68,7 +67,7 @@ def _embedded(document: Document, source: Source) -> Reading | None:
 
 
 def advertised_feeds(page: Document) -> list[str]:
-    if not re.search(rb"(?:rss|atom|rdf)\+xml|feed\+json", page.body):
+    if not any(kind in page.body for kind in (b"rss+xml", b"atom+xml", b"rdf+xml", b"feed+json")):
         return []
     from monitor.read import feed, html
 

@@ -2,6 +2,7 @@
 
 import re
 
+from monitor.compare.noise import calm
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
 from monitor.read import html, xml
 from monitor.text import digest, one_line
@@ -10,6 +11,8 @@ _PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "
 _CHANNEL = re.compile(r"<((?:[\w.-]{1,40}:)?)channel(?:\s[^<>]*)?>", re.IGNORECASE)
 _END = re.compile(r"</(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel)\s*>", re.IGNORECASE)
 _LINK = re.compile(r"<(?:\w{1,40}:)?link\s[^<>]*>")
+_COMMENT_COUNT = re.compile(r"<slash:comments>\d+<")
+LONGEST_AGE = 80  # characters in an element that says "Updated 5 minutes ago"; in prose the words are content
 
 
 def feed_root(text: str) -> xml.Root | None:
@@ -30,7 +33,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
     notes = () if whole else xml.cut_off("feed", len(entries), context)
 
-    marks = tuple(map(digest, entries))
+    marks = tuple(map(_mark, entries))
     fresh = [(entry, mark) for entry, mark in zip(entries, marks, strict=True) if mark not in context.seen]
     postings: tuple[Posting, ...] = ()
     if fresh:
@@ -48,6 +51,20 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
         partial=not whole,
         notes=notes,
     )
+
+
+def _mark(entry: str) -> int:
+    """An entry in which only an age or a count of comments has moved need not be parsed again."""
+    if "comments>" in entry:
+        entry = _COMMENT_COUNT.sub("", entry)
+    if " ago" in entry:
+        entry = ">".join(_calmed(piece) if " ago" in piece else piece for piece in entry.split(">"))
+    return digest(entry)
+
+
+def _calmed(piece: str) -> str:
+    text, bracket, tag = piece.partition("<")
+    return calm(text) + bracket + tag if len(text) <= LONGEST_AGE else piece
 
 
 def _next_page(header: str, base: str) -> Request | None:

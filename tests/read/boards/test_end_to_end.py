@@ -77,7 +77,6 @@ def test_a_job_added_after_a_full_last_page_is_found(app, internet):
     assert app.news(runs=2) == ["closed: Miller"]
 
 
-@pytest.mark.xfail(strict=True, reason="identity does not yet go by the board id")
 def test_a_workday_job_whose_title_is_edited_is_neither_new_nor_closed(app, internet):
     app.watch(WORKDAY)
     internet.update(BOARDS[WORKDAY](JOBS))
