@@ -60,4 +60,4 @@ def stem(link: str) -> str | None:
 def is_specific(link: str) -> bool:
     """Whether a canonical link is made for one posting, unlike `/jobs` or `/latest.pdf`."""
     path = link.partition("/")[2] or link.partition("?")[2]
-    return bool(re.search(r"\d{3}|\d[A-Za-z]+\d|\w[-_]\w+[-_]\w", path))
+    return bool(re.search(r"\d{3}|(?:^|[/=])\d+(?:$|[/&.])|\d[A-Za-z]+\d|\w[-_]\w+[-_]\w", path))

@@ -228,13 +228,15 @@ def _reworded(row: Entry, old: Entry) -> bool:
 def _id_is_borne_out(row: Entry, old: Entry) -> bool:
     if row.row.board_id and row.row.board_id == old.row.board_id:
         return True
-    if row.link == old.link or same_title(row.row.title, old.row.title):
+    if same_title(row.row.title, old.row.title):
         return True
     same_moment = row.row.published is not None and row.row.published == old.row.published
-    return same_text(row.row.text, old.row.text) or (same_moment and _reworded(row, old))
+    return same_text(row.row.text, old.row.text) or ((same_moment or row.link == old.link) and _reworded(row, old))
 
 
 def _link_is_borne_out(row: Entry, old: Entry) -> bool:
+    if row.keys.guid and row.keys.guid == old.keys.guid:
+        return True
     if not (row.link and urls.is_specific(row.link)):
         return same_title(row.row.title, old.row.title) and not _other_day(row, old) and not conflict(row.row, old.row)
     retold = bool(row.row.text) and row.row.text == old.row.text
