@@ -68,6 +68,7 @@ _YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\.?\d)"
 _CJK_DAY = r"(?<![\d年])(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
 _DAY_NAME = r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o|\.)?[ -]?(?:de |of )?([^\W\d]{3,})\.?(?:,?[ -](?:de )?(\d{4}|\d\d)\b)?"
 _NAME_DAY = r"\b([^\W\d]{3,})\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:,? ?(\d{4})\b)?"
+_RARE_DATE = r"(?<![\d:])\d\d?\.? [^\d\s]{3}\D*(?:\d\d?\D+)?\d{4}\b|\b\d{4}\.? [^\d\s]{3,} \d\d?\b"
 
 
 def parse_date(text: str, now: float, timezone: str | None) -> float | None:
@@ -95,7 +96,7 @@ def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float
         today = datetime.fromtimestamp(now, zone).date()
         if day := _day(rest, today):
             return _stamp(datetime.combine(day, clock), zone)
-        if thorough and (moment := _by_dateparser(text, today)):
+        if thorough and (moment := _by_dateparser(text)):
             return _stamp(moment, zone)
     except (ValueError, OverflowError, OSError):  # 31 February, 25 o'clock, or a year that the platform refuses
         pass
@@ -183,12 +184,10 @@ def _dated(year: str | None, month: int, day: int, today: date) -> date:
 
 
 @lru_cache(maxsize=256)
-def _by_dateparser(text: str, today: date) -> datetime | None:
-    """Only a day, a word and a year are worth its time. Given less, or digits alone, it guesses."""
-    numbers = [len(number) for number in re.findall(r"\d+", text)]
-    if 4 not in numbers or min(numbers) > 2 or not re.search(r"[^\W\d]", text) or re.search(_YEAR_LAST, text):
+def _by_dateparser(text: str) -> datetime | None:
+    """Only a day, a word and a year are worth its time: a first failure costs over a second, and less is a guess."""
+    if not _pattern(_RARE_DATE).search(text):
         return None
     import dateparser
 
-    base = datetime.combine(today, time())
-    return dateparser.parse(text, settings={"STRICT_PARSING": True, "RELATIVE_BASE": base})
+    return dateparser.parse(text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})

@@ -84,7 +84,7 @@ def test_a_rarer_language_is_read_too():
 def test_common_forms_never_import_dateparser():
     script = (
         "import sys; from monitor.read.dates import parse_date;"
-        f"[parse_date(text, 1.8e9, None) for text in {[*COMMON, 'Berlin', '03/04/2026']!a}];"
+        f"[parse_date(text, 1.8e9, None) for text in {[*COMMON, 'Berlin', 'Issue 12, 2024', '03/04/2026']!a}];"
         "sys.exit('dateparser' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

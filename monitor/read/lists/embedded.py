@@ -15,6 +15,7 @@ from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 from monitor.read.values import code, each, line, moment, prose
 
 MOST_STARTS = 200  # places in one script where JSON might begin; each failure may cost a scan of it
+MERITS = {"headline": 0.8, "date or place": 0.7, "link": 0.4, "id or slug": 0.3}
 LEAST_MERIT = 1.5  # a menu has titles and links too, so one more sign is needed
 
 _KEYS = {
@@ -160,13 +161,12 @@ def _is_job(posting: Posting) -> bool:
 
 def _merit(postings: list[Posting]) -> float:
     def merit(posting: Posting) -> float:
-        headline = length(posting.title) >= HEADLINE_WORDS or _is_job(posting)
-        placed = bool(posting.published or posting.location or posting.department)
-        return (
-            0.8 * headline
-            + 0.7 * placed
-            + 0.4 * bool(posting.url)
-            + 0.3 * bool(re.search(r"\d{3}|(-\w+){3}", posting.url or ""))
-        )
+        held = {
+            "headline": length(posting.title) >= HEADLINE_WORDS or _is_job(posting),
+            "date or place": posting.published or posting.location or posting.department,
+            "link": posting.url,
+            "id or slug": re.search(r"\d{3}|(-\w+){3}", posting.url or ""),
+        }
+        return sum(MERITS[name] for name in held if held[name])
 
     return fmean(map(merit, postings))

@@ -15,7 +15,7 @@ SIBLING_SHARE = 0.65  # of a list's quality, for an odd row among its own
 
 
 class Gathering:
-    """One entry for each URL, and none for the lesser links in another entry's row."""
+    """No entry for a URL that another group gave, and none for the lesser links in another entry's row."""
 
     def __init__(self, page: Page) -> None:
         self.entries: dict[Group, list[Entry]] = {}
@@ -59,13 +59,16 @@ class Gathering:
                 self._take(group, (entry for entry in group.entries() if self._is_good(entry, least)))
 
     def _take(self, group: Group, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            if entry.link.url in self.urls or self._is_advert(entry):
-                continue
-            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner):
-                self.urls.add(entry.link.url)
-                self.entries.setdefault(group, []).append(entry)
-        self._rows.update((part, entry) for entry in self.entries.get(group, ()) for part in entry.row)
+        taken = [
+            entry
+            for entry in entries
+            if entry.link.url not in self.urls and not self._is_advert(entry)
+            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner)
+        ]
+        for entry in taken:
+            self.entries.setdefault(group, []).append(entry)
+            self.urls.add(entry.link.url)
+            self._rows.update(dict.fromkeys(entry.row, entry))
 
     def _owner(self, link: Link) -> Entry | None:
         around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()

@@ -13,7 +13,7 @@ MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with n
 MOST_PARTS = 30  # an element with more children is a section, however little they say
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
 LONE_ITEM_SIZE = 1500  # or into the <article> in which the link is only cited
-_ITEMS = ("li", "tr", "article")
+ITEMS = ("li", "tr", "article")
 
 Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
 
@@ -30,7 +30,7 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
     for height, (element, parent) in enumerate(pairwise(chain)):
         if shared[parent] > 1 or parent.tag in ("body", "main", "html"):
             return height
-        if element.tag in _ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
+        if element.tag in ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
             return height
         if shared[chain[-1]] == 1 and _is_section(parent, element):
             return height
@@ -41,11 +41,11 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
 
 def _is_titled_by(item: Element, link: Element) -> bool:
     heading = next(item.iter(*HEADINGS), None)
-    return item.tag in _ITEMS and heading is not None and link in heading.iter("a")
+    return item.tag in ITEMS and heading is not None and link in heading.iter("a")
 
 
 def _is_section(parent: Element, child: Element) -> bool:
-    if parent.tag in _ITEMS:
+    if parent.tag in ITEMS:
         return False
     if len(parent) > MOST_PARTS:
         return True

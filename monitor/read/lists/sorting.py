@@ -8,6 +8,7 @@ from itertools import groupby
 from monitor.model import SourceError
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.places import HEADINGS, Place, Zone, size_of
+from monitor.read.lists.rows import ITEMS
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 from monitor.text import digest
 
@@ -84,11 +85,22 @@ def _strands(links: list[Link]) -> dict[str, list[Link]]:
 
 
 def _distinct(links: list[Link]) -> list[Link]:
+    """One link for each URL, unless two rows give it different titles: openings may share a careers page."""
     firsts: dict[str, Link] = {}
+    kept: dict[tuple[str, str | None], Link] = {}
     for before, link in zip([None, *links], links, strict=False):
         if not (before and _is_variant(link, before)):
-            firsts.setdefault(link.url, link)
-    return list(firsts.values())
+            first = firsts.setdefault(link.url, link)
+            if link is first or (link.element.text and _is_titled(link) and _are_neighbours(link, first)):
+                kept.setdefault((link.url, link.element.text), link)
+    return list(kept.values())
+
+
+def _are_neighbours(link: Link, other: Link) -> bool:
+    row, other_row = (next(each.element.iterancestors(*ITEMS), None) for each in (link, other))
+    if row is None or other_row is None or row is other_row:
+        return False
+    return row.getparent() is other_row.getparent()
 
 
 def _is_variant(link: Link, before: Link) -> bool:

@@ -62,6 +62,13 @@ def test_a_job_with_a_short_title_and_another_site_stays_among_its_neighbours():
     assert titles(read(page(f"<ul>{cells}{odd}</ul>"), "/jobs"))[-1] == "Barista"
 
 
+def test_two_openings_that_share_a_link_are_two_postings():
+    cells = "".join(
+        f'<li><h3><a href="/jobs/{700 + n // 2}">{role}</a></h3></li>' for n, role in enumerate(ROLES[:2] * 2)
+    )
+    assert titles(read(page(f"<ul>{cells}</ul>"), "/jobs")) == ROLES[:2] * 2
+
+
 def test_a_job_is_not_confused_with_its_company():
     cells = "".join(
         f'<tr><td><a href="/co/{800 + n}">Acme Number {n} Holdings Ltd</a></td>'
