@@ -74,8 +74,8 @@ def portions(found: Iterator[Found], layout: Layout, size: int | None) -> Iterat
         while waiting is not None and count < most:
             if size and (used := used + weigh(waiting)) > size and count:
                 return
-            yield waiting
-            waiting, count = next(found, None), count + 1
+            item, waiting, count = waiting, next(found, None), count + 1  # first: a full sheet asks for no more
+            yield item
 
     yield portion()
     while waiting is not None:

@@ -66,9 +66,13 @@ def collect(db: Database, config: Config, seconds: float) -> bool:
 def _spawn(config: Config, export: Export) -> subprocess.Popen[bytes]:
     """The config goes by pipe: the file may have a mistake in it by now, and others can read a command line."""
     needed = replace(config, sources=config.sources if is_of_sources(export) else (), text="", secrets=())
-    quiet, home = subprocess.DEVNULL, Path(__file__).parents[2]
     process = subprocess.Popen(
-        [sys.executable, "-m", __name__], cwd=home, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+        [sys.executable, "-m", __name__],
+        cwd=Path(__file__).parents[2],  # so that it finds this very package
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C stops the run, and is no failure of the export
     )
     assert process.stdin
     with suppress(OSError), process.stdin:  # if it has died already, `collect` says so

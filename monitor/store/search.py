@@ -16,7 +16,7 @@ from monitor.model import Posting
 from monitor.public import posting_json
 from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, Or, Term, haystack
-from monitor.store import fts, postings, roster, terms
+from monitor.store import index, postings, roster, terms
 from monitor.store.statements import rows
 from monitor.text import iso
 
@@ -155,11 +155,12 @@ class _Search:
             parts.append(terms.fact("news"))
         if filter.since:
             self._since(iso(max(filter.since, 0)))
-        if filter.starred:
-            self._conditions.append("{id} IN (SELECT id FROM mark WHERE starred = TRUE)")
+        if filter.starred:  # the sum keeps it to one walk of the index, where each star would start one of its own
+            self._conditions.append("{id} >= (SELECT min(id) FROM mark WHERE starred = TRUE)")
+            self._conditions.append("{id} + 0 IN (SELECT id FROM mark WHERE starred = TRUE)")
         if filter.unread:
             self._conditions.append("NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND m.read)")
-        self._wanted = fts.expression(db, And(tuple(part for part in parts if part != And(()))))
+        self._wanted = index.of(db).expression(db, And(tuple(part for part in parts if part != And(()))))
 
     def ids(self, batch: int) -> Iterator[int]:
         before = self._filter.before
@@ -170,12 +171,15 @@ class _Search:
             before = found[-1]
 
     def _matching(self, condition: str, limit: int) -> list[int]:
-        return fts.matching(self._db, self._wanted, [*self._conditions, condition], self._params, limit)
+        return index.of(self._db).matching(self._db, self._wanted, [*self._conditions, condition], self._params, limit)
 
     def _folded(self, ids: Sequence[int]) -> Iterator[int]:
         copies = f"SELECT id, duplicate_of FROM posting WHERE {_among('id', ids)} AND duplicate_of IS NOT NULL"
         originals = dict(rows(self._db, copies))
+        at_hand = set(ids)
         for number in ids:
+            if originals.get(number) in at_hand:
+                continue
             if original := originals.get(number):
                 earlier = [other for other in postings.family(self._db, original) if other < number]
                 if any(self._matching(f"{{id}} = {other:d}", 1) for other in dict.fromkeys([original, *earlier])):
