@@ -17,7 +17,7 @@ BURST = 10  # more alerts than this at once become a summary
 # Seconds with nothing new that end a burst, and the longest that its first alert waits for the end.
 NEWS_GATHER = (5, MINUTE)  # a host's postings are read a second apart, and a busy loop must still deliver
 NOTICE_GATHER = (20, 5 * MINUTE)  # sources that fail together do so a timeout or two apart
-ONSET = HOUR  # the longest that an outage's first notice waits for the other sources' notices
+ONSET = HOUR  # the longest that the first notice of an outage, or of its end, waits for the other sources' notices
 SPELL = 6 * HOUR  # sources back off for up to this long, so an outage's notices trickle in over as much
 FIRST_RETRY, LONGEST_RETRY = 5, 30 * MINUTE
 
@@ -94,8 +94,10 @@ def notices_wait(notices: Sequence[Delivery], standing: Standing, troubles: Trou
         return True
     if troubles.failing and recent_notices(standing, now) >= OUTAGE:
         return True
-    outage = troubles.slipping + troubles.failing >= max(OUTAGE, troubles.checked / 2)
-    return outage and troubles.slipping > 0 and now - notices[0].queued < ONSET
+    recovered = sum(notice.type == "recovered" for notice in notices)
+    outage = troubles.slipping + troubles.failing + recovered >= max(OUTAGE, troubles.checked / 2)
+    awaited = troubles.failing if recovered == len(notices) else troubles.slipping
+    return outage and awaited > 0 and now - notices[0].queued < ONSET
 
 
 def parcels(channel: Channel, pending: Sequence[Delivery], occasion: Occasion) -> list[Parcel]:

@@ -79,11 +79,13 @@ def test_a_digest_holds_everything_once_across_restarts_and_a_refusal(office, ma
     assert links(mailbox[0])[1:] == [first.url, second.url]
 
 
-def test_an_outage_is_one_notice_and_its_end_another_though_sources_trickle_in(mailed, mailbox):
+@pytest.mark.parametrize("hours", [0, 24])
+def test_an_outage_is_one_notice_and_its_end_another_though_sources_trickle_in(mailed, mailbox, later, hours):
     names = [f"site{number}" for number in range(6)]
     for name in names:
         run(mailed.db, "UPDATE source SET failures = 1 WHERE id = ?", mailed.source(name))
     for kind, failures in (("failing", 3), ("recovered", 0)):
+        later(hours=hours)
         for name in names:
             run(mailed.db, "UPDATE source SET failures = ? WHERE name = ?", failures, name)
             mailed.alert(name, kind, source=name, reason="the name could not be looked up" * bool(failures))
