@@ -238,3 +238,10 @@ def test_any_tag_soup_reads_the_same_twice_or_is_refused(parts):
         assert "blank" in str(error) or isinstance(error, Shell)
     else:
         assert watch.check("".join(parts)) is None
+
+
+@pytest.mark.parametrize("body", ["a\n" * 11, json.dumps(["a"] * 11), "<html>" + "<p>a" * 11])
+def test_more_lines_than_the_limit_are_refused(body, monkeypatch):
+    monkeypatch.setattr("monitor.read.page.files.MAX_LINES", 10)
+    with pytest.raises(SourceError, match="more than 10 lines"):
+        Watch(body, "text/plain")

@@ -71,6 +71,7 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
             layout.add_text(region)
         elif chosen.isdisjoint(region.iterancestors()):
             layout.add(region, is_widget)
+    files.check_lines(len(layout.lines))
     reasons = margins(layout, selected=bool(source.select))
     blocks = [
         Block(line.text, _addresses(base, line.links), MARGIN if reason else place)

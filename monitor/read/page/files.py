@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from monitor.blocks import under
@@ -12,13 +13,21 @@ from monitor.model import Block, Document, Source, SourceError, UsageError
 from monitor.text import digest, one_line
 
 MAX_PDF_PAGES = 1000  # pypdf takes tens of milliseconds a page, and other sources are waiting
+MAX_LINES = 250_000  # the largest reply in ordinary lines; in one-letter lines it would take gigabytes to compare
 
 _PAGE_NUMBER = re.compile(r"[-– ]*(?:page|seite|第)? ?(\d+) ?(?:(?:of|von|sur|/) ?\d+|页.{0,10})?[-– ]*", re.I)
 _NAMING_KEYS = ("id", "name", "title", "key")
 
 
+def check_lines(count: int) -> None:
+    if count > MAX_LINES:
+        raise SourceError(f"there are more than {MAX_LINES:,} lines to compare; watch a smaller page, file or `select`")
+
+
 def text_blocks(text: str) -> list[Block]:
-    return [Block(line) for line in map(one_line, text.splitlines()) if line]
+    lines = list(islice(filter(None, map(one_line, text.splitlines())), MAX_LINES + 1))
+    check_lines(len(lines))
+    return [Block(line) for line in lines]
 
 
 def opaque_blocks(document: Document) -> list[Block]:
@@ -55,9 +64,11 @@ def json_blocks(text: str, source: Source) -> list[Block]:
         if source.select:
             data = _select(data, source.select)
         ignored = frozenset(path.replace("[*]", "[]") for path in source.ignore)
-        return list(_flatten(data, "", "", ignored))
+        blocks = list(islice(_flatten(data, "", "", ignored), MAX_LINES + 1))
     except (ValueError, RecursionError) as error:
         raise SourceError(f"the JSON is cut off or malformed ({error})", passing=True) from None
+    check_lines(len(blocks))
+    return blocks
 
 
 def _select(data: Any, expression: str) -> Any:
