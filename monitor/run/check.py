@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from monitor import urls
-from monitor.compare.postings import Changes, compare_postings
+from monitor.compare.postings import Changes, Finder, compare_postings
+from monitor.crawl.frontier import Filing, Shelf
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Block, MonitorError, Source, SourceError
 from monitor.run import memory as memories
+from monitor.run.harvest import Harvest
 from monitor.run.memory import Memory
-from monitor.run.paging import Harvest, gather
+from monitor.run.paging import gather
 from monitor.run.visit import Visit
-from monitor.store import postings, sources, versions
+from monitor.store import frontier, postings, sources, versions
 from monitor.store.database import StoreError
 from monitor.store.lookups import Lookups
 from monitor.store.sources import Standing
@@ -42,6 +44,7 @@ class Check:
     note: str | None = None
     window: int = 0
     changes: Changes | None = None  # of a source of postings
+    filing: Filing | None = None  # of a sitemap or a crawl
     version: tuple[Block, ...] | None = None  # of a page, if it is to be kept
     diff: str | None = None
     changed_text: str = ""
@@ -90,6 +93,10 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
         find=lambda keys, ids: lookups.ask(postings.candidates, was.id, keys, ids),
         now=found.time,
         checks=was.good_checks,
+        shelf=Shelf(
+            lambda keys: lookups.ask(frontier.by_key, was.id, keys),
+            lambda lane, after, limit: lookups.ask(frontier.in_lane, was.id, lane, after, limit),
+        ),
     )
     try:
         harvest = yield from gather(visit)
@@ -97,6 +104,7 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
         found.status, found.size, found.seconds = visit.status, visit.size, visit.seconds
     found.error, found.note, found.window = harvest.trouble, harvest.note, harvest.window
     found.title = harvest.first.title if harvest.first else None
+    found.filing = harvest.filing
     found.baseline = footing == "baseline"
     if visit.way.kind == "page":
         found.memory = _compare_page(found, harvest, lookups)
@@ -106,10 +114,19 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     if memory.way.kind == "page":
         blocks = lookups.ask(versions.latest, was.id)
         shown = replace(shown, backlog=shown.backlog | _already_on_page(harvest, blocks or ()))
-    changes = found.changes = compare_postings(shown, memory.ledger, visit.find, was.last_good or 0.0, found.time)
+    find = _by_address(visit.find) if harvest.by_address else visit.find
+    changes = compare_postings(shown, harvest.memory.ledger, find, was.last_good or 0.0, found.time)
+    if harvest.filing and not shown.complete:  # the frontier has the marks of all else that was shown
+        rows = {row.mark: changes.ledger.rows[row.mark] for row in shown.rows if row.mark in changes.ledger.rows}
+        changes = replace(changes, ledger=replace(changes.ledger, rows=rows))
+    found.changes = changes
     news = any(not arrival.baseline for arrival in changes.arrivals)
     newest_first = changes.leads if news else harvest.memory.newest_first
     found.memory = replace(harvest.memory, ledger=changes.ledger, newest_first=newest_first)
+
+
+def _by_address(find: Finder) -> Finder:
+    return lambda keys, ids: find([replace(key, title=0) for key in keys], ids)
 
 
 def _compare_page(found: Check, harvest: Harvest, lookups: Lookups) -> Memory:

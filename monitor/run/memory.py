@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.compare.postings import Footing, Ledger
-from monitor.model import Hints, Request, Source
+from monitor.model import Document, Hints, Request, Source
 from monitor.text import digest
 
 
@@ -15,9 +15,17 @@ class Leaf(Struct, frozen=True, array_like=True):
     etag: str | None
     modified: str | None
     body: int  # a hash
-    marks: tuple[int, ...]
-    next: Request | None
+    marks: tuple[int, ...] = ()
+    next: Request | None = None
     partial: bool = False
+
+    @classmethod
+    def of(cls, document: Document) -> "Leaf":
+        return cls(document.headers.get("etag"), document.headers.get("last-modified"), digest(document.body))
+
+    @property
+    def seen(self) -> tuple[str | None, str | None, int]:
+        return self.etag, self.modified, self.body
 
 
 class Way(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +47,7 @@ class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     depths: tuple[int, ...] = ()  # for each first request, how many pages a baseline has covered
     unfinished: bool = False  # the last check could not read all the pages it wanted
     newest_first: bool = False
+    began: float = 0.0  # when a sitemap's or a crawl's frontier was started
     ledger: Ledger = Ledger()
     page: bytes = b""  # the page comparison's
 
@@ -58,7 +67,7 @@ def for_settings(memory: Memory | None, source: Source) -> tuple[Memory, Footing
     """The memory less what the user's edits have made void, and how far the last reading can still be trusted."""
     address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form)))
     what = (source.kind, source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
-    selection = digest(msgspec.msgpack.encode((what, source.browser or None)))
+    selection = digest(msgspec.msgpack.encode((what, source.depth, source.browser or None)))
     if memory is None:
         return Memory(address=address, selection=selection), "baseline"
     if (address, selection) == (memory.address, memory.selection):

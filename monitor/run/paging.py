@@ -4,39 +4,33 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-import msgspec
 from msgspec.structs import replace
 
 from monitor.compare.postings import Shown, recognise
 from monitor.fetch.steps import Steps
 from monitor.model import Document, Hints, Posting, Reading, Request, SourceError
-from monitor.run.memory import Leaf, Memory
+from monitor.run.harvest import Harvest, blamed, request_key
+from monitor.run.memory import Leaf
 from monitor.run.starts import first_requests
 from monitor.run.visit import Visit
-from monitor.text import digest
 
 MAX_PAGES, MAX_PAGES_COMPLETE = 5, 500
-UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
 DEEP_EVERY = 6  # checks; a list in some other order gains postings on its later pages
 ALL_PAGES = 1_000_000
-
-
-@dataclass(frozen=True)
-class Harvest:
-    """What a visit brought back."""
-
-    memory: Memory  # for the next check, but for the ledger
-    shown: Shown
-    first: Reading | None = None  # of the first page, unless that was unchanged
-    window: int = 0  # how many postings can pass before one is out of reach; 0 if none can be
-    note: str | None = None
-    trouble: SourceError | None = None  # why some pages went unread
 
 
 def gather(visit: Visit) -> Steps[Harvest]:
     """Raises SourceError if no page at all could be read."""
     via = visit.way.via
     starts = [via] if via else (yield from first_requests(visit.source, visit.fetcher))
+    if visit.way.kind == "site":
+        from monitor.run.site import crawl_site
+
+        return (yield from crawl_site(visit, starts))
+    if (yield from visit.is_sitemap(starts)):
+        from monitor.run.sitemaps import gather_sitemaps
+
+        return (yield from gather_sitemaps(visit, starts))
     pages = _Pages(visit)
     for index, request in enumerate(starts):
         yield from pages.follow(index, request)
@@ -45,10 +39,6 @@ def gather(visit: Visit) -> Steps[Harvest]:
     if pages.trouble and not pages.leaves:
         raise pages.trouble
     return pages.harvest()
-
-
-def _key(request: Request) -> int:
-    return digest(msgspec.msgpack.encode(request))
 
 
 @dataclass
@@ -95,15 +85,19 @@ class _Pages:
                 leaf, before = yield from self._page(request, number)
             except SourceError as error:
                 if number == 1 or error.passing or self.complete:
-                    self.trouble = self.trouble or (error if number == 1 else _on_page(error, number))
+                    self.trouble = self.trouble or (error if number == 1 else blamed(error, f"page {number}"))
                     return
-                self.note = str(_on_page(error, number))  # a dead "next" link is where the list ends
+                self.note = str(blamed(error, f"page {number}"))  # a dead "next" link is where the list ends
                 self.depths[index] = max(depth, self.cap)
                 return
             # On a new footing, comparison decides what is backlog.
             if number > depth and self.visit.footing == "steady":
                 self.backlog.update(set(leaf.marks) - met)
-            if leaf.next is None or (number > 1 and met.issuperset(leaf.marks)) or _key(leaf.next) in self.leaves:
+            if (
+                leaf.next is None
+                or (number > 1 and met.issuperset(leaf.marks))
+                or request_key(leaf.next) in self.leaves
+            ):
                 # A page may yet turn out to be a list, with later pages that we never read.
                 self.depths[index] = 1 if self.visit.way.kind == "page" else ALL_PAGES
                 return
@@ -121,18 +115,11 @@ class _Pages:
     def _page(self, request: Request, number: int) -> Steps[tuple[Leaf, Leaf | None]]:
         """The page now, and as it was."""
         visit, memory = self.visit, self.visit.memory
-        before = memory.leaves.get(_key(request))
+        before = memory.leaves.get(request_key(request))
         usable = before and not visit.deciding and all(mark in memory.ledger.rows for mark in before.marks)
         known = before if usable else None
-        document = yield from visit.fetch(request, known if visit.checks % UNCONDITIONAL_EVERY else None)
-        if known and document.status == 304:
-            etag, modified = _validators(document)
-            leaf = replace(known, etag=etag or known.etag, modified=modified or known.modified)
-        elif known and digest(document.body) == known.body:
-            leaf = Leaf(*_validators(document), known.body, known.marks, known.next, known.partial)
-        elif document.status == 304:
-            raise SourceError("the server said 304 Not Modified to a plain request", status=304, passing=True)
-        else:
+        leaf, document = yield from visit.fetch_if_changed(request, known)
+        if document:
             if self.leaves:
                 reading = visit.read(document, number, self.learned)
             else:
@@ -141,8 +128,8 @@ class _Pages:
                 self.hints = replace(reading.hints, ttl=max(reading.hints.ttl, _max_age(document, reading)))
             self.learned = reading.learned
             self.rows |= {row.mark: row for row in reading.postings}
-            leaf = Leaf(*_validators(document), digest(document.body), reading.marks, reading.next, reading.partial)
-        self.leaves[_key(request)] = leaf
+            leaf = Leaf(*Leaf.of(document).seen, reading.marks, reading.next, reading.partial)
+        self.leaves[request_key(request)] = leaf
         return leaf, before
 
     def _ends_known(self, leaf: Leaf, before: Leaf | None) -> bool:
@@ -171,6 +158,7 @@ class _Pages:
             memory=replace(
                 memory,
                 way=visit.way,
+                began=0.0,
                 learned=visit.learned,
                 hints=self.hints or memory.hints,
                 leaves={} if self.trouble else kept,
@@ -201,14 +189,6 @@ class _Pages:
     def _holds_secret(self, leaf: Leaf) -> bool:
         """An API's key is repeated in the request for its next page, which therefore cannot be stored."""
         return any(secret in repr(leaf.next) for secret in self.visit.source.secrets)
-
-
-def _on_page(error: SourceError, number: int) -> SourceError:
-    return SourceError(f"page {number}: {error}", status=error.status, passing=error.passing, retry_at=error.retry_at)
-
-
-def _validators(document: Document) -> tuple[str | None, str | None]:
-    return document.headers.get("etag"), document.headers.get("last-modified")
 
 
 def _max_age(document: Document, reading: Reading) -> float:

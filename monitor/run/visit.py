@@ -1,13 +1,14 @@
 """One source being fetched and read: which kind it is, which requests it may make, and what they cost."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from monitor import urls
 from monitor.compare.postings import Footing
+from monitor.crawl.frontier import Shelf
 from monitor.fetch import Disallowed, Fetcher, browser_available
 from monitor.fetch.steps import Steps
 from monitor.model import WEEK, Context, Document, Keys, Known, Reading, Request, Source, SourceError
@@ -16,6 +17,7 @@ from monitor.run.memory import Leaf, Memory, Way
 
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2
+UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
 _FEED_ADDRESS = re.compile(r"(?:\b|_)(?:rss2?|atom|feeds?|rdf)(?:\b|_)|\.xml\b", re.IGNORECASE)
 
 
@@ -29,12 +31,14 @@ class Visit:
     now: float
     checks: int = 0  # good ones so far
     explain: bool = False
+    shelf: Shelf = field(default_factory=Shelf)
 
     way: Way = field(init=False)
     learned: bytes = field(init=False)
     status: int | None = None  # of the first reply
     size: int = 0
     seconds: float = 0.0
+    _glanced: tuple[Request, Document] | None = None
 
     def __post_init__(self) -> None:
         self.way, self.learned = self.memory.way, self.memory.learned
@@ -59,7 +63,41 @@ class Visit:
     def deciding(self) -> bool:
         return not self.way.decided
 
+    def resumable(self, kind: str, keep_ledger: bool = False) -> Memory:
+        """The memory of a source that keeps what it has seen on the shelf, and so needs no ledger of it."""
+        memory, way = self.memory, replace(self.way, kind=kind, decided=self.way.decided or self.now)
+        ledger = memory.ledger if keep_ledger else replace(memory.ledger, rows={}, reverted=frozenset())
+        return replace(memory, way=way, learned=self.learned, began=memory.began or self.now, leaves={}, ledger=ledger)
+
+    def is_sitemap(self, starts: Sequence[Request]) -> Steps[bool]:
+        """If that takes a look at the first page, the next `fetch` is given the same document."""
+        if not (self.deciding and self.source.kind == "auto" and not self.way.via and len(starts) == 1):
+            return self.way.kind == "sitemap"
+        from monitor.read.sitemap import is_sitemap
+
+        self._glanced = starts[0], (yield from self.fetch(starts[0]))
+        if found := is_sitemap(self._glanced[1]):
+            self.way = replace(self.way, kind="sitemap")
+        return found
+
+    def fetch_if_changed(
+        self, request: Request, known: Leaf | None, plainly: bool = False
+    ) -> Steps[tuple[Leaf, Document | None]]:
+        """The page as it is to be remembered, and its document unless that is the one known."""
+        document = yield from self.fetch(request, known if self.checks % UNCONDITIONAL_EVERY and not plainly else None)
+        leaf = Leaf.of(document)
+        if known and document.status == 304:
+            return replace(known, etag=leaf.etag or known.etag, modified=leaf.modified or known.modified), None
+        if known and leaf.body == known.body:
+            return replace(known, etag=leaf.etag, modified=leaf.modified), None
+        if document.status == 304:
+            raise SourceError("the server said 304 Not Modified to a plain request", status=304, passing=True)
+        return leaf, document
+
     def fetch(self, request: Request, leaf: Leaf | None = None) -> Steps[Document]:
+        glanced, self._glanced = self._glanced, None
+        if glanced and glanced[0] == request:
+            return glanced[1]
         source = self.source
         own = request.url == source.url
         robots = source.robots if source.robots is not None else not (own and self.way.kind == "feed")
@@ -101,8 +139,11 @@ class Visit:
         seen = frozenset() if self.deciding else frozenset(self.memory.ledger.rows)
         return Context(now=self.now, learned=learned, seen=seen, page=page, explain=self.explain)
 
-    def read(self, document: Document, page: int = 1, learned: bytes | None = None) -> Reading:
+    def read(
+        self, document: Document, page: int = 1, learned: bytes | None = None, seen: frozenset[int] | None = None
+    ) -> Reading:
         context = self._context(page, self.learned if learned is None else learned)
+        context = context if seen is None else replace(context, seen=seen)
         return kinds.read(self.way.kind or "page", document, self.source, context)
 
     def read_first(self, request: Request, document: Document) -> Steps[tuple[Request, Document, Reading]]:

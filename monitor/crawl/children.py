@@ -1,0 +1,166 @@
+"""The files of a sitemap: which to read at this check, and what each held when last read."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from enum import IntEnum
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from monitor.crawl.frontier import Frontier, Stop
+from monitor.model import DAY
+from monitor.text import digest
+
+AUDIT_EVERY = 24  # checks between full looks at a child whose lastmod stands still, since lastmod lies
+AUDITS = 2  # at one check, so that a thousand quiet children do not keep us busy for ever
+LIVELY = 24  # checks for which a child that has changed goes ahead of those that have not
+LAG = 3  # looks at a child after its lastmod moved: a cache may serve the old file for a while
+MAX_LEVELS = 3  # the protocol allows no index within an index, but sites write them
+BUCKET = 256  # marks to a slot: one new address then rewrites 2 KB, and not the whole file's marks
+RESTAMPED = 20  # fewer addresses than this may well have been edited in one minute
+
+_LASTMOD = re.compile(rb"<lastmod>([\dTZ :.+-]{10,40})</lastmod>")
+_MINUTE = len("2031-01-31T12:00")
+
+
+class Lane(IntEnum):
+    URGENT = 0  # it is new, its lastmod moved, or it changes often and has no lastmod to say so
+    UNREAD = 1  # the baseline has yet to reach it
+    ROUND = 2  # it has no lastmod, so it takes its turn
+    AUDIT = 3
+
+
+class Child(Stop, frozen=True, omit_defaults=True):
+    """A sitemap file. The source's own is one too, at level 0."""
+
+    level: int = 0
+    lastmod: float | None = None  # as its index has it
+    old: bool = False  # it was there when watching began, and has not been read yet
+    is_index: bool = False
+    lies: bool = False  # it has changed while its lastmod did not
+    expected: int = 0  # looks left for the change that its lastmod promised
+    lively_until: int = 0  # a check's number
+    failures: int = 0
+    buckets: int = 0
+    stamp: bytes = b""  # the lastmod that most of its addresses shared when that was first seen
+
+
+class Children:
+    def __init__(self, frontier: Frontier[Child], check: int, now: float) -> None:
+        self.frontier, self._check, self._now = frontier, check, now
+
+    def due(self) -> Iterator[tuple[int, Child]]:
+        """The urgent first. Every fourth goes to another queue in turn, so that none can starve the rest."""
+        turn, audits = 0, AUDITS
+        while True:
+            turn += 1
+            others = [Lane.UNREAD, Lane.ROUND, Lane.AUDIT][: 3 if audits else 2]
+            shift = (turn - 1) % len(others)
+            others = others[shift:] + others[:shift]
+            for lane in [*others, Lane.URGENT] if turn % 4 == 0 else [Lane.URGENT, *others]:
+                if head := self.frontier.head(lane, self._check):
+                    self.frontier.take(head[0])
+                    audits -= lane is Lane.AUDIT
+                    yield head[:2]
+                    break
+            else:
+                return
+
+    def marks(self, key: int, child: Child) -> set[int]:
+        """Of a file's entries when it was last read. Those of an index are its children's keys."""
+        slots = _bucket_keys(key, child.buckets)
+        self.frontier.load(slots)
+        return {mark for slot in slots for mark in msgpack.decode(self.frontier.note(slot) or b"\x90")}
+
+    def with_marks(self, key: int, child: Child, marks: Collection[int]) -> Child:
+        fits = child.buckets and len(marks) <= 4 * BUCKET * child.buckets
+        count = child.buckets if fits else len(marks) // BUCKET + 1
+        buckets = [list[int]() for _ in range(count)]
+        for mark in sorted(marks):
+            buckets[mark % count].append(mark)
+        for slot, bucket in zip(_bucket_keys(key, count), buckets, strict=True):
+            self.frontier.put_note(slot, msgpack.encode(bucket))
+        return replace(child, buckets=count)
+
+    def listed(self, key: int, index: Child, listing: Sequence[tuple[str, float | None]], whole: bool) -> Child:
+        """Take in what an index now lists."""
+        before = self.marks(key, index) if index.is_index else set()
+        entries = {digest(url): (url, lastmod) for url, lastmod in listing} if index.level < MAX_LEVELS else {}
+        self.frontier.load(entries)
+        own = set() if whole else set(before)
+        for position, (child_key, (url, lastmod)) in enumerate(entries.items()):
+            known = self.frontier.get(child_key)
+            from_end = min(position, len(entries) - 1 - position)  # with no dates, the newest is at one end
+            if known is None:
+                lively = self._check + LIVELY if from_end == 0 else 0
+                child = Child(url, level=index.level + 1, lastmod=lastmod, old=index.old, lively_until=lively)
+                self.frontier.put(child_key, child, Lane.UNREAD if child.old else Lane.URGENT, _rank(lastmod, from_end))
+            elif known.level <= index.level:  # an index that lists itself, or its own parent
+                continue
+            elif lastmod != known.lastmod:
+                child = replace(known, lastmod=lastmod, expected=LAG)
+                self.frontier.put(child_key, child, Lane.URGENT, _rank(lastmod, from_end))
+            own.add(child_key)
+        self._forget(before - own)
+        return self.with_marks(key, replace(index, is_index=True), own)
+
+    def _forget(self, keys: Collection[int]) -> None:
+        self.frontier.load(keys)
+        for key in keys:
+            if child := self.frontier.get(key):
+                self.frontier.drop(key)
+                self._forget(self.marks(key, child) if child.is_index else ())
+                for slot in _bucket_keys(key, child.buckets):
+                    self.frontier.drop(slot)
+
+    def read(self, key: int, before: Child, child: Child, changed: bool) -> None:
+        """Put a file back, in the queue that its conduct has earned."""
+        edited = changed and before.seen is not None
+        child = replace(
+            child,
+            old=False,
+            failures=0,
+            lies=child.lies or (edited and not child.expected and not self._is_today(child.lastmod)),
+            expected=0 if changed else max(0, child.expected - 1),
+            lively_until=self._check + LIVELY if edited else child.lively_until,
+        )
+        untold = child.lastmod is None or child.lies
+        if not child.level:
+            self.frontier.put(key, replace(child, url=""))
+        elif self._is_today(child.lastmod) or (untold and self._check < child.lively_until):
+            self.frontier.put(key, child, Lane.URGENT, self._check + 1)
+        elif untold or child.expected:
+            self.frontier.put(key, child, Lane.ROUND, self._check + 1)
+        else:
+            self.frontier.put(key, child, Lane.AUDIT, self._check + AUDIT_EVERY)
+
+    def failed(self, key: int, child: Child) -> None:
+        wait = min(2 ** max(0, child.failures - 2), AUDIT_EVERY)
+        self.frontier.put(key, replace(child, failures=child.failures + 1), Lane.ROUND, self._check + wait)
+
+    def _is_today(self, lastmod: float | None) -> bool:
+        """A date with no time of day cannot move again before tomorrow, in whatever zone."""
+        return lastmod is not None and lastmod % 1800 == 0 and abs(self._now - lastmod) < 2 * DAY
+
+
+def _rank(lastmod: float | None, from_end: int) -> float:
+    """The newest first, and below zero so that it is due at any check."""
+    return -(lastmod or 0.0) - 1 / (1 + from_end)
+
+
+def _bucket_keys(key: int, count: int) -> list[int]:
+    return [digest(f"{key} {number}") for number in range(count)]
+
+
+def without_restamping(body: bytes, stamp: bytes) -> tuple[bytes, bytes]:
+    """Many sites date every address by when the sitemap was made. Put back the first such date, which is returned."""
+    dates = _LASTMOD.findall(body)
+    if len(dates) < RESTAMPED:
+        return body, stamp
+    minute, count = Counter(date[:_MINUTE] for date in dates).most_common(1)[0]
+    if count * 2 <= len(dates):
+        return body, stamp
+    stamp = stamp or next(date for date in dates if date.startswith(minute))
+    pattern = re.compile(b"<lastmod>%b[^<]*</lastmod>" % re.escape(minute))
+    return pattern.sub(b"<lastmod>%b</lastmod>" % stamp, body), stamp

@@ -1,0 +1,88 @@
+"""A page's links, and what each says about the page behind it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from monitor import urls
+from monitor.crawl.scope import Scope
+from monitor.read import html
+from monitor.read.lists.addresses import Shape, about_jobs, address, shape_of
+from monitor.read.lists.links import href_of
+from monitor.read.lists.places import Place, Places, Zone
+from monitor.read.lists.wording import HEADLINE_WORDS, length
+from monitor.text import digest, one_line
+
+MAX_LINKS = 5000  # taken from one page; a portal's front page has about a thousand
+MAX_ANCHOR = 200  # characters kept of a link's text
+
+_PAGE_NUMBER = re.compile(
+    r"(?:[/?&](?:page|paged|pg|pn|seite|pagina|page_?(?:no|num|index)|start|offset)[/=_-]?|/(?:index|list)(?:_\d+)?_)"
+    r"(\d{1,7})(?=$|[/&.])",
+    re.IGNORECASE,
+)
+_ONWARD = re.compile(
+    r"\W*(?:next|older|下一?页|下一頁|次へ|weiter|nächste|suivante?|siguiente)\b.{0,12}", re.IGNORECASE
+)
+_FIGURE = re.compile(r"[0-9]{1,3}")
+_DIGITS = re.compile(r"\d+")
+
+
+class Link(NamedTuple):
+    key: int
+    url: str
+    text: str
+    pattern: str
+    headline: bool  # its address or its wording is that of one posting
+    in_content: bool  # and not in a menu or a box beside it
+    page: int  # its number, if it is a page of a longer list
+
+
+def key_of(url: str) -> int:
+    return digest(urls.canonical(address(url)))
+
+
+def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str], number: int) -> list[Link]:
+    """In the page's order, one for each address. `number` is the page's own, in a longer list."""
+    regions = [found for selector in ignore for found in html.select(root, selector) if not isinstance(found, str)]
+    ignored = {anchor for region in regions for anchor in region.iter("a")}
+    places = Places(root, (), jobs=about_jobs(base.lower()))
+    links: dict[int, Link] = {}
+    for anchor in root.iter("a", "area"):
+        url = (href := href_of(anchor)) and html.absolute(base, href)
+        if not url or anchor in ignored or not scope.admits(url := urls.tidy(address(url))):
+            continue
+        if shape := shape_of(url):
+            link = _link(anchor, url, shape, places.of(anchor), number)
+            twin = links.get(link.key, link)  # a picture, a headline and "Read more" lead to one story
+            best = max(twin, link, key=lambda one: (one.in_content, one.headline, len(one.text)))
+            links[link.key] = best._replace(page=max(twin.page, link.page))
+        if len(links) >= MAX_LINKS:
+            break
+    return list(links.values())
+
+
+def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: int) -> Link:
+    text = (one_line(html.text_of(anchor)) or one_line(anchor.get("title", "")))[:MAX_ANCHOR]
+    page = _page_number(url) or (int(text) if _FIGURE.fullmatch(text) and text in _DIGITS.findall(url)[-1:] else 0)
+    named = shape.slug or (shape.numbered and any(map(str.isalpha, text)))
+    headline = not (page or shape.general) and (named or length(text) >= HEADLINE_WORDS)
+    if not (page or headline) and (_ONWARD.fullmatch(text) or anchor.get("rel") == "next"):
+        page = max(number, 1) + 1
+    # Style sheets call many a list of postings a menu.
+    in_content = place.zone is Zone.CONTENT or (place.zone is Zone.MENU and place.in_main and headline)
+    return Link(key_of(url), url, text, _pattern(url, shape), headline, in_content, page)
+
+
+def _page_number(url: str) -> int:
+    found = _PAGE_NUMBER.search(url)
+    return int(found[1]) if found else 0
+
+
+def _pattern(url: str, shape: Shape) -> str:
+    """What the addresses made by one template share: /science/0/* or /shop?colour&size."""
+    path = url.partition("?")[0].split("/")[3:]
+    first, *rest = [_DIGITS.sub("0", part) for part in path if part] or [""]
+    parts = ["*" if shape.slug and not rest else first[:40], *(part if part == "0" else "*" for part in rest)]
+    names = "&".join(sorted(urls.parameters(url)))[:60]
+    return f"{'/'.join(parts)}?{names}{'#page' if _page_number(url) else ''}"

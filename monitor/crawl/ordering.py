@@ -1,0 +1,96 @@
+"""What is known of a page, and which goes first."""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum
+from urllib.parse import unquote
+
+from monitor.crawl.frontier import Stop
+from monitor.crawl.links import Link
+from monitor.crawl.novelty import Sign
+from monitor.crawl.templates import Yields
+from monitor.query import tokens
+
+# What each sign adds to a link's promise, when going best first.
+RELEVANCE, CONTEXT, WORTH, INLINKS, DEPTH = 3.0, 2.0, 3.0, 0.25, -0.1
+SECTION = 3.0  # the start page's sections are where news will appear, so they must be known before it does
+
+LIVELY = 8  # readings with nothing new, after which a list is no longer read at every visit
+LONGEST_WAIT = 8  # visits between readings of a list that may gain articles
+COLD_WAIT = 48  # and of a later page of a list, a page with no list, or one that is gone
+
+
+class Lane(IntEnum):
+    FRONT = 0  # lists that are read at every visit
+    QUIET = 1  # lists that have gained nothing lately; the rank is the visit at which one is due
+    COLD = 2
+    FRESH = 3  # links that were not there before
+    EDITED = 4  # articles that may have changed; the rank is a time
+    BACKLOG = 5  # the first crawl
+    PARKED = 6  # pages of a barren template
+
+
+class Page(Stop, frozen=True, omit_defaults=True):
+    depth: int = 0
+    sign: Sign = Sign.BASELINE
+    found: int = 0  # the visit at which its link was first seen
+    turn: int = 0  # how many links had been seen before
+    pattern: str = ""
+    number: int = 0  # if it is a page of a longer list
+    anchor: str = ""
+    linked_by: int = 0  # the key of the page that gave `anchor`
+    linked_from: int = -1  # and its template
+    headline: bool = False
+    relevance: float = 0.0  # of its anchor and address
+    context: float = 0.0  # of the page that links to it
+    inlinks: int = 1
+
+    read: int = 0  # the visit at which it was last read; the first is 1
+    failures: int = 0  # in a row
+    article_since: float | None = None
+    idle: int = 0  # readings in a row that found no new article; it starts below 0 after one that did
+    listing: bool = False  # new articles would appear on it
+    overflow: bool = False  # the page before it in its list was filled with new articles
+
+
+class Topic:
+    """The words of `match`, as a link can show them."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._needles = [f" {' '.join(found)}" for word in words if (found := tokens(word))]
+
+    def __bool__(self) -> bool:
+        return bool(self._needles)
+
+    def relevance(self, anchor: str, url: str) -> float:
+        """From 0 to 1. A word's beginning is enough: /batteries/ is a fair lead for `batter*`."""
+        if not self._needles:
+            return 0.0
+        path = unquote(url.partition("://")[2].partition("/")[2]).replace("_", " ").replace(".", " ")
+        text = f" {' '.join(tokens(f'{anchor} {path}'))}"
+        return 1 - 0.25 ** sum(needle in text for needle in self._needles)
+
+    def share(self, links: Sequence[Link]) -> float:
+        return sum(self.relevance(link.text, link.url) for link in links) / (len(links) or 1)
+
+
+def rank(order: str, page: Page, yields: Yields) -> float:
+    """In the first crawl."""
+    if order == "breadth":
+        return page.depth * 1e9 + page.turn
+    if order == "depth":
+        return -page.depth * 1e9 + page.turn
+    promise = RELEVANCE * page.relevance + CONTEXT * page.context + WORTH * yields.worth(page.pattern)
+    promise += INLINKS * min(math.log2(page.inlinks), 4) + DEPTH * page.depth
+    if page.depth == 1 and not page.number and not yields.are_articles(page.pattern, page.headline):
+        promise += SECTION
+    return page.turn * 1e-9 - promise
+
+
+def next_reading(page: Page, visit: int) -> tuple[Lane, float]:
+    """When a page that is not an article is read again."""
+    if page.listing and (page.depth <= 1 or page.idle < 0):
+        return Lane.FRONT, visit
+    if page.listing or page.depth <= 1:  # "No vacancies at present" is a list too
+        return Lane.QUIET, visit + min(1 + max(page.idle, 0) // 2, LONGEST_WAIT) + page.depth / 1000
+    return Lane.COLD, visit + COLD_WAIT

@@ -1,0 +1,68 @@
+"""What a fetched page is: an article, or a way to others."""
+
+from dataclasses import dataclass
+
+from monitor.crawl.links import Link, links_on
+from monitor.crawl.ordering import Page
+from monitor.crawl.scope import Scope
+from monitor.crawl.templates import Yields
+from monitor.model import Document, Posting, Source
+from monitor.read import html, xml
+from monitor.read.article import MIN_PROSE, is_article
+from monitor.read.dates import parse_common_date
+from monitor.read.kinds import read_own_page
+from monitor.read.lists.addresses import shape_of
+from monitor.read.lists.wording import length
+from monitor.read.prose import stretches
+from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.text import words
+
+LIST = 5  # headlines that make a page a list, however long its introduction
+NAME_WORDS = 2  # one word names a section
+DATE_WORDS = 6  # "Events on Monday 4 January 2027"; a longer link only mentions a date
+ECHOED_WORDS = 8  # lists cut long headlines short
+
+
+@dataclass(frozen=True)
+class Found:
+    links: tuple[Link, ...] = ()
+    article: Posting | None = None
+    template: int = -1
+    title: str | None = None
+
+
+def examine(document: Document, page: Page, source: Source, scope: Scope, yields: Yields, now: float) -> Found:
+    """A wall, or a page that only scripts would fill, is a SourceError."""
+    start = xml.opening(document.body)
+    if page.depth and start and not start.startswith("<") and "html" not in document.content_type:
+        readable = start.startswith("%PDF") and page.headline
+        return Found(article=read_own_page(document, source, now) if readable else None)
+    root = html.parse(document)
+    links = tuple(links_on(root, html.base_url(root, document), scope, source.ignore, page.number))
+    template = yields.template_of(root, is_start=not page.depth)
+    if page.depth and (page.article_since or _is_one_posting(root, page, links, now)):
+        return Found(links, read_own_page(document, source, now), template)
+    refuse_wall(root, document)
+    if is_shell(root) and not document.rendered:
+        raise Shell
+    return Found(links, None, template, root.findtext("head/title"))
+
+
+def _is_one_posting(root: html.Element, page: Page, links: tuple[Link, ...], now: float) -> bool:
+    shape = shape_of(page.url)
+    if page.number or page.listing or (shape and shape.general):
+        return False
+    listed = sum(link.headline and link.in_content for link in links)
+    if is_article(root):
+        return page.headline or listed < LIST
+    # A notice of one line, or a story hung about with teasers, does not pass for an article. Its link names it, though.
+    prose = max(stretches(root).values(), default=0)
+    return page.headline and (listed < LIST or prose >= MIN_PROSE) and _is_named(root, page.anchor, now)
+
+
+def _is_named(root: html.Element, anchor: str, now: float) -> bool:
+    """A calendar's pages are named by their links too, but with a date."""
+    if length(anchor) < NAME_WORDS or (length(anchor) <= DATE_WORDS and parse_common_date(anchor, now, "UTC")):
+        return False
+    name = " ".join(words(anchor)[:ECHOED_WORDS])
+    return any(name in " ".join(words("".join(heading.itertext()))) for heading in root.iter("title", "h1", "h2"))

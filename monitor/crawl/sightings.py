@@ -1,0 +1,53 @@
+"""How the links on a page came to light, which is most of what tells a new article from an old one."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from itertools import takewhile
+
+from monitor.crawl.links import Link
+from monitor.crawl.novelty import Sign
+from monitor.crawl.ordering import Page
+
+SLID_UP = 1 / 3  # at most this much of a list's end comes from its next page, when some entries are withdrawn
+
+
+@dataclass(frozen=True)
+class Sighting:
+    page: Page  # as it was before this reading
+    links: Sequence[Link]
+    listed: Sequence[Link]  # those that lead to articles from the page's content
+    added: Set[int]  # the keys of those that it lacked when last read
+
+    @property
+    def next_number(self) -> int | None:
+        """That of the list's following page."""
+        return min((link.page for link in self.links if link.page > max(self.page.number, 1)), default=None)
+
+    def signs(self, is_article: bool, all_known: bool) -> dict[int, Sign]:
+        """After the first visit. `all_known` means that the crawl has no old article left to find."""
+        page = self.page
+        if not (page.read or page.sign >= Sign.APPEARED or page.overflow):
+            return dict.fromkeys((link.key for link in self.links), Sign.DUG_UP)
+        trusted = set() if is_article else {link.key for link in self._where_news_goes()}
+        most = Sign.ADDED if page.read else Sign.APPEARED  # a new tag's page lists old articles too
+        return {link.key: min(most, Sign(Sign.DUG_UP + all_known + (link.key in trusted))) for link in self.links}
+
+    def _where_news_goes(self) -> Sequence[Link]:
+        page, listed = self.page, self.listed
+        head, tail = self._unknown_run(listed), self._unknown_run(listed[::-1])
+        some_known = len(head) < len(listed)
+        if page.overflow:  # articles move down a list, so the new ones are above the first that we know
+            return head if some_known or page.read else ()
+        if page.number > 1:  # old ones move down onto it; but a list that runs oldest first grows at its very end
+            return tail if some_known and not self.next_number else ()
+        slid_up = set(tail) if self.next_number and len(tail) <= SLID_UP * len(listed) else set()
+        # A new section, or the page of a new day, may be linked from the menu.
+        return [
+            link
+            for link in self.links
+            if not link.page and (link.in_content or not link.headline)
+            if link not in slid_up
+        ]
+
+    def _unknown_run(self, links: Sequence[Link]) -> list[Link]:
+        return list(takewhile(lambda link: link.key in self.added, links))

@@ -1,0 +1,68 @@
+"""The addresses that crawls and sitemaps have met."""
+
+from collections.abc import Collection
+
+from peewee import (
+    BigIntegerField,
+    BlobField,
+    CompositeKey,
+    Database,
+    DoubleField,
+    IntegerField,
+    Model,
+    chunked,
+)
+
+from monitor.crawl.frontier import Filing, Position, Slot
+from monitor.store.postings import CHUNK
+from monitor.store.statements import rows, run
+
+
+class SlotRow(Model):
+    source_id = BigIntegerField()
+    key = BigIntegerField()
+    lane = IntegerField(null=True)
+    rank = DoubleField()
+    data = BlobField()
+
+    class Meta:
+        table_name = "frontier"
+        primary_key = CompositeKey("source_id", "key")
+
+
+SlotRow.add_index(
+    SlotRow.index(SlotRow.source_id, SlotRow.lane, SlotRow.rank, SlotRow.key, name="frontier_queue").where(
+        SlotRow.lane.is_null(False)
+    )
+)
+
+TABLES = (SlotRow,)
+
+_PUT = """INSERT INTO frontier (source_id, "key", lane, "rank", data) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (source_id, "key") DO UPDATE SET lane = excluded.lane, "rank" = excluded."rank", data = excluded.data"""
+
+
+def _where(db: Database, source_id: int, condition: str, *params: float) -> list[Slot]:
+    sql = f'SELECT "key", lane, "rank", data FROM frontier WHERE source_id = ? AND {condition}'
+    return [Slot(key, lane, rank, bytes(data)) for key, lane, rank, data in rows(db, sql, source_id, *params)]
+
+
+def by_key(db: Database, source_id: int, keys: Collection[int]) -> list[Slot]:
+    chunks = chunked(keys, CHUNK)
+    return [
+        slot for part in chunks for slot in _where(db, source_id, f'"key" IN ({", ".join("?" * len(part))})', *part)
+    ]
+
+
+def in_lane(db: Database, source_id: int, lane: int, after: Position, limit: int) -> list[Slot]:
+    condition = 'lane = ? AND ("rank", "key") > (?, ?) ORDER BY "rank", "key" LIMIT ?'
+    return _where(db, source_id, condition, lane, *after, limit)
+
+
+def file(db: Database, source_id: int, filing: Filing) -> None:
+    if filing.wipe:
+        run(db, "DELETE FROM frontier WHERE source_id = ?", source_id)
+    for key in filing.dropped:
+        run(db, 'DELETE FROM frontier WHERE source_id = ? AND "key" = ?', source_id, key)
+    for slot in filing.slots:
+        run(db, _PUT, source_id, *slot)
