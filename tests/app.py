@@ -64,5 +64,11 @@ class App:
 
     def sql(self, query, *params):
         """Through a client of the user's own, which may also write."""
+        if (url := self.settings.get("database", "")).startswith("postgresql://"):
+            import psycopg
+
+            with psycopg.connect(url) as connection:
+                cursor = connection.execute(query.replace("%", "%%").replace("?", "%s"), params)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.database, timeout=10)) as connection, connection:
             return connection.execute(query, params).fetchall()

@@ -31,6 +31,7 @@ LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 @click.pass_obj
 def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verbose: bool) -> None:
     """Check sources as they fall due, and send alerts, until stopped."""
+    from monitor.run.hands import vet
     from monitor.run.lock import RunLock
     from monitor.run.loop import run_loop
     from monitor.run.once import run_once
@@ -41,6 +42,7 @@ def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verb
     start_log(verbose)
     stop = stop_on_signal()
     config, db = open_store(explicit, sources=True)
+    vet(config)
     if not config.sources:
         say("There is nothing to watch yet. Start with `monitor add URL`.")
     lock, console = RunLock(config), print_json if as_json else print_alert

@@ -7,13 +7,14 @@ from collections.abc import Callable
 
 from monitor import config as configs
 from monitor.config import Config
-from monitor.model import MINUTE, Event, MonitorError
+from monitor.model import MINUTE, Event, MonitorError, UsageError
 from monitor.run import duties
 from monitor.run.check import Check
+from monitor.run.hands import vet
 from monitor.run.lock import RunLock
 from monitor.run.runner import Runner
 from monitor.store import sources
-from monitor.store.database import Database, explained
+from monitor.store.database import Database, StoreError, explained
 
 log = logging.getLogger(__name__)
 
@@ -26,14 +27,43 @@ def run_loop(
     db: Database, config: Config, lock: RunLock, console: Callable[[Event], None] | None, stop: threading.Event
 ) -> None:
     """Until `stop` is set. If another run is at work, stand by until it ends."""
-    if not lock.acquire():
-        log.info("Another run is at work. This one will take over when it ends.")
-        while not lock.acquire(wait=TICK):
-            if stop.is_set():
-                return
-    with lock, Runner(db, config, console) as runner:
-        log.info("Watching %d sources.", sum(not source.paused for source in config.sources))
-        _Loop(runner, lock).run(stop)
+    acquired = lock.acquire()
+    while acquired or _stand_by(lock, stop):
+        with lock:
+            config = config if acquired else _edited(config) or config
+            with Runner(db, config, console) as runner:
+                log.info("Watching %d sources.", sum(not source.paused for source in config.sources))
+                _Loop(runner, lock).run(stop)
+        if stop.is_set():
+            return
+        config, acquired = runner.config, False
+
+
+def _stand_by(lock: RunLock, stop: threading.Event) -> bool:
+    """Wait for the lock. False if told to stop first."""
+    log.info("Another run is at work. This one will take over when it ends.")
+    while not stop.is_set():
+        try:
+            if lock.acquire(wait=TICK):
+                return True
+        except StoreError:
+            stop.wait(TICK)
+    return False
+
+
+def _edited(config: Config) -> Config | None:
+    """The config as its file now has it, if that differs and can be used."""
+    try:
+        edited = configs.load(config.path)
+        if edited.digest == config.digest:
+            return None
+        if (edited.database, edited.broker) != (config.database, config.broker):
+            raise UsageError("`database` or `broker` has changed: restart monitor to use the new config")
+        vet(edited)
+    except MonitorError as error:
+        log.error("%s\nThe last good config stays in use.", error)
+        return None
+    return edited
 
 
 class _Loop:
@@ -52,12 +82,12 @@ class _Loop:
             (5, lambda: runner.courier.wake(busy=bool(runner.backlog))),
             (10, lock.beat),
             (MINUTE, self._housekeeping),
-            (5 * MINUTE, runner.courier.heartbeat),
+            (5 * MINUTE, self._heartbeat),
         ):
             self._timer.every(seconds).seconds.do(self._guarded, duty)
 
     def run(self, stop: threading.Event) -> None:
-        while not stop.is_set():
+        while not stop.is_set() and not self._lock.lost():
             if self._clock_jumped():
                 self._guarded(self._rewind)
                 self._timer.run_all()
@@ -105,17 +135,15 @@ class _Loop:
         stamp = found and (found.st_mtime_ns, found.st_size, found.st_ino)
         if stamp == self._stamp or found is None or 0 <= time.time() - found.st_mtime < 1:
             return
-        try:
-            config = configs.load(path)
-        except MonitorError as error:
-            log.error("%s\nThe last good config stays in use.", error)
-        else:
-            if config.database != self._runner.config.database:
-                log.error("`database` has changed: restart monitor to use the new config")
-            elif config.digest != self._runner.config.digest:
-                self._runner.configure(config)
-                log.info("Read the config again: %d sources.", len(config.sources))
+        if config := _edited(self._runner.config):
+            self._runner.configure(config)
+            log.info("Read the config again: %d sources.", len(config.sources))
         self._stamp = stamp
+
+    def _heartbeat(self) -> None:
+        """A planner whose checks nobody does is not to pass for alive."""
+        if not self._runner.hands.trouble:
+            self._runner.courier.heartbeat()
 
     def _housekeeping(self) -> None:
         duties.housekeeping(self._runner.db, self._runner.config, time.time())

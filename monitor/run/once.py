@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from monitor.model import MonitorError
 from monitor.run import duties
 from monitor.run.check import Check
 from monitor.run.lock import RunLock
@@ -32,6 +33,8 @@ def run_once(
         tried, done = {job.id for job in errands}, 0
         while runner.backlog and not stop.is_set():
             results = runner.work(wait=0.25)
+            if lock.lost():
+                raise MonitorError("another run took over while the database was out of reach")
             if results:
                 lock.beat()
             checked = [result for result in results if isinstance(result, Check)]
@@ -45,4 +48,6 @@ def run_once(
             runner.courier.finish(everything, stop)
             if duties.housekeeping(db, runner.config, time.time(), last=True):
                 runner.courier.finish(False, stop)
+            if trouble := runner.hands.trouble:
+                raise MonitorError(f"some checks were not done: {trouble}")
             runner.courier.heartbeat()

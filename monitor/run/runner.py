@@ -1,28 +1,22 @@
-"""Getting due work done: hand it to the crew, commit what comes back, and wake the courier."""
+"""Getting due work done: hand it out, commit what comes back, and wake the courier."""
 
-import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from queue import Empty, SimpleQueue
 
 from monitor import plan
 from monitor.config import Config
-from monitor.fetch import Fetcher, host_of
+from monitor.fetch import host_of
 from monitor.model import HOUR, Event
 from monitor.notify import Courier
 from monitor.run.backlog import Backlog, Job
-from monitor.run.check import Check, check
+from monitor.run.check import Check
 from monitor.run.commit import Result, Writer
-from monitor.run.crew import Crew
-from monitor.run.details import run_errand
+from monitor.run.hands import Outcome, hire
 from monitor.store import errands, roster, sources
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.lookups import Lookups
 
-log = logging.getLogger(__name__)
-
-LINGER = 0.02  # seconds that a result waits for others to share its commit
 EARLY_SHARE = 0.25  # of its own interval: the most by which a source is checked early to suit cron
 
 
@@ -32,16 +26,17 @@ class Runner(ExitStack):
     def __init__(self, db: Database, config: Config, console: Callable[[Event], None] | None) -> None:
         super().__init__()
         self.db, self.backlog = db, Backlog()
-        self._lookups = self.enter_context(closing(Lookups(db)))
-        self._fetcher = self.enter_context(closing(Fetcher(config.folder, self._lookups.load, self._lookups.save)))
-        self.courier = self.enter_context(closing(Courier(db, config, console)))
-        self._crew = self.enter_context(closing(Crew()))
-        self._writer = Writer(db, self._lookups, config)
-        self._results = SimpleQueue[tuple[Job, Result | Exception | None]]()
-        self._unstored: list[tuple[Job, Result | Exception | None]] = []
-        self.configure(config)
+        self._unstored: list[Outcome] = []
+        with ExitStack() as stack:
+            lookups = stack.enter_context(closing(Lookups(db)))
+            self.hands = stack.enter_context(closing(hire(db, config, lookups)))
+            self.courier = stack.enter_context(closing(Courier(db, config, console)))
+            self._writer = Writer(db, lookups, config)
+            self.configure(config)
+            self.enter_context(stack.pop_all())
 
     def configure(self, config: Config) -> None:
+        self.hands.configure(config)
         with explained(self.db):
             roster.sync(self.db, config.sources, config.digest, host_of, time.time())
             sources.follow_pace(self.db, config.pace)
@@ -70,8 +65,11 @@ class Runner(ExitStack):
         On a StoreError the results are kept, and the next call tries again.
         """
         for job in self.backlog.start():
-            self._start(job)
-        self._collect(0.0 if self._unstored else wait)
+            if source := self._sources.get(job.name):
+                self.hands.start(job, source)
+            else:
+                self._unstored.append((job, None))
+        self._unstored += self.hands.collect(0.0 if self._unstored else wait)
         results = [result for _, result in self._unstored if result and not isinstance(result, Exception)]
         if results:
             self._writer.commit(results)
@@ -84,20 +82,3 @@ class Runner(ExitStack):
             if isinstance(result, Exception):
                 raise result if isinstance(result, StoreError) else RuntimeError("a check went wrong") from result
         return results
-
-    def _start(self, job: Job) -> None:
-        source = self._sources.get(job.name)
-        if source is None:
-            self._results.put((job, None))
-            return
-        steps = (check if job.task == "check" else run_errand)(source, job.id, self._fetcher, self._lookups)
-        self._crew.submit(job.host, steps, lambda result: self._results.put((job, result)))
-
-    def _collect(self, wait: float) -> None:
-        try:
-            self._unstored.append(self._results.get(timeout=wait))
-        except Empty:
-            return
-        time.sleep(LINGER)
-        while not self._results.empty():
-            self._unstored.append(self._results.get())

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import peewee
 from peewee import Database, SqliteDatabase
 
 from monitor.model import MonitorError
 from monitor.store import schema
+from monitor.text import one_line
 
-__all__ = ["Database", "StoreError", "connect", "explained", "for_threads"]
+__all__ = ["Database", "StoreError", "connect", "explained", "for_threads", "is_server"]
 
 LOCK_WAIT = 10  # seconds that a write waits for another writer, such as a user's own SQLite client
 
@@ -26,30 +26,44 @@ class _Sqlite(SqliteDatabase):
         super().begin(lock_type)
 
 
-def _handle(location: str, **options: Any) -> Database:
+def is_server(location: str) -> bool:
+    """Whether the config's `database` is PostgreSQL, and not a file."""
+    return location.startswith("postgresql://")
+
+
+def handle(location: str, *, thread_safe: bool = True) -> Database:
+    """For a store that exists. It connects when it is first used."""
+    if is_server(location):
+        from monitor.store.postgres.connection import Postgres
+
+        return Postgres(location, LOCK_WAIT, thread_safe=thread_safe)
     pragmas = {"synchronous": "full", "journal_size_limit": 16 << 20}
-    return _Sqlite(location, timeout=LOCK_WAIT, pragmas=pragmas, **options)
+    return _Sqlite(location, timeout=LOCK_WAIT, pragmas=pragmas, thread_safe=thread_safe, check_same_thread=thread_safe)
 
 
 def connect(location: str) -> Database:
-    """Open the store at a path, making or migrating it if need be. Each thread gets a connection of its own."""
-    db = _handle(location)
+    """Open the store at a path or URL, making or migrating it if need be. Each thread gets a connection of its own."""
+    db = handle(location)
     with explained(db):
-        Path(location).parent.mkdir(parents=True, exist_ok=True)
+        if not is_server(location):
+            Path(location).parent.mkdir(parents=True, exist_ok=True)
         if not schema.is_current(db):
             schema.upgrade(db)
-        db.execute_sql("PRAGMA journal_mode = WAL")
+        if not is_server(location):
+            db.execute_sql("PRAGMA journal_mode = WAL")
     return db
 
 
 def for_threads(db: Database) -> Database:
     """One more connection, for threads that take turns with it under their own lock."""
-    return _handle(str(db.database), thread_safe=False, check_same_thread=False)
+    return handle(str(getattr(db, "url", db.database)), thread_safe=False)
 
 
+_LOCKED = "another program holds its write lock; commit or close that program"
 _REMEDIES = {
-    "locked": "another program holds its write lock; commit or close that program",
-    "full": "the disk is full; free some space",
+    "is locked": _LOCKED,
+    "lock timeout": _LOCKED,
+    "is full": "the disk is full; free some space",
     "malformed": "it is damaged, and has been left as it is; restore a backup, or try sqlite3's .recover",
     "not a database": "it is damaged or not a database, and has been left as it is; restore a backup",
 }
@@ -63,5 +77,5 @@ def explained(db: Database) -> Iterator[None]:
     except (peewee.IntegrityError, peewee.DataError, peewee.ProgrammingError):
         raise
     except (peewee.DatabaseError, peewee.InterfaceError, OSError) as error:
-        cause = next((remedy for sign, remedy in _REMEDIES.items() if sign in str(error)), error)
+        cause = next((remedy for sign, remedy in _REMEDIES.items() if sign in str(error)), one_line(str(error)))
         raise StoreError(f"cannot use the database {db.database}: {cause}") from error

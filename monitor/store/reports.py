@@ -9,6 +9,7 @@ from typing import Any
 from peewee import Database
 
 from monitor.model import UsageError
+from monitor.store.database import is_server
 from monitor.store.statements import rows
 from monitor.store.tables import CheckRow, EventRow, SourceRow
 
@@ -36,6 +37,12 @@ def verdicts(db: Database, event_ids: Iterable[int]) -> dict[int, str]:
 @contextmanager
 def users_query(db: Database, sql: str) -> Iterator[tuple[list[str], Iterable[tuple[Any, ...]]]]:
     """The columns and rows of a query typed by the user, who cannot write with it, to this file or any other."""
+    if is_server(db.database):
+        from monitor.store.postgres import connection as postgres
+
+        with postgres.users_query(db, sql) as result:
+            yield result
+        return
     address = Path(str(db.database)).as_uri() + "?mode=ro"
     with closing(sqlite3.connect(address, uri=True)) as connection:
         connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)

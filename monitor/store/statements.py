@@ -9,14 +9,18 @@ from peewee import Database, Model
 Values = Mapping[str, Any]
 
 
+def _spelt(db: Database, sql: str) -> str:
+    return sql if db.param == "?" else sql.replace("%", "%%").replace("?", db.param)
+
+
 def rows(db: Database, sql: str, *params: Any) -> list[Any]:
     """Run a query written with `?` for its parameters."""
-    return list(db.execute_sql(sql.replace("?", db.param), params).fetchall())
+    return list(db.execute_sql(_spelt(db, sql), params).fetchall())
 
 
 def run(db: Database, sql: str, *params: Any) -> int:
     """Run a statement written with `?` for its parameters, and count the rows it changed."""
-    return int(db.execute_sql(sql.replace("?", db.param), params).rowcount)
+    return int(db.execute_sql(_spelt(db, sql), params).rowcount)
 
 
 @cache

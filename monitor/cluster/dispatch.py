@@ -1,0 +1,152 @@
+"""The planner's side: write tickets, call the workers, and collect their answers.
+
+A source stays due until its result is committed, so whatever is lost on the way is only done again.
+"""
+
+import itertools
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+from peewee import chunked
+
+from monitor.cluster import wire
+from monitor.cluster.broker import BROWSER, CHECKS, TASK, celery_app, sources_for_workers
+from monitor.config import Config
+from monitor.model import Source
+from monitor.run.backlog import Job
+from monitor.run.hands import Outcome
+from monitor.store.database import Database, explained
+from monitor.store.postgres import leases, tickets
+from monitor.store.postgres.tickets import Ticket
+from monitor.text import one_line, scrub
+
+log = logging.getLogger(__name__)
+
+POLL = 0.03  # seconds between looks for answers, which then share a commit
+SURVEY = 2.0  # between looks for dead workers and lost calls
+PATIENCE = 30.0  # for a queue that nobody serves, before its work makes room for the other queue's
+BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
+
+
+class _Out(NamedTuple):
+    job: Job
+    source: Source
+    ticket: Ticket
+
+
+class Dispatch:
+    def __init__(self, db: Database, config: Config) -> None:
+        self._db, self._app, self._secrets = db, celery_app(config), config.secrets
+        self._numbers = itertools.count(time.time_ns())  # none is that of an earlier run's call, still in the broker
+        self._written: dict[str, str] = {}
+        self._out: dict[int, _Out] = {}
+        self._unissued: list[Ticket] = []
+        self._ended: list[Outcome] = []
+        self._next_survey = 0.0
+        self._open_before: set[int] = set()
+        self._unserved: dict[str, float] = {}  # since when, by queue
+        self._given_up: dict[str, str] = {}  # why, by queue
+        self._broker_fault: str | None = None
+        with explained(db):
+            tickets.prepare(db)
+            tickets.withdraw(db)
+
+    @property
+    def trouble(self) -> str | None:
+        return "; ".join(dict.fromkeys(self._given_up.values())) or None
+
+    def configure(self, config: Config) -> None:
+        self._written = sources_for_workers(config)
+        self._given_up.clear()  # the sources that needed the queue may have gone
+
+    def start(self, job: Job, source: Source) -> None:
+        queue = BROWSER if source.browser else CHECKS
+        if queue in self._given_up:
+            self._ended.append((job, None))
+            return
+        ticket = Ticket(next(self._numbers), job.task, job.id, job.host, self._written[job.name], queue)
+        self._out[ticket.id] = _Out(job, source, ticket)
+        self._unissued.append(ticket)
+
+    def collect(self, wait: float) -> list[Outcome]:
+        deadline = time.monotonic() + wait
+        with explained(self._db):
+            tickets.issue(self._db, self._unissued)
+            issued, self._unissued = self._unissued, []
+            self._call((ticket.id, ticket.queue) for ticket in issued)
+            if time.monotonic() >= self._next_survey:
+                self._survey()
+                self._next_survey = time.monotonic() + SURVEY
+            while not self._gather() and (left := deadline - time.monotonic()) > 0:
+                time.sleep(min(POLL, left) if self._out else left)
+        ended, self._ended = self._ended, []
+        return ended
+
+    def close(self) -> None:
+        self._app.close()
+
+    def _gather(self) -> bool:
+        for number, data in tickets.collect(self._db) if self._out else ():
+            if out := self._out.pop(number, None):
+                # A source that was edited meanwhile has been checked by its old settings.
+                current = self._written.get(out.job.name) == out.ticket.source
+                try:
+                    self._ended.append((out.job, wire.decode(data, out.source) if current else None))
+                except msgspec.DecodeError as error:
+                    error.add_note("Do the workers run the same release of monitor as the planner?")
+                    self._ended.append((out.job, error))
+        return bool(self._ended)
+
+    def _call(self, calls: Iterable[tuple[int, str]], only_if_empty: bool = False) -> None:
+        """What the broker does not take stays open, for the next survey to find."""
+        queues = defaultdict[str, list[int]](list)
+        for number, queue in calls:
+            queues[queue].append(number)
+        if not queues or (self._broker_fault and not only_if_empty):
+            return
+        try:
+            with self._app.producer_or_acquire() as producer:
+                for queue, numbers in queues.items():
+                    if not (
+                        only_if_empty
+                        and producer.channel.queue_declare(queue, durable=True, auto_delete=False).message_count
+                    ):
+                        for batch in chunked(numbers, BATCH[queue]):
+                            self._app.send_task(TASK, [batch], queue=queue, producer=producer, ignore_result=True)
+            self._broker_fault = None
+        except Exception as error:  # each transport has errors of its own
+            self._broker_fault = f"cannot use the broker: {one_line(scrub(str(error), self._secrets))}"
+
+    def _survey(self) -> None:
+        db = self._db
+        found = tickets.survey(db)
+        leases.sweep(db)
+        # The reply that carried their answers was lost, or a crash of the server undid them.
+        tickets.issue(db, [out.ticket for number, out in self._out.items() if number not in found])
+        opened = {number: queue for number, queue in found.items() if queue and number in self._out}
+        # Calls are repeated only into an empty queue, which has lost them. So a slow one does not grow.
+        self._call(((number, opened[number]) for number in sorted(opened.keys() & self._open_before)), True)
+        self._open_before = set(opened)
+
+        served = leases.served(db)
+        for queue in BATCH:
+            if queue in served and not self._broker_fault:
+                self._unserved.pop(queue, None)
+                if self._given_up.pop(queue, None):
+                    log.info("The %s queue is served again.", queue)
+            elif waiting := [number for number in opened if opened[number] == queue]:
+                self._lacks_workers(queue, waiting)
+
+    def _lacks_workers(self, queue: str, waiting: list[int]) -> None:
+        cause = self._broker_fault or f"no worker serves the {queue} queue; start `monitor worker --queue {queue}`"
+        if queue not in self._unserved:
+            self._unserved[queue] = time.monotonic()
+            log.warning("Checks are waiting: %s", cause)
+        elif time.monotonic() - self._unserved[queue] > PATIENCE:
+            self._given_up[queue] = cause
+            tickets.withdraw(self._db, waiting)
+            self._ended += [(self._out.pop(number).job, None) for number in waiting]

@@ -1,0 +1,164 @@
+"""A worker: Celery brings ticket numbers, and the crew that one machine uses runs the very same checks."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import msgspec
+from celery import Celery
+
+from monitor.cluster import wire
+from monitor.cluster.broker import BROWSER, TASK
+from monitor.cluster.sharing import Hosts, Patient
+from monitor.config import Config, resolve
+from monitor.fetch import Fetcher
+from monitor.fetch.steps import Steps
+from monitor.model import Document, MonitorError, Request, Source, SourceError
+from monitor.read.walls import Shell
+from monitor.run.check import Check, contained
+from monitor.run.commit import Result
+from monitor.run.crew import Crew
+from monitor.run.details import Details
+from monitor.run.hands import steps_of
+from monitor.store import errands, sources
+from monitor.store.database import Database, StoreError, explained
+from monitor.store.postgres import leases, tickets
+from monitor.store.postgres.tickets import Ticket
+from monitor.text import one_line, scrub
+
+log = logging.getLogger(__name__)
+
+RENEW = leases.LEASE / 5
+DEATHS = 3  # a check that this many workers have died with may be what kills them, so it fails untried
+GRACE = 2.0  # seconds for requests that were cut off to give their hosts back
+
+
+class _NeedsBrowser(StoreError):
+    """Like a store's failure, it is no fault of the source, and passes through a check."""
+
+
+class _Browserless(Fetcher):
+    def get(self, request: Request, source: Source, **options: Any) -> Steps[Document]:
+        if options.get("render"):
+            raise _NeedsBrowser
+        return super().get(request, source, **options)
+
+
+class Worker:
+    def __init__(self, app: Celery, db: Database, config: Config, queues: Collection[str], places: int) -> None:
+        self._db, self._config, self._queues, self._places = db, config, queues, places
+        self._name = f"{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}"
+        self._app = app
+        self._store = Patient(db)
+        self._hosts = Hosts(self._store, self._name)
+        self._fetcher = (Fetcher if BROWSER in queues else _Browserless)(
+            config.folder, self._store.load, self._store.save
+        )
+        self._crew = Crew()
+        self._under_way = set[int]()
+        self._room = threading.Condition()
+        self._stopping = False
+
+    def run(self, stop: threading.Event) -> None:
+        tickets.prepare(self._db)
+        leases.renew(self._db, self._name, self._queues)
+        consumer = threading.Thread(target=self._consume, name="celery", daemon=True)
+        consumer.start()
+        log.info("Worker %s serves: %s.", self._name, ", ".join(self._queues))
+        try:
+            while not stop.wait(RENEW):
+                if not consumer.is_alive():
+                    raise MonitorError("the worker has lost the broker for good; start it again")
+                with suppress(StoreError), explained(self._db):
+                    leases.renew(self._db, self._name, self._queues)
+        finally:
+            self._leave()
+
+    def _consume(self) -> None:
+        logging.getLogger("celery.worker").addHandler(_Complaints(self._config.secrets))
+
+        @self._app.task(name=TASK, shared=False)
+        def work(numbers: list[int]) -> None:
+            self._accept(numbers)
+
+        quiet = dict.fromkeys(("without_heartbeat", "without_mingle", "without_gossip"), True)
+        self._app.WorkController(
+            hostname=self._name, pool="solo", concurrency=1, queues=list(self._queues), **quiet
+        ).start()
+
+    def _leave(self) -> None:
+        """What is under way is dropped, and handed back for another worker to do."""
+        self._stopping = True
+        self._crew.close()
+        self._fetcher.close()
+        self._hosts.await_free(GRACE)
+        with suppress(StoreError), explained(self._db):
+            tickets.hand_back(self._db, self._name)
+            leases.resign(self._db, self._name)
+
+    def _accept(self, numbers: list[int]) -> None:
+        """The task. While it waits for room, later tasks go to other workers."""
+        with self._room:
+            self._room.wait_for(lambda: len(self._under_way) < self._places and not self._stopping)
+            fresh = set(numbers) - self._under_way
+        for ticket in self._store.ask(tickets.claim, fresh, self._name, self._queues):
+            self._under_way.add(ticket.id)
+            self._crew.submit(ticket.host, self._hosts.leased(self._work(ticket)), partial(self._done, ticket))
+
+    def _work(self, ticket: Ticket) -> Steps[Result | None]:
+        with contained():
+            if ticket.deaths >= DEATHS:
+                raise SourceError(f"{DEATHS} workers died while they had this check; they may be short of memory")
+            source = resolve(msgspec.json.decode(ticket.source), self._config.path.parent)
+        result = yield from steps_of(ticket.task, ticket.subject, source, self._fetcher, self._store)
+        # A machine without Chromium takes a JavaScript shell for a failure, where one with it would draw the page.
+        shell = isinstance(result, Check) and isinstance(result.error, Shell)
+        undecided = source.kind == "auto" and source.browser is None and BROWSER not in self._queues
+        if shell and undecided and BROWSER in self._store.ask(leases.served):
+            raise _NeedsBrowser
+        return result
+
+    def _done(self, ticket: Ticket, result: Result | Exception | None) -> None:
+        try:
+            if self._stopping:
+                return
+            if isinstance(result, _NeedsBrowser):
+                self._store.ask(tickets.pass_on, ticket.id, BROWSER)
+            else:
+                self._store.ask(tickets.answer, ticket.id, self._answer(ticket, result))
+        finally:
+            with self._room:
+                self._under_way.discard(ticket.id)
+                self._room.notify()
+
+    def _answer(self, ticket: Ticket, result: Result | Exception | None) -> bytes:
+        """Whatever went wrong here is that source's failure, which `monitor status` then shows."""
+        try:
+            with contained():
+                if isinstance(result, Exception):
+                    raise result
+                return wire.encode(result)
+        except SourceError as error:
+            fault, nobody = SourceError(f"on {socket.gethostname()}: {error}", passing=True), Source(url="")
+        if ticket.task == "check":
+            was = self._store.ask(sources.standing, ticket.subject)
+            return wire.encode(Check(source=nobody, was=was, time=time.time(), error=fault))
+        errand = self._store.ask(errands.get, ticket.subject)
+        return wire.encode(Details(nobody, errand, fault, time.time()) if errand else None)
+
+
+class _Complaints(logging.Handler):
+    """Celery's own errors, such as a broker that is down, as one line each."""
+
+    def __init__(self, secrets: Collection[str]) -> None:
+        super().__init__(logging.ERROR)
+        self._secrets = secrets
+
+    def emit(self, record: logging.LogRecord) -> None:
+        log.error("%s", one_line(scrub(record.getMessage(), self._secrets)))

@@ -1,0 +1,31 @@
+"""The search index that a database has."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from peewee import Database, SqliteDatabase
+
+from monitor.query.tree import Node
+from monitor.store import fts
+
+
+class Index(Protocol):
+    """As store/fts.py explains them."""
+
+    def create(self, db: Database) -> None: ...
+
+    def replace(self, db: Database, posting_id: int, old: str, new: str) -> None: ...
+
+    def expression(self, db: Database, node: Node) -> str: ...
+
+    def matching(
+        self, db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int
+    ) -> list[int]: ...
+
+
+def of(db: Database) -> Index:
+    if isinstance(db, SqliteDatabase):
+        return fts
+    from monitor.store.postgres import fts as twin
+
+    return twin

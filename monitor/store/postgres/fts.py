@@ -1,0 +1,74 @@
+"""The search index in PostgreSQL: the twin of store/fts.py, with the same terms in a GIN index.
+
+The terms go in as they are, past PostgreSQL's own parser, and with no positions, of which it keeps only the first
+16,383. So a phrase is found by its words, and then confirmed in the text of the terms.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from peewee import Database
+
+from monitor.query.tree import And, Node, Not, Or, Term
+from monitor.store.statements import rows, run
+
+LARGEST_VECTOR = 2**20 - 1  # bytes of distinct terms that a tsvector holds; a book has a tenth of it
+
+
+def create(db: Database) -> None:
+    run(db, "CREATE TABLE search (id BIGINT PRIMARY KEY, words TSVECTOR NOT NULL, terms TEXT NOT NULL)")
+    run(db, "CREATE INDEX search_words ON search USING gin (words)")
+
+
+def replace(db: Database, posting_id: int, old: str, new: str) -> None:
+    if old and not new:
+        run(db, "DELETE FROM search WHERE id = ?", posting_id)
+    elif old != new:
+        sql = """INSERT INTO search VALUES (?, array_to_tsvector(string_to_array(?, ' ')), ?)
+            ON CONFLICT (id) DO UPDATE SET words = excluded.words, terms = excluded.terms"""
+        run(db, sql, posting_id, _distinct(new), f" {new} ")
+
+
+def _distinct(terms: str) -> str:
+    """From the end, where the facts and the title stand, so that an enormous text loses only words of its body."""
+    return " ".join(dict.fromkeys(reversed(terms.split()))).encode()[:LARGEST_VECTOR].decode(errors="ignore").strip()
+
+
+def expression(db: Database, node: Node) -> str:
+    """A `terms.lowered` query, as a condition on the table `search`."""
+    if (words := _tsquery(node)) is not None:
+        return f"search.words @@ {_quoted(words)}::tsquery"
+    match node:
+        case Term():
+            each = [Term((), (token,), False, node.typed) for token in node.tokens[:-1]]
+            last = Term((), node.tokens[-1:], node.prefix, node.typed)
+            phrase = f" {' '.join(node.tokens)}{'' if node.prefix else ' '}"
+            return f"({expression(db, And((*each, last)))} AND strpos(search.terms, {_quoted(phrase)}) > 0)"
+        case Not():
+            return f"NOT {expression(db, node.part)}"
+        case And():
+            return f"({' AND '.join([expression(db, part) for part in node.parts]) or 'TRUE'})"
+        case Or():
+            return f"({' OR '.join([expression(db, part) for part in node.parts]) or 'FALSE'})"
+    raise TypeError(f"not lowered: {node}")
+
+
+def matching(db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int) -> list[int]:
+    """Ids, highest first. Conditions name the posting `p`, and its id `{id}`."""
+    also = "".join(f" AND {condition}" for condition in conditions).format(id="search.id")
+    sql = f"SELECT p.id FROM search JOIN posting p ON p.id = search.id WHERE {wanted}{also} ORDER BY search.id DESC"
+    return [number for (number,) in rows(db, f"{sql} LIMIT {limit:d}", *params)]
+
+
+def _tsquery(node: Node) -> str | None:
+    """None unless the index can answer it alone, in one look."""
+    if isinstance(node, Term) and len(node.tokens) == 1:
+        return _quoted(node.tokens[0]) + ":*" * node.prefix
+    if isinstance(node, And | Or) and node.parts and None not in (parts := [_tsquery(part) for part in node.parts]):
+        return f"({(' & ' if isinstance(node, And) else ' | ').join(filter(None, parts))})"
+    return None
+
+
+def _quoted(text: str) -> str:
+    """As both SQL and tsquery quote. A term holds no backslash and no question mark."""
+    return "'" + text.replace("'", "''") + "'"
