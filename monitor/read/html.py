@@ -21,6 +21,7 @@ BLOCK_TAGS = frozenset(
 UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
 MAX_DEPTH = 2048  # libxml2's own limit, where it drops the rest of the page
 
+_HEAD_TAGS = frozenset({"title", "base", "meta", "link", "script", "style", "noscript", "template"})
 # Links with nothing for urljoin to resolve or strip. It is the main cost of reading a link.
 _PLAIN_PATH = r"(?:/[\w%~,+=@-][\w%~,+=@.-]*+)*+/?(?:\?[!-\"$-~]++)?"
 _PLAIN_LINK = re.compile(rf"(https?://[a-z0-9.:-]++)?{_PLAIN_PATH}")
@@ -37,13 +38,26 @@ def _parser() -> etree.HTMLParser:
     return etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True)
 
 
+def _tree(markup: str, parser: etree.HTMLParser) -> Element | None:
+    root: Element | None = etree.fromstring(markup.encode(errors="replace"), parser)
+    # <body> is optional, and libxml2 begins it only at a tag of HTML 4: <main> or <x-app> would stay in <head>.
+    if root is not None and (
+        shown := [element for element in root.iterfind("head/*") if element.tag not in _HEAD_TAGS]
+    ):
+        body = root.find("body")
+        body = etree.SubElement(root, "body") if body is None else body
+        shown[-1].tail, body.text = (shown[-1].tail or "") + (body.text or ""), None
+        body[:0] = shown
+    return root
+
+
 def parse_text(markup: str) -> Element | None:
-    return etree.fromstring(markup.encode(errors="replace"), _parser())
+    return _tree(markup, _parser())
 
 
 def parse(document: Document) -> Element:
     parser = _parser()
-    root: Element | None = etree.fromstring(decode(document).encode(errors="replace"), parser)
+    root = _tree(decode(document), parser)
     if root is None:
         raise SourceError("the page is blank", passing=True)
     if any("Excessive depth" in error.message for error in parser.error_log):

@@ -1,9 +1,11 @@
 from urllib.parse import urljoin
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.read.html import absolute, plain
+from monitor.model import Document
+from monitor.read.html import absolute, parse, plain, text_of
 
 BASE = "https://town.example/news/index.html?page=2"
 
@@ -23,3 +25,11 @@ def test_only_web_addresses_are_links():
 
 def test_text_has_a_line_per_block_and_no_scripts():
     assert plain("<p>One <b>two</b></p><script>x</script><li>three</li>") == "One two\nthree"
+
+
+@pytest.mark.parametrize(
+    "rest", ["<main><p>Two</p></main>three", "<x-app><div>Two</div></x-app><p>three", "Two<p>three"]
+)
+def test_a_page_need_not_say_where_its_body_begins(rest):
+    root = parse(Document(url=BASE, body=f"<!doctype html><title>Town</title><nav>One</nav>{rest}".encode()))
+    assert (root.findtext("head/title"), text_of(root.find("body"))) == ("Town", "One\nTwo\nthree")
