@@ -173,6 +173,7 @@ class EventRow(Model):
 
 
 EventRow.add_index(EventRow.index(EventRow.id, name="event_alerted").where(SQL("verdict = 'alerted'")))
+EventRow.add_index(EventRow.index(EventRow.type, EventRow.id, name="event_not_new").where(SQL("type <> 'new'")))
 
 
 class CheckRow(Model):
