@@ -18,7 +18,7 @@ from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, Or, Term, haystack
 from monitor.store import index, postings, roster, terms
 from monitor.store.statements import rows
-from monitor.text import iso
+from monitor.text import iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
 FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
@@ -145,7 +145,7 @@ class _Search:
         tree = query.parse(filter.query).tree
         parts = [self._part(part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
         if filter.source is not None:
-            parts.append(terms.from_sources([roster.find(db, filter.source).id]))
+            parts.append(terms.from_sources([roster.find(db, printable(filter.source)).id]))
         if filter.tag is not None:
             tagged = (ids for tags, ids in self._tagged.items() if fold(filter.tag) in map(fold, tags))
             parts.append(self._from([number for ids in tagged for number in ids]))
