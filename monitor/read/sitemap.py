@@ -54,6 +54,7 @@ def read_sitemap(document: Document, source: Source, context: Context) -> Readin
 
     if root.name == "sitemapindex":
         children = {url: updated for url, updated in map(located, entries) if url}
+        notes += (f"An index of {len(children):,} sitemaps.",)
         return Reading(kind="sitemap", children=tuple(children.items()), partial=not whole, notes=notes)
     marks = tuple(map(digest, entries))
     postings = []

@@ -26,6 +26,8 @@ from monitor.store.sources import Standing
 
 log = logging.getLogger(__name__)
 
+DETOUR_FAILURES = 2  # of the feed or board read in a page's place, before the page is asked where its postings went
+
 
 @dataclass(kw_only=True)
 class Check:
@@ -48,6 +50,7 @@ class Check:
     version: tuple[Block, ...] | None = None  # of a page, if it is to be kept
     diff: str | None = None
     changed_text: str = ""
+    unsettled: bool = False  # a page's edit awaits a second look
 
     @property
     def eventful(self) -> bool:
@@ -85,6 +88,8 @@ def check(source: Source, source_id: int, fetcher: Fetcher, lookups: Lookups) ->
 def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     was = found.was
     memory, footing = memories.for_settings(memories.recall(was.memory), found.source)
+    if memory.way.via and was.failures >= DETOUR_FAILURES:
+        memory = replace(memory, way=replace(memory.way, decided=0.0))
     visit = Visit(
         source=found.source,
         fetcher=fetcher,
@@ -139,6 +144,7 @@ def _compare_page(found: Check, harvest: Harvest, lookups: Lookups) -> Memory:
         found.version = None if blocks == before else blocks
         return harvest.memory
     verdict = compare_page(before, blocks, harvest.memory.page, found.time)
+    found.unsettled = verdict.unsettled
     if verdict.diff:
         found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
     return replace(harvest.memory, page=verdict.memory, leaves={} if verdict.unsettled else harvest.memory.leaves)

@@ -16,7 +16,7 @@ from monitor.run.check import Check, contained
 from monitor.run.details import Details
 from monitor.run.memory import Memory
 from monitor.run.record import record_changes, record_details
-from monitor.store import shared, sources, versions
+from monitor.store import frontier, shared, sources, versions
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
 from monitor.text import one_line, scrub
@@ -98,6 +98,8 @@ class Writer:
     def _findings(self, tell: Announcer, found: Check, memory: Memory) -> None:
         if found.changes:
             memory = replace(memory, ledger=record_changes(tell, found.changes))
+        if found.filing:
+            frontier.file(self._db, found.was.id, found.filing)
         if found.version is not None:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
@@ -119,7 +121,9 @@ class Writer:
         values = {"kind": kind, "note": found.note, "last_good": found.time, "good_checks": was.good_checks + 1}
         if found.title:
             values["title"] = found.title
-        return values | {"due": planned.due, "rate": planned.rate, "plan": planned.state, "quiet": quiet}
+        soon = found.unsettled and not found.source.every
+        due = min(planned.due, found.time + found.source.min_interval) if soon else planned.due
+        return values | {"due": due, "rate": planned.rate, "plan": planned.state, "quiet": quiet}
 
 
 def _failed(result: Result, error: SourceError) -> Result:

@@ -8,6 +8,7 @@ from monitor.fetch.steps import Steps
 from monitor.model import Posting, Request, Source, SourceError
 from monitor.read.kinds import read_own_page
 from monitor.run.check import contained
+from monitor.run.visit import may_turn_to_browser
 from monitor.store import errands
 from monitor.store.errands import Errand
 from monitor.store.lookups import Lookups
@@ -28,11 +29,20 @@ def wanted(source: Source, row: Posting) -> str | None:
 
 
 def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
+    from monitor.read.walls import Shell
+
+    def read(render: bool) -> Steps[Posting]:
+        document = yield from fetcher.get(Request(url), source, robots=source.robots is not False, render=render)
+        return read_own_page(document, source, time.time())
+
     try:
         with contained():
-            robots, render = source.robots is not False, bool(source.browser)
-            document = yield from fetcher.get(Request(url), source, robots=robots, render=render)
-            return read_own_page(document, source, time.time())
+            try:
+                return (yield from read(render=bool(source.browser)))
+            except Shell:
+                if not may_turn_to_browser(source):
+                    raise
+                return (yield from read(render=True))
     except SourceError as error:
         return error
 

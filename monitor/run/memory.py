@@ -67,7 +67,7 @@ def for_settings(memory: Memory | None, source: Source) -> tuple[Memory, Footing
     """The memory less what the user's edits have made void, and how far the last reading can still be trusted."""
     address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form)))
     what = (source.kind, source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
-    selection = digest(msgspec.msgpack.encode((what, source.depth, source.browser or None)))
+    selection = digest(msgspec.msgpack.encode((what, source.paging, source.depth, source.browser or None)))
     if memory is None:
         return Memory(address=address, selection=selection), "baseline"
     if (address, selection) == (memory.address, memory.selection):

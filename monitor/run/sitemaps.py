@@ -97,7 +97,6 @@ class _Files:
 
     def _take(self, key: int, child: Child, reading: Reading, seen: set[int]) -> tuple[Child, bool]:
         if reading.children or (child.is_index and not reading.marks):
-            self.notes.append(f"An index of {len(reading.children):,} sitemaps.")
             # An index that is empty for a moment, while it is rebuilt, must not make us forget its children.
             return self.children.listed(key, child, reading.children, bool(reading.children)), True
         marks = set(reading.marks)

@@ -90,8 +90,6 @@ class Visit:
             return replace(known, etag=leaf.etag or known.etag, modified=leaf.modified or known.modified), None
         if known and leaf.body == known.body:
             return replace(known, etag=leaf.etag, modified=leaf.modified), None
-        if document.status == 304:
-            raise SourceError("the server said 304 Not Modified to a plain request", status=304, passing=True)
         return leaf, document
 
     def fetch(self, request: Request, leaf: Leaf | None = None) -> Steps[Document]:
@@ -153,8 +151,7 @@ class Visit:
         try:
             reading = self._recognise(document)
         except Shell:
-            wanted = self.source.kind == "auto" and self.source.browser is None and not document.rendered
-            if not (wanted and browser_available()):
+            if document.rendered or not may_turn_to_browser(self.source):
                 raise
             self.way = replace(self.way, render=True)
             document = yield from self.fetch(request)
@@ -193,6 +190,11 @@ class Visit:
             if _carries(feed, listed) and _carries(listed, feed):
                 return Request(url), document, feed
         return None
+
+
+def may_turn_to_browser(source: Source) -> bool:
+    """For a page that turns out to be a JavaScript shell."""
+    return source.kind == "auto" and source.browser is None and browser_available()
 
 
 def _carries(one: Reading, other: Reading) -> bool:

@@ -186,3 +186,12 @@ def test_a_channels_match_sees_a_pages_changed_text_and_a_postings_later_edit(ap
         site["/f"] = feed(*items, A)
         app.run()
         assert len(site.asked("/hook")) == sent
+
+
+def test_a_page_whose_feed_has_gone_is_read_as_a_list_again(app, site):
+    app.watch(site.url + "/p")
+    head = '<link rel="alternate" type="application/rss+xml" href="/rss">'
+    site["/p"], site["/rss"] = listing(*FIVE, head=head), feed(*FIVE)
+    app.run()
+    site["/p"], site["/rss"] = listing(F, *FIVE, head=head), Reply("", 404)
+    assert [alert["title"] for _ in range(4) for alert in app.run()] == [F.title]
