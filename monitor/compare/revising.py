@@ -30,6 +30,8 @@ def _diff(old: list[str], new: list[str]) -> str | None:
 
 def from_row(known: Known, row: Posting, keys: Keys) -> tuple[Known, str | None]:
     """The posting as its row now shows it, and the diff if that is an edit."""
+    if known.pruned:
+        known = replace(known, row=replace(known.row, text=row.text), pruned=False)
     merged = _filled(replace(row, published=known.row.published or row.published), known.row)
     if keys.content == known.keys.content:
         return replace(known, row=replace(merged, title=known.row.title, text=known.row.text), keys=keys), None
@@ -39,7 +41,6 @@ def from_row(known: Known, row: Posting, keys: Keys) -> tuple[Known, str | None]
         keys=keys,
         former=known.keys.content,
         body=None if row.full else known.body,
-        pruned=False,
     )
     return after, _diff(content_lines(known.row), content_lines(row))
 
