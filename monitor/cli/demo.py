@@ -53,7 +53,9 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
     with serving(config, db, "127.0.0.1", port) as address:
         say(f"The page is at {address}")
         say(f"The town goes on publishing. To try adding a source, paste {url}/museum\nCtrl-C stops the demo.")
-        run_loop(db, config, RunLock(config), None, stop)
+        run_loop(
+            db, config, RunLock(config), lambda event: print_alert(event) if event.time > town.began else None, stop
+        )
 
 
 def _watch(ctx: click.Context, path: Path) -> None:

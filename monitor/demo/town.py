@@ -46,7 +46,8 @@ def _working_hours(began: float, how_many: int, chance: random.Random) -> list[f
 
 def _page(title: str, main: str) -> str:
     links = "".join(f'<li><a href="/{site}">{name}</a></li>' for site, name in _TITLES.items() if site != "courier")
-    return f"<!doctype html><title>{title}</title><nav><ul>{links}</ul></nav><main><h1>{title}</h1>{main}</main>"
+    body = f"<nav><ul>{links}</ul></nav><main><h1>{title}</h1>{main}</main>"
+    return f"<!doctype html><html><head><title>{title}</title></head><body>{body}</body></html>"
 
 
 def _paragraphs(text: str) -> str:

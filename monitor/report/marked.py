@@ -1,7 +1,8 @@
 """Edits as runs of kept, removed and added words, for a page to mark."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import cycle
 
 from monitor.blocks import watched
 from monitor.compare.diff import Span, gaps, spans
@@ -15,8 +16,8 @@ _MARK = re.compile(rf"\[-{_INSIDE}-\]|\{{\+{_INSIDE}\+\}}", re.S)
 
 def from_diff(diff: str) -> list[Span]:
     """Of the `[-removed-]{+added+}` text that an event keeps."""
-    kinds = ("same", "removed", "added")
-    return [(kinds[place % 3], text) for place, text in enumerate(_MARK.split(diff)) if text]
+    pieces: Iterable[Span] = zip(cycle(("same", "removed", "added")), _MARK.split(diff))
+    return [piece for piece in pieces if piece[1]]
 
 
 def page_lines(old: Sequence[Block] | None, new: Sequence[Block]) -> list[list[Span]]:

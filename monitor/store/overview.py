@@ -97,8 +97,8 @@ def events_at(db: Database, source_id: int, time: float) -> list[Event]:
     return _events(db, "source_id = ? AND time = ?", source_id, iso(time))
 
 
-def _owned(db: Database, condition: str, limit: int) -> list[tuple[int, Event]]:
-    owners = dict(rows(db, f"SELECT id, source_id FROM event WHERE {condition} ORDER BY id DESC LIMIT ?", limit))
+def _owned(db: Database, condition: str, *params: Any) -> list[tuple[int, Event]]:
+    owners = dict(rows(db, f"SELECT id, source_id FROM event e WHERE {condition} ORDER BY id DESC LIMIT ?", *params))
     return [(owners[event.id], event) for event in reversed(events.by_id(db, owners))]
 
 
@@ -107,9 +107,11 @@ def page_edits(db: Database, limit: int) -> list[tuple[int, Event]]:
     return _owned(db, "posting_id IS NULL AND type = 'changed'", limit)
 
 
-def alerts(db: Database, limit: int, before: int | None) -> list[tuple[int, Event]]:
-    """The events that alerted, newest first, each after its source's id."""
-    return _owned(db, "verdict = 'alerted'" + ("" if before is None else f" AND id < {before:d}"), limit)
+def alerts(db: Database, limit: int, before: int | None, channel: str) -> list[tuple[int, Event]]:
+    """The events that alerted, less the copies that a channel was spared. Newest first, each after its source's id."""
+    spared = "SELECT 1 FROM delivery d WHERE d.event_id = e.id AND d.channel = ? AND d.state = 'copy'"
+    older = "" if before is None else f" AND id < {before:d}"
+    return _owned(db, f"verdict = 'alerted'{older} AND NOT EXISTS ({spared})", channel, limit)
 
 
 def alerted(db: Database, posting_ids: Collection[int]) -> set[int]:
@@ -140,8 +142,7 @@ def events_from(db: Database, limit: int, after: int | None, source_id: int | No
     if source_id is not None:
         tests["source_id = ?"] = source_id
     if type:
-        # A health event has no posting, and saying so lets an index find the few that there are.
-        tests["type = ?" if type in ("new", "changed", "closed") else "posting_id IS NULL AND type = ?"] = type
+        tests["type = ?" if type == "new" else "type <> 'new' AND type = ?"] = type  # a partial index's own condition
     order = "id DESC" if after is None else "id"
     return _events(db, f"{' AND '.join(tests)} ORDER BY {order} LIMIT ?", *tests.values(), limit)
 

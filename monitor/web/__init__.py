@@ -32,10 +32,14 @@ def create_app(served: Backend) -> Flask:
     for part in (guard, signin, wording, today, postings, sources, adding, editing, channels, api):
         app.register_blueprint(part.routes)
     app.register_error_handler(Exception, _trouble)
-    app.teardown_request(lambda _: served.db.close())
+    app.teardown_request(_close_connection)
     for name in app.jinja_env.list_templates():  # or each page would be slow the first time
         app.jinja_env.get_template(name)
     return app
+
+
+def _close_connection(error: BaseException | None) -> None:
+    backend().db.close()
 
 
 def _trouble(error: Exception) -> ResponseReturnValue:

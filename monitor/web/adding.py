@@ -18,7 +18,7 @@ from monitor.web.wording import counted, note
 
 routes = Blueprint("adding", __name__, url_prefix="/add")
 
-SHOWN = 100  # postings or paragraphs in a preview
+FIRST, MOST = 6, 500  # postings or paragraphs in a preview: in sight, and once it is unfolded
 _FIELDS = ("url", "name", "kind", "match", "items", "tags")
 
 
@@ -68,7 +68,7 @@ def preview() -> ResponseReturnValue:
     verdicts = [trial.foresee(source, row) for row in reading.postings]
     rows = [(row, *verdict) for row, verdict in zip(shown.postings, verdicts, strict=True)]
     rows.sort(key=lambda row: (True, None, False).index(row[1]))
-    return _page(form, reading=shown, rows=rows, shown=SHOWN, name=source.name, matching=bool(source.match))
+    return _page(form, reading=shown, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match))
 
 
 @routes.post("/save")

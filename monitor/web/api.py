@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
+from typing import get_args
 
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
@@ -12,7 +13,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from monitor import export
-from monitor.cli.history import TYPES
+from monitor.model import Change
+from monitor.notify.wording import HEALTH
 from monitor.public import alert_json
 from monitor.report.health import source_json
 from monitor.store import overview, roster, search
@@ -22,6 +24,7 @@ from monitor.web.wording import here
 
 routes = Blueprint("api", __name__)
 
+TYPES = (*get_args(Change), *sorted(HEALTH))
 USUAL, MOST = 100, 500  # items in one reply
 FEED_ENTRIES = 200  # a reader that looks once a day must not miss any of a busy day's
 
@@ -73,7 +76,7 @@ def healthz() -> ResponseReturnValue:
 
 
 class _Figures(Collector):
-    """From the store, so they are right whichever process runs the loop. No label names a source: there may be 10,000."""
+    """From the store, whichever process runs the loop. No label names a source: there may be 10,000."""
 
     def collect(self) -> Iterator[Metric]:
         db, pulse = backend().db, backend().pulse()

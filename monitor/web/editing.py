@@ -6,9 +6,8 @@ from typing import get_args
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from monitor.cli.sources import with_scheme
 from monitor.config import document, edit, literal
-from monitor.config.environment import unescape
+from monitor.config.environment import VARIABLE, unescape
 from monitor.config.sources import merged
 from monitor.config.values import Table
 from monitor.model import Change, Kind, MonitorError, Source, UsageError
@@ -20,13 +19,14 @@ routes = Blueprint("editing", __name__, url_prefix="/sources/<id:source_id>")
 
 _FIELDS = ("name", "url", "match", "tags", "on", "kind", "every", "items", "select")
 _LISTS = ("tags", "on")
+_CLEARED: Table = {"match": "", "tags": [], "kind": "auto"}
 
 
 def typed(name: str, text: str) -> str | list[str]:
     """A field of a form, as the config has it."""
     if name in _LISTS:
         return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
-    return with_scheme(text) if name == "url" else text
+    return f"https://{text}" if name == "url" and "://" not in text else text
 
 
 def _watched(source_id: int) -> tuple[SourceRow, Source]:
@@ -47,12 +47,18 @@ def _written(source: Source) -> Table:
 def _fields(source: Source) -> dict[str, str]:
     """The fields that may be shown and changed. Another address would be sent this one's credentials."""
     table = _written(source) | {"name": literal(source.name), "on": sorted(source.on or (), reverse=True)}
-    values = {name: table.get(name, "") for name in _FIELDS}
+    # A variable would stop being one if its field were edited here.
+    values = {name: value for name in _FIELDS if not VARIABLE.search(str(value := table.get(name, "")))}
     fields = {name: unescape(", ".join(map(str, v)) if isinstance(v, list) else str(v)) for name, v in values.items()}
     fields = {name: " ".join(text.splitlines()).strip() for name, text in fields.items()}
-    if source.secrets or source.login or source.cookies or source.headers or fields["url"] != source.shown_url:
-        del fields["url"]
+    if source.secrets or source.login or source.cookies or source.headers or fields.get("url") != source.shown_url:
+        fields.pop("url", None)
     return {name: text for name, text in fields.items() if backend().told(text) == text}
+
+
+def _value(name: str, text: str, defaults: Table) -> object:
+    """None takes the key away, which would only bring back a default that the user has cleared."""
+    return literal(typed(name, text)) if text else _CLEARED.get(name) if name in defaults else None
 
 
 def _page(row: SourceRow, form: dict[str, str], error: str | None = None) -> str:
@@ -72,15 +78,7 @@ def save(source_id: int) -> ResponseReturnValue:
         before = _fields(source)
         after = {name: request.form.get(name, text).strip() for name, text in before.items()}
         after["on"] = ", ".join(sorted(request.form.getlist("on"), reverse=True))
-        changes = {
-            name: literal(typed(name, text)) if text else None for name, text in after.items() if text != before[name]
-        }
-        # Taking the key away would only bring back the default that was cleared.
-        changes |= {
-            name: blank
-            for name, blank in (("match", ""), ("tags", []))
-            if name in changes and not changes[name] and name in config.defaults
-        }
+        changes = {name: _value(name, text, config.defaults) for name, text in after.items() if text != before[name]}
         try:
             if not after.get("name", source.name):
                 raise UsageError("a source needs a name")

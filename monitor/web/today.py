@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from monitor import export
 from monitor.model import UsageError
+from monitor.notify.routing import CONSOLE
 from monitor.store import overview, search
 from monitor.store.search import Filter
 from monitor.web.backend import backend, choice, number
@@ -96,5 +97,5 @@ def workbook() -> ResponseReturnValue:
 
 @routes.get("/alerts")
 def alerts() -> str:
-    found = overview.alerts(backend().db, PAGE + 1, number("before"))
+    found = overview.alerts(backend().db, PAGE + 1, number("before"), CONSOLE.key)
     return render_template("alerts.html", found=found[:PAGE], more=len(found) > PAGE)

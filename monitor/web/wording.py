@@ -109,7 +109,7 @@ def sentence(message: str) -> Markup:
     """One of our own messages, with its `keys` set as code."""
     first = message.partition(" ")[0]
     text = message[:1].upper() + message[1:] if first.isalpha() else message
-    return Markup(_CODE.sub(r"<code>\1</code>", escape(text)))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
 @routes.app_template_filter()

@@ -35,6 +35,14 @@ document.addEventListener("submit", async (event) => {
     $(".working", button?.parentElement)?.replaceChildren("Working…");
   }
 });
+
+// Enter presses a form's first button, which is Preview; in the last step of adding, it should save.
+$("[data-last-step]")?.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing && event.target.matches("input")) {
+    event.preventDefault();
+    $("button", event.currentTarget).click();
+  }
+});
 addEventListener("pageshow", () => $("[aria-busy]")?.removeAttribute("aria-busy"));
 
 for (const type of ["click", "auxclick"]) {

@@ -1,0 +1,183 @@
+"""The main journeys, in a real browser, against the real commands."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+import requests
+
+from monitor import config
+from monitor.fetch.browser import chromium_path
+from monitor.run.lock import RunLock
+from tests.fetch.rig import needs_browser
+from tests.web.postings import JOBS, STORIES, careers, feed, publish
+
+PATIENCE = 60  # seconds, for a loaded machine
+
+
+@contextmanager
+def running(app, *command):
+    with app.spawn(*command, "--port", 0, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        try:
+            yield next(found[0] for line in process.stderr if (found := re.search(r"(?<=page is at )\S+(?=/)", line)))
+        finally:
+            process.send_signal(signal.SIGTERM)
+            try:
+                log = process.communicate(timeout=PATIENCE)[1]
+            finally:
+                process.kill()
+        assert process.returncode == 0 or os.name == "nt", log
+        assert "Traceback" not in log
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=[offline, "--no-proxy-server"])
+
+
+@pytest.fixture
+def expect():
+    return pytest.importorskip("playwright.sync_api").expect
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, or on anything that the content security policy blocked."""
+    with browser.new_context() as context:
+        opened, faults = context.new_page(), []
+        opened.set_default_timeout(PATIENCE * 1000)
+        opened.on("pageerror", lambda error: faults.append(error))
+        opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        yield opened
+    assert faults == []
+
+
+@needs_browser
+def test_from_an_empty_install_to_a_first_alert_without_a_terminal(app, site, page, expect):
+    site["/careers"], site["/hook"] = careers(), "thanks"
+    with running(app, "serve") as url:
+        page.goto(url)
+        page.get_by_label("Address").fill(site.url + "/careers")
+        page.get_by_label("Alert only on").fill("python -senior")
+        page.keyboard.press("Enter")
+        expect(page.locator("#found")).to_contain_text("5 postings, 1 matching")
+        for button, title in {"Use this list": STORIES[0], "Choose again": JOBS[0]}.items():
+            page.get_by_role("button", name=button).first.click()
+            expect(page.locator("#found")).to_contain_text(title)
+        page.get_by_label("Name").fill("Ferries")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Ferries")
+
+        page.get_by_role("link", name="Channels").click()
+        page.get_by_label("Address").fill(site.url + "/hook")
+        page.get_by_role("button", name="Test and add").click()
+        page.get_by_role("button", name="Send a test").click()
+        expect(page.locator(".note")).to_contain_text("Sent a test")
+
+        site["/careers"] = careers((*JOBS, "Python tester"))
+        page.get_by_role("link", name="Sources").click()
+        page.get_by_role("link", name="Ferries").click()
+        page.get_by_role("button", name="Check now").click()
+        expect(page.get_by_role("link", name="Python tester")).to_be_visible()
+        page.get_by_role("link", name="Today").click()
+        expect(page.locator(".posting")).to_contain_text("Port Ellery")
+        page.get_by_role("link", name="Details").click()
+        expect(page.locator(".story")).to_contain_text("New: alerted")
+
+        page.get_by_role("link", name="Ferries").click()
+        page.get_by_role("link", name="Edit").click()
+        page.get_by_label("Check every").fill("2h")
+        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Pause").click()
+        expect(page.get_by_role("button", name="Resume")).to_be_visible()
+        assert 'every = "2h"' in app.config.read_text("utf-8")
+        page.get_by_role("link", name="Remove").click()
+        page.get_by_role("button", name="Remove it").click()
+        expect(page.locator("main")).to_contain_text("Nothing is being watched")
+
+
+@needs_browser
+def test_signing_in_searching_and_marking_need_only_the_keyboard(web, app, site, page, expect):
+    app.settings["password"] = "open sesame"
+    publish(app, site, "Python developer", "Python tester", "Deckhand")
+    page.goto(web.start().url)
+    page.get_by_label("Password").press_sequentially("open sesame\n")
+    page.wait_for_url(web.url + "/")
+    page.keyboard.type("/python\n")
+    page.wait_for_url("**/?q=python*")
+    page.keyboard.type("jjsm")
+    expect(page.locator('.posting:has-text("developer") [aria-pressed="true"]')).to_have_count(2)
+    page.keyboard.type("kd")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Python tester")
+    expect(page.get_by_role("button", name="Read")).to_have_attribute("aria-pressed", "true")
+    for view, titles in {"starred": ["Python developer"], "unread": ["Deckhand"]}.items():
+        page.goto(f"{web.url}/?view={view}")
+        expect(page.locator(".posting h3")).to_have_text(titles)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as Excel").click()
+    assert download.value.suggested_filename == "postings.xlsx"
+
+
+@needs_browser
+def test_an_open_page_offers_newer_postings_and_its_menus_apply_at_once(web, app, site, page, expect):
+    publish(app, site, "Alpha")
+    page.clock.install()
+    page.goto(web.start().url)
+    site["/feed"] = feed("Alpha", "Bravo")
+    app.run()
+    page.clock.fast_forward(20_000)
+    page.get_by_role("link", name="Show newer postings").click()
+    expect(page.locator(".posting h3")).to_have_text(["Bravo", "Alpha"])
+    page.wait_for_load_state()
+    page.get_by_label("Open or closed").select_option("closed")
+    expect(page.locator("main")).to_contain_text("No posting matches")
+
+
+@needs_browser
+def test_long_names_and_titles_never_make_a_phone_scroll_sideways(web, app, site, page):
+    publish(app, site, "W" * 200, "招聘" * 80, name="n" * 64, tags=["t" * 60], match="w* OR " + "x" * 80)
+    app.sql("UPDATE source SET last_error = ?", "e" * 300)
+    page.set_viewport_size({"width": 320, "height": 640})
+    web.start()
+    for path in ("/", "/alerts", "/postings/2", "/sources", "/sources/1", "/sources/1/edit", "/channels", "/add"):
+        page.goto(web.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
+
+
+def eventually(url, holds):
+    deadline = time.monotonic() + PATIENCE
+    with requests.Session() as session:
+        session.trust_env = False
+        while not holds(found := session.get(url).json()):
+            assert time.monotonic() < deadline, found
+            time.sleep(0.1)
+    return found
+
+
+def test_beside_another_run_only_the_page_is_served(app, site):
+    publish(app, site)
+    app.sql("UPDATE source SET due = 0")
+    lock, asked = RunLock(config.load(app.config)), len(site.log)
+    assert lock.acquire()
+    with lock, running(app, "serve") as url:
+        eventually(url + "/api/sources", lambda found: found["sources"])
+        time.sleep(1)
+    assert len(site.log) == asked
+
+
+def test_the_demo_has_a_history_and_goes_on_checking(app):
+    with running(app, "demo", "--serve") as url:
+        happened = eventually(url + "/api/events?limit=500", bool)["events"]
+        assert {event["type"] for event in happened} >= {"new", "changed", "closed", "failing"}
+        assert len({event["time"][:10] for event in happened}) > 7
+        assert any(posting["duplicate_of"] for posting in eventually(url + "/api/postings", bool)["postings"])
+        eventually(url + "/healthz", lambda found: found["ok"])
