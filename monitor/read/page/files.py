@@ -87,6 +87,7 @@ def _flatten(value: Any, path: str, owner: str, ignored: frozenset[str]) -> Iter
     """Paths carry no index, or one new entry would change every line after it."""
     if path in ignored:
         return
+    check_lines(len(value) if isinstance(value, list) else 0)
     if isinstance(value, dict) and value:
         paths = {key: f"{path}.{key}" if path else key for key in sorted(value)}
         keys = [key for key in paths if paths[key] not in ignored]
