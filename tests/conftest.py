@@ -6,7 +6,9 @@ from datetime import timedelta
 import pytest
 from hypothesis import settings
 
+from tests import stores
 from tests.app import App
+from tests.servers import postgresql_server, postgresql_url, redis_server, redis_url  # noqa: F401
 from tests.sites import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -25,9 +27,18 @@ def other_site():
         yield served
 
 
+def pytest_generate_tests(metafunc):
+    if "app" in metafunc.fixturenames and stores.runs_on_both(metafunc.definition):
+        metafunc.parametrize("app", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def app(tmp_path):
-    return App(tmp_path)
+def app(request, tmp_path, monkeypatch):
+    app = App(tmp_path)
+    if getattr(request, "param", None) == "postgresql":
+        app.settings["database"] = request.getfixturevalue("postgresql_url")
+        stores.pack_results(monkeypatch)
+    return app
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from monitor.config import Config, literal_secrets, written_sources
+from monitor.config import Config, shareable_sources
 from monitor.model import MonitorError, UsageError
 from monitor.store.database import is_server
 
@@ -25,19 +25,7 @@ def vet(config: Config) -> None:
 
 def sources_for_workers(config: Config) -> dict[str, str]:
     """Each source as a ticket carries it, by name."""
-    written = {}
-    for name, table in written_sources(config).items():
-        refuse_typed_secrets(name, table)
-        written[name] = msgspec.json.encode(table).decode()
-    return written
-
-
-def refuse_typed_secrets(name: str, table: dict[str, object]) -> None:
-    if keys := literal_secrets(table):
-        raise UsageError(
-            f"source {name!r}: {keys[0]}: holds a secret, which would reach workers through the database; "
-            "write it as ${NAME}, and set NAME in the environment of the planner and of each worker"
-        )
+    return {name: msgspec.json.encode(table).decode() for name, table in shareable_sources(config).items()}
 
 
 def celery_app(config: Config) -> "Celery":

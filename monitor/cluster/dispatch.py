@@ -8,6 +8,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -19,7 +20,7 @@ from monitor.config import Config
 from monitor.model import Source
 from monitor.run.backlog import Job
 from monitor.run.hands import Outcome
-from monitor.store.database import Database, explained
+from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
 from monitor.text import one_line, scrub
@@ -48,7 +49,8 @@ class Dispatch:
         self._ended: list[Outcome] = []
         self._next_survey = 0.0
         self._open_before: set[int] = set()
-        self._unserved: dict[str, float] = {}  # since when, by queue
+        self._answered = False  # since the last survey
+        self._since: dict[str, float] = {}  # when a queue was first found unserved
         self._given_up: dict[str, str] = {}  # why, by queue
         self._broker_fault: str | None = None
         with explained(db):
@@ -87,10 +89,13 @@ class Dispatch:
         return ended
 
     def close(self) -> None:
+        with suppress(StoreError), explained(self._db):
+            tickets.withdraw(self._db, self._out)
         self._app.close()
 
     def _gather(self) -> bool:
         for number, data in tickets.collect(self._db) if self._out else ():
+            self._answered = True
             if out := self._out.pop(number, None):
                 # A source that was edited meanwhile has been checked by its old settings.
                 current = self._written.get(out.job.name) == out.ticket.source
@@ -101,21 +106,21 @@ class Dispatch:
                     self._ended.append((out.job, error))
         return bool(self._ended)
 
-    def _call(self, calls: Iterable[tuple[int, str]], only_if_empty: bool = False) -> None:
-        """What the broker does not take stays open, for the next survey to find."""
+    def _call(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
+        """What the broker does not take stays open, and the next survey tries `again`.
+
+        Calls are repeated only into an empty queue, which has lost them. So a slow one does not grow.
+        """
         queues = defaultdict[str, list[int]](list)
         for number, queue in calls:
             queues[queue].append(number)
-        if not queues or (self._broker_fault and not only_if_empty):
+        if not (again if self._broker_fault else queues):  # a broker that is down is tried only at each survey
             return
         try:
             with self._app.producer_or_acquire() as producer:
-                for queue, numbers in queues.items():
-                    if not (
-                        only_if_empty
-                        and producer.channel.queue_declare(queue, durable=True, auto_delete=False).message_count
-                    ):
-                        for batch in chunked(numbers, BATCH[queue]):
+                for queue in BATCH:
+                    if not (again and producer.channel.queue_declare(queue, durable=True, auto_delete=False)[1]):
+                        for batch in chunked(queues[queue], BATCH[queue]):
                             self._app.send_task(TASK, [batch], queue=queue, producer=producer, ignore_result=True)
             self._broker_fault = None
         except Exception as error:  # each transport has errors of its own
@@ -128,25 +133,31 @@ class Dispatch:
         # The reply that carried their answers was lost, or a crash of the server undid them.
         tickets.issue(db, [out.ticket for number, out in self._out.items() if number not in found])
         opened = {number: queue for number, queue in found.items() if queue and number in self._out}
-        # Calls are repeated only into an empty queue, which has lost them. So a slow one does not grow.
-        self._call(((number, opened[number]) for number in sorted(opened.keys() & self._open_before)), True)
+        overdue = sorted(opened.keys() & self._open_before)
+        self._call(((number, opened[number]) for number in overdue), again=True)
         self._open_before = set(opened)
 
-        served = leases.served(db)
+        served, idle = leases.served(db), bool(overdue) and not self._answered and len(opened) == len(found)
+        self._answered = False
         for queue in BATCH:
-            if queue in served and not self._broker_fault:
-                self._unserved.pop(queue, None)
-                if self._given_up.pop(queue, None):
-                    log.info("The %s queue is served again.", queue)
-            elif waiting := [number for number in opened if opened[number] == queue]:
-                self._lacks_workers(queue, waiting)
+            waiting = [number for number in opened if opened[number] == queue]
+            if self._broker_fault:
+                self._unserved(queue, waiting, self._broker_fault)
+            elif queue not in served:
+                self._unserved(queue, waiting, f"no worker serves them; start `monitor worker --queue {queue}`")
+            elif idle and waiting:
+                self._unserved(queue, waiting, "the workers take none; they must have the same broker as the planner")
+            else:
+                self._since.pop(queue, None)
+                self._given_up.pop(queue, None)
 
-    def _lacks_workers(self, queue: str, waiting: list[int]) -> None:
-        cause = self._broker_fault or f"no worker serves the {queue} queue; start `monitor worker --queue {queue}`"
-        if queue not in self._unserved:
-            self._unserved[queue] = time.monotonic()
+    def _unserved(self, queue: str, waiting: list[int], cause: str) -> None:
+        if not waiting:
+            return
+        if queue not in self._since:
+            self._since[queue] = time.monotonic()
             log.warning("Checks are waiting: %s", cause)
-        elif time.monotonic() - self._unserved[queue] > PATIENCE:
+        elif time.monotonic() - self._since[queue] > PATIENCE:
             self._given_up[queue] = cause
             tickets.withdraw(self._db, waiting)
             self._ended += [(self._out.pop(number).job, None) for number in waiting]

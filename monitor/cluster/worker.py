@@ -42,6 +42,9 @@ GRACE = 2.0  # seconds for requests that were cut off to give their hosts back
 class _NeedsBrowser(StoreError):
     """Like a store's failure, it is no fault of the source, and passes through a check."""
 
+    def __init__(self) -> None:
+        super().__init__("the page is drawn by its scripts; start `monitor worker --queue browser` to read it")
+
 
 class _Browserless(Fetcher):
     def get(self, request: Request, source: Source, **options: Any) -> Steps[Document]:
@@ -82,6 +85,7 @@ class Worker:
 
     def _consume(self) -> None:
         logging.getLogger("celery.worker").addHandler(_Complaints(self._config.secrets))
+        self._app.set_current()
 
         @self._app.task(name=TASK, shared=False)
         def work(numbers: list[int]) -> None:
@@ -119,8 +123,7 @@ class Worker:
         result = yield from steps_of(ticket.task, ticket.subject, source, self._fetcher, self._store)
         # A machine without Chromium takes a JavaScript shell for a failure, where one with it would draw the page.
         shell = isinstance(result, Check) and isinstance(result.error, Shell)
-        undecided = source.kind == "auto" and source.browser is None and BROWSER not in self._queues
-        if shell and undecided and BROWSER in self._store.ask(leases.served):
+        if shell and source.kind == "auto" and source.browser is None and BROWSER not in self._queues:
             raise _NeedsBrowser
         return result
 
@@ -128,7 +131,7 @@ class Worker:
         try:
             if self._stopping:
                 return
-            if isinstance(result, _NeedsBrowser):
+            if isinstance(result, _NeedsBrowser) and BROWSER in self._store.ask(leases.served):
                 self._store.ask(tickets.pass_on, ticket.id, BROWSER)
             else:
                 self._store.ask(tickets.answer, ticket.id, self._answer(ticket, result))
@@ -144,7 +147,7 @@ class Worker:
                 if isinstance(result, Exception):
                     raise result
                 return wire.encode(result)
-        except SourceError as error:
+        except MonitorError as error:
             fault, nobody = SourceError(f"on {socket.gethostname()}: {error}", passing=True), Source(url="")
         if ticket.task == "check":
             was = self._store.ask(sources.standing, ticket.subject)
@@ -154,10 +157,10 @@ class Worker:
 
 
 class _Complaints(logging.Handler):
-    """Celery's own errors, such as a broker that is down, as one line each."""
+    """Celery's own complaints, such as a broker that is down, as one line each."""
 
     def __init__(self, secrets: Collection[str]) -> None:
-        super().__init__(logging.ERROR)
+        super().__init__(logging.WARNING)
         self._secrets = secrets
 
     def emit(self, record: logging.LogRecord) -> None:

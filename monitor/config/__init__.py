@@ -2,7 +2,7 @@
 
 from monitor.config.environment import literal
 from monitor.config.keys import parse_duration
-from monitor.config.loading import load, locate, make_source, written_sources
+from monitor.config.loading import load, locate, make_source, shareable_sources, written_sources
 from monitor.config.secrets import literal_secrets
 from monitor.config.sources import resolve
 from monitor.config.values import Channel, Config, Export
@@ -18,5 +18,6 @@ __all__ = [
     "make_source",
     "parse_duration",
     "resolve",
+    "shareable_sources",
     "written_sources",
 ]

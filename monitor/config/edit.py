@@ -132,7 +132,8 @@ def _edit(path: Path, change: Callable[[str], str]) -> None:
             old = loading.read(path, missing_ok=True)
             with within(path):
                 new = change(document.decode(old)).encode(detect_encoding(old))
-            loading.from_bytes(new, path)
+            if (edited := loading.from_bytes(new, path)).broker:
+                loading.shareable_sources(edited)
             if new != old:
                 _replace(real, new)
     except Timeout:

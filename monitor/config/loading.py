@@ -185,3 +185,15 @@ def written_sources(config: Config) -> dict[str, Table]:
         name: msgspec.to_builtins(merged(config.defaults, table) | {"name": literal(name)})
         for name, table in zip(names_of(tables), tables, strict=True)
     }
+
+
+def shareable_sources(config: Config) -> dict[str, Table]:
+    """`written_sources`, for workers to read from the store, where no secret may go."""
+    written = written_sources(config)
+    for name, table in written.items():
+        for key in secrets.literal_secrets(table):
+            raise UsageError(
+                f"source {name!r}: {key}: holds a secret, which would reach workers through the database; "
+                "write it as ${NAME}, and set NAME in the environment of the planner and of each worker"
+            )
+    return written

@@ -30,9 +30,10 @@ def run_once(
             sources.rewind(db, now)
         checks, errands = runner.due_checks(now, period / 2, everything), runner.due_errands(now, everything)
         runner.backlog.add(errands + checks)
-        tried, done = {job.id for job in errands}, 0
+        tried, done, trouble = {job.id for job in errands}, 0, None
         while runner.backlog and not stop.is_set():
             results = runner.work(wait=0.25)
+            trouble = runner.hands.trouble or trouble
             if lock.lost():
                 raise MonitorError("another run took over while the database was out of reach")
             if results:
@@ -48,6 +49,6 @@ def run_once(
             runner.courier.finish(everything, stop)
             if duties.housekeeping(db, runner.config, time.time(), last=True):
                 runner.courier.finish(False, stop)
-            if trouble := runner.hands.trouble:
+            if trouble:
                 raise MonitorError(f"some checks were not done: {trouble}")
             runner.courier.heartbeat()

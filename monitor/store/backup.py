@@ -1,4 +1,4 @@
-"""A consistent copy of a SQLite store, taken while others write to it."""
+"""A consistent copy of the store as a SQLite file, taken while others write to it."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from peewee import Database
 
 from monitor.drafts import replacing
 from monitor.model import UsageError
+from monitor.store.database import is_server
 from monitor.store.statements import run
 
 _SQLITE = b"SQLite format 3\0"
@@ -21,4 +22,9 @@ def copy(db: Database, path: Path) -> None:
         # SQLite would apply the log of the database that was there to the new one, and damage it.
         if any(Path(f"{path.resolve()}{ending}").exists() for ending in ("-wal", "-journal")):
             raise UsageError(f"{path} is open in another program, or was not closed; choose another file")
-        run(db, "VACUUM INTO ?", str(draft))
+        if is_server(db.database):
+            from monitor.store.postgres.copying import into_file
+
+            into_file(db, draft)
+        else:
+            run(db, "VACUUM INTO ?", str(draft))

@@ -1,7 +1,7 @@
 """Opening the store."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import peewee
@@ -11,7 +11,7 @@ from monitor.model import MonitorError
 from monitor.store import schema
 from monitor.text import one_line
 
-__all__ = ["Database", "StoreError", "connect", "explained", "for_threads", "is_server"]
+__all__ = ["Database", "StoreError", "connect", "exists", "explained", "for_threads", "handle", "is_server"]
 
 LOCK_WAIT = 10  # seconds that a write waits for another writer, such as a user's own SQLite client
 
@@ -52,6 +52,14 @@ def connect(location: str) -> Database:
         if not is_server(location):
             db.execute_sql("PRAGMA journal_mode = WAL")
     return db
+
+
+def exists(location: str) -> bool:
+    """Whether `connect` would find a store there, and not make one."""
+    if not is_server(location):
+        return Path(location).exists()
+    with closing(handle(location)) as db, explained(db):
+        return bool(schema.stored_format(db))
 
 
 def for_threads(db: Database) -> Database:
