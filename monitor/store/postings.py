@@ -6,7 +6,7 @@ from typing import Any
 from peewee import Database, chunked
 
 from monitor.model import POSTING_FIELDS, Keys, Known, Posting
-from monitor.store import fts, terms
+from monitor.store import index, terms
 from monitor.store.statements import insert, rows, run, update
 from monitor.store.tables import PostingRow
 
@@ -86,7 +86,7 @@ def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, base
     values = _values(row, keys) | {"source_id": source_id, "first_seen": now, "baseline": baseline}
     new_id = insert(db, PostingRow, values)
     known = Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
-    fts.replace(db, new_id, "", terms.document(known))
+    index.of(db).replace(db, new_id, "", terms.document(known))
     return known
 
 
@@ -98,7 +98,7 @@ def rewrite(db: Database, before: Known, after: Known) -> None:
     if changes := {name: value for name, value in new.items() if value != old[name]}:
         indexed = _document(db, after.id)
         update(db, PostingRow, after.id, changes)
-        fts.replace(db, after.id, indexed, _document(db, after.id))
+        index.of(db).replace(db, after.id, indexed, _document(db, after.id))
 
 
 def _document(db: Database, posting_id: int) -> str:
