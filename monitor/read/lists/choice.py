@@ -18,6 +18,7 @@ FEW = 3  # fewer rows are a teaser as often as a list
 KIN_QUALITY = 1.2  # a posting's kind of URL under a section's name is not a posting
 MARGIN_QUALITY = 1.9  # in a menu or among adverts, links need a headline and two signs
 PEER_SHARE = 0.85  # of the best group's quality, for a second list with other URLs
+LONGER_SHARE = 0.6  # or this, if it is longer: a front page gives its main news less markup than a box of podcasts
 JOBS_FIRST = 10  # on a careers page, one opening outranks a row of blog teasers
 OUTGROWN = 3  # a group that was passed over takes the lead only by a margin, so that the choice cannot flap
 
@@ -50,8 +51,12 @@ def choose(page: Page, learned: Learned | None) -> Choice:
     family = Family([*(entry.link.shape.home for group in lists for entry in gathering.entries[group]), *homes])
     nearby = [g for g in groups if (_is_near(g, seeds[0]) if seeds else g.place.zone is Zone.CONTENT)]
     least = min(KIN_QUALITY, PEER_SHARE * seeds[0].quality) if seeds else CONVINCING
+    for group in lists:
+        gathering.take_lookalikes(group, groups)
     for group in nearby:
         gathering.take_kin(group, family, least)
+    for group in [*gathering.entries][len(lists) :]:
+        gathering.take_lookalikes(group, groups)
     for group in lists:
         gathering.take_siblings(group, nearby, least)
 
@@ -92,12 +97,13 @@ def _first_choice(ranked: list[Group]) -> list[Group]:
         seeds += [group for group in ranked if len(group.links) >= FEW][:1]
     elif seeds and len(seeds[0].links) < FEW:  # openings whose titles we do not know for roles
         seeds += [group for group in ranked if group.score > seeds[0].score and group.links[0].shape.job][:1]
-    return seeds + [group for group in ranked if group not in seeds and _is_misplaced(group, seeds[0])]
+    return seeds + [group for group in ranked if group not in seeds and _is_misplaced(group, seeds[0], ranked)]
 
 
-def _is_misplaced(group: Group, best: Group) -> bool:
+def _is_misplaced(group: Group, best: Group, ranked: list[Group]) -> bool:
     """A "sidebar" that holds more of the same postings than the content does, as fully told, is the content."""
-    fuller = len(group.links) > len(best.links) and group.quality >= max(MARGIN_QUALITY, best.quality * PEER_SHARE)
+    shown = max(len(other.links) for other in ranked if other.place.zone is best.place.zone and _alike(other, best))
+    fuller = len(group.links) > shown and group.quality >= max(MARGIN_QUALITY, best.quality * PEER_SHARE)
     return group.place.zone > best.place.zone and fuller and _alike(group, best)
 
 
@@ -119,7 +125,11 @@ def _as_before(groups: list[Group], ranked: list[Group], learned: Learned) -> li
 
 def _is_peer(rival: Group, best: Group, spurned: tuple[int, ...]) -> bool:
     """A group that was passed over before must do better, or it would come and go with its rows' wording."""
-    good = rival.quality >= max(CONVINCING, best.quality * (1 if rival.key in spurned else PEER_SHARE))
+    if rival.key in spurned and len(rival.links) > FEW:  # its old rows would all be told as new
+        return False
+    longer = len(rival.links) > len(best.links) and rival.links[0].shape.host == rival.page.host
+    share = 1 if rival.key in spurned else LONGER_SHARE if longer and not best.jobs else PEER_SHARE
+    good = rival.quality >= max(CONVINCING, best.quality * share)
     overflow = rival.place.zone is Zone.CONTENT and _alike(rival, best)  # some sites close <main> after the top stories
     same_subject = rival.jobs == best.jobs and (len(rival.links) > 1 or rival.jobs)
     return good and same_subject and (overflow or _is_near(rival, best))

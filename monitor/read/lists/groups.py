@@ -63,15 +63,22 @@ class Group:
     def entry(self, index: int) -> Entry | None:
         """None for a row with no title."""
         if index not in self._entries:
-            link, row = self.links[index], self.rows[index]
-            same = {link.element, *(twin.element for twin in self.page.by_url[link.url][:MOST_TWINS])}
-            anchors = [anchor for part in row for anchor in part.iter("a") if anchor in same]
-            pieces = self._cut[row] = self._cut.get(row) or pieces_of(row, self._columns)
-            title = title_of(pieces, anchors, self._labels)
-            if title and link.place.in_heading and title.linked:
-                title = title._replace(marked=True)
-            self._entries[index] = title and Entry(link, row, pieces, title, len(anchors))
+            self._entries[index] = self._read(self.links[index], self.rows[index])
         return self._entries[index]
+
+    def entry_of(self, link: Link) -> Entry | None:
+        """A link that may be another group's, read as one of these."""
+        models = [other.element for other in self.links[:SAMPLE] if other is not link]
+        return self._read(link, rows_of([*models, link.element], self.height)[-1])
+
+    def _read(self, link: Link, row: Row) -> Entry | None:
+        same = {link.element, *(twin.element for twin in self.page.by_url[link.url][:MOST_TWINS])}
+        anchors = [anchor for part in row for anchor in part.iter("a") if anchor in same]
+        pieces = self._cut[row] = self._cut.get(row) or pieces_of(row, self._columns)
+        title = title_of(pieces, anchors, self._labels)
+        if title and link.place.in_heading and title.linked and not title.marked:
+            title = title._replace(marked=True)
+        return title and Entry(link, row, pieces, title, len(anchors))
 
     def entries(self) -> list[Entry]:
         return [entry for index in range(len(self.links)) if (entry := self.entry(index))]

@@ -1,17 +1,19 @@
 """Gathering a list's entries: its own rows, and the postings of the same kind elsewhere on the page."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from monitor.read.html import Element
 from monitor.read.lists.addresses import Family
 from monitor.read.lists.groups import Group
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.rows import MAX_HEIGHT, above
+from monitor.read.lists.rows import MAX_HEIGHT, above, build_of
 from monitor.read.lists.signs import FIRST_PIECES, LEAST_QUALITY, Entry, quality, signs
 from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role
 
 SIBLING_SHARE = 0.65  # of a list's quality, for an odd row among its own
+MODELS = 100  # rows that show every way in which a list builds them
 
 
 class Gathering:
@@ -25,20 +27,40 @@ class Gathering:
 
     def take_members(self, group: Group) -> None:
         """A group's entries, less the odd link to a section that is written with the same markup."""
-        entries = group.entries()
-        specific = [shape for entry in entries if (shape := entry.link.shape).numbered or shape.slug]
+        specific = [link.shape for link in group.links if link.shape.numbered or link.shape.slug]
         homes = {shape.home for shape in specific if shape.folder or shape.numbered}
 
         def belongs(entry: Entry) -> bool:
-            usual = entry.link.shape.slug or entry.link.shape.home in homes
+            usual = len(specific) * 2 < len(group.links) or entry.link.shape.slug or entry.link.shape.home in homes
             return usual or _has_headline(entry) or quality(entry, self._page) >= LEAST_QUALITY
 
-        self._take(group, entries if len(specific) * 2 < len(entries) else filter(belongs, entries))
+        self._take(group, filter(belongs, self._untaken(group)))
+
+    def take_lookalikes(self, model: Group, groups: Iterable[Group]) -> None:
+        """A row built just like the postings beside it is one, wherever it leads and however brief."""
+        others = [
+            link
+            for group in groups
+            if group.place.steps == model.place.steps and group.place.zone is model.place.zone
+            for link in group.links
+            if link.url not in self.urls
+        ]
+        if not others:
+            return
+        known = [row[0] for link, row in zip(model.links, model.rows, strict=True) if link.url in self.urls]
+        beside = Counter(row.getparent() for row in known)
+        cores = {link: above(link.element, model.height) for link in others}
+        strangers = Counter(core.getparent() for core in set(cores.values()) if core not in self._rows)
+        builds = set(map(build_of, known[:MODELS]))
+        for link, core in cores.items():
+            odd = 2 * strangers[core.getparent()] <= beside[core.getparent()] + 1  # and not every other row
+            if odd and core not in self._rows and build_of(core) in builds and (entry := model.entry_of(link)):
+                self._take(model, [entry])
 
     def take_kin(self, group: Group, family: Family, least: float) -> None:
         """A hero or a second column: other markup, and the same kind of URL."""
-        kin = (n for n, link in enumerate(group.links) if link.url not in self.urls and family.holds(link.shape))
-        self._take(group, (entry for n in kin if (entry := group.entry(n)) and self._is_good(entry, least)))
+        kin = self._untaken(group, lambda link: family.holds(link.shape))
+        self._take(group, (entry for entry in kin if self._is_good(entry, least)))
 
     def take_siblings(self, chosen: Group, groups: Iterable[Group], least: float) -> None:
         """Rows among a list's own that have a class or a URL of their own: a featured job, or an off-site one."""
@@ -53,10 +75,14 @@ class Gathering:
         for group in groups:
             first = group.links[0]
             if group is not chosen and group.place.template == chosen.place.template:
-                jobs = {link for link in group.links if chosen.jobs and is_among(link)}
-                self._take(group, (entry for entry in group.entries() if entry.link in jobs or _has_headline(entry)))
+                entries = self._untaken(group)
+                self._take(group, (e for e in entries if _has_headline(e) or (chosen.jobs and is_among(e.link))))
             elif first.url not in self.urls and (chosen.jobs or first.shape.host in hosts) and is_among(first):
-                self._take(group, (entry for entry in group.entries() if self._is_good(entry, least)))
+                self._take(group, (entry for entry in self._untaken(group) if self._is_good(entry, least)))
+
+    def _untaken(self, group: Group, wanted: Callable[[Link], bool] = bool) -> Iterator[Entry]:
+        links = (n for n, link in enumerate(group.links) if link.url not in self.urls and wanted(link))
+        return filter(None, map(group.entry, links))
 
     def _take(self, group: Group, entries: Iterable[Entry]) -> None:
         taken = [
@@ -75,7 +101,7 @@ class Gathering:
         return next((self._rows[element] for element in around if element in self._rows), None)
 
     def _is_good(self, entry: Entry, least: float) -> bool:
-        stray = {"in a sentence", "in a menu too"}.intersection(signs(entry, self._page))
+        stray = {"in a sentence", "in a menu too", "a search"}.intersection(signs(entry, self._page))
         return (entry.title.linked or entry.title.marked) and not stray and quality(entry, self._page) >= least
 
     def _is_advert(self, entry: Entry) -> bool:

@@ -41,6 +41,7 @@ class Page:
         self.has_main = next(root.iter("main"), None) is not None
         self.about_jobs = about_jobs(f"{url} {self.title}".lower())
         own = shape_of(url)
+        self.host = own and own.host
         self.home = own and own.home  # the form and folder of its own URL, which its filters share
         self.place = Places(root, regions, self.about_jobs).of
         self.selected = bool(regions)

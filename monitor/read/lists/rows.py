@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, takewhile
+from statistics import median_low
 
 from monitor.read.html import Element
 from monitor.read.lists.places import HEADINGS, size_of
@@ -13,6 +14,7 @@ MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with n
 MOST_PARTS = 30  # an element with more children is a section, however little they say
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
 LONE_ITEM_SIZE = 1500  # or into the <article> in which the link is only cited
+BUILD_SIZE = 40  # elements of a row that are compared; the rest may be a whole article
 ITEMS = ("li", "tr", "article")
 
 Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
@@ -59,21 +61,29 @@ def above(link: Element, height: int) -> Element:
     return [link, *islice(link.iterancestors(), height)][-1]
 
 
+def build_of(row: Element) -> tuple[object, ...]:
+    return tuple(element.tag for element in islice(row.iter(), BUILD_SIZE))
+
+
 def rows_of(links: Sequence[Element], height: int) -> list[Row]:
     cores = [above(link, height) for link in links]
     if not cores or (cores[0].tag not in ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)):
         return [(core,) for core in cores]
     taken = set(cores)
 
+    def is_part(sibling: Element, core: Element) -> bool:
+        another = sibling.tag == core.tag != "a" and build_of(sibling) == build_of(core)
+        return not another and taken.isdisjoint(islice(sibling.iter(str(core.tag)), 1))
+
     def beside(core: Element, before: bool) -> Iterator[Element]:
         siblings = islice(core.itersiblings(preceding=before), MAX_SIBLINGS + 1)
-        return takewhile(lambda sibling: taken.isdisjoint(islice(sibling.iter(str(core.tag)), 1)), siblings)
+        return takewhile(lambda sibling: is_part(sibling, core), siblings)
 
     after = [list(beside(core, False)) for core in cores]
-    count = min(map(len, after[:-1] or after))
+    count = median_low(map(len, after[:-1] or after))  # one row with no summary says nothing of the rest
     if not count or count > MAX_SIBLINGS or (len(cores) == 1 and cores[0].tag not in ("dt", *HEADINGS)):
         return [(core,) for core in cores]
-    between = [sibling.tag for sibling in after[0][:count]]
+    between = [sibling.tag for sibling in next(trail for trail in after if len(trail) == count)]
     before = [list(islice(beside(core, True), count))[::-1] for core in cores]
     if [e.tag for e in after[-1][:count]] != between and [e.tag for e in before[0]] == between:
         return [(*lead, core) for lead, core in zip(before, cores, strict=True)]

@@ -66,6 +66,7 @@ def signs(entry: Entry, page: Page) -> list[str]:
     bare = length(title.text) < HEADLINE_WORDS and not title.marked and not others
     headline = entry.titles_itself and length(title.text) > HEADLINE_WORDS and bool(title.marked or others)
     job = _is_job(entry, page, others)
+    story = shape.numbered or (title.marked and (shape.slug or headline))  # menus show the latest stories, too
     held = {
         "heading": title.marked,
         "date": any(piece.role == "date" or _is_dated(piece.text) for piece in others),
@@ -76,7 +77,7 @@ def signs(entry: Entry, page: Page) -> list[str]:
         "linked twice": entry.twins > 1,
         "leads its row": bool(others) and entry.pieces[0] in title.pieces,
         "general page": shape.general and not headline,  # a forum's postings are at /topics/123
-        "in a menu too": link.url in page.in_menus and link.place.zone is not Zone.MENU and not shape.numbered,
+        "in a menu too": not story and link.place.zone is not Zone.MENU and link.url in page.in_menus,
         "in a sentence": title.linked and not title.marked and _in_a_sentence(link.element, title.text),
         "a search": wording.names_a_search(title.text) or (bare and shape.home == page.home),
         "a firm": wording.names_a_firm(title.text),

@@ -106,6 +106,17 @@ def test_a_hero_a_grid_and_a_river_are_one_list_in_page_order():
     assert titles(read(page(hero + grid + rows(STORIES[2:])))) == STORIES
 
 
+def test_stories_that_a_menu_shows_too_are_still_postings():
+    cells = "".join(f'<li><h3><a href="/{title.replace(" ", "-")}">{title}</a></h3></li>' for title in STORIES)
+    assert titles(read(f"<nav>{cells}</nav>" + page(f"<ul>{cells}</ul>"))) == STORIES
+
+
+def test_a_short_rich_box_does_not_hide_the_longer_plainer_news():
+    shows = ["Talking about the harbour with the mayor", "A walk along the old canal path", "The choir on its big year"]
+    box = rows(shows, "<p>Listen to all forty minutes.</p><p>3 May 2026</p>", name="show", folder="audio")
+    assert titles(read(page(rows(STORIES) + box))) == STORIES + shows
+
+
 def test_a_featured_job_with_its_own_markup_and_site_is_kept():
     odd = '<li class="gold"><h3><a href="https://other.example/x">Head chef</a></h3></li></ul>'
     assert titles(read(page(rows(ROLES, folder="jobs").replace("</ul>", odd)), "/jobs")) == [*ROLES, "Head chef"]

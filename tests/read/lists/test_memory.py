@@ -32,6 +32,30 @@ def test_the_first_opening_is_found_on_a_page_that_had_only_teasers():
     assert ROLES[0] in titles(read(page(rows(ROLES[:1], folder="jobs") + TEASERS), "/careers", after=before))
 
 
+@pytest.mark.parametrize("url", ["https://zoo.example/x", "/series/zebras", "/special/z"])
+@pytest.mark.parametrize(
+    "row", ['<li><a href="{}">{}</a><span>3 May 2026</span></li>', '<p><a href="{}">{}</a></p>'], ids=["li", "p"]
+)
+def test_a_new_row_built_like_its_neighbours_is_found_wherever_it_leads(row, url):
+    cells = [row.format(f"/news/{7000 + n}", title) for n, title in enumerate(STORIES)]
+    before = read(page(f"<div>{''.join(cells)}</div>"))
+    cells.insert(2, row.format(url, "Zebras"))
+    assert titles(read(page(f"<div>{''.join(cells)}</div>"), after=before)) == [*STORIES[:2], "Zebras", *STORIES[2:]]
+
+
+def test_a_row_that_lacks_its_second_line_does_not_turn_the_others_into_postings():
+    def table(odd=""):
+        cells = [
+            f'<tr><td class="title"><a href="https://paper{n}.example/a-story-about-us">{title}</a></td></tr>'
+            f'<tr><td class="sub">Sent in by a reader <span>3 May 2026</span> <a href="/item?id={n}">discuss</a></td></tr>'
+            for n, title in enumerate(STORIES)
+        ]
+        return page(f"<table>{''.join(cells[:2])}{odd}{''.join(cells[2:])}</table>")
+
+    odd = '<tr><td class="title"><a href="https://zoo.example/two-zebras-are-born">Two zebras are born</a></td></tr>'
+    assert titles(read(table(odd), after=read(table()))) == [*STORIES[:2], "Two zebras are born", *STORIES[2:]]
+
+
 def test_renamed_classes_are_no_redesign():
     reading = read(page(rows(STORIES, name="tile")), after=read(page(rows(STORIES))))
     assert (titles(reading), reading.relearned) == (STORIES, False)
