@@ -83,4 +83,6 @@ def save() -> ResponseReturnValue:
         note(f"Added {added.name}. You will hear when its text changes, or when postings appear on it.")
     else:
         note(f"Added {added.name}. It has {counted(added.count, 'posting')} now, and you will hear of new ones.")
+    if not served.config.channels:
+        note("No channel is set up, so alerts appear only here. Add one under Channels.", "warn")
     return redirect(url_for("sources.one", source_id=roster.find(served.db, added.name).id), 303)

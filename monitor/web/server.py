@@ -1,6 +1,7 @@
 """Listening, on a thread of its own."""
 
 import socket
+import sys
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from monitor.web.guard import is_loopback
 
 THREADS = 8  # a preview or a download holds one for many seconds
 TICK = 0.2  # seconds; how soon a stop is noticed
+# A query lets go of the interpreter at every row, and a busy loop would keep it for 5 ms each time.
+SWITCH_INTERVAL = 0.0002
 
 
 @contextmanager
@@ -53,10 +56,13 @@ def serving(config: Config, db: Database, host: str, port: int, names: Collectio
 
     thread = threading.Thread(target=listen, name="web", daemon=True)
     thread.start()
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
     try:
         shown = own if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         yield f"http://{shown}:{listener.getsockname()[1]}/"
     finally:
+        sys.setswitchinterval(usual)
         server.task_dispatcher.shutdown(timeout=1)
         stop.set()
         thread.join()

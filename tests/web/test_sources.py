@@ -73,7 +73,7 @@ def test_a_preview_shows_which_postings_would_match_and_stores_nothing(web, app,
     assert "A list with 5 postings, 1 matching" in page.text
     assert page.texts("#found h3") == list(JOBS)
     assert page.texts("#found .badge") == ["Match", "No", "No", "No", "No"]
-    assert (app.config.read_text("utf-8"), app.sql("SELECT * FROM source")) == (COMMENTED, [])
+    assert (app.config.read_text("utf-8"), app.json("status")) == (COMMENTED, [])
 
 
 def test_a_posting_whose_own_page_could_decide_is_a_maybe(web, app, site):

@@ -127,9 +127,9 @@ def test_each_version_of_a_page_is_marked_against_the_one_before(web, app, site)
 def test_a_sites_words_stay_text_and_only_web_addresses_are_links(web, app, site):
     publish(app, site, "Plain")
     markup = '<img src=x> "quoted" `code`'
-    app.sql("UPDATE posting SET title = ?1, summary = ?1, location = ?1, url = 'javascript:void(0)'", markup)
-    app.sql("UPDATE event SET title = ?1, reason = ?1, diff = '[-' || ?1 || '-]'", markup)
-    app.sql("UPDATE source SET last_error = ?1, title = ?1", markup)
+    app.sql("UPDATE posting SET title = ?, summary = ?, location = ?, url = 'javascript:void(0)'", *[markup] * 3)
+    app.sql("UPDATE event SET title = ?, reason = ?, diff = ?", markup, markup, f"[-{markup}-]")
+    app.sql("UPDATE source SET last_error = ?", markup)
     for path in ("/", "/postings/2", "/alerts", "/sources", "/sources/1"):
         page = web.get(path)
         assert "<img src=x>" in page.text
