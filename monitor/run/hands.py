@@ -1,7 +1,7 @@
 """Who does the checks: this process's threads, or workers on other machines."""
 
 import time
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import Protocol
 
 from monitor.config import Config
@@ -62,7 +62,7 @@ class _Threads:
     def __init__(self, config: Config, lookups: Lookups) -> None:
         self._lookups, self._fetcher = lookups, Fetcher(config.folder, lookups.load, lookups.save)
         self._crew = Crew()
-        self._ended = SimpleQueue[Outcome]()
+        self._ended = Queue[Outcome]()  # a signal can make SimpleQueue.get overrun its timeout for ever
 
     def configure(self, config: Config) -> None:
         pass
