@@ -6,9 +6,9 @@ from monitor.read.lists.addresses import Family
 from monitor.read.lists.groups import Group, groups_of
 from monitor.read.lists.kin import Gathering
 from monitor.read.lists.links import Page
-from monitor.read.lists.memory import Learned
+from monitor.read.lists.memory import Learned, fixture_of
 from monitor.read.lists.places import Zone
-from monitor.read.lists.signs import CONVINCING, LEAST_QUALITY, Entry
+from monitor.read.lists.signs import CONVINCING, LEAST_QUALITY, STRAY, Entry, signs
 from monitor.read.lists.sorting import template_of
 
 CONTENDERS = 12  # groups read closely; the rest can still join as kin
@@ -42,9 +42,13 @@ def choose(page: Page, learned: Learned | None) -> Choice:
     ranked = _ranked(page, groups)
     spurned, homes = (learned.rivals, learned.family) if learned else ((), ())
     seeds = _as_before(groups, ranked, learned) if learned and learned.lists else _first_choice(ranked)
+    fixtures = learned.fixtures if learned else None
+    gone = learned and learned.lists and not seeds  # then a new link is as likely to be an outage notice's
+    if fixtures is not None and not gone and not is_settled(page, seeds):
+        seeds += _newcomers([group for group in groups if group not in seeds], fixtures)[:1]
     peers = [group for group in ranked if seeds and group not in seeds and _is_peer(group, seeds[0], spurned)]
 
-    gathering = Gathering(page)
+    gathering = Gathering(page, fixtures or ())
     for group in (*seeds, *peers):
         gathering.take_members(group)
     lists = list(gathering.entries)
@@ -63,6 +67,24 @@ def choose(page: Page, learned: Learned | None) -> Choice:
     others = (group for group in dict.fromkeys([*ranked, *groups[:CONTENDERS]]) if group not in gathering.entries)
     rivals = [g for g in others if g.place.zone is not Zone.CONTENT or g.links[0].url not in gathering.urls]
     return Choice(gathering.entries, lists, rivals)
+
+
+def is_settled(page: Page, lists: list[Group]) -> bool:
+    """Whether these are surely the page's list. A careers page may show teasers while it has no jobs."""
+    return bool(lists) and lists[0].quality >= CONVINCING and (not page.about_jobs or any(g.jobs for g in lists))
+
+
+def _newcomers(groups: list[Group], fixtures: frozenset[int]) -> list[Group]:
+    """On a page that listed nothing, a new link in the content needs no other sign of being a posting."""
+
+    def is_new(group: Group, index: int) -> bool:
+        link = group.links[index]
+        entry = fixture_of(link) not in fixtures and not link.shape.general and group.entry(index)
+        return bool(entry and not STRAY.intersection(signs(entry, group.page)))
+
+    content = [g for g in groups if g.place.zone is Zone.CONTENT and (g.place.in_main or not g.page.has_main)]
+    found = [group for group in content[:LONG_SHOTS] if any(is_new(group, n) for n in range(len(group.links)))]
+    return sorted(found, key=_standing, reverse=True)
 
 
 def _ranked(page: Page, groups: list[Group]) -> list[Group]:

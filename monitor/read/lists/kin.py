@@ -1,15 +1,16 @@
 """Gathering a list's entries: its own rows, and the postings of the same kind elsewhere on the page."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
 from monitor.read.html import Element
 from monitor.read.lists.addresses import Family
 from monitor.read.lists.groups import Group
 from monitor.read.lists.links import Link, Page
+from monitor.read.lists.memory import fixture_of
 from monitor.read.lists.rows import MAX_HEIGHT, above, build_of
-from monitor.read.lists.signs import FIRST_PIECES, LEAST_QUALITY, Entry, quality, signs
+from monitor.read.lists.signs import FIRST_PIECES, LEAST_QUALITY, STRAY, Entry, quality, signs
 from monitor.read.lists.wording import HEADLINE_WORDS, length, marks_an_advert, names_a_role
 
 SIBLING_SHARE = 0.65  # of a list's quality, for an odd row among its own
@@ -19,7 +20,8 @@ MODELS = 100  # rows that show every way in which a list builds them
 class Gathering:
     """No entry for a URL that another group gave, and none for the lesser links in another entry's row."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, fixtures: Collection[int]) -> None:
+        self._fixtures = fixtures
         self.entries: dict[Group, list[Entry]] = {}
         self.urls: set[str] = set()
         self._page = page
@@ -89,6 +91,7 @@ class Gathering:
             entry
             for entry in entries
             if entry.link.url not in self.urls and not self._is_advert(entry)
+            if not (self._fixtures and fixture_of(entry.link) in self._fixtures)
             if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner)
         ]
         for entry in taken:
@@ -101,7 +104,7 @@ class Gathering:
         return next((self._rows[element] for element in around if element in self._rows), None)
 
     def _is_good(self, entry: Entry, least: float) -> bool:
-        stray = {"in a sentence", "in a menu too", "a search"}.intersection(signs(entry, self._page))
+        stray = STRAY.intersection(signs(entry, self._page))
         return (entry.title.linked or entry.title.marked) and not stray and quality(entry, self._page) >= least
 
     def _is_advert(self, entry: Entry) -> bool:

@@ -1,18 +1,20 @@
 """What is remembered of a list between checks."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lxml import etree
 from msgspec import DecodeError, Struct, msgpack
 
 from monitor.model import Source
 from monitor.read.html import Element
-from monitor.read.lists.places import step_of
+from monitor.read.lists.links import Link
+from monitor.read.lists.places import Zone, step_of
 from monitor.read.lists.unchanged import Outline
 from monitor.read.page.template import Template
 from monitor.text import digest
 
 MOST_KEPT = 8  # lists, rivals and kinds of URL: keeps the memory near 1 KB
+MOST_FIXTURES = 100  # a page with more links in its content is no empty list, and some of them will come and go
 
 
 class Learned(Struct, frozen=True, array_like=True):
@@ -23,7 +25,18 @@ class Learned(Struct, frozen=True, array_like=True):
     family: tuple[tuple[str, str], ...] = ()  # the forms and folders of the postings' URLs
     bulk: int = 0  # the number of elements around the rows, when last there were any
     data_key: str = ""  # where in the page's data the postings were, if they were there
+    unlinked: bool = False  # the postings were openings that no link told apart
     outline: Outline | None = None
+    fixtures: frozenset[int] | None = None  # if the page had no sure list at first, the links that it had even so
+
+
+def fixture_of(link: Link) -> int:
+    return digest(link.url) >> 31
+
+
+def fixtures_of(links: Iterable[Link]) -> frozenset[int] | None:
+    found = frozenset(fixture_of(link) for link in links if link.place.zone is Zone.CONTENT)
+    return found if len(found) <= MOST_FIXTURES else None
 
 
 def selectors_of(source: Source) -> int:

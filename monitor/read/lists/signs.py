@@ -32,6 +32,7 @@ DOUBTS = {
     "a firm": 0.6,
     "borrowed title": 0.85,
 }
+STRAY = frozenset({"in a sentence", "in a menu too", "a search"})  # doubts that keep a link from joining a list
 LEAST_QUALITY = 1.0  # below it a group is a menu of long names, at best
 CONVINCING = 1.5  # a headline and at least one firm sign
 

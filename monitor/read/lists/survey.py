@@ -11,11 +11,12 @@ from monitor.model import Context, Document, Posting, Reading, Request, Source, 
 from monitor.read import html, walls
 from monitor.read.html import Element
 from monitor.read.lists import explain, memory, selectors, verdict
-from monitor.read.lists.choice import Choice, choose
+from monitor.read.lists.choice import Choice, choose, is_settled
 from monitor.read.lists.embedded import Data, Embedded
 from monitor.read.lists.facts import posting_from
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import MOST_KEPT, Learned
+from monitor.read.lists.openings import openings_of
 from monitor.read.lists.paging import next_page
 from monitor.read.lists.places import Zone, zone_named
 from monitor.read.lists.unchanged import Outline, outline_of
@@ -46,7 +47,10 @@ class Survey:
         self._regions = regions
         self.page = Page(root, base, document.url, regions)
         self.choice = _NOTHING if source.items or lost else choose(self.page, learned)
-        rows = {*self.named, *(part for entry in self.choice.in_order() for part in entry.row)}
+        self.openings = [] if source.items or lost else openings_of(self.page, self.choice, regions or [root])
+        if self.openings:
+            self.choice = _NOTHING
+        rows = {*self.named, *(part for found in (*self.choice.in_order(), *self.openings) for part in found.row)}
         self.outside = list(memory.around(root, rows))
         self.frame = memory.frame_of(self.outside)
         self.familiar = bool(learned and learned.frame.is_like(self.frame))
@@ -61,8 +65,7 @@ class Survey:
 
     @property
     def _settled(self) -> bool:
-        """Whether the markup surely holds the list. A careers page may show teasers, and keep its jobs in data."""
-        return self.choice.convincing and (not self.page.about_jobs or any(group.jobs for group in self.choice.lists))
+        return is_settled(self.page, self.choice.lists)
 
     @cached_property
     def embedded(self) -> Embedded | None:
@@ -70,7 +73,9 @@ class Survey:
         if self.source.items or self.source.select or self._settled:
             return None
         found = self.data.best()
-        if not found or (self.choice.convincing and not found.jobs):
+        if not found or ((self.choice.convincing or self.openings) and not found.jobs):
+            return None
+        if len(found.postings) < len(self.openings):
             return None
         return found if len(found.postings) >= len(self.choice.in_order()) or found.jobs else None
 
@@ -87,6 +92,9 @@ class Survey:
                 shown = {field: value for field, value in asdict(posting).items() if value}
                 posting = replace(fuller, **shown | {"text": fuller.text or posting.text})
             found.append(selectors.with_fields(posting, row, base, source, now))
+        for row, pieces, title, url in self.openings:
+            posting = posting_from(pieces, title, url, now, source.timezone)
+            found.append(selectors.with_fields(posting, row, base, source, now))
         return found
 
     def is_list(self) -> bool:
@@ -94,6 +102,8 @@ class Survey:
             return True
         if self.embedded:
             return verdict.is_listed_in_data(self.page, self.embedded, self.outside, self.data.linked)
+        if self.openings:
+            return verdict.lists_openings(self.page, self.data.linked)
         if not self.choice.entries:
             self._refuse_wall()
         selected = {element for region in self._regions for element in region.iter()}
@@ -126,7 +136,13 @@ class Survey:
     def _refuse_stand_in(self) -> None:
         """Few postings or none are a good reading only of the page that we know, or of one we have yet to know."""
         learned = self.learned
-        if self.embedded or self.named or self._still_there or (self.choice.convincing and not learned):
+        if (
+            self.embedded
+            or self.named
+            or self.openings
+            or self._still_there
+            or (self.choice.convincing and not learned)
+        ):
             return
         if learned and learned.data_key and self.familiar and self.data.is_empty_at(learned.data_key):
             return
@@ -140,7 +156,9 @@ class Survey:
         if self.unmatched:
             named = f"`{self.unmatched}` ({getattr(self.source, self.unmatched)})"
             raise SourceError(f"{named} matches nothing on the page; `monitor preview` shows the lists that it has")
-        if learned and (learned.family or learned.data_key or (learned.lists and not self.postings)):
+        if learned and (
+            learned.family or learned.data_key or ((learned.lists or learned.unlinked) and not self.postings)
+        ):
             raise SourceError(
                 "the list has gone, and the page is not as it was; if that lasts, try `monitor preview` and `items`",
                 passing=True,
@@ -162,8 +180,16 @@ class Survey:
             family=tuple(dict.fromkeys(family))[:MOST_KEPT],
             bulk=len(self.outside) if reading.postings else before.bulk or len(self.outside),
             data_key=self.embedded.key if self.embedded else "" if reading.postings else before.data_key,
+            unlinked=bool(self.openings) or (before.unlinked and not reading.postings),
             outline=self._outline(reading),
+            fixtures=before.fixtures if before is self.learned else self._fixtures(),
         )
+
+    def _fixtures(self) -> frozenset[int] | None:
+        if self._settled or self.embedded or self.source.items:
+            return None
+        taken = {entry.link.url for entry in self.choice.in_order()}
+        return memory.fixtures_of(link for link in self.page.links if link.url not in taken)
 
     def _outline(self, reading: Reading) -> Outline | None:
         """Only where the postings are plainly in the markup, and no selector could reach what an outline leaves out."""
@@ -190,6 +216,8 @@ class Survey:
     def _notes(self) -> tuple[str, ...]:
         if self.embedded:
             return (f"Took {len(self.postings)} from {self.embedded.where}: the markup lists nothing better.",)
+        if self.openings:
+            return (f"Took {len(self.openings)} openings by their titles: no link tells them apart.",)
         if self.source.items:
             return (f"`items` names {len(self.named)} rows, of which {len(self.postings)} have a title.",)
         return tuple(explain.reasons(self.page, self.choice)) or ("Nothing on the page looks like a posting yet.",)

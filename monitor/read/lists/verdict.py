@@ -8,7 +8,7 @@ from monitor.read.lists.choice import FEW, Choice
 from monitor.read.lists.embedded import Embedded, Json
 from monitor.read.lists.links import Page
 from monitor.read.lists.places import Zone
-from monitor.read.lists.wording import HEADLINE_WORDS, length
+from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 
 SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
 STORY = 600  # bytes of such paragraphs that a page about one thing has at least
@@ -58,6 +58,12 @@ def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linke
     if _declares_itself_single(page, linked, found.jobs):
         return False
     return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside) < STORY)
+
+
+def lists_openings(page: Page, linked: list[Json]) -> bool:
+    """A job's own page is named after the job."""
+    named = any(names_a_role(text_of(heading)) for heading in page.root.iter("h1", "title"))
+    return not named and not _declares_itself_single(page, linked, jobs=True)
 
 
 def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:

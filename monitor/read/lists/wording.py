@@ -38,6 +38,23 @@ _ROLE = re.compile(
 _JOB_TERMS = re.compile(
     r"\b(?:(?:full|part)[ -]?time|apply|permanent|vollzeit|teilzeit|bewerben|cdi|cdd)\b|全职|兼职|正社員", re.I
 )
+_JOB_PARTS = re.compile(
+    r"responsibilities|requirements|qualifications|what you.ll do|aufgaben|anforderungen|profil recherché|requisitos"
+    r"|(?:岗位|工作)职责|(?:任职|岗位|职位)(?:要求|资格|描述)|招聘人数|工作地点|仕事内容|応募資格"
+)
+_JOB_DETAIL = re.compile(
+    rf"{_JOB_TERMS.pattern}|{_JOB_PARTS.pattern}|\b(?:salary|location|hours|closing date) ?:|\bper (?:hour|annum)\b"
+    r"|\b(?:cv|resume|remote|hybrid|on-?site)\b|简历|投递"
+)
+_OPENINGS = re.compile(
+    r"\b(?:open|current|available|latest|job) (?:\w+ )?(?:positions?|roles?|openings?|opportunities|jobs)\b|^openings"
+    r"|vacanc|positions available|\b(?:we.re|we are|now) hiring|(?:offene|aktuelle) stellen|stellenangebote"
+    r"|offres d.emploi|postes ouverts|vacantes|vacatures|(?:在招|招聘|热招|开放)(?:职位|岗位)|募集職種|вакансии"
+)
+_SECTION = re.compile(
+    r"^(?:about|why|how|what|who|our|your|meet|life at|working|join|contact|send|submit|interested|equal|general|faq)\b"
+    rf"|benefits|perks|\bprocess\b|^apply\b|^(?:ihre?|deine?|unsere?|wir) |福利|联系|关于|应聘|{_JOB_PARTS.pattern}"
+)
 _SEARCH = re.compile(r"\bjobs(?: in .+| near .+)?$", re.I)
 _FIRM = re.compile(r"\b(?:inc|ltd|llc|gmbh|limited|corp|plc|pvt|s\.r\.o|co)\.?$|(?:公司|集团|株式会社)$", re.I)
 _ADVERT = re.compile(
@@ -76,6 +93,19 @@ def names_a_role(text: str) -> bool:
 
 def names_job_terms(text: str) -> bool:
     return len(text) <= LABEL_SIZE and bool(_JOB_TERMS.search(text))
+
+
+def describes_a_job(text: str) -> bool:
+    return bool(_JOB_DETAIL.search(text.lower()))
+
+
+def announces_openings(text: str) -> bool:
+    return bool(_OPENINGS.search(text.lower())) and not names_a_role(text)
+
+
+def names_a_section(text: str) -> bool:
+    """As "Benefits" and "How to apply" do, on a careers page."""
+    return bool(_SECTION.search(text.lower())) and (not names_a_role(text) or text.lower().startswith(("meet", "our")))
 
 
 def names_a_search(text: str) -> bool:

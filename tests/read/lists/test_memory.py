@@ -47,7 +47,7 @@ def test_a_row_that_lacks_its_second_line_does_not_turn_the_others_into_postings
     def table(odd=""):
         cells = [
             f'<tr><td class="title"><a href="https://paper{n}.example/a-story-about-us">{title}</a></td></tr>'
-            f'<tr><td class="sub">Sent in by a reader <span>3 May 2026</span> <a href="/item?id={n}">discuss</a></td></tr>'
+            f'<tr><td class="sub">By a reader <span>3 May 2026</span> <a href="/item?id={n}">discuss</a></td></tr>'
             for n, title in enumerate(STORIES)
         ]
         return page(f"<table>{''.join(cells[:2])}{odd}{''.join(cells[2:])}</table>")

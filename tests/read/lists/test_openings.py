@@ -1,0 +1,88 @@
+import pytest
+
+from monitor.model import SourceError
+from tests.list_pages import ROLES, SITE, STORIES, page, read, recognised, rows, titles
+
+TERMS = "<p>Full-time, in Leeds. You will report to the finance director.</p>"
+DUTIES = "<h4>Requirements</h4><ul><li>Two years as an engineer or analyst</li><li>A driving licence</li></ul>"
+APPLY = '<a href="https://forms.example/apply">Apply now</a>'
+LAYOUTS = {
+    "headings": ("{}", f"<h3>{{}}</h3>{TERMS}{DUTIES}"),
+    "cards": (
+        "<div>{}</div>",
+        f"<div class='job'><h3>{{}}</h3>{TERMS}<a href='mailto:hr@town.example'>Apply</a></div>",
+    ),
+    "details": ("<div>{}</div>", f"<details><summary>{{}}</summary>{TERMS}{DUTIES}</details>"),
+    "buttons": ("<div>{}</div>", f"<div><h3><button>{{}}</button></h3><div hidden>{TERMS}</div></div>"),
+    "toggles": ("<div>{}</div>", f"<div class='toggle-title'><a href='#one'>{{}}</a></div><div>{TERMS}</div>"),
+    "bold lines": ("<div>{}</div>", f"<p><strong>{{}}</strong></p>{TERMS}"),
+    "a table": ("<table><tr><th>Role</th><th>Location</th></tr>{}</table>", "<tr><td>{}</td><td>Leeds</td></tr>"),
+    "a bare list": ("<ul>{}</ul>", "<li>{}</li>"),
+    "one apply link": ("<div>{}</div>", f"<div class='job'><h3>{{}}</h3>{TERMS}{APPLY}</div>"),
+    "one apply link, and no wrapper": ("{}", f"<h3>{{}}</h3>{TERMS}<p>{APPLY}</p>"),
+}
+TEAM = "<h2>Meet the team</h2>" + "".join(
+    f"<div class='person'><h3>{name}</h3><h4>{role}</h4><p>I love it here.</p></div>"
+    for name, role in (("Ana Ruiz", "Head of People"), ("Li Wei", "Staff engineer"))
+)
+PERKS = "<h2>Why work here</h2><h3>Flexible hours</h3><p>Full-time or part-time, remote or not.</p>"
+HELP = '<ul><li><a href="/people">Our people</a></li><li><a href="/map">Find the office</a></li></ul>'
+
+
+def careers(openings):
+    return page(f"<h1>Careers</h1>{PERKS}<h2>Open positions</h2>{openings}<h2>How to apply</h2><p>Send a CV.</p>{TEAM}")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_openings_with_no_link_of_their_own_come_and_go(layout):
+    box, row = layout
+    reading = None
+    for roles in (ROLES[:1], ROLES[:3], ROLES, ROLES[3:], [], ROLES[1:2]):
+        markup = careers(box.format("".join(map(row.format, roles))))
+        reading = read(markup, "/careers", after=reading)
+        assert (titles(reading), reading.relearned) == (roles, False)
+        assert bool(recognised(markup, "/careers")) == bool(roles)
+
+
+def test_openings_keep_the_apply_link_that_they_share_and_their_own_facts():
+    cards = "".join(f"<div><h3>{role}</h3><p>Location: Town {n}</p>{APPLY}</div>" for n, role in enumerate(ROLES[:2]))
+    assert [(p.title, p.url, p.location) for p in read(careers(cards), "/careers").postings] == [
+        (role, "https://forms.example/apply", f"Town {n}") for n, role in enumerate(ROLES[:2])
+    ]
+
+
+def test_chinese_openings_need_no_links():
+    names = ["高级算法工程师", "会计", "销售经理"]
+    cards = "".join(f"<dl><dt>{name}</dt><dd>岗位职责：完成部门工作。</dd></dl>" for name in names)
+    assert titles(recognised(page(f"<div>{cards}</div>", title="人才招聘"), "/about/12.html")) == names
+
+
+def test_openings_come_before_the_blog_teasers():
+    markup = careers(f"<h3>{ROLES[0]}</h3>{TERMS}").replace("</main>", rows(STORIES) + "</main>")
+    assert titles(read(markup, "/careers")) == ROLES[:1]
+
+
+def test_a_page_that_stands_in_for_the_openings_closes_none():
+    known = read(careers(f"<h3>{ROLES[0]}</h3>{TERMS}"), "/careers")
+    with pytest.raises(SourceError):
+        read('<div class="q"><b>Back soon.</b></div>', "/careers", after=known)
+
+
+def test_a_jobs_own_page_is_not_a_list_of_its_sections():
+    markup = page(f"<h1>Data engineer</h1><h2>The engineer we need</h2>{TERMS}{DUTIES}{APPLY}")
+    assert recognised(markup, "/jobs/data-engineer") is None
+
+
+@pytest.mark.parametrize("path", ["/careers", "/notices"])
+@pytest.mark.parametrize("row", ['<ul><li><a href="/p/x">Barista</a></li></ul>', '<p><a href="/p/x">Barista</a></p>'])
+def test_the_first_row_of_a_list_that_was_empty_is_found_however_plain(path, row):
+    reading = read(page(f"<h1>Latest</h1><p>Nothing just now.</p>{HELP}"), path)
+    assert reading.postings == ()
+    for _ in range(2):
+        reading = read(page(f"<h1>Latest</h1>{row}{HELP}"), path, after=reading)
+        assert [(p.title, p.url) for p in reading.postings] == [("Barista", f"{SITE}/p/x")]
+
+
+def test_a_link_added_to_an_empty_lists_prose_is_no_posting():
+    empty = read(page("<p>Nothing just now.</p>"))
+    assert not read(page('<p>Nothing just now, but do see <a href="/map">the map</a>.</p>'), after=empty).postings
