@@ -44,6 +44,18 @@ def catch_up(config: "Config", db: "Database") -> None:
             roster.sync(db, config.sources, config.digest, host_of, time.time())
 
 
+def source_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    """For shell completion, which has no place to show an error."""
+    from monitor import config as configs
+    from monitor.model import MonitorError
+
+    try:
+        config = configs.load(configs.locate(ctx.find_root().params.get("config")), sources=False)
+        return [name for name in configs.written_sources(config) if name.startswith(typed)]
+    except MonitorError:
+        return []
+
+
 def say(message: str) -> None:
     """A remark that is not the command's result."""
     from monitor.text import printable

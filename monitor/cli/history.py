@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, open_store, say, since_moment
+from monitor.cli.common import json_option, open_store, say, since_moment, source_names
 
 if TYPE_CHECKING:
     from monitor.store.database import Database
@@ -15,7 +15,7 @@ RECENT_EDITS = 10
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=source_names)
 @click.option("--type", "types", type=click.Choice(TYPES), multiple=True, help="Only these. May be repeated.")
 @click.option("--since", metavar="WHEN", help="A duration such as 7d, or a date.")
 @click.option("--limit", "-n", type=click.IntRange(1, 100_000), default=50, show_default=True, help="How many.")
@@ -42,7 +42,7 @@ def history(
 
 
 @click.command()
-@click.argument("target", metavar="[NAME_OR_URL]", required=False)
+@click.argument("target", metavar="[NAME_OR_URL]", required=False, shell_complete=source_names)
 @click.argument("versions", metavar="[OLD [NEW]]", type=click.IntRange(1), nargs=-1)
 @click.option("--list", "listed", is_flag=True, help="List a page's versions, which are numbered from 1.")
 @json_option

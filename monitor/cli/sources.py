@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, open_store, say
+from monitor.cli.common import catch_up, open_store, say, source_names
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -83,7 +83,7 @@ def _edit(explicit: Path | None, name: str, changes: dict[str, Any] | None, done
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=source_names)
 @click.pass_obj
 def remove(explicit: Path | None, name: str) -> None:
     """Stop watching a source. Its history stays."""
@@ -91,7 +91,7 @@ def remove(explicit: Path | None, name: str) -> None:
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=source_names)
 @click.pass_obj
 def pause(explicit: Path | None, name: str) -> None:
     """Stop checking a source until it is resumed."""
@@ -99,7 +99,7 @@ def pause(explicit: Path | None, name: str) -> None:
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=source_names)
 @click.pass_obj
 def resume(explicit: Path | None, name: str) -> None:
     """Check a paused source again."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, json_option, open_store, say
+from monitor.cli.common import catch_up, json_option, open_store, say, source_names
 
 if TYPE_CHECKING:
     from monitor.config import Config
@@ -20,7 +20,7 @@ _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=source_names)
 @json_option
 @click.pass_obj
 def status(explicit: Path | None, name: str | None, as_json: bool) -> None:

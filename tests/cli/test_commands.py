@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from monitor.cli import main
 from tests.pages import ITEMS, A, B, C, article, feed, listing, new
@@ -37,6 +38,15 @@ def test_help_imports_no_heavy_library():
     code = "import sys; from monitor.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"requests", "lxml", "peewee", "rich", "flask", "feedparser", "apprise"} & set(loaded)
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("sta", "status"), ("add --ma", "--match"), ("pause s", "s0")])
+def test_the_shell_completes_commands_options_and_names(app, typed, offered):
+    app.watch("http://127.0.0.1:9/")
+    app.write()
+    words = {"COMP_WORDS": f"monitor {typed}", "COMP_CWORD": str(len(typed.split()))}
+    env = {"_MONITOR_COMPLETE": "bash_complete", "MONITOR_CONFIG": str(app.config), **words}
+    assert CliRunner().invoke(main, env=env, prog_name="monitor").stdout == f"plain,{offered}\n"
 
 
 def test_a_misspelt_command_gets_a_suggestion(app):
