@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_DIGIT = re.compile(r"\d")
 _ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
 _DATED = re.compile(r"/(?:19|20)\d\d[/-]?(?:[01]?\d|[a-z]{3})[/-]?[\d/]")
 _ID_PARAMETER = re.compile(r"(?:^|&)(?!utm_|(?:page|paged|cat|tag|year|m|v|ref|start|offset)=)([^=&]*)=[a-z_-]*\d")
@@ -25,6 +26,11 @@ _NO_POSTING = re.compile(
 _JOB = re.compile(
     r"(?<!steve.)jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
     r"|\bstellen|karriere|\bemplois?\b|\bempleos?\b|\bvagas?\b|vacature|zhaopin|internship|招聘|职位|職缺|採用|求人|채용|ваканси"
+)
+# Each of those holds one of these, and a pattern of plain words is several times quicker.
+_MAYBE_JOB = re.compile(
+    r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karriere|empl|vaga|zhaopin|internship"
+    r"|招|职|職|採|求|채|вак"
 )
 SLUG_WORDS = 4  # sections and standing pages have shorter names
 MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do
@@ -83,7 +89,9 @@ def shape_of(url: str) -> Shape | None:
     *folders, name = path[: extension.start() if extension else None].strip("/").split("/")
     named = f"{folders[-1]}/{name}" if folders else name
     slug = named.count("-") + named.count("_") + named.count("%") // 6 >= SLUG_WORDS - 1
-    if _DATED.search(path):
+    if not _DIGIT.search(whole):
+        naming = ""
+    elif _DATED.search(path):
         naming = "date"
     elif _ID.search(name) or (folders and _ID.search(folders[-1])):
         naming = "id"
@@ -101,7 +109,7 @@ def shape_of(url: str) -> Shape | None:
 
 
 def about_jobs(text: str) -> bool:
-    return bool(_JOB.search(text))
+    return bool(_MAYBE_JOB.search(text) and _JOB.search(text))
 
 
 def address(url: str) -> str:

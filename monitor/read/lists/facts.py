@@ -47,7 +47,7 @@ def posting_from(pieces: list[Piece], title: Title, url: str | None, now: float,
     facts: dict[str, Any] = {}
     lines: list[str] = []
     last = None  # the field that the piece before went to
-    job = names_a_role(title.text) or about_jobs(url or "")
+    job = about_jobs(url or "") or names_a_role(title.text)
     for piece in _captioned(piece for piece in pieces if not _repeats(piece, title)):
         text = piece.text
         if (moment := _moment(piece, title, now, timezone)) is not None:

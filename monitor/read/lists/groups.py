@@ -9,7 +9,7 @@ from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, pieces_of
 from monitor.read.lists.places import Zone, size_of
 from monitor.read.lists.rows import Row, row_height, rows_of
-from monitor.read.lists.signs import DOUBTS, SIGNS, Entry, quality, signs
+from monitor.read.lists.signs import DOUBTS, SIGNS, Entry, is_job, quality
 from monitor.read.lists.sorting import sorted_links, tags_of
 from monitor.read.lists.titles import title_of
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
@@ -94,7 +94,7 @@ class Group:
 
     @cached_property
     def jobs(self) -> bool:
-        return sum(bool(entry and "job" in signs(entry, self.page)) for entry in self._sample) * 2 >= len(self._sample)
+        return sum(bool(entry and is_job(entry, self.page)) for entry in self._sample) * 2 >= len(self._sample)
 
     @property
     def _weight(self) -> float:

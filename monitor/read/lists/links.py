@@ -15,12 +15,15 @@ from monitor.read.lists.places import Place, Places, Zone
 from monitor.read.lists.wording import says_nothing_is_listed
 
 MAX_LINKS = 50_000  # five links a row on a list of ten thousand
+LONG_MENU = 20  # links; a shorter menu costs little, and may hold the way to the next page
 MOST_NOTICES = 10  # bounds the work on a page that says so over and over
 
 _HIDDEN = etree.XPath(
     "ancestor-or-self::*[@hidden or self::template or contains(translate(@style, ' ', ''), 'display:none')"
     " or contains(concat(' ', @class), ' hid') or contains(@class, 'd-none')]"
 )
+_LINKS = etree.XPath("count(descendant-or-self::a[@href])")
+_HOLDS_MAIN_OR_PAGER = etree.XPath("boolean(.//main | .//@role[. = 'main'] | .//a[@rel = 'next' or . = 2])")
 _OPENS = re.compile(r"""(?:\bopen\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*+(?!\+)""")
 
 
@@ -47,12 +50,31 @@ class Page:
         self.selected = bool(regions)
         self.links: list[Link] = []
         self.by_url: dict[str, list[Link]] = {}
-        self.in_menus: set[str] = set()
         anchors = dict.fromkeys(anchor for region in regions or [root] for anchor in region.iter("a"))
         if len(anchors) > MAX_LINKS:
             raise SourceError(f"the page has more than {MAX_LINKS:,} links; name the part to read with `select`")
-        for anchor in anchors:
+        self.menus = [] if regions else self._site_menus()
+        shed = {anchor for menu in self.menus for anchor in menu.iter("a")}
+        self._menu_links = list(shed)
+        self.anchors = [anchor for anchor in anchors if anchor not in shed]
+        for anchor in self.anchors:
             self._add(anchor)
+
+    def _site_menus(self) -> list[Element]:
+        """The long menus beside <main>. They hold most of a page's links, and none needs a closer look."""
+        found: list[Element] = []
+        for band in self.root.iter("header", "footer", "nav") if self.has_main else ():
+            nested = found and found[-1] in band.iterancestors()
+            if not nested and count_links(band) > LONG_MENU and not _HOLDS_MAIN_OR_PAGER(band):
+                place = self.place(band)
+                if place.zone is Zone.MENU and not place.in_main:
+                    found.append(band)
+        return found
+
+    @cached_property
+    def in_menus(self) -> set[str]:
+        urls = (absolute(self.base, href) for link in self._menu_links if (href := href_of(link)))
+        return {address(url) for url in urls if url}
 
     @cached_property
     def says_empty(self) -> bool:
@@ -67,13 +89,17 @@ class Page:
             return
         place = self.place(anchor)
         if place.zone is Zone.MENU:
-            self.in_menus.add(url)
+            self._menu_links.append(anchor)
             if self.has_main and not place.in_main:
                 return
         twins = self.by_url.get(url)
         if shape := twins[0].shape if twins else shape_of(url):
             self.links.append(Link(anchor, url, shape, place, len(self.links)))
             self.by_url.setdefault(url, []).append(self.links[-1])
+
+
+def count_links(element: Element) -> int:
+    return int(_LINKS(element))
 
 
 def href_of(anchor: Element) -> str:

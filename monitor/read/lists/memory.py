@@ -1,6 +1,7 @@
 """What is remembered of a list between checks."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from lxml import etree
 from msgspec import DecodeError, Struct, msgpack
@@ -14,6 +15,7 @@ from monitor.read.page.template import Template
 from monitor.text import digest
 
 MOST_KEPT = 8  # lists, rivals and kinds of URL: keeps the memory near 1 KB
+MENU_SAMPLE = 20  # elements that show how a long menu is built
 MOST_FIXTURES = 100  # a page with more links in its content is no empty list, and some of them will come and go
 
 
@@ -51,11 +53,14 @@ def recall(learned: bytes, source: Source) -> Learned | None:
     return found if found.selectors == selectors_of(source) else None
 
 
-def around(root: Element, rows: Collection[Element]) -> Iterator[Element]:
+def around(root: Element, rows: Collection[Element], menus: Collection[Element]) -> Iterator[Element]:
     """The elements outside the rows: the part of a page that stays as postings come and go."""
     walk = etree.iterwalk(root, events=("start",))
     for _, element in walk:
         if element in rows or element.tag in ("head", "select"):
+            walk.skip_subtree()
+        elif element in menus:
+            yield from islice(element.iter(), MENU_SAMPLE)
             walk.skip_subtree()
         else:
             yield element

@@ -84,7 +84,7 @@ def _labels(page: Page, scope: list[Element]) -> Iterator[_Label]:
             announcer = announcer if tag in ("li", "button") else _rank(element)
             continue
         if tag in HEADINGS and (tag <= announcer or (tag == "h2" and wording.names_a_section(text))):
-            announcer = ""
+            announcer = announcer if wording.names_a_role(text) else ""
         if tag != "h1" and _reads_as_a_title(text):
             yield _Label(element, text, bool(announcer))
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from lxml import etree
-
 from monitor.read.html import Element, absolute
 from monitor.read.lists.addresses import address
 from monitor.read.lists.links import Page
 
 PAGER_HEIGHT = 3  # a > span > li > ul
+PAGER_TEXT = 30  # letters; a longer link is a headline
 
 _NEXT = re.compile(
     r"(?:go to |show |view )?(?:the )?(?:next|older)(?: (?:page|posts|entries|articles|stories|results|jobs|news|\d+))*"
@@ -26,13 +25,13 @@ _CALENDAR = re.compile(
     r"[?&](?:(?:month|year|week|day)=\w+|(?:\w*date|cal\w*|m)=\d{4}[\d-]*)|/(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?/?(?:$|\?)"
 )
 _PAGE_NUMBER = re.compile(r"(?:\b|_)(?:page\w{0,6}|p|pg|pn|seite|start|offset|from|index|list)[=/_-]?(\d{1,6})\b", re.I)
-_SHORT_LINKS = etree.XPath("//a[@href][string-length(normalize-space()) < 30]")
 _ARROWS = " <>«»‹›←→⟶❯▶►.…[]"
 
 
 def next_page(page: Page, postings: Collection[str | None]) -> str | None:
     """`postings` are this page's URLs: an article's "Next" leads to another article."""
-    for _, element in sorted(_offers(page), key=lambda offer: offer[0]):
+    taken = {link.element for link in page.links if link.url in postings}
+    for _, element in sorted(_offers(page, taken), key=lambda offer: offer[0]):
         url = absolute(page.base, element.get("href", ""))
         if not url or (url := address(url)) == address(page.url) or url in postings:
             continue
@@ -41,17 +40,21 @@ def next_page(page: Page, postings: Collection[str | None]) -> str | None:
     return None
 
 
-def _offers(page: Page) -> Iterator[tuple[int, Element]]:
+def _offers(page: Page, taken: Collection[Element]) -> Iterator[tuple[int, Element]]:
     """Links that may lead on, each with a rank: the lower, the surer."""
-    for element in page.root.iter("link", "a"):
-        rel, label = element.get("rel"), element.get("aria-label")
+    anchors = page.root.iter("a") if page.selected else page.anchors
+    for element in (*page.root.iter("link"), *anchors):
+        rel, label, href = element.get("rel"), element.get("aria-label"), element.get("href")
         if rel and "next" in rel.lower().split() and not _BACK.search("".join(element.itertext()).lower()):
             yield 0, element
         elif label and _NEXT.fullmatch(label.lower().strip(_ARROWS)):
             yield 1, element
-    for element in _SHORT_LINKS(page.root):
+        if element in taken or element.tag != "a" or href is None:
+            continue
         raw = " ".join((element.text or "" if not len(element) else "".join(element.itertext())).lower().split())
-        text, href = raw.strip(_ARROWS), element.get("href")
+        if len(raw) >= PAGER_TEXT:
+            continue
+        text = raw.strip(_ARROWS)
         if text.isdecimal():
             if _follows_current(element, int(text), page):
                 yield 2, element

@@ -72,12 +72,16 @@ class Place(NamedTuple):
         return steps if "." in steps.rpartition(" ")[0] else f"{self.landmark} {steps}"
 
 
+_OUTERMOST = Place()
+
+
 class Places:
     """Works out each element's place once, from its parent's."""
 
     def __init__(self, root: Element, regions: Iterable[Element], jobs: bool) -> None:
         self._root, self._jobs = root, jobs
         self._known = dict.fromkeys(regions, Place(in_main=True, in_item=True))
+        self._alike: dict[tuple[object, ...], Place] = {}  # the rows of a list repeat the same few places
 
     def of(self, element: Element) -> Place:
         unplaced: list[Element] = []
@@ -85,21 +89,24 @@ class Places:
         while node is not None and node not in self._known:
             unplaced.append(node)
             node = node.getparent()
-        place = Place() if node is None else self._known[node]
+        place = _OUTERMOST if node is None else self._known[node]
         for node in reversed(unplaced):
             place = self._known[node] = self._inside(place, node)
         return place
 
     def _inside(self, outer: Place, element: Element) -> Place:
+        tag, get = str(element.tag), element.get
+        classes, name, role, rel = get("class"), get("id"), get("role"), get("rel") if tag == "a" else None
+        if place := self._alike.get(key := (id(outer), tag, classes, name, role, rel)):
+            return place
         zone, steps, landmark, in_main, in_item, in_heading, margin = outer
-        tag, classes, name, role = str(element.tag), element.get("class"), element.get("id"), element.get("role")
         step, guess = step_of(tag, classes), zone_named(f"{classes} {name}" if name else classes, self._jobs)
         if len(steps) == TEMPLATE_DEPTH:
             landmark, steps = steps[0] if "." in steps[0] else f"{landmark} {steps[0]}"[-LANDMARK_SIZE:], steps[1:]
         if tag == "main" or role == "main":
             zone, guess, in_main, in_item, margin = Zone.CONTENT, Zone.CONTENT, True, True, False
         elif tag == "a":
-            if "sponsored" in element.get("rel", "") and not self._jobs:
+            if rel and "sponsored" in rel and not self._jobs:
                 guess = Zone.ADVERT
         elif tag == "td":  # columns with no class differ only by position
             step += str(len(list(islice(element.itersiblings(preceding=True), MOST_COLUMNS))))
@@ -111,10 +118,14 @@ class Places:
             guess = Zone.MENU
         if role or tag in _TAG_ZONES:
             zone = max(zone, _TAG_ZONES.get(tag, zone), _ROLE_ZONES.get(role or "", zone))
+        by_markup_alone = guess <= zone and tag != "td" and (in_item or tag not in ("header", "footer"))
         if guess > zone and not self._is_layout(element, guess):
             zone = guess
         margin = margin or zone is Zone.ASIDE or zone is Zone.ADVERT
-        return Place(zone, (*steps, step), landmark, in_main, in_item, in_heading, margin)
+        place = Place(zone, (*steps, step), landmark, in_main, in_item, in_heading, margin)
+        if by_markup_alone:
+            self._alike[key] = place
+        return place
 
     def _is_a_cards(self, band: Element) -> bool:
         """The page has one header and one footer. Cards have one each."""

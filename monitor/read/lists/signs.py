@@ -56,6 +56,10 @@ class Entry(NamedTuple):
     twins: int  # links in the row that lead to the posting
 
     @property
+    def others(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece not in self.title.pieces]
+
+    @property
     def titles_itself(self) -> bool:
         return any(piece.link is self.link.element for piece in self.title.pieces)
 
@@ -63,10 +67,10 @@ class Entry(NamedTuple):
 def signs(entry: Entry, page: Page) -> list[str]:
     """The names, from SIGNS and DOUBTS, that hold for a row."""
     link, title, shape = entry.link, entry.title, entry.link.shape
-    others = [piece for piece in entry.pieces if piece not in title.pieces]
+    others = entry.others
     bare = length(title.text) < HEADLINE_WORDS and not title.marked and not others
     headline = entry.titles_itself and length(title.text) > HEADLINE_WORDS and bool(title.marked or others)
-    job = _is_job(entry, page, others)
+    job = is_job(entry, page)
     story = shape.numbered or (title.marked and (shape.slug or headline))  # menus show the latest stories, too
     held = {
         "heading": title.marked,
@@ -103,10 +107,11 @@ def _is_dated(text: str) -> bool:
     return len(text) < DATED_SIZE and bool(_HAS_DATE_CUE.search(text) and _DATE.search(text))
 
 
-def _is_job(entry: Entry, page: Page, others: list[Piece]) -> bool:
+def is_job(entry: Entry, page: Page) -> bool:
     shape, title = entry.link.shape, entry.title
     if not (shape.job or page.about_jobs):
         return False
+    others = entry.others
     if shape.job and shape.numbered and (title.marked or others):  # a filter's link is numbered too, but bare
         return True
     if (shape.job or length(title.text) <= ROLE_WORDS) and wording.names_a_role(title.text):

@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import cached_property
 
-from lxml import etree
 from msgspec import msgpack
 from msgspec.structs import asdict, replace
 
@@ -13,8 +12,8 @@ from monitor.read.html import Element
 from monitor.read.lists import explain, memory, selectors, verdict
 from monitor.read.lists.choice import Choice, choose, is_settled
 from monitor.read.lists.embedded import Data, Embedded
-from monitor.read.lists.facts import posting_from
-from monitor.read.lists.links import Page
+from monitor.read.lists.facts import NOISY_SIZE, posting_from
+from monitor.read.lists.links import Page, count_links
 from monitor.read.lists.memory import MOST_KEPT, Learned
 from monitor.read.lists.openings import openings_of
 from monitor.read.lists.paging import next_page
@@ -28,7 +27,6 @@ STAND_IN_LINKS = 5  # an error page offers fewer ways out than this
 
 _NOTHING = Choice({}, [], [])
 _MARGINS = (Zone.ASIDE, Zone.ADVERT)
-_LINKS = etree.XPath("count(descendant-or-self::a[@href])")
 
 
 class Survey:
@@ -50,8 +48,9 @@ class Survey:
         self.openings = [] if source.items or lost else openings_of(self.page, self.choice, regions or [root])
         if self.openings:
             self.choice = _NOTHING
-        rows = {*self.named, *(part for found in (*self.choice.in_order(), *self.openings) for part in found.row)}
-        self.outside = list(memory.around(root, rows))
+        rows = {*self.named, *(part for entry in self.choice.in_order() for part in entry.row)}
+        rows.update(part for opening in self.openings for part in opening.row)
+        self.outside = list(memory.around(root, rows, self.page.menus))
         self.frame = memory.frame_of(self.outside)
         self.familiar = bool(learned and learned.frame.is_like(self.frame))
 
@@ -197,9 +196,10 @@ class Survey:
         if source.select or source.fields or source.ignore or not self._settled:
             return None
         margins = self._margins() if all(group.place.zone is Zone.CONTENT for group in choice.entries) else []
-        links = _LINKS(self.root) - sum(map(_LINKS, margins))
-        text = "\n".join(piece.text for entry in choice.in_order() for piece in entry.pieces)
-        outline = outline_of(html.decode(self.document), self.document.url, text, margins, int(links), reading.postings)
+        links = count_links(self.root) - sum(map(count_links, margins))
+        beside = (piece.text for entry in choice.in_order() for piece in entry.others)
+        text = "\n".join({text for text in beside if len(text) <= NOISY_SIZE})
+        outline = outline_of(html.decode(self.document), self.document.url, text, margins, links, reading.postings)
         following = reading.next and reading.next.url
         return outline and replace(outline, marks=reading.marks, title=reading.title, next=following)
 

@@ -63,7 +63,8 @@ def _first(pieces: list[Piece], wanted: Callable[[Piece], bool]) -> Title | None
     together = [other for other in lines if other[0].heading is line[0].heading is not None]
     if len(together) < 2 and length(_joined(line)) <= 2 and not names_a_role(_joined(line)):
         together = [other for other in lines[:2] if _rank(other) <= _rank(line)]
-    line = max(together or [line], key=lambda other: (names_a_role(_joined(other)), len(_joined(other))))
+    if len(together) > 1:
+        line = max(together, key=lambda other: (names_a_role(_joined(other)), len(_joined(other))))
     return Title(_joined(line), tuple(line), marked=True, linked=line[0].link is not None)
 
 

@@ -43,7 +43,7 @@ def outline_of(
 ) -> Outline | None:
     """None where leaving things out would not be safe.
 
-    `seen` is the page's text, and `links` is how many it has outside `margins`.
+    `seen` is the rows' text that may hold noise, and `links` is how many the page has outside `margins`.
     """
     openings = tuple(dict.fromkeys(map(_opening, margins)))[:MOST_MARGINS]
     kept = _without_margins(markup, openings)

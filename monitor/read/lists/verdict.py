@@ -81,7 +81,7 @@ def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:
 def _prose(page: Page, outside: list[Element]) -> int:
     total = 0
     for element in outside:
-        if element.tag == "a":
+        if element.tag == "a" or (not len(element) and len(element.text or "") * 4 < SENTENCE):
             continue
         size = len(" ".join(" ".join([element.text or "", *(child.tail or "" for child in element)]).split()).encode())
         if (

@@ -48,7 +48,8 @@ _JOB_DETAIL = re.compile(
 )
 _OPENINGS = re.compile(
     r"\b(?:open|current|available|latest|job) (?:\w+ )?(?:positions?|roles?|openings?|opportunities|jobs)\b|^openings"
-    r"|vacanc|positions available|\b(?:we.re|we are|now) hiring|(?:offene|aktuelle) stellen|stellenangebote"
+    r"|vacanc|positions available|^join (?:our|the) team"
+    r"|\b(?:we.re|we are|now) hiring|(?:offene|aktuelle) stellen|stellenangebote"
     r"|offres d.emploi|postes ouverts|vacantes|vacatures|(?:在招|招聘|热招|开放)(?:职位|岗位)|募集職種|вакансии"
 )
 _SECTION = re.compile(
