@@ -7,8 +7,7 @@ from functools import lru_cache
 from http.client import HTTPException, IncompleteRead
 from urllib.request import getproxies
 
-from requests.exceptions import ProxyError
-from requests.utils import should_bypass_proxies
+import requests  # whole and first: entering it by a submodule fails if a channel's thread is importing it too
 from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import DecodeError, HTTPError
 
@@ -62,7 +61,7 @@ class Transport:
 
     def _find_proxy(self, origin: str) -> str | None:
         proxy = self._proxies.get(origin.partition(":")[0]) or self._proxies.get("all")
-        return proxy if proxy and not should_bypass_proxies(origin, None) else None
+        return proxy if proxy and not requests.utils.should_bypass_proxies(origin, None) else None
 
     def _exchange(
         self, request: Request, target: Target, proxy: str | None, guarded: bool, deadline: Deadline, keep: int | None
@@ -170,7 +169,10 @@ def _explained(error: Exception, host: str) -> SourceError:
                 "to trust a private authority, name its file in REQUESTS_CA_BUNDLE"
             )
     faults: list[tuple[type[BaseException] | tuple[type[BaseException], ...], str]] = [
-        (ProxyError, f"the proxy could not be reached, or would not connect to {host}; check it and its password"),
+        (
+            requests.exceptions.ProxyError,
+            f"the proxy could not be reached, or would not connect to {host}; check it and its password",
+        ),
         (ConnectionRefusedError, f"{host} refused the connection; it may be down, or the port may be wrong"),
         ((IncompleteRead, EOFError), f"the reply from {host} was cut off"),
         (DecodeError, f"the reply from {host} could not be decompressed"),
