@@ -10,6 +10,7 @@ from tests.sites import until
 ONCE = ("--once", "--all")
 PARAGRAPHS = page("".join(f"<p>Notice number {n} of the year</p>" for n in range(5000)))
 SLOW_XPATH = "//p[count(//p[count(//p) > 1]) > 1]"  # hours, on those paragraphs
+IMPATIENT = "from monitor.run import crew; crew.LONGEST_READING = 1"
 BUSY = "import monitor.read.page as page; page.margins = lambda *_, **__: any(0 for _ in iter(int, 1))"
 
 
@@ -79,10 +80,24 @@ def test_a_cron_run_gives_up_on_a_reading_that_never_ends(watch, app, other_site
     other_site["/"] = PARAGRAPHS
     app.watch(other_site.url + "/", "page", select=SLOW_XPATH, timeout="1s")
     watch.publish()
-    process = watch.spawn(*ONCE, first="from monitor.run import crew; crew.LONGEST_READING = 0.5")
+    process = watch.spawn(*ONCE, first=IMPATIENT)
     watch.await_news()
     assert process.wait(5) == 0
     assert "took more than" in app.sql("select last_error from sources where name = 's1'")[0][0]
+    app.sources.pop()
+    watch.assert_whole()
+
+
+@pytest.mark.xfail(strict=True, reason="a reading has no deadline, so its source falls silent")
+def test_the_loop_reports_a_reading_that_never_ends_and_does_not_start_another(watch, app, other_site):
+    other_site["/"] = PARAGRAPHS
+    app.watch(other_site.url + "/", "page", select=SLOW_XPATH, every="0s")
+    watch.publish()
+    watch.spawn(first=IMPATIENT)
+    watch.await_news()
+    until(lambda: app.sql("select 1 from sources where name = 's1' and failures > 0"), 5)
+    until(lambda: any(alert["source"] == "s1" for alert in watch.told("failing")))
+    assert len(other_site.asked("/")) == 1
     app.sources.pop()
     watch.assert_whole()
 
