@@ -19,6 +19,7 @@ KIN_QUALITY = 1.2  # a posting's kind of URL under a section's name is not a pos
 MARGIN_QUALITY = 1.9  # in a menu or among adverts, links need a headline and two signs
 PEER_SHARE = 0.85  # of the best group's quality, for a second list with other URLs
 LONGER_SHARE = 0.6  # or this, if it is longer: a front page gives its main news less markup than a box of podcasts
+PLAIN_QUALITY = 1.3  # and may give it nothing but headlines with ids, some of them short
 JOBS_FIRST = 10  # on a careers page, one opening outranks a row of blog teasers
 OUTGROWN = 3  # a group that was passed over takes the lead only by a margin, so that the choice cannot flap
 
@@ -150,11 +151,13 @@ def _is_peer(rival: Group, best: Group, spurned: tuple[int, ...]) -> bool:
     if rival.key in spurned and len(rival.links) > FEW:  # its old rows would all be told as new
         return False
     longer = len(rival.links) > len(best.links) and rival.links[0].shape.host == rival.page.host
-    share = 1 if rival.key in spurned else LONGER_SHARE if longer and not best.jobs else PEER_SHARE
-    good = rival.quality >= max(CONVINCING, best.quality * share)
+    if longer and rival.headlines and not best.jobs and rival.key not in spurned:
+        least = max(PLAIN_QUALITY, best.quality * LONGER_SHARE)
+    else:
+        least = max(CONVINCING, best.quality * (1 if rival.key in spurned else PEER_SHARE))
     overflow = rival.place.zone is Zone.CONTENT and _alike(rival, best)  # some sites close <main> after the top stories
     same_subject = rival.jobs == best.jobs and (len(rival.links) > 1 or rival.jobs)
-    return good and same_subject and (overflow or _is_near(rival, best))
+    return rival.quality >= least and same_subject and (overflow or _is_near(rival, best))
 
 
 def _is_near(group: Group, best: Group) -> bool:

@@ -97,6 +97,11 @@ class Group:
         return sum(bool(entry and is_job(entry, self.page)) for entry in self._sample) * 2 >= len(self._sample)
 
     @property
+    def headlines(self) -> bool:
+        long = (entry and entry.title.linked and length(entry.title.text) > HEADLINE_WORDS for entry in self._sample)
+        return sum(map(bool, long)) * 2 > len(self._sample)
+
+    @property
     def _weight(self) -> float:
         outside = self.page.has_main and not self.place.in_main
         return ZONE_WEIGHTS[self.place.zone] * (OUTSIDE_MAIN if outside else 1) * float(len(self.links) ** SIZE_POWER)

@@ -56,8 +56,9 @@ class Gathering:
         builds = set(map(build_of, known[:MODELS]))
         for link, core in cores.items():
             odd = 2 * strangers[core.getparent()] <= beside[core.getparent()] + 1  # and not every other row
-            if odd and core not in self._rows and build_of(core) in builds and (entry := model.entry_of(link)):
-                self._take(model, [entry])
+            free = core not in self._rows and link.url not in self.urls
+            if odd and free and build_of(core) in builds and (entry := model.entry_of(link)):
+                self._keep(model, [entry])
 
     def take_kin(self, group: Group, family: Family, least: float) -> None:
         """A hero or a second column: other markup, and the same kind of URL."""
@@ -87,17 +88,17 @@ class Gathering:
         return filter(None, map(group.entry, links))
 
     def _take(self, group: Group, entries: Iterable[Entry]) -> None:
-        taken = [
-            entry
-            for entry in entries
-            if entry.link.url not in self.urls and not self._is_advert(entry)
-            if not (self._fixtures and fixture_of(entry.link) in self._fixtures)
-            if (owner := self._owner(entry.link)) is None or _is_headline_under(entry, owner)
-        ]
-        for entry in taken:
+        free = (e for e in entries if (owner := self._owner(e.link)) is None or _is_headline_under(e, owner))
+        self._keep(group, free)
+
+    def _keep(self, group: Group, entries: Iterable[Entry]) -> None:
+        for entry in [entry for entry in entries if not self._is_advert(entry) and not self._is_fixture(entry.link)]:
             self.entries.setdefault(group, []).append(entry)
             self.urls.add(entry.link.url)
             self._rows.update(dict.fromkeys(entry.row, entry))
+
+    def _is_fixture(self, link: Link) -> bool:
+        return bool(self._fixtures) and fixture_of(link) in self._fixtures
 
     def _owner(self, link: Link) -> Entry | None:
         around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()

@@ -75,9 +75,7 @@ def _labels(page: Page, scope: list[Element]) -> Iterator[_Label]:
         tag = str(element.tag)
         if not (tag == "h1" or _could_be_a_title(element)) or not 0 < size_of(element) <= TITLE_SIZE:
             continue
-        place = page.place(element)
-        seen = place.zone is Zone.CONTENT and next(element.iterancestors(*UNSEEN_TAGS), None) is None
-        if not seen or (page.has_main and not place.in_main):
+        if page.place(element).zone is not Zone.CONTENT or next(element.iterancestors(*UNSEEN_TAGS), None) is not None:
             continue
         text = text_of(element).partition("\n")[0]
         if wording.announces_openings(text):

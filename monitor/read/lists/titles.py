@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from monitor.read.html import Element
+from monitor.read.html import Element, text_of
 from monitor.read.lists.pieces import Piece
 from monitor.read.lists.wording import HEADLINE_WORDS, is_label, length, names_a_role
 from monitor.text import one_line
@@ -96,10 +96,11 @@ def _joined(line: list[Piece]) -> str:
 
 
 def _in_full(title: Title, anchors: Collection[Element]) -> Title:
-    """A title that was cut to fit is often whole in the link's tooltip."""
+    """A title that was cut to fit is often whole in the link's tooltip, or in a second link for wider screens."""
     if title.text.endswith(_ELLIPSES):
         start = title.text.rstrip(".… ")
         for anchor in anchors:
-            if (whole := one_line(anchor.get("title", ""))).startswith(start):
-                return title._replace(text=whole)
+            for whole in (one_line(anchor.get("title", "")), text_of(anchor).partition("\n")[0]):
+                if whole.startswith(start) and not whole.startswith(title.text):
+                    return title._replace(text=whole)
     return title

@@ -14,6 +14,7 @@ SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a cap
 STORY = 600  # bytes of such paragraphs that a page about one thing has at least
 OUTWEIGHS = 1.5  # a list's introduction and small print may be this much longer than its rows
 FAINT_OUTWEIGHS = 0.3  # but only this long, if the list is in a sidebar or is only bare links
+FRONT_PAGE = 50  # so many postings outweigh any small print, on a page with no sign of being about one thing
 
 _SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
 
@@ -34,6 +35,8 @@ def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Jso
     if prose * sum(signs) >= STORY or (sum(signs) > 1 and not choice.convincing):
         return False
     if best.jobs and page.about_jobs and choice.convincing and best.place.zone is Zone.CONTENT:
+        return True
+    if len(entries) >= FRONT_PAGE and choice.convincing and not any(signs):
         return True
     if len(entries) < FEW and not (choice.convincing and prose < SENTENCE):
         return False
