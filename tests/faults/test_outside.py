@@ -163,7 +163,6 @@ def test_a_clock_set_back_just_before_a_commit_does_not_strand_the_source(watch,
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="when `auto` reconsiders, rows already known are compared as if they were not")
 def test_a_week_on_a_list_with_relative_dates_and_plain_links_is_still_not_news(app, site, clock):
     rows = [item._replace(link=f"/news/{item.title.split()[0]}", date="3 hours ago") for item in ITEMS[:8]]
     site["/"] = listing(*rows)
