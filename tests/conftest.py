@@ -36,7 +36,7 @@ def pytest_generate_tests(metafunc):
 def app(request, tmp_path, monkeypatch):
     app = App(tmp_path)
     if getattr(request, "param", None) == "postgresql":
-        app.settings["database"] = request.getfixturevalue("postgresql_url")
+        app.settings["database"] = stores.new_schema(request.getfixturevalue("postgresql_server"))
         stores.pack_results(monkeypatch)
     return app
 

@@ -1,6 +1,6 @@
-"""Running the same tests on both databases. With ALL_ON_POSTGRESQL=1, that is every test that uses `app`."""
+"""Running the same tests on both databases."""
 
-import os
+from uuid import uuid4
 
 from monitor.run import hands
 
@@ -18,9 +18,15 @@ _ON_BOTH = (
 
 def runs_on_both(test):
     """A test that names `app.database` or `sqlite3` is about the file."""
-    chosen = os.environ.get("ALL_ON_POSTGRESQL") or test.nodeid.startswith(_ON_BOTH)
     about_the_file = {"database", "sqlite3"} & set(test.function.__code__.co_names)
-    return chosen and not about_the_file and not test.nodeid.startswith("tests/cluster/")
+    return test.nodeid.startswith(_ON_BOTH) and not about_the_file
+
+
+def new_schema(server):
+    """The URL of an empty store. A schema is made much sooner than a database."""
+    name = f"test_{uuid4().hex}"
+    server.execute(f"CREATE SCHEMA {name}")
+    return f"{server.url}/postgres?options=-csearch_path%3D{name}"
 
 
 def pack_results(monkeypatch):

@@ -36,4 +36,4 @@ def copy(explicit: Path | None, file: Path) -> None:
             stack.callback(lock.release)
         counts = into_server(origin, server)
     copied = ", ".join(f"{counts[table]:,} {table}s" for table in ("source", "posting", "event"))
-    say(f"Copied {copied} and all the rest to {server.database}. {file} is as it was.")
+    say(f"Copied {copied} and all the rest to {server.database}. {file} is no longer needed.")

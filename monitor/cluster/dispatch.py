@@ -12,13 +12,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
-from peewee import chunked
 
 from monitor.cluster import wire
 from monitor.cluster.broker import BROWSER, CHECKS, TASK, celery_app, sources_for_workers
 from monitor.config import Config
 from monitor.model import Source
 from monitor.run.backlog import Job
+from monitor.run.commit import Result
 from monitor.run.hands import Outcome
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 POLL = 0.03  # seconds between looks for answers, which then share a commit
 SURVEY = 2.0  # between looks for dead workers and lost calls
-PATIENCE = 30.0  # for a queue that nobody serves, before its work makes room for the other queue's
+PATIENCE = 30.0  # for a queue that nobody serves, before its work is taken back and the trouble is reported
 BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
 
 
@@ -51,15 +51,17 @@ class Dispatch:
         self._open_before: set[int] = set()
         self._answered = False  # since the last survey
         self._since: dict[str, float] = {}  # when a queue was first found unserved
-        self._given_up: dict[str, str] = {}  # why, by queue
+        self._given_up = set[str]()
+        self.trouble: str | None = None
         self._broker_fault: str | None = None
         with explained(db):
             tickets.prepare(db)
             tickets.withdraw(db)
 
     @property
-    def trouble(self) -> str | None:
-        return "; ".join(dict.fromkeys(self._given_up.values())) or None
+    def aside(self) -> int:
+        """A long wait for the browser must not hold up other checks."""
+        return sum(out.ticket.queue == BROWSER for out in self._out.values())
 
     def configure(self, config: Config) -> None:
         self._written = sources_for_workers(config)
@@ -96,15 +98,19 @@ class Dispatch:
     def _gather(self) -> bool:
         for number, data in tickets.collect(self._db) if self._out else ():
             self._answered = True
-            if out := self._out.pop(number, None):
-                # A source that was edited meanwhile has been checked by its old settings.
-                current = self._written.get(out.job.name) == out.ticket.source
-                try:
-                    self._ended.append((out.job, wire.decode(data, out.source) if current else None))
-                except msgspec.DecodeError as error:
-                    error.add_note("Do the workers run the same release of monitor as the planner?")
-                    self._ended.append((out.job, error))
+            if out := self._out.get(number):
+                self._ended.append((out.job, self._result(out, data)))
+                del self._out[number]
         return bool(self._ended)
+
+    def _result(self, out: _Out, data: bytes) -> Result | None:
+        if self._written.get(out.job.name) != out.ticket.source:
+            return None  # it was edited meanwhile, and has been checked by its old settings
+        try:
+            return wire.decode(data, out.source)
+        except msgspec.DecodeError as error:
+            cause = f"a worker's answer cannot be read ({error}); all machines need the same release of monitor"
+            return wire.failure(self._db, out.ticket, cause, out.source)
 
     def _call(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
         """What the broker does not take stays open, and the next survey tries `again`.
@@ -118,9 +124,10 @@ class Dispatch:
             return
         try:
             with self._app.producer_or_acquire() as producer:
-                for queue in BATCH:
+                for queue, size in BATCH.items():
                     if not (again and producer.channel.queue_declare(queue, durable=True, auto_delete=False)[1]):
-                        for batch in chunked(queues[queue], BATCH[queue]):
+                        for first in range(0, len(queues[queue]), size):
+                            batch = queues[queue][first : first + size]
                             self._app.send_task(TASK, [batch], queue=queue, producer=producer, ignore_result=True)
             self._broker_fault = None
         except Exception as error:  # each transport has errors of its own
@@ -138,6 +145,8 @@ class Dispatch:
         self._open_before = set(opened)
 
         served, idle = leases.served(db), bool(overdue) and not self._answered and len(opened) == len(found)
+        if self._answered and not self._given_up:
+            self.trouble = None
         self._answered = False
         for queue in BATCH:
             waiting = [number for number in opened if opened[number] == queue]
@@ -149,7 +158,7 @@ class Dispatch:
                 self._unserved(queue, waiting, "the workers take none; they must have the same broker as the planner")
             else:
                 self._since.pop(queue, None)
-                self._given_up.pop(queue, None)
+                self._given_up.discard(queue)
 
     def _unserved(self, queue: str, waiting: list[int], cause: str) -> None:
         if not waiting:
@@ -158,6 +167,7 @@ class Dispatch:
             self._since[queue] = time.monotonic()
             log.warning("Checks are waiting: %s", cause)
         elif time.monotonic() - self._since[queue] > PATIENCE:
-            self._given_up[queue] = cause
+            self._given_up.add(queue)
+            self.trouble = cause
             tickets.withdraw(self._db, waiting)
             self._ended += [(self._out.pop(number).job, None) for number in waiting]

@@ -1,5 +1,6 @@
 """A result on its way from a worker to the planner. It travels without its source, which holds secrets."""
 
+import time
 from dataclasses import dataclass
 from dataclasses import replace as amended
 
@@ -10,6 +11,9 @@ from monitor.model import Held, Posting, Source, SourceError
 from monitor.run.check import Check
 from monitor.run.commit import Result
 from monitor.run.details import Details
+from monitor.store import errands, sources
+from monitor.store.database import Database
+from monitor.store.postgres.tickets import Ticket
 from monitor.text import scrub
 
 _NO_SOURCE = Source(url="")
@@ -24,6 +28,15 @@ class _Answer(Struct):
     check: Check | None = None
     details: _Details | None = None
     unread: SourceError | None = None  # in place of the details' page
+
+
+def failure(db: Database, ticket: Ticket, message: str, source: Source = _NO_SOURCE) -> Result | None:
+    """For a ticket that gave no result. As a failure, it is shown to the user, and not tried again at once."""
+    error = SourceError(message, passing=True)
+    if ticket.task == "check":
+        return Check(source=source, was=sources.standing(db, ticket.subject), time=time.time(), error=error)
+    errand = errands.get(db, ticket.subject)
+    return Details(source, errand, error, time.time()) if errand else None
 
 
 def encode(result: Result | None) -> bytes:

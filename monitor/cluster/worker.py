@@ -4,7 +4,6 @@ import logging
 import os
 import socket
 import threading
-import time
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -24,9 +23,7 @@ from monitor.read.walls import Shell
 from monitor.run.check import Check, contained
 from monitor.run.commit import Result
 from monitor.run.crew import Crew
-from monitor.run.details import Details
 from monitor.run.hands import steps_of
-from monitor.store import errands, sources
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
@@ -148,12 +145,7 @@ class Worker:
                     raise result
                 return wire.encode(result)
         except MonitorError as error:
-            fault, nobody = SourceError(f"on {socket.gethostname()}: {error}", passing=True), Source(url="")
-        if ticket.task == "check":
-            was = self._store.ask(sources.standing, ticket.subject)
-            return wire.encode(Check(source=nobody, was=was, time=time.time(), error=fault))
-        errand = self._store.ask(errands.get, ticket.subject)
-        return wire.encode(Details(nobody, errand, fault, time.time()) if errand else None)
+            return wire.encode(self._store.ask(wire.failure, ticket, f"on {socket.gethostname()}: {error}"))
 
 
 class _Complaints(logging.Handler):

@@ -34,8 +34,8 @@ class Backlog:
         """Put these, which are not waiting yet, ahead of the rest."""
         self._waiting.extendleft(reversed(list(jobs)))
 
-    def start(self) -> Iterator[Job]:
-        while self._waiting and len(self._under_way) < UNDER_WAY:
+    def start(self, more: int = 0) -> Iterator[Job]:
+        while self._waiting and len(self._under_way) < UNDER_WAY + more:
             job = self._waiting.popleft()
             lane = job.task, job.host
             if self._load[lane] >= PER_HOST:

@@ -23,6 +23,10 @@ Outcome = tuple[Job, Result | Exception | None]  # None leaves the job due
 
 class Hands(Protocol):
     @property
+    def aside(self) -> int:
+        """How many jobs are waiting in a queue of their own, and so take none of the backlog's places."""
+
+    @property
     def trouble(self) -> str | None:
         """Why some jobs are coming back undone, if they are."""
 
@@ -57,7 +61,7 @@ def steps_of(task: str, subject: int, source: Source, fetcher: Fetcher, lookups:
 
 
 class _Threads:
-    trouble = None
+    aside, trouble = 0, None
 
     def __init__(self, config: Config, lookups: Lookups) -> None:
         self._lookups, self._fetcher = lookups, Fetcher(config.folder, lookups.load, lookups.save)

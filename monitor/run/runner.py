@@ -64,7 +64,7 @@ class Runner(ExitStack):
 
         On a StoreError the results are kept, and the next call tries again.
         """
-        for job in self.backlog.start():
+        for job in self.backlog.start(self.hands.aside):
             if source := self._sources.get(job.name):
                 self.hands.start(job, source)
             else:

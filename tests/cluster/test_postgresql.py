@@ -89,6 +89,23 @@ def test_a_backup_is_a_sqlite_store_that_carries_on_where_the_server_was(app, si
     assert [row["title"] for row in app.json("search", "quarry")] == [A.title]
 
 
+def test_sources_and_deliveries_are_managed_by_the_same_commands(app, site, other_site):
+    app.text = f'database = "{app.settings["database"]}"\n[defaults]\nhost_delay = "0s"\ndetails = false\n'
+    app.text += f'[[notify]]\nwebhook = "{other_site.url}/hook"\n'
+    site["/p"], other_site["/hook"] = feed(A), Reply(status=503)
+    assert "was not added" in app("add", site.url + "/gone", status=1).stderr
+    assert A.title in app("add", site.url + "/p", "--name", "news").stdout
+    site["/p"] = feed(B, A)
+    assert app.news() == new(B)
+    assert B.title in app("outbox").stdout
+    assert "503" in app("why", site.url + B.link).stdout
+    for command, state in (("pause", (True, False)), ("resume", (False, False)), ("remove", (False, True))):
+        app(command, "news")
+        app("status")
+        assert app.sql("select paused, removed from sources") == [state]
+    assert not app.database.exists()
+
+
 def test_a_users_query_reads_the_same_names_and_cannot_write(app, site):
     app.watch(site.url + "/p", "feed")
     site["/p"] = feed(B, A)

@@ -14,6 +14,7 @@ import pytest
 from monitor.cluster import dispatch
 from monitor.cluster.worker import DEATHS
 from monitor.fetch import browser_available
+from monitor.run import backlog
 from tests.pages import ITEMS, A, B, C, D, article, feed, listing, new, page, publish_pages
 from tests.servers import PASSWORD
 from tests.sites import Reply, until
@@ -177,16 +178,33 @@ def test_restarting_redis_postgresql_or_the_planner_loses_nothing_and_repeats_no
     assert not any(PASSWORD in process.said or "Traceback" in process.said for process in processes)
 
 
-def test_browser_checks_wait_in_their_own_queue_and_hold_up_no_others(app, site, worker, redis_server, monkeypatch):
-    monkeypatch.setattr(dispatch, "PATIENCE", 0.5)
-    for _ in range(5):
-        app.watch(site.url + "/p", "list", browser=True)
+def test_browser_checks_wait_in_their_own_queue_and_hold_up_no_others(
+    app, site, other_site, worker, redis_server, monkeypatch
+):
+    monkeypatch.setattr(backlog, "UNDER_WAY", 2)
+    for _ in range(3):
+        app.watch(other_site.url + "/p", "list", browser=True)
     app.watch(site.url + "/p", "list")
-    site["/p"] = listing(*ITEMS[:5])
+    waiting = []
+
+    def publish(asked):
+        waiting.append(app.sql("select count(*) from ticket where queue = 'browser'"))
+        monkeypatch.setattr(dispatch, "PATIENCE", 0)
+        return listing(*ITEMS[:5])
+
+    site["/p"] = publish
     worker()
     assert "monitor worker --queue browser" in app("run", "--once", status=1).stderr
-    assert app.sql("select name from sources where last_checked is not null") == [("s5",)]
-    assert calls(redis_server, "browser")
+    assert app.sql("select name from sources where last_checked is not null") == [("s3",)]
+    assert waiting == [[(3,)]] and calls(redis_server, "browser") and not other_site.log
+
+
+def test_an_answer_from_another_release_is_a_failure_that_says_so(app, site, start):
+    app.watch(site.url + "/p", "feed")
+    cron = start("run", "--once").says("no worker")
+    app.sql("update ticket set answer = 'something else'")
+    assert cron.popen.wait(60) == 0
+    assert "same release" in app.sql("select last_error from sources")[0][0]
 
 
 @pytest.mark.skipif(not browser_available(), reason="Chromium is not installed: apt-get install chromium")

@@ -77,7 +77,7 @@ def test_a_copy_of_a_pruned_posting_does_not_alert(app, site, publish, age):
 
 def test_what_is_listed_starred_or_undelivered_is_kept(app, site, publish, age):
     publish(B)
-    app.sql("INSERT INTO mark (id, read, starred) SELECT id, 1, 1 FROM postings WHERE title = ?", B.title)
+    app.sql("INSERT INTO mark (id, read, starred) SELECT id, TRUE, TRUE FROM postings WHERE title = ?", B.title)
     site["/hook"] = Reply(status=503)
     app.notify.append({"webhook": site.url + "/hook"})
     publish(C)

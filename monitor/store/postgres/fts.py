@@ -13,6 +13,9 @@ from monitor.query.tree import And, Node, Not, Or, Term
 from monitor.store.statements import rows, run
 
 LARGEST_VECTOR = 2**20 - 1  # bytes of distinct terms that a tsvector holds; a book has a tenth of it
+# Asked for a page of results, PostgreSQL walks back from the newest posting until it has them, which for a rare word
+# is through them all. So it may walk only this far, and is then held to the GIN index, by an order that no index has.
+NEWEST = 2000
 
 
 def create(db: Database) -> None:
@@ -55,9 +58,17 @@ def expression(db: Database, node: Node) -> str:
 
 def matching(db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int) -> list[int]:
     """Ids, highest first. Conditions name the posting `p`, and its id `{id}`."""
-    also = "".join(f" AND {condition}" for condition in conditions).format(id="search.id")
-    sql = f"SELECT p.id FROM search JOIN posting p ON p.id = search.id WHERE {wanted}{also} ORDER BY search.id DESC"
-    return [number for (number,) in rows(db, f"{sql} LIMIT {limit:d}", *params)]
+    within = " AND ".join(conditions).format(id="search.id") or "TRUE"
+    scope = f"FROM search JOIN posting p ON p.id = search.id WHERE {within}"
+
+    def ids(sql: str) -> list[int]:
+        return [number for (number,) in rows(db, f"{sql} DESC LIMIT {limit:d}", *params)]
+
+    if limit >= NEWEST:
+        return ids(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id")
+    newest = f"SELECT search.* {scope} ORDER BY search.id DESC LIMIT {NEWEST}"
+    found = ids(f"SELECT id FROM ({newest}) AS search WHERE {wanted} ORDER BY id")
+    return found if len(found) == limit else ids(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id + 0")
 
 
 def _tsquery(node: Node) -> str | None:

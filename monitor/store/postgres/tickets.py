@@ -27,6 +27,8 @@ class Ticket(NamedTuple):
 
 def prepare(db: Database) -> None:
     """These tables hold no history, and only a store with a broker has them."""
+    if "ticket" in db.get_tables():  # a worker need not wait for a planner's long transaction
+        return
     with db.atomic():
         for table in (_TABLE, *leases.TABLES):
             run(db, f"CREATE TABLE IF NOT EXISTS {table}")
