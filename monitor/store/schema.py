@@ -5,12 +5,12 @@ from collections.abc import Callable
 from peewee import Database, Model, SchemaManager, SqliteDatabase
 
 from monitor.model import POSTING_FIELDS, MonitorError
-from monitor.store import fts, outbox, shared, tables
+from monitor.store import frontier, index, outbox, shared, tables
 
 # Step N turns format N into N + 1. A new store is made from the models, in the latest format.
 MIGRATIONS: list[Callable[[Database], None]] = []
 
-MODELS: tuple[type[Model], ...] = (*tables.TABLES, *outbox.TABLES)
+MODELS: tuple[type[Model], ...] = (*tables.TABLES, *outbox.TABLES, *frontier.TABLES)
 
 
 def _views(db: Database) -> dict[str, str]:
@@ -36,8 +36,8 @@ def stored_format(db: Database) -> int:
     """0 for an empty database. Refuses, without writing, what is not ours or comes from a newer release."""
     names = set(db.get_tables())
     found = shared.load(db, "format") if {"shared", "source"} <= names else None
-    if found is None and names and isinstance(db, SqliteDatabase):
-        raise MonitorError(f"{db.database} is another program's database; point `database` at a new file")
+    if found is None and names:
+        raise MonitorError(f"{db.database} is another program's database; point `database` at a new one")
     if int(found or 0) > len(MIGRATIONS) + 1:
         raise MonitorError("the database was written by a newer release of monitor, and is untouched; upgrade monitor")
     return int(found or 0)
@@ -60,7 +60,7 @@ def upgrade(db: Database) -> None:
         else:
             for model in MODELS:
                 SchemaManager(model, db).create_all()
-            fts.create(db)
+            index.of(db).create(db)
         for name, query in views.items():
             db.execute_sql(f"CREATE VIEW {name} AS {query}")
         shared.save(db, {"format": b"%d" % (len(MIGRATIONS) + 1)})
