@@ -6,11 +6,14 @@ from datetime import date, datetime, timedelta
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
-from monitor.model import Source
+import regex
+
+from monitor.model import Source, SourceError
 
 MAX_DAYS = 31  # that `{today}` reaches back after a long pause
 MAX_LENGTH = 1000  # of an address; longer ones are filters piled on filters
 MAX_REPEATS = 3  # of one folder in a path: a wrong relative link makes /news/news/news/... without end
+PATTERN_SECONDS = 1.0  # for a user's pattern on one address; a careless one backtracks for years
 
 _TODAY = re.compile(r"\{today(?::([^{}]+))?\}")
 _HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#]*?)(?::80|:443)?(?:[/?#]|$)", re.IGNORECASE)
@@ -44,9 +47,17 @@ class Scope:
         if len(url) > MAX_LENGTH or not self.is_on_site(url) or _NO_PAGE.search(url) or _repeats_itself(url):
             return False
         spellings = {url, unquote(url)}
-        if any(pattern.search(text) for pattern in self._deny for text in spellings):
+        if any(_matches(pattern, text) for pattern in self._deny for text in spellings):
             return False
-        return not self._allow or any(pattern.search(text) for pattern in self._allow for text in spellings)
+        return not self._allow or any(_matches(pattern, text) for pattern in self._allow for text in spellings)
+
+
+def _matches(pattern: regex.Pattern[str], text: str) -> bool:
+    """Not with `re`, which has no time limit and stops every other thread while it works."""
+    try:
+        return pattern.search(text, timeout=PATTERN_SECONDS, concurrent=True) is not None
+    except TimeoutError:
+        raise SourceError(f"the pattern {pattern.pattern!r} is too slow; avoid a repeat within a repeat") from None
 
 
 def _host(url: str) -> str:
@@ -59,8 +70,8 @@ def _repeats_itself(url: str) -> bool:
     return len(folders) - len(set(folders)) >= MAX_REPEATS - 1 and max(map(folders.count, folders)) >= MAX_REPEATS
 
 
-def _compiled(patterns: Iterable[str], days: Sequence[date]) -> list[re.Pattern[str]]:
-    return [re.compile(text) for text in {_dated(pattern, day) for pattern in patterns for day in days}]
+def _compiled(patterns: Iterable[str], days: Sequence[date]) -> list[regex.Pattern[str]]:
+    return [regex.compile(text) for text in {_dated(pattern, day) for pattern in patterns for day in days}]
 
 
 def _dated(pattern: str, day: date) -> str:

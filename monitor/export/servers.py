@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 import msgspec
-from peewee import chunked
 
 from monitor.config import Export
 from monitor.export.columns import Column, chosen
 from monitor.model import MonitorError, UsageError
 from monitor.store import mirror
 from monitor.store.search import Found, found_json
+from monitor.store.statements import chunked
 from monitor.text import digest, one_line, printable, scrub
 
 TABLE = "monitor_postings"

@@ -19,6 +19,7 @@ BLOCK_TAGS = frozenset(
     h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul""".split()  # noqa: SIM905
 )
 UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
+MAX_TAGS = 1_000_000  # a long standard on one page has half as many; each takes 150 bytes or more
 MAX_DEPTH = 2048  # libxml2's own limit, where it drops the rest of the page
 
 _HEAD_TAGS = frozenset({"title", "base", "meta", "link", "script", "style", "noscript", "template"})
@@ -56,6 +57,8 @@ def parse_text(markup: str) -> Element | None:
 
 
 def parse(document: Document) -> Element:
+    if len(document.body) > MAX_TAGS and document.body.count(b"<") > MAX_TAGS:
+        raise SourceError(f"the page has more than {MAX_TAGS:,} tags; watch a smaller one")
     parser = _parser()
     root = _tree(decode(document), parser)
     if root is None:

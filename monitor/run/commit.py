@@ -1,6 +1,7 @@
 """The one writer. A check's postings, events, deliveries, validators and next due time are stored together."""
 
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import replace as with_fields
 from typing import Any
@@ -66,6 +67,7 @@ class Writer:
             raise
 
     def _check(self, found: Check) -> None:
+        found.time = min(found.time, time.time())  # the clock may have been set back since
         db, was, source, memory = self._db, found.was, found.source, found.memory
         error = found.error and one_line(scrub(str(found.error), source.secrets))
         if isinstance(found.error, Held) and memory is None:
@@ -74,7 +76,10 @@ class Writer:
         failures = was.failures + 1 if error else 0
         values: dict[str, Any] = {"last_checked": found.time, "last_error": error, "failures": failures}
         if memory is None:
-            values["due"] = found.time + plan.back_off(failures, source, self._config.pace)
+            wait = plan.back_off(failures, source, self._config.pace)
+            if found.error and found.error.passing and found.status is None:  # no answer: our network may be away
+                wait = min(wait, max(source.every or self._config.pace, source.min_interval))
+            values["due"] = found.time + wait
         else:
             values |= self._planned(found, memory)
         if found.error and found.error.retry_at:

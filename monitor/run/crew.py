@@ -6,12 +6,24 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from monitor.fetch.steps import Steps, T
+from monitor.model import MINUTE
+from monitor.run.importing import import_in_turn
 
 THREADS = 128  # each waits on one socket, and macOS allows a process 256 open files
 IDLE_LIFE = 30.0  # seconds before a thread with nothing to do ends
+LONGEST_READING = 5 * MINUTE  # of one reply; an XPath can take years, and cron's next run waits for this one
+
+
+class Overdue(Exception):
+    """A task's result when it was given up. Nothing can stop its thread, which is left behind."""
+
+    def __init__(self, thread: threading.Thread) -> None:
+        super().__init__(f"reading it took more than {LONGEST_READING / MINUTE:g} minutes; simplify any XPath it has")
+        self.thread = thread
 
 
 @dataclass(slots=True)
@@ -23,15 +35,26 @@ class _Task:
 
 class Crew:
     def __init__(self) -> None:
+        import_in_turn()
         self._changed = threading.Condition()
         self._queues: dict[str, deque[_Task]] = {}  # every host that is in use, resting or awaited
         self._ready: list[tuple[float, str]] = []  # a heap of the hosts not in use, by when they are free
+        self._reading: dict[threading.Thread, tuple[float, _Task]] = {}  # since when, and for which task
         self._threads = self._idle = 0
         self._closed = False
 
     def submit(self, host: str, steps: Steps[T], done: Callable[[T | Exception], None]) -> None:
         """Start the steps when the host they will most likely ask for is free."""
         self._queue(host, _Task(steps, done))
+
+    def abandon_overdue(self) -> None:
+        with self._changed:
+            for thread, (since, task) in list(self._reading.items()):
+                if time.monotonic() - since > LONGEST_READING:
+                    del self._reading[thread]
+                    self._threads -= 1
+                    self._staff()
+                    task.done(Overdue(thread))
 
     def close(self) -> None:
         """Start nothing more. Requests under way are abandoned with their threads."""
@@ -91,32 +114,36 @@ class Crew:
             return None
 
     def _work(self) -> None:
-        while turn := self._next():
-            self._advance(*turn)
+        while (turn := self._next()) and self._advance(*turn):
             with self._changed:
                 self._idle += 1
 
-    def _advance(self, host: str, task: _Task) -> None:
-        held = True
+    def _advance(self, host: str, task: _Task) -> bool:
+        """False if the task was given up meanwhile, and this thread with it."""
+        held, thread = True, threading.current_thread()
 
         def release(pause: float) -> None:
             nonlocal held
             if held:
                 held = False
-                self._release(host, pause)
+                with self._changed:
+                    self._reading[thread] = time.monotonic(), task
+                    self._release(host, pause)
 
         try:
             wanted = task.steps.send(release) if task.started else next(task.steps)
             if not task.started and wanted == host:
                 wanted = task.steps.send(release)
             task.started = True
-            self._queue(wanted, task)
-        except StopIteration as end:
-            task.done(end.value)
-        except Exception as error:
-            task.done(error)
-        finally:
-            release(0.0)
+            proceed = partial(self._queue, wanted, task)
+        except Exception as end:
+            proceed = partial(task.done, end.value if isinstance(end, StopIteration) else end)
+        release(0.0)
+        with self._changed:
+            if self._reading.pop(thread, None) is None:
+                return False
+        proceed()
+        return True
 
 
 def finish(steps: Steps[T]) -> T:

@@ -7,13 +7,14 @@ from typing import Protocol
 from monitor.config import Config
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
-from monitor.model import Source
+from monitor.model import Source, SourceError
 from monitor.run.backlog import Job
-from monitor.run.check import check
+from monitor.run.check import Check, check
 from monitor.run.commit import Result
-from monitor.run.crew import Crew
-from monitor.run.details import run_errand
-from monitor.store.database import Database
+from monitor.run.crew import Crew, Overdue
+from monitor.run.details import Details, run_errand
+from monitor.store import errands, sources
+from monitor.store.database import Database, StoreError
 from monitor.store.lookups import Lookups
 
 LINGER = 0.02  # seconds that a result waits for others to share its commit
@@ -66,16 +67,37 @@ class _Threads:
     def __init__(self, config: Config, lookups: Lookups) -> None:
         self._lookups, self._fetcher = lookups, Fetcher(config.folder, lookups.load, lookups.save)
         self._crew = Crew()
+        self._stuck: dict[Job, tuple[Source, Overdue]] = {}
         self._ended = Queue[Outcome]()  # a signal can make SimpleQueue.get overrun its timeout for ever
 
     def configure(self, config: Config) -> None:
         pass
 
     def start(self, job: Job, source: Source) -> None:
-        steps = steps_of(job.task, job.id, source, self._fetcher, self._lookups)
-        self._crew.submit(job.host, steps, lambda result: self._ended.put((job, result)))
+        was, overdue = self._stuck.pop(job, (None, None))
+        if overdue and overdue.thread.is_alive() and was == source:  # each try would leave one more thread at work
+            self._end(job, source, overdue)
+        else:
+            steps = steps_of(job.task, job.id, source, self._fetcher, self._lookups)
+            self._crew.submit(job.host, steps, lambda result: self._end(job, source, result))
+
+    def _end(self, job: Job, source: Source, result: Result | Exception | None) -> None:
+        if isinstance(result, Overdue):
+            self._stuck[job] = source, result
+            try:
+                result = self._failure(job, source, SourceError(str(result)))
+            except StoreError as error:
+                result = error
+        self._ended.put((job, result))
+
+    def _failure(self, job: Job, source: Source, error: SourceError) -> Result | None:
+        if job.task == "check":
+            return Check(source=source, was=self._lookups.ask(sources.standing, job.id), time=time.time(), error=error)
+        errand = self._lookups.ask(errands.get, job.id)
+        return Details(source, errand, error, time.time()) if errand else None
 
     def collect(self, wait: float) -> list[Outcome]:
+        self._crew.abandon_overdue()
         try:
             ended = [self._ended.get(timeout=wait)]
         except Empty:

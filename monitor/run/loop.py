@@ -14,7 +14,7 @@ from monitor.run.hands import vet
 from monitor.run.lock import RunLock
 from monitor.run.runner import Runner
 from monitor.store import sources
-from monitor.store.database import Database, StoreError, explained
+from monitor.store.database import Damaged, Database, StoreError, explained
 
 log = logging.getLogger(__name__)
 
@@ -109,6 +109,8 @@ class _Loop:
         try:
             with explained(self._runner.db):
                 duty()
+        except Damaged:
+            raise
         except Exception as error:
             if str(error) != self._complaint:
                 log.error("%s", error, exc_info=not isinstance(error, MonitorError))

@@ -11,13 +11,17 @@ from monitor.model import MonitorError
 from monitor.store import schema
 from monitor.text import one_line
 
-__all__ = ["Database", "StoreError", "connect", "exists", "explained", "for_threads", "handle", "is_server"]
+__all__ = ["Damaged", "Database", "StoreError", "connect", "exists", "explained", "for_threads", "handle", "is_server"]
 
 LOCK_WAIT = 10  # seconds that a write waits for another writer, such as a user's own SQLite client
 
 
 class StoreError(MonitorError):
     """The database is locked, full, damaged or out of reach. The failed transaction changed nothing."""
+
+
+class Damaged(StoreError):
+    """No wait will mend it, and further writes may spread the damage."""
 
 
 class _Sqlite(SqliteDatabase):
@@ -72,6 +76,7 @@ _REMEDIES = {
     "is locked": _LOCKED,
     "lock timeout": _LOCKED,
     "is full": "the disk is full; free some space",
+    "disk I/O error": "the disk is full or failing (disk I/O error); free some space, or check the disk",
     "malformed": "it is damaged, and has been left as it is; restore a backup, or try sqlite3's .recover",
     "not a database": "it is damaged or not a database, and has been left as it is; restore a backup",
 }
@@ -82,8 +87,9 @@ def explained(db: Database) -> Iterator[None]:
     """Turn the database's own troubles into a StoreError that names the remedy."""
     try:
         yield
-    except (peewee.IntegrityError, peewee.DataError, peewee.ProgrammingError):
+    except (peewee.IntegrityError, peewee.DataError, peewee.ProgrammingError, BrokenPipeError):
         raise
     except (peewee.DatabaseError, peewee.InterfaceError, OSError) as error:
         cause = next((remedy for sign, remedy in _REMEDIES.items() if sign in str(error)), one_line(str(error)))
-        raise StoreError(f"cannot use the database {db.database}: {cause}") from error
+        kind = Damaged if cause.startswith("it is damaged") else StoreError
+        raise kind(f"cannot use the database {db.database}: {cause}") from error

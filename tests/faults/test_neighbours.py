@@ -57,7 +57,6 @@ def test_a_channel_that_hangs_delays_no_other_and_gets_each_alert_in_the_end(wat
             page(f'<a href="/{"a" * 60}!">A notice with a long address</a>'),
             "",
             id="a slow pattern",
-            marks=pytest.mark.xfail(strict=True, reason="`re` has no time limit, and stops every thread"),
         ),
     ],
 )
@@ -75,7 +74,6 @@ def test_a_source_that_is_slow_to_read_delays_no_other(watch, app, other_site, k
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="a reading has no deadline, so the run keeps its lock from every later one")
 def test_a_cron_run_gives_up_on_a_reading_that_never_ends(watch, app, other_site):
     other_site["/"] = PARAGRAPHS
     app.watch(other_site.url + "/", "page", select=SLOW_XPATH, timeout="1s")
@@ -88,7 +86,6 @@ def test_a_cron_run_gives_up_on_a_reading_that_never_ends(watch, app, other_site
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="a reading has no deadline, so its source falls silent")
 def test_the_loop_reports_a_reading_that_never_ends_and_does_not_start_another(watch, app, other_site):
     other_site["/"] = PARAGRAPHS
     app.watch(other_site.url + "/", "page", select=SLOW_XPATH, every="0s")
@@ -102,7 +99,6 @@ def test_the_loop_reports_a_reading_that_never_ends_and_does_not_start_another(w
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="only the bytes of a reply are limited, and tiny parts can fill the memory")
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

@@ -86,7 +86,6 @@ def test_a_day_without_the_network_is_one_notice_and_loses_nothing(watch, app, n
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="a source that could not be reached backs off for up to six hours")
 def test_the_loop_catches_up_within_one_pace_of_the_networks_return(watch, app, network, clock, looping):
     network.away = "dns"
     watch.publish()
@@ -141,7 +140,6 @@ def test_the_loop_goes_on_through_clock_jumps(watch, clock, looping):
     watch.assert_whole()
 
 
-@pytest.mark.xfail(strict=True, reason="a check is stamped when it ends, and the rewind may come before its commit")
 def test_a_clock_set_back_just_before_a_commit_does_not_strand_the_source(watch, clock, looping, monkeypatch):
     from monitor.run.commit import Writer
 

@@ -111,10 +111,7 @@ def test_a_cron_run_reports_a_damaged_database_and_a_backup_catches_up(watch, ap
     watch.assert_whole()
 
 
-@pytest.mark.parametrize(
-    "table",
-    [None, pytest.param("posting", marks=pytest.mark.xfail(strict=True, reason="the loop tries again for ever"))],
-)
+@pytest.mark.parametrize("table", [None, "posting"])
 def test_the_loop_ends_at_a_damaged_database(watch, app, table):
     sound, place = damage(app, table)
     damaged = app.database.read_bytes()

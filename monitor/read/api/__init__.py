@@ -10,6 +10,7 @@ from monitor.read.api.paging import Progress, check_paging, paging_in, turn
 from monitor.read.api.paths import load, search
 from monitor.read.api.rows import FIELDS, entries, postings
 from monitor.read.api.shape import Found, fields_of, lists_in
+from monitor.read.size import check_entries
 from monitor.read.values import line
 
 __all__ = ["as_json", "check_paging", "read_json"]
@@ -63,6 +64,7 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
         rows = list(rows.values()) if all(isinstance(row, dict) for row in rows.values()) else [rows]
     if not isinstance(rows, list):
         raise SourceError(f"the JSON has no list at {items!r}; `monitor preview` without `items` shows its lists")
+    check_entries(len(rows))
     fields = fields_of(rows) | _named_fields(source)
     found = entries(rows, fields)
     if rows and not found:

@@ -8,6 +8,7 @@ from monitor.model import Context, Document, Posting, Reading, Request, Source, 
 from monitor.read import html
 from monitor.read.dates import parse_date
 from monitor.read.feed.wording import best_text, lines, titled
+from monitor.read.size import check_entries
 from monitor.text import digest, one_line
 
 _VERSION = re.compile(rb'"version"\s*:\s*"[^"]{0,20}jsonfeed\.org')
@@ -25,6 +26,7 @@ def read_json_feed(document: Document, source: Source, context: Context) -> Read
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise SourceError('expected a feed, and got JSON with no "items" list')
     items = [item for item in feed["items"] if isinstance(item, dict)]
+    check_entries(len(items))
     marks = tuple(digest(json.dumps(item)) for item in items)
     postings = (
         _posting(item, mark, document.url, source, context)

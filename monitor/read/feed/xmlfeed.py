@@ -5,6 +5,7 @@ import re
 from monitor.compare.noise import calm
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
 from monitor.read import html, xml
+from monitor.read.size import check_entries
 from monitor.text import digest, one_line
 
 _PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "yearly": 365 * DAY}
@@ -28,6 +29,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     channel = _CHANNEL.search(text, root.end, root.end + xml.SNIFFED_BYTES) if root.name in ("rss", "rdf") else None
     prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
     entries, around = xml.split(text, f"{prefix}(?:item|entry)")
+    check_entries(len(entries))
     root_tag = text[root.start : root.end]
     ends = {name.lower() for name in _END.findall(around[-1])}  # RDF's items come after the end of its channel
     whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
