@@ -8,16 +8,22 @@ import argparse
 import gzip
 import json
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
 from statistics import mean, median
 from urllib.parse import unquote, urlsplit
 
+from lxml import etree
+
 from monitor.model import Context, Document, Reading, Source, SourceError
+from monitor.read import html
 from monitor.read.lists import as_list, read_list
 
 NOW = 1.8e9
 PARTS = {"tuning": (0, 1), "held-out": (2,), "all": (0, 1, 2)}
+ODD_ROWS = (("/series/zebras", "Zebra keeper wanted at the zoo"), ("https://zoo.example/z", "Zebra keeper"))
 
 
 def address(url: str | None) -> str:
@@ -110,6 +116,47 @@ def histories(corpus: Path, part: str) -> None:
     print(f"{len(recalls)} histories: alert precision {mean(precisions):.3f}, recall {mean(recalls):.3f}")
 
 
+def stability(corpus: Path, part: str) -> None:
+    """Copy a middle row under a new title and URL, or remove it: only those should differ."""
+    outcomes: Counter[str] = Counter()
+    for path, gold in cases(corpus.glob("listings/*.json"), part):
+        document = saved(path.with_suffix(".html"), gold["url"], gold["charset"])
+        root = html.parse(document)
+        before = reread(root, document.url)
+        known = {posting.url for posting in before.postings}
+        base = html.base_url(root, document)
+        urls = {link: html.absolute(base, link.get("href", "")) for link in root.iter("a")}
+        middle = before.postings[len(before.postings) // 2] if len(known) >= 3 else None
+        own = [link for link in urls if middle and urls[link] == middle.url]
+        if not own:
+            continue
+        row = max(own, key=lambda link: len(html.text_of(link)))
+        while (known - {middle.url}).isdisjoint(map(urls.get, row.getparent().iter("a"))):
+            row = row.getparent()
+        for url, title in ODD_ROWS:
+            row.addprevious(copy := deepcopy(row))
+            for original, element in zip(row.iter(), copy.iter(), strict=True):
+                if original in own:
+                    element.set("href", url)
+                if len(text := " ".join((element.text or "").split())) > 3 and text[:8] in middle.title:
+                    element.text = title
+            found = {posting.url for posting in reread(root, document.url, before.learned).postings}
+            outcomes.update(added=1, found=html.absolute(base, url) in found, disturbed=len(found ^ known) > 1)
+            copy.getparent().remove(copy)
+        row.getparent().remove(row)
+        found = {posting.url for posting in reread(root, document.url, before.learned).postings}
+        outcomes.update(removed=1, disturbed=bool((found ^ known) - {middle.url}))
+    print(
+        "odd rows: {found} of {added} found; with {removed} removals, {disturbed} disturbed others".format_map(outcomes)
+    )
+
+
+def reread(root: html.Element, url: str, learned: bytes = b"") -> Reading:
+    body = etree.tostring(root, method="html", encoding="utf-8")
+    document = Document(url=url, body=body, headers={"content-type": "text/html; charset=utf-8"})
+    return attempt(read_list, document, learned) or Reading(kind="list")
+
+
 def single_pages(corpus: Path, part: str) -> None:
     documents = {}
     for path, gold in cases([*corpus.glob("articles*/*.expect.json"), *corpus.glob("job-pages/*.expect.json")], part):
@@ -162,5 +209,5 @@ if __name__ == "__main__":
     parser.add_argument("--part", choices=PARTS, default="all")
     arguments = parser.parse_args()
     rereading()
-    for measure in (listings, histories, single_pages) if arguments.corpus else ():
+    for measure in (listings, stability, histories, single_pages) if arguments.corpus else ():
         measure(arguments.corpus, arguments.part)

@@ -22,6 +22,7 @@ _HIDDEN = etree.XPath(
     "ancestor-or-self::*[@hidden or self::template or contains(translate(@style, ' ', ''), 'display:none')"
     " or contains(concat(' ', @class), ' hid') or contains(@class, 'd-none')]"
 )
+_BANDS = ("header", "footer", "nav")
 _LINKS = etree.XPath("count(descendant-or-self::a[@href])")
 _HOLDS_MAIN_OR_PAGER = etree.XPath("boolean(.//main | .//@role[. = 'main'] | .//a[@rel = 'next' or . = 2])")
 _OPENS = re.compile(r"""(?:\bopen\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*+(?!\+)""")
@@ -53,7 +54,7 @@ class Page:
         anchors = dict.fromkeys(anchor for region in regions or [root] for anchor in region.iter("a"))
         if len(anchors) > MAX_LINKS:
             raise SourceError(f"the page has more than {MAX_LINKS:,} links; name the part to read with `select`")
-        self.menus = [] if regions else self._site_menus()
+        self.menus = self._site_menus() if self.has_main and not regions else []
         shed = {anchor for menu in self.menus for anchor in menu.iter("a")}
         self._menu_links = list(shed)
         self.anchors = [anchor for anchor in anchors if anchor not in shed]
@@ -62,14 +63,9 @@ class Page:
 
     def _site_menus(self) -> list[Element]:
         """The long menus beside <main>. They hold most of a page's links, and none needs a closer look."""
-        found: list[Element] = []
-        for band in self.root.iter("header", "footer", "nav") if self.has_main else ():
-            nested = found and found[-1] in band.iterancestors()
-            if not nested and count_links(band) > LONG_MENU and not _HOLDS_MAIN_OR_PAGER(band):
-                place = self.place(band)
-                if place.zone is Zone.MENU and not place.in_main:
-                    found.append(band)
-        return found
+        bands = (band for band in self.root.iter(*_BANDS) if next(band.iterancestors(*_BANDS), None) is None)
+        long = (band for band in bands if count_links(band) > LONG_MENU and not _HOLDS_MAIN_OR_PAGER(band))
+        return [band for band in long if self.place(band).zone is Zone.MENU and not self.place(band).in_main]
 
     @cached_property
     def in_menus(self) -> set[str]:

@@ -18,9 +18,9 @@ from monitor.read.lists.titles import Title
 from monitor.read.lists.wording import length
 
 TITLE_SIZE = 100  # in letters; longer is a sentence
+TITLE_PARTS = 20  # elements; rows left unclosed each hold the rest of the page
 TITLE_WORDS = 10  # "Senior data engineer (m/f/d), full time, in Leeds or remote"
 MOST_PARTS = 40  # paragraphs and lists under an opening's heading
-MOST_TITLES = 2000  # bounds the work on a page of nothing but headings
 LEAST_SIGNS = 2  # a role alone is as often a colleague's in a testimonial
 
 _TITLE_TAGS = frozenset({*HEADINGS[1:], "summary", "dt", "button", "td", "li", "p"})
@@ -43,17 +43,17 @@ class _Label(NamedTuple):
 
 
 def openings_of(page: Page, choice: Choice, scope: list[Element]) -> list[Opening]:
-    """Those among the elements of `scope`, if the page is about jobs and its links tell fewer of them apart."""
+    """Those within `scope`, if the page is about jobs and its links tell fewer of them apart."""
     linked = [entry for group in choice.entries if group.jobs for entry in choice.entries[group]]
     if not page.about_jobs or sum(entry.title.linked for entry in linked) >= FEW:
         return []
     kinds: dict[str, list[_Label]] = {}
-    for label in islice(_labels(page, scope), MOST_TITLES):
+    for label in _labels(page, scope):
         kinds.setdefault(page.place(label.element).template, []).append(label)
     found = _outermost([_openings(page, labels) for labels in kinds.values()])
     within = {element for opening in found for part in opening.row for element in part.iter("a")}
     apart = any(entry.title.linked and entry.link.element not in within for entry in linked)
-    return [] if apart or len(found) <= len(linked) or page.says_empty else found
+    return [] if apart or len(found) <= len(linked) else found
 
 
 def _outermost(kinds: list[list[Opening]]) -> list[Opening]:
@@ -73,7 +73,7 @@ def _labels(page: Page, scope: list[Element]) -> Iterator[_Label]:
     announcer = ""  # the tag of the heading that announced openings, until another of its rank ends them
     for element in (element for region in scope for element in region.iter()):
         tag = str(element.tag)
-        if not (tag == "h1" or _could_be_a_title(element)) or not 0 < size_of(element) <= TITLE_SIZE:
+        if not (tag == "h1" or _could_be_a_title(element)) or not _is_brief(element):
             continue
         if page.place(element).zone is not Zone.CONTENT or next(element.iterancestors(*UNSEEN_TAGS), None) is not None:
             continue
@@ -85,6 +85,10 @@ def _labels(page: Page, scope: list[Element]) -> Iterator[_Label]:
             announcer = announcer if wording.names_a_role(text) else ""
         if tag != "h1" and _reads_as_a_title(text):
             yield _Label(element, text, bool(announcer))
+
+
+def _is_brief(element: Element) -> bool:
+    return next(islice(element.iter(), TITLE_PARTS, None), None) is None and 0 < size_of(element) <= TITLE_SIZE
 
 
 def _rank(title: Element) -> str:
@@ -126,9 +130,9 @@ def _rows(titles: list[Element]) -> Iterator[Row]:
     for title in titles:
         core, rank = title, _rank(title)
         for parent in islice(title.iterancestors(), MAX_HEIGHT):
-            peers = islice(parent.iter(*HEADINGS[: HEADINGS.index(rank) + 1]), 2)
-            section = parent.tag in ("body", "main") or any(peer not in holding for peer in peers)
-            if holding[parent] > 1 or section or core.tag in ("li", "tr"):
+            if holding[parent] > 1 or core.tag in ("li", "tr") or parent.tag in ("body", "main"):
+                break
+            if any(heading not in holding for heading in islice(parent.iter(*HEADINGS[: int(rank[1])]), 2)):
                 break
             core = parent
         yield (core, *_following(core, rank, holding)) if size_of(core) == size_of(title) else (core,)

@@ -21,6 +21,7 @@ LAYOUTS = {
     "bare links": '<a href="{url}">{title}</a> 2026-05-03<br>',
     "a card's own header": '<div><header><h2><a href="{url}">{title}</a></h2></header></div>',
     "a cut title": '<p><a href="{url}" title="{title}">{title:.12}...</a></p>',
+    "a title cut for phones": '<p><a href="{url}">{title:.12}...</a><br><a href="{url}">{title}</a></p>',
     "a class for each row": '<div class="{title}"><a href="{url}">{title}</a></div>',
     "a script": '<p><a href="#" onclick="window.open(\'{url}\')">{title}</a></p>',
     "rows left unclosed": '<div class="row"><a href="{url}">{title}</a>',
@@ -149,6 +150,17 @@ def test_an_article_with_related_links_is_not_a_list():
     heading = "Harbour talks end with no agreement"
     markup = page(f"<article><h1>{heading}</h1>{PROSE * 4}</article>{rows(STORIES)}", title=heading)
     assert recognised(markup, "/news/4321") is None
+
+
+def test_a_front_page_is_a_list_however_long_its_small_print():
+    assert recognised(page(rows(f"Story number {n} {'x' * n}" for n in range(60)) + PROSE * 40), "/")
+
+
+def test_a_long_menu_beside_the_content_gives_no_postings_but_a_long_pager_is_followed():
+    menu = f"<footer>{rows(f'Story number {n}' + '!' * n for n in range(30))}</footer>"
+    pager = "<nav><b>1</b>" + "".join(f'<a href="?page={n}">{n}</a>' for n in range(2, 40)) + "</nav>"
+    reading = read(f"<main>{rows(STORIES)}</main>{pager}{menu}")
+    assert (titles(reading), reading.next.url) == (STORIES, f"{SITE}/news?page=2")
 
 
 def test_postings_that_exist_only_in_a_scripts_data_are_found():

@@ -62,6 +62,11 @@ def test_openings_come_before_the_blog_teasers():
     assert titles(read(markup, "/careers")) == ROLES[:1]
 
 
+def test_an_invitation_to_apply_if_no_role_suits_hides_no_opening():
+    markup = careers(f"<h3>{ROLES[0]}</h3>{TERMS}<p>If there are no suitable roles, write to us.</p>")
+    assert titles(read(markup, "/careers")) == ROLES[:1]
+
+
 def test_a_page_that_stands_in_for_the_openings_closes_none():
     known = read(careers(f"<h3>{ROLES[0]}</h3>{TERMS}"), "/careers")
     with pytest.raises(SourceError):
