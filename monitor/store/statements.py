@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from peewee import Database, Model
+from peewee import chunked as chunked
 
 Values = Mapping[str, Any]
 
