@@ -90,13 +90,14 @@ def workers(app, db, count):
 
 
 def one_pass(app, db, crew):
-    """Seconds: on the clock, of the planner's CPU, of its database session's, and of the workers'."""
+    """Seconds on the clock, then of CPU: the planner, its database session, the workers, the whole machine."""
     config = configs.load(app.config)
     session = psutil.Process(rows(db, "SELECT pg_backend_pid()")[0][0])
 
     def clocks():
         others = [sum(sum(process.cpu_times()[:2]) for process in group) for group in ([session], crew)]
-        return time.monotonic(), time.process_time(), *others
+        machine = psutil.cpu_times()
+        return time.monotonic(), time.process_time(), *others, machine.user + machine.nice + machine.system
 
     lock = RunLock(config)
     assert lock.acquire()
@@ -109,13 +110,14 @@ def one_pass(app, db, crew):
 
 
 def report(what, count, spent):
-    clock, planner, session, crew = spent
+    clock, planner, session, crew, machine = spent
     each = ", ".join(
         f"{who} {1000 * cpu / count:.2f}"
-        for who, cpu in zip(("planner", "its session", "workers"), spent[1:], strict=True)
+        for who, cpu in zip(("planner", "its session", "workers"), spent[1:4], strict=True)
     )
     print(f"{what}: {count:,} in {clock:.1f} s, {count / clock:.1f} a second. CPU ms each: {each}.")
-    print(f"    Workers used {crew / clock:.2f} cores. Planner's ceiling: {count / (planner + session):,.0f} a second.")
+    print(f"    Cores busy: workers {crew / clock:.2f}, whole machine {machine / clock:.2f}.", end=" ")
+    print(f"Planner's ceiling: {count / (planner + session):,.0f} a second.")
 
 
 def main():
