@@ -20,7 +20,10 @@ NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
 _TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—‑", '\'\'\'"""""---', "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 # Space is layout, except between digits: 1 25 is not 12 5.
 _SPACE = re.compile(r"(?<!\d)\s+|\s+(?!\d)")
-_LINK_HINT = re.compile(r"\(?(opens in (a )?new (window|tab)|link is external)\)?", re.I)  # added by scripts
+# Scripts add these to links and headings, so they are there in one copy and not in the next.
+_LINK_HINT = re.compile(
+    r"\(?(opens? in (a )?new (window|tab)|link (is external|sends e-?mail)|external (link|icon)|pdf icon)\)?|[¶↗]", re.I
+)
 _AT_DOT = re.compile(r"[\[({](at|dot)[\])}]", re.I)  # jobs [at] example [dot] org
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 

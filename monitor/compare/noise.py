@@ -27,15 +27,19 @@ _DAY = (
     r"(?:\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?|\d{1,2}月\d{1,2}日"
     rf"|(?:\d{{1,2}}(?:st|nd|rd|th|\.)? {_MONTH}|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b)(?:,? \d{{4}})?)"
 )
-_NEAR_DAY = r"(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|aujourd.hui|hier)\b"
+_NEAR_DAY = (
+    r"(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|diese woche|aujourd.hui|hier|cette semaine"
+    r"|hoy|ayer|esta semana)\b"
+)
 _MOMENT = rf"(?:(?:[^\W\d]{{3,10}}\.?,? )?{_DAY}(?:(?:,? (?:at )?|t){_TIME})?|{_TIME})"
-_STAMPS = "posted updated published edited modified checked added active aktualisiert"
+_STAMPS = "posted updated published edited modified checked added active aktualisiert jour actualizado"
 _COUNTED = """view pageview like comment share reply replie read hit upvote follower subscriber visit visitor
 download reaction retweet applicant aufrufe kommentar kommentare besucher vue commentaire partage visita comentario"""
 _COUNTED_EN = rf"(?:page ?)?(?:{'|'.join(_COUNTED.split())})s?\b"
 _COUNTED_ZH = "阅读 浏览 点击 访问 评论 点赞 收藏 转发 播放 下载 回复 人气 閱讀 瀏覽 點閱"
 _COUNTING = rf"(?:{'|'.join(_COUNTED_ZH.split())})"
 _NO_LIMIT = r"(?<!least )(?<!most )(?<!than )(?<!to )(?<!of )(?<!first )"
+_NO_STATISTIC = r"(?!(?<=[a-z] )(?<!total )(?<!site )(?<!unique )visit)"  # "Hospital visits: 212" is no hit counter
 _NO_SENTENCE = r"(?!,? (?!by |via |and \d)(?-i:[a-z])|[.,](?: \D|$))"
 
 # Each rule is tried only on a line that has one of its words: finding those costs a fraction of trying it.
@@ -44,10 +48,13 @@ _RULES = (
     ("ago", rf"{_after(_STAMPS)}{_ROUGHLY}{_SPAN} ago\b|^{_ROUGHLY}{_SPAN} ago(?= in )|(?:a )?moments? ago"),
     ("ago", rf"{_NO_LIMIT}(?:about |over |almost )?{_SPAN} ago\b{_NO_SENTENCE}|{_ROUGHLY}{_BRIEF} ago\b"),
     (_STAMPS, rf"{_after(_STAMPS)}{_NEAR_DAY}(?:,? (?:at )?{_TIME})?"),
+    ("aktualisiert", rf"{_NEAR_DAY}(?= aktualisiert)"),
     ("just", rf"just (?:now|posted)\b{_NO_SENTENCE}"),
     ("vor eben", r"gerade eben|vor (?:etwa |über )?(?:\d{1,3}|eine[rm]|wenigen) "
-     r"(?:sek|min|std|stunde|tag|woche|monat|jahr)(?:unde|ute|e)?n?\b(?! (?-i:[a-z]))"),
-    ("il hace instant", r"à l.instant|(?:il y a|hace) (?:environ |plus d[e'’] ?)?(?:\d{1,3} ?|un[ea]? |quelques )"
+     r"(?:sek|min|std|stunde|tag|woche|monat|jahr)(?:unde|ute|e)?n?\b"
+     r"(?! (?!aktualisiert|von )(?-i:[a-z]))"),
+    ("il hace instant", r"à l.instant|(?:il y a|hace) (?:environ |plus d[e'’] ?|más de )?"
+     r"(?:\d{1,3} ?|un[ea]? |quelques )"
      r"(?:secondes?|segundos?|min(?:ut[eo]s?)?|h(?:eures?|oras?)?|j(?:ours?)?|días?|sem(?:aines?|anas?)|mois"
      r"|mes(?:es)?|ans?|años?)\b(?!,? (?!p[ao]r )(?-i:[a-z]))"),
     ("closes closing ends starts", rf"{_after('closes closing ends starts')}in {_SPAN}"),
@@ -59,12 +66,13 @@ _RULES = (
     # Counters.
     (" ".join(f"{word} {word}s" for word in _COUNTED.split()),
      rf"{_NO_LIMIT}(?:{_COUNT}|no) ?{_COUNTED_EN}(?: yet)?{_NO_SENTENCE}"
-     rf"|{_COUNTED_EN}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/-]| (?!by )(?-i:[a-z]))"
+     rf"|{_NO_STATISTIC}{_COUNTED_EN}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/-]| (?!by )(?-i:[a-z]))"
      rf"|^(?:views|likes|comments) ?{_COUNT}$"),
     ("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
     ("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
     ("online viewing watching found",
-     rf"{_COUNT} (?:people|users?|guests?|members?|visitors?) (?:are )?(?:online|viewing|watching|found this)"),
+     rf"{_COUNT} (?:people|users?|guests?|members?|visitors?) (?:are )?(?:online|viewing|watching|found this)"
+     rf"|{_N} (?:out )?of {_N} (?:\w+ )?found this"),
     (_COUNTED_ZH,
      rf"{_COUNTING}(?:次数|次數|人数|量|数|數)? ?[:：(（\[]? ?{_COUNT}(?: ?次)?[)）\]]?(?![\d年月日条個个篇份元.-])"
      rf"|{_COUNT} ?(?:次|人|条|个)?已?{_COUNTING}(?![\u4e00-\u9fff])"),
@@ -79,8 +87,10 @@ _RULES = (
     ("今天是 当前时间 现在", rf"(?:今天是|当前时间|现在时间|现在是)[:：]? ?{_MOMENT}(?: ?星期.)?(?: ?{_TIME})?"),
     # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
     (":", rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_DAY}(?:,? (?:at )?|t)\d{{1,2}}:\d\d:(?!00|59)\d\d"
-     rf"(?:\.\d{{1,9}})?z?|{_after('updated')}(?:at )?\d{{1,2}}:\d\d:\d\d|^\d\d:\d\d:\d\d(?: [a-z]{{2,4}})?$"),
-    ("© copyright", r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b"),
+     rf"(?:\.\d{{1,9}})?(?:z| ?[ap]m\b)?"
+     rf"|{_after('updated')}(?:at )?\d{{1,2}}:\d\d:\d\d|^\d\d:\d\d:\d\d(?: [a-z]{{2,4}})?$"),
+    ("© copyright reserved", r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b"
+     r"|20\d\d(?= ?©|\D{1,40}all rights reserved)"),
     ("id nonce csrf", r"(?:(?:request|ray|trace|session|correlation)[ _-]id|nonce|csrf[ _-]token): \"?[\w-]{6,80}"),
 )  # fmt: skip
 
@@ -125,5 +135,5 @@ def _calm_line(line: str) -> str:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use, since most runs need few of the rules."""
-    return re.compile(rf"(?<![a-z\d])(?:{pattern})", re.I)
+    """On first use, since most runs need few of the rules. Spans with no space between give "updated2 days ago"."""
+    return re.compile(rf"(?:(?<![a-z\d])|(?<=[a-z]{{4}})(?=\d))(?:{pattern})", re.I)

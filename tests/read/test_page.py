@@ -50,6 +50,17 @@ def pdf(*pages, password=None):
         {"after": '<div id="cookie-bar">We use cookies. NOISE <button>Accept all</button></div>'},
         {"after": "<div><p>Wir verwenden Cookies. NOISE</p><button>Alle akzeptieren</button></div>"},
         {"after": '<div><a href="/n">NOISE</a><a href="/t">Terms</a><a href="/p">Privacy</a></div>'},
+        {"after": "<div><p>We store cookies. NOISE</p><button>Customise</button><button>Deny</button></div>"},
+        {"after": '<div class="modal">NOISE: join our list</div>'},
+        {"after": '<p id="__next-route-announcer__" role="alert">NOISE, the title of the page once more</p>'},
+        {"before": '<div class="alert">NOISE: you are using an outdated browser, so please upgrade it.</div>'},
+        {"before": '<div class="alert"><a href="/sale">NOISE: every plan is 40% off until the end of May</a></div>'},
+        {"before": '<nav><ul class="alerts"><li><a href="/alerts">NOISE alerts</a></ul></nav>'},
+        {"after": '<aside><div class="weather-widget"><p>NOISE high: 12</p><p>Low: 3</p></div></aside>'},
+        {"after": "<aside><p>NOISE sale</p><p>2</p><p>days</p><p>14</p><p>hours</p></aside>"},
+        {"extra": "<div><p>Was this page useful?</p><button>NOISE</button><button>No</button></div>"},
+        {"extra": '<div hidden>NOISE-4f2a</div><code style="display:none">{"at": 1, "by": "NOISE"}</code>'},
+        {"extra": '<div class="social">Follow NOISE and all our work on Instagram</div>'},
         {"extra": '<div class="share-buttons">NOISE on the network</div>'},
         {"extra": '<div class="ad-slot">NOISE: buy a sofa</div>'},
         {"extra": "<div><small>Advertisement</small><p>NOISE: buy a sofa</p></div>"},
@@ -86,6 +97,19 @@ def test_margins_are_not_watched(part, holder):
         {"extra": '<ul><li><a href="/a">KEPT</a><li><a href="/b">Results</a></ul>'},
         {"extra": f'<div class="teaser">{TEASER.replace("NOISE", "KEPT")}</div>' * 9},
         {"before": '<div class="alert">KEPT: the reading room is closed today because of flooding.</div>'},
+        {"before": '<div class="site-alert">KEPT: closed</div>'},
+        {"before": "<header><p role=alert><a href=/a>KEPT: an emergency is declared in every county</a></header>"},
+        {"before": "<p>KEPT: from Monday the reading room moves to the old library, where it will stay until May.</p>"},
+        {"after": f"<aside><table><tr><td>KEPT cases<td>412<tr><td>Deaths<td>3</table>{MENU}</aside>"},
+        {"after": "<aside><div><p>412</p><p>KEPT cases</p><p>3</p><p>Deaths</p></div></aside>"},
+        {"after": f'<aside>{MENU}<a href="/form.pdf">KEPT form</a></aside>'},
+        {"extra": '<div class="social-distancing">KEPT: stay two metres apart</div>'},
+        {"extra": '<div class="data-sharing"><h2>Recipients</h2><p>KEPT by our payment processors</p></div>'},
+        {"extra": '<ul class="helpful-links"><li><a href="/a">KEPT</a></ul>'},
+        {"extra": '<div class="node node-teaser"><a href="/a">KEPT press release</a></div>'},
+        {"extra": '<p class="element-123ad">KEPT</p>'},
+        {"extra": "<div hidden>KEPT报名材料须于截止日期前送交人事处</div>"},
+        {"story": STORY * 3, "after": f"<aside><h2>KEPT</h2>{STORY.replace('h1', 'h3')}</aside>"},
         {"after": "<aside><p>Deadline: KEPT May</p></aside>"},
         {"story": f'<div class="sidebar-layout">{STORY}KEPT</div>'},
         {"story": f"<header><h1>KEPT</h1></header>{STORY}"},
@@ -117,6 +141,32 @@ def test_select_and_ignore_take_css_and_xpath(select, ignore):
 
 def test_what_scripts_append_after_the_footer_is_not_watched():
     assert "chat" not in text_of(page(holder="div") + "<div>Any questions? Come and chat with us</div>")
+
+
+def test_a_chat_bubble_is_not_watched_on_a_page_with_no_footer():
+    assert "Chat" not in text_of(f"<div>{STORY}</div><div><p>Any questions?</p><button>Chat</button></div>")
+
+
+def test_a_last_box_with_a_price_and_a_button_is_watched():
+    assert "12.50" in text_of(f"<div>{STORY}</div><div><p>Tickets: 12.50</p><button>Book</button></div>")
+
+
+def test_a_sidebar_is_not_vouched_for_by_the_text_beside_it():
+    assert "Events" not in text_of(f"<div><aside>{MENU}</aside><div>{STORY * 2}</div></div>")
+
+
+def test_an_offer_above_the_menu_is_not_watched_on_a_page_with_no_title():
+    story = STORY.replace("h1", "h2")
+    assert "Half" not in text_of(f"<div>Half price until 5 May</div><nav>{MENU}</nav><div>{story}</div>")
+
+
+def test_links_between_the_text_and_the_footer_are_watched():
+    assert "Guidance" in text_of(page(holder="div", after='<ul><li><a href="/a">Guidance</a></ul>'))
+
+
+def test_the_heading_of_a_translator_is_not_the_title_of_the_page():
+    body = page(story=STORY.replace("h1", "h2"), holder="div")
+    assert text_of(body + '<div class="skiptranslate"><h1>Original text</h1></div>') == text_of(body)
 
 
 def test_blocks_carry_whole_addresses():

@@ -11,6 +11,7 @@ from monitor.read.html import UNSEEN_TAGS, Element
 from monitor.text import one_line
 
 ROW_SIZE = 500  # a table row with more text than this lays out a page; it is not one record
+HIDDEN_WORD = 12  # characters; Chinese has no spaces, so a whole paragraph would pass for one word
 
 # Any other tag, custom ones too, starts a line.
 _INLINE = frozenset(
@@ -57,8 +58,7 @@ class Layout:
             step = 1 if event == "start" else -1
             pres += step if tag == "pre" else 0
             if event == "start":
-                # A hidden panel is content that a click shows; a hidden word is a decoy or the unused of two states.
-                unseen = tag in _UNSEEN or (tag in _INLINE and _is_hidden_word(node))
+                unseen = tag in _UNSEEN or ((tag in _INLINE or tag == "div") and _is_hidden_datum(node))
                 block = node is root or (not unseen and (tag not in _INLINE or apart(node)))
                 if block or (tag == "a" and _follows_a_link(node)):
                     self._end_line()
@@ -119,9 +119,12 @@ class Layout:
             self.boxes.append(Box(node, start, len(self.lines)))
 
 
-def _is_hidden_word(node: Element) -> bool:
-    hidden = node.get("hidden") is not None or _HIDDEN.search(node.get("style", ""))
-    return bool(hidden) and len(node) == 0 and len((node.text or "").split()) <= 3
+def _is_hidden_datum(node: Element) -> bool:
+    """A hidden panel is content that a click shows; a hidden word is a decoy, a token or the unused of two states."""
+    if len(node) or not (node.get("hidden") is not None or _HIDDEN.search(node.get("style", ""))):
+        return False
+    text = (node.text or "").strip()
+    return text.startswith(('{"', '[{"')) or (len(text.split()) <= 3 and (text.isascii() or len(text) <= HIDDEN_WORD))
 
 
 def _follows_a_link(node: Element) -> bool:
