@@ -1,5 +1,6 @@
 """`monitor run`."""
 
+import gc
 import signal
 import sys
 import threading
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from monitor.model import Event
     from monitor.run.lock import RunLock
 
+COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
 LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 
 
@@ -39,6 +41,7 @@ def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verb
 
     if everything and not once:
         raise click.UsageError("--all goes with --once")
+    gc.set_threshold(COLLECT_AFTER)
     start_log(verbose)
     stop = stop_on_signal()
     config, db = open_store(explicit, sources=True)

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from monitor.blocks import MARGIN, document_name, watched
 from monitor.compare.diff import Gap, gaps
-from monitor.compare.noise import MASK, calm, undated
 from monitor.model import Block
+from monitor.noise import MASK, calm, undated
 from monitor.text import digest
 
 NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from monitor.compare.diff import describe
 from monitor.compare.identity import content_lines
-from monitor.compare.noise import calm
 from monitor.model import Keys, Known, Posting
+from monitor.noise import calm
 
 _FACTS = ("url", "company", "location", "department", "remote", "board_id", "updated", "published")
 _PAY = ("salary_text", "salary_min", "salary_max", "salary_currency", "salary_period")

@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from monitor.compare.noise import calm
 from monitor.crawl import ordering
 from monitor.crawl.frontier import Frontier
 from monitor.crawl.links import Link
@@ -21,6 +20,7 @@ from monitor.crawl.scope import Scope
 from monitor.crawl.sightings import Sighting
 from monitor.crawl.templates import Yields
 from monitor.model import Posting, Source
+from monitor.noise import calm
 from monitor.read.dates import parse_common_date
 from monitor.text import digest, scrub
 

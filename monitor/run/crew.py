@@ -10,15 +10,17 @@ from functools import partial
 from typing import Any
 
 from monitor.fetch.steps import Steps, T
-from monitor.model import MINUTE
+from monitor.model import MINUTE, SourceError
 from monitor.run.importing import import_in_turn
 
 THREADS = 128  # each waits on one socket, and macOS allows a process 256 open files
 IDLE_LIFE = 30.0  # seconds before a thread with nothing to do ends
+READERS = 2  # threads that parse at once; more only share one interpreter, each with a page's tree in memory
+BRIEF_READING = 0.2  # seconds, after which a thread gives up its place among them, so that a huge page holds up nothing
 LONGEST_READING = 5 * MINUTE  # of one reply; an XPath can take years, and cron's next run waits for this one
 
 
-class Overdue(Exception):
+class Overdue(SourceError):
     """A task's result when it was given up. Nothing can stop its thread, which is left behind."""
 
     def __init__(self, thread: threading.Thread) -> None:
@@ -40,26 +42,41 @@ class Crew:
         self._queues: dict[str, deque[_Task]] = {}  # every host that is in use, resting or awaited
         self._ready: list[tuple[float, str]] = []  # a heap of the hosts not in use, by when they are free
         self._reading: dict[threading.Thread, tuple[float, _Task]] = {}  # since when, and for which task
+        self._places = threading.Semaphore(READERS)
+        self._placed = set[threading.Thread]()
         self._threads = self._idle = 0
-        self._closed = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._supervise, name="supervisor", daemon=True).start()
 
     def submit(self, host: str, steps: Steps[T], done: Callable[[T | Exception], None]) -> None:
         """Start the steps when the host they will most likely ask for is free."""
         self._queue(host, _Task(steps, done))
 
-    def abandon_overdue(self) -> None:
-        with self._changed:
-            for thread, (since, task) in list(self._reading.items()):
-                if time.monotonic() - since > LONGEST_READING:
-                    del self._reading[thread]
-                    self._threads -= 1
-                    self._staff()
-                    task.done(Overdue(thread))
+    def _supervise(self) -> None:
+        """See that slow readings hold up no others, and that none lasts for ever."""
+        while not self._closed.wait(BRIEF_READING):
+            overdue = []
+            with self._changed:
+                for thread, (since, task) in list(self._reading.items()):
+                    if time.monotonic() - since > BRIEF_READING:
+                        self._vacate(thread)
+                    if time.monotonic() - since > LONGEST_READING:
+                        del self._reading[thread]
+                        self._threads -= 1
+                        self._staff()
+                        overdue.append((task, Overdue(thread)))
+            for task, error in overdue:
+                task.done(error)
+
+    def _vacate(self, thread: threading.Thread) -> None:
+        if thread in self._placed:
+            self._placed.remove(thread)
+            self._places.release()
 
     def close(self) -> None:
         """Start nothing more. Requests under way are abandoned with their threads."""
         with self._changed:
-            self._closed = True
+            self._closed.set()
             self._changed.notify_all()
 
     def _queue(self, host: str, task: _Task) -> None:
@@ -85,7 +102,7 @@ class Crew:
     def _staff(self) -> None:
         if self._idle:
             self._changed.notify()
-        elif self._threads < THREADS and not self._closed:
+        elif self._threads < THREADS and not self._closed.is_set():
             self._threads += 1
             self._idle += 1
             threading.Thread(target=self._work, name="check", daemon=True).start()
@@ -94,7 +111,7 @@ class Crew:
         """Wait, as an idle thread, for a free host with work. None tells the thread to end."""
         retire = time.monotonic() + IDLE_LIFE
         with self._changed:
-            while not self._closed:
+            while not self._closed.is_set():
                 now = time.monotonic()
                 if self._ready and self._ready[0][0] <= now:
                     _, host = heapq.heappop(self._ready)
@@ -126,9 +143,11 @@ class Crew:
             nonlocal held
             if held:
                 held = False
+                self._release(host, pause)
+                self._places.acquire()
                 with self._changed:
                     self._reading[thread] = time.monotonic(), task
-                    self._release(host, pause)
+                    self._placed.add(thread)
 
         try:
             wanted = task.steps.send(release) if task.started else next(task.steps)
@@ -140,6 +159,7 @@ class Crew:
             proceed = partial(task.done, end.value if isinstance(end, StopIteration) else end)
         release(0.0)
         with self._changed:
+            self._vacate(thread)
             if self._reading.pop(thread, None) is None:
                 return False
         proceed()

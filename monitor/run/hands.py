@@ -85,7 +85,7 @@ class _Threads:
         if isinstance(result, Overdue):
             self._stuck[job] = source, result
             try:
-                result = self._failure(job, source, SourceError(str(result)))
+                result = self._failure(job, source, result)
             except StoreError as error:
                 result = error
         self._ended.put((job, result))
@@ -97,7 +97,6 @@ class _Threads:
         return Details(source, errand, error, time.time()) if errand else None
 
     def collect(self, wait: float) -> list[Outcome]:
-        self._crew.abandon_overdue()
         try:
             ended = [self._ended.get(timeout=wait)]
         except Empty:

@@ -2,8 +2,8 @@
 
 import re
 
-from monitor.compare.noise import calm
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
+from monitor.noise import calm
 from monitor.read import html, xml
 from monitor.read.size import check_entries
 from monitor.text import digest, one_line

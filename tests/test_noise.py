@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.compare.noise import MASK, calm
+from monitor.noise import MASK, calm
 
 
 @pytest.mark.parametrize(
