@@ -13,6 +13,9 @@ _TRACKING = re.compile(
 _PATH_SESSION = re.compile(r";jsessionid=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _SITE = re.compile(r"^https?://(?:[^/@]*@)?(?:www\.)?([^/]*)", re.IGNORECASE)
 _TOKEN = re.compile(r"[A-Za-z0-9]{5,}")
+_FIGURE = re.compile(r"\d")
+_NUMBER = re.compile(r"\d{3}|(?:^|[/=])\d+(?:$|[/&.])|\d[A-Za-z]+\d")
+_SLUG = re.compile(r"\w[-_]\w+[-_]\w")
 # Long numbers that are not ids: a date, or a round figure in a headline.
 _NOT_AN_ID = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?|\d+000|[A-Za-z]+\d{1,4}[A-Za-z]*|\d{1,4}[A-Za-z]+")
 # An id after one of these names the owner of many postings.
@@ -42,6 +45,13 @@ def canonical(url: str, volatile: Collection[str] = ()) -> str:
     return unquote(_join(path, sorted(pair for pair in query if pair.partition("=")[0] not in volatile), fragment))
 
 
+def bare(link: str) -> str:
+    """A posting's own canonical link without `?ref=rss` or `#comments`, which say how it was reached."""
+    path, query, fragment = _split(link)
+    short = _join(path, [pair for pair in query if _FIGURE.search(pair)], fragment if _FIGURE.search(fragment) else "")
+    return short if is_specific(short) else link
+
+
 def parameters(url: str) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in _split(url)[1])
 
@@ -54,10 +64,22 @@ def stem(link: str) -> str | None:
         segments = segments[-1:]
     tokens = _TOKEN.findall("/".join(segments[-2:]))
     ids = [token for token in tokens if not token.isalpha() and not _NOT_AN_ID.fullmatch(token)]
+    if ids and (last := segments[-1].partition(".")[0]).isdigit() and last not in ids:
+        ids.append(last)  # a number is no slug: what stands before it is a column's id
     return _join("/".join([host, *ids]), query, fragment) if ids else None
+
+
+def are_siblings(one: str, other: str) -> bool:
+    """Whether two canonical links on one site differ in their numbers alone."""
+    same_site = one.partition("/")[0] == other.partition("/")[0]
+    return same_site and one != other and _FIGURE.sub("", one) == _FIGURE.sub("", other)
+
+
+def is_numbered(link: str) -> bool:
+    """Whether a canonical link holds something like an id."""
+    return bool(_NUMBER.search(link.partition("/")[2] or link.partition("?")[2]))
 
 
 def is_specific(link: str) -> bool:
     """Whether a canonical link is made for one posting, unlike `/jobs` or `/latest.pdf`."""
-    path = link.partition("/")[2] or link.partition("?")[2]
-    return bool(re.search(r"\d{3}|(?:^|[/=])\d+(?:$|[/&.])|\d[A-Za-z]+\d|\w[-_]\w+[-_]\w", path))
+    return is_numbered(link) or bool(_SLUG.search(link.partition("/")[2] or link.partition("?")[2]))

@@ -18,13 +18,13 @@ class Absence(Struct, frozen=True, array_like=True):
 
 
 def close(
-    absent: Mapping[int, Absence], before: Set[int], shown: Set[int], whole: bool, now: float
+    absent: Mapping[int, Absence], before: Set[int], shown: Set[int], whole: bool, now: float, suspect: bool = False
 ) -> tuple[list[int], dict[int, Absence]]:
-    """The ids that close now, and the absences still to be confirmed."""
+    """The ids that close now, and the absences still to be confirmed. A `suspect` reading counts as an exodus."""
     gone = {posting: absent.get(posting, Absence()) for posting in (before | absent.keys()) - shown}
     if not whole:
         return [], gone
-    exodus = sum(not absence.checks for absence in gone.values()) > len((before | absent.keys()) & shown)
+    exodus = suspect or sum(not absence.checks for absence in gone.values()) > len((before | absent.keys()) & shown)
     closed, waiting = [], {}
     for posting, was in gone.items():
         absence = Absence(was.checks + 1, was.since, was.exodus) if was.checks else Absence(1, now, exodus)

@@ -1,12 +1,12 @@
 """One story or job in several sources."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from xxhash import xxh64_digest
 
 from monitor import urls
-from monitor.compare.likeness import conflict, numbers, overlap
+from monitor.compare.likeness import HEADLINE_WORDS, conflict, is_made_for, numbers, overlap
 from monitor.model import DAY, Known, Posting
 from monitor.text import words
 
@@ -14,8 +14,9 @@ ORIGINAL_AGE = 30 * DAY  # an older story told again is news again
 LEAST_WORDS = 40  # below this, SimHash and shared wording are both chance
 MOST_WORDS = 5000  # enough to tell a copy; bounds the cost of a very long text
 SHARED_WORDING = 0.8  # of the shorter text; leaves room for a credit line and light edits
-HEADLINE_WORDS, SHARED_HEADLINE = 7, 0.6
+LONG_HEADLINE, SHARED_HEADLINE = 7, 0.6  # words in a title that can be reworded and still be known, and the share kept
 _ASIDES = frozenset("mwdfxh")  # "(m/w/d)" and its kin
+_LABEL = re.compile(r" [-–—|] |: |[()\[\]]")  # what sets off "Update" or a paper's name
 
 
 def _shingles(text: str | None) -> set[str]:
@@ -39,9 +40,21 @@ def _alike_titles(one: Posting, other: Posting) -> bool:
     if ours == theirs:
         return True
     is_job = any(posting.location or posting.board_id or posting.salary_text for posting in (one, other))
-    if is_job or min(len(ours), len(theirs)) < HEADLINE_WORDS or numbers(one.title) != numbers(other.title):
+    if is_job or numbers(one.title) != numbers(other.title) or (_names(one) - theirs and _names(other) - ours):
         return False
-    return overlap(one.title, other.title) >= SHARED_HEADLINE
+    shorter, parts = min(ours, theirs, key=len), _LABEL.split(f"{one.title} | {other.title}")
+    if len(shorter) >= HEADLINE_WORDS and sum(set(words(part)) == shorter for part in parts) > 1:
+        return True
+    return len(shorter) >= LONG_HEADLINE and overlap(one.title, other.title) >= SHARED_HEADLINE
+
+
+def _names(posting: Posting) -> set[str]:
+    """Titles that swap one of these, "Berlin" for "Lisbon", are of two postings however long they are."""
+    return {word for token in re.findall(r"\w+", posting.title) if token[0].isupper() for word in words(token)}
+
+
+def _address(posting: Known) -> str:
+    return urls.bare(urls.canonical(posting.row.url or ""))
 
 
 def by_address(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
@@ -49,19 +62,21 @@ def by_address(posting: Known, others: Sequence[Known], now: float) -> list[Know
     row = posting.row
     found = [other for other in others if row.board_id and other.row.board_id == row.board_id]
     if row.url:
-        link = urls.canonical(row.url)
-        linked = [other for other in others if other.row.url and urls.canonical(other.row.url) == link]
-        # A link that several rows of one source share, such as a careers page, proves nothing.
-        uses = Counter(source for source, _ in {(other.source_id, other.id) for other in (posting, *linked)})
-        if max(uses.values()) == 1:
-            own = urls.is_specific(link)
-            found += [
-                other
-                for other in linked
-                if (_alike_titles(row, other.row) and (own or not conflict(row, other.row)))
-                or (own and now - other.first_seen < ORIGINAL_AGE)
-            ]
+        linked = _sharing(posting, others, lambda known: urls.canonical(known.row.url or ""))
+        for other in linked or _sharing(posting, others, _address):
+            own = linked and is_made_for(_address(posting), f"{row.title} {other.row.title}")
+            alike = _alike_titles(row, other.row) and (own or not conflict(row, other.row))
+            if alike or (own and now - other.first_seen < ORIGINAL_AGE):
+                found.append(other)
     return _eligible(posting, found)
+
+
+def _sharing(posting: Known, others: Sequence[Known], link_of: Callable[[Known], str]) -> list[Known]:
+    """Those with its link. One that several rows of a source share, such as a careers page, proves nothing."""
+    link = link_of(posting)
+    linked = {other.id: other for other in (posting, *others) if link_of(other) == link}
+    sources = {other.source_id for other in linked.values()}
+    return _eligible(posting, list(linked.values())) if len(sources) == len(linked) else []
 
 
 def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
@@ -72,6 +87,7 @@ def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
         if now - other.first_seen < ORIGINAL_AGE
         and other.closed_at is None
         and not conflict(posting.row, other.row)
+        and not urls.are_siblings(_address(posting), _address(other))  # two ids, in two feeds of one site
         and _alike_titles(posting.row, other.row)
     ]
     ours = _shingles(posting.whole.text) if alike else set()

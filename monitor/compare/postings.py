@@ -8,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.compare import closing, revising
-from monitor.compare.identity import Entry, Quirks, identify, keys_of
+from monitor.compare.evidence import Entry
+from monitor.compare.identity import Quirks, content_lines, identify, keys_of
 from monitor.model import Keys, Known, Posting
 
 # How far the last reading can be compared with this one. After `reselected` (the user changed what is read) and
-# `moved` (the user changed the URL), a posting we have not met may have been there all along.
+# `moved` (the user changed the URL or the kind), a posting we have not met may have been there all along.
 Footing = Literal["baseline", "reselected", "moved", "redesigned", "steady"]
 Finder = Callable[[Collection[Keys], Iterable[int]], list[Known]]
 
@@ -34,11 +35,12 @@ class Shown(Struct, frozen=True, kw_only=True):
     """All that one check saw, over all its pages."""
 
     marks: tuple[int, ...] = ()  # of every row, in order
-    rows: tuple[Posting, ...] = ()  # those whose marks the ledger lacks
+    rows: tuple[Posting, ...] = ()  # at least those whose marks the ledger lacks
     unread: tuple[int, ...] = ()  # marks on pages that this check had no need to read
     backlog: frozenset[int] = frozenset()  # marks from where no check has looked before
     edge: tuple[int, ...] = ()  # the marks of the last page read, if more pages follow it
     whole: bool = False  # this is everything that is open
+    emptied: bool = False  # though a page that had postings has none
     complete: bool = False  # and the source is one whose postings close
     footing: Footing = "steady"
 
@@ -55,6 +57,7 @@ class Edit(Struct, frozen=True):
     after: Known
     row: Posting
     diff: str | None
+    filled: bool  # it states a text, place or pay that it lacked, which is no edit but may now meet `match`
     redated: bool  # its date of change moved
     returned: bool  # it had been closed long enough to be news again
 
@@ -68,9 +71,9 @@ class Changes(Struct, frozen=True, kw_only=True):
 
 
 def recognise(shown: Shown, ledger: Ledger, find: Finder) -> tuple[list[Entry], Quirks]:
-    if not shown.rows:
+    rows = [(row, keys_of(row)) for row in shown.rows if row.mark not in ledger.rows]
+    if not rows:
         return [], ledger.quirks
-    rows = [(row, keys_of(row)) for row in shown.rows]
     taken = {ledger.rows[mark] for mark in shown.marks if mark in ledger.rows}
     # Those that have just left are candidates even with no key in common: a token and a headline may change together.
     left = {*ledger.rows.values(), *ledger.reverted} - taken - {ledger.rows.get(mark) for mark in shown.unread}
@@ -99,7 +102,7 @@ def compare_postings(shown: Shown, ledger: Ledger, find: Finder, last_good: floa
     closed, absent = list[int](), dict[int, closing.Absence]()
     if shown.complete and shown.footing not in ("reselected", "moved"):
         before = {*ledger.rows.values(), *ledger.reverted}
-        closed, absent = closing.close(ledger.absent, before, set(ids.values()), shown.whole, now)
+        closed, absent = closing.close(ledger.absent, before, set(ids.values()), shown.whole, now, shown.emptied)
 
     rows = {mark: posting for mark, posting in ids.items() if posting not in reverted}
     rows |= {mark: ledger.rows[mark] for mark in shown.unread if mark in ledger.rows}
@@ -124,11 +127,13 @@ def _may_be_stale(entry: Entry, known: Known, ledger: Ledger) -> bool:
 def _edit(entry: Entry, known: Known, footing: Footing, now: float) -> Edit:
     after, diff = revising.from_row(known, entry.row, entry.keys)
     steady = footing == "steady"
+    lines = zip(content_lines(known.row), content_lines(entry.row), strict=True)
     return Edit(
         before=known,
         after=replace(after, closed_at=None),
         row=entry.row,
         diff=diff if steady else None,
+        filled=steady and any(new and not old for old, new in lines),
         redated=steady and (entry.row.updated or 0) > (known.row.updated or now),
         returned=known.closed_at is not None and now - known.closed_at > closing.REOPENS_QUIETLY,
     )
@@ -148,7 +153,8 @@ def _there_already(
         return set(unknown)
     marks = shown.backlog | _slid_up(ids, shown, ledger)
     recognised = sum(map(bool, ids.values()))
-    if shown.footing == "reselected" or (shown.footing == "moved" and recognised < len(unknown)):
+    elsewhere = not recognised or len(unknown) > max(recognised, FLOOD)
+    if shown.footing == "reselected" or (shown.footing == "moved" and elsewhere):
         marks |= ids.keys()
     elif shown.footing == "moved" or (shown.footing == "redesigned" and recognised and len(unknown) > FLOOD):
         marks |= set(dropwhile(lambda mark: not ids[mark], ids))
@@ -159,7 +165,7 @@ def _there_already(
 def _slid_up(ids: dict[int, int], shown: Shown, ledger: Ledger) -> set[int]:
     """Rows that came in at the very end, from a page we do not read, to fill the places of rows that left."""
     tail = set(takewhile(lambda mark: not ids[mark], reversed(shown.edge)))
-    if not tail or 2 * len(tail) > len(shown.edge):
+    if not tail or 2 * len(tail) > len(ids):
         return set()
     before, after = list(ledger.rows.values()), [posting for posting in ids.values() if posting]
     stayed = set(before) & set(after)

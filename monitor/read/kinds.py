@@ -1,13 +1,14 @@
 """Telling the kinds of source apart, and reading a document as one of them. A reader is imported at first use."""
 
+import re
 from pkgutil import resolve_name
 
 import msgspec
 from msgspec.structs import replace
 
 from monitor import urls
-from monitor.compare.noise import calm
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
+from monitor.noise import calm
 from monitor.text import digest, scrub
 
 _READERS = {
@@ -18,6 +19,8 @@ _READERS = {
     "json": "api:read_json",
     "sitemap": "sitemap:read_sitemap",
 }
+_HTML_END = re.compile(rb"</(?:body|html)")
+_CLOSED = (b"main", b"article", b"section", b"div", b"ul", b"ol", b"table", b"script")  # unlike `p`, `li` and `body`
 
 
 def read(kind: str, document: Document, source: Source, context: Context) -> Reading:
@@ -57,6 +60,16 @@ def _is_html(document: Document) -> bool:
     if start.startswith((b"{", b"[", b"%pdf")):
         return False
     return b"<html" in start if start.startswith(b"<?xml") else start[:1] == b"<" or "html" in document.content_type
+
+
+def is_cut_off(document: Document) -> bool:
+    """Whether HTML stops inside a tag or a part that needs closing. A server that dies may still send a clean reply."""
+    if _HTML_END.search(document.body[-2048:]) or not _is_html(document):
+        return False
+    body = document.body.lower()
+    if b"<body" not in body or _HTML_END.search(body):
+        return False
+    return body.rfind(b"<") > body.rfind(b">") or any(body.rfind(b"<" + n) > body.rfind(b"</" + n) for n in _CLOSED)
 
 
 def _embedded(document: Document, source: Source) -> Reading | None:

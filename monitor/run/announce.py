@@ -59,8 +59,10 @@ class Announcer:
         event = replace(event, diff=scrub(diff, self.source.secrets), reason=reason, posting=subject)
         self._record(event, passed, self.source.on is None or "changed" in self.source.on)
 
-    def posting(self, type: str, known: Known, diff: str | None = None, *, unread: bool = False) -> None:
-        on = ("new",) if self.source.on is None else self.source.on
+    def _about(
+        self, type: str, known: Known, diff: str | None = None, unread: bool = False
+    ) -> tuple[Event, bool | None, Collection[int]]:
+        """The event, whether `match` passes it, and the posting's copies."""
         subject = searchable(known)
         passed, reason = matches(self.source, subject, unread=unread)
         event = replace(
@@ -71,14 +73,26 @@ class Announcer:
             posting_id=known.id,
             posting=subject,
         )
-        family = postings.family(self.db, known.duplicate_of or known.id).keys() - {known.id}
-        if type == "changed" and passed and "new" in on and self._retested(event, family):
+        return event, passed, postings.family(self.db, known.duplicate_of or known.id).keys() - {known.id}
+
+    def _wants(self, type: str) -> bool:
+        return type in (("new",) if self.source.on is None else self.source.on)
+
+    def filled(self, known: Known) -> None:
+        """A posting that came as a stub now has its text."""
+        event, passed, family = self._about("changed", known)
+        if passed and self._wants("new"):
+            self._retested(event, family)
+
+    def posting(self, type: str, known: Known, diff: str | None = None, *, unread: bool = False) -> None:
+        event, passed, family = self._about(type, known, diff, unread)
+        if type == "changed" and passed and self._wants("new") and self._retested(event, family):
             told = replace(event, reason="it now matches, and was told as new")
             events.add(self.db, self.source_id, told, "recorded")
             return
         # A copy is held back only by an alert about the same occasion, and not by one from before it closed.
         first_told = type == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
-        self._record(event, passed, type in on, family, 0.0 if first_told else self.now - REOPENS_QUIETLY)
+        self._record(event, passed, self._wants(type), family, 0.0 if first_told else self.now - REOPENS_QUIETLY)
 
     def needs_text(self, known: Known) -> bool:
         """Whether its own page could decide the source's `match`, or a channel's."""

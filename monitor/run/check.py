@@ -98,6 +98,7 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
         find=lambda keys, ids: lookups.ask(postings.candidates, was.id, keys, ids),
         now=found.time,
         checks=was.good_checks,
+        failures=was.failures,
         shelf=Shelf(
             lambda keys: lookups.ask(frontier.by_key, was.id, keys),
             lambda lane, after, limit: lookups.ask(frontier.in_lane, was.id, lane, after, limit),

@@ -1,8 +1,10 @@
 """Reading a posting's own page, as a step apart from the check that found it."""
 
+import re
 import time
 from dataclasses import dataclass
 
+from monitor import urls
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Posting, Request, Source, SourceError
@@ -12,6 +14,10 @@ from monitor.run.visit import may_turn_to_browser
 from monitor.store import errands
 from monitor.store.errands import Errand
 from monitor.store.lookups import Lookups
+from monitor.text import words
+
+WALL_LENGTH = 2500  # characters; an article that mentions cookies is longer
+_GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,11 +34,20 @@ def wanted(source: Source, row: Posting) -> str | None:
     return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
 
 
+def stands_in(row: Posting, page: Posting) -> bool:
+    """Whether a page is a wall that we do not know by its wording: it speaks of cookies, and not of the posting."""
+    said, title = f"{page.title}\n{page.text or ''}", set(words(row.title))
+    return len(said) < WALL_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
+
+
 def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
     from monitor.read.walls import Shell
 
     def read(render: bool) -> Steps[Posting]:
         document = yield from fetcher.get(Request(url), source, robots=source.robots is not False, render=render)
+        reached = urls.canonical(document.url)
+        if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
+            raise SourceError("its link leads back to the front page")
         return read_own_page(document, source, time.time())
 
     try:

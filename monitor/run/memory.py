@@ -34,11 +34,12 @@ class Way(Struct, frozen=True, omit_defaults=True):
     kind: str | None = None
     via: Request | None = None  # a feed or a board's listing, read in place of the source's own URL
     render: bool = False
+    ragged: bool = False  # its pages never come to a proper end
     decided: float = 0.0
 
 
 class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    address: int = 0  # a hash of the settings that say where to read
+    address: int = 0  # a hash of the settings that say where to read, and as what kind
     selection: int = 0  # and of those that say what to read there
     way: Way = Way()
     learned: bytes = b""  # the reader's
@@ -65,8 +66,8 @@ def encode(memory: Memory) -> bytes:
 
 def for_settings(memory: Memory | None, source: Source) -> tuple[Memory, Footing]:
     """The memory less what the user's edits have made void, and how far the last reading can still be trusted."""
-    address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form)))
-    what = (source.kind, source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
+    address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form, source.kind)))
+    what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
     selection = digest(msgspec.msgpack.encode((what, source.paging, source.depth, source.browser or None)))
     if memory is None:
         return Memory(address=address, selection=selection), "baseline"

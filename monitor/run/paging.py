@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from monitor.run.visit import Visit
 
 MAX_PAGES, MAX_PAGES_COMPLETE = 5, 500
 DEEP_EVERY = 6  # checks; a list in some other order gains postings on its later pages
+DOUBT_EVERY = 48  # checks; a list by name passes for newest first once it has gained an "Accountant"
 ALL_PAGES = 1_000_000
 
 
@@ -53,6 +54,8 @@ class _Pages:
     hints: Hints | None = None
     learned: bytes | None = None  # from the page before
     stopped_early: bool = False
+    owed: bool = False  # a dead page may hold the rest of a run of new postings
+    emptied: bool = False  # a page that had postings has none
     note: str | None = None
     trouble: SourceError | None = None
 
@@ -70,7 +73,8 @@ class _Pages:
         return self.visit.way.kind in ("list", "json") and not self.visit.memory.newest_first
 
     def _deep(self, depth: int) -> bool:
-        routine = self.unordered and self.visit.checks % DEEP_EVERY == 0
+        every = DEEP_EVERY if self.unordered else DOUBT_EVERY
+        routine = self.visit.way.kind in ("list", "json") and self.visit.checks % every == 0
         return self.complete or self.visit.memory.unfinished or depth < self.cap or routine
 
     def follow(self, index: int, request: Request) -> Steps[None]:
@@ -78,7 +82,7 @@ class _Pages:
         depths = self.visit.memory.depths
         depth = self.depths[index] = depths[index] if index < len(depths) else 0
         met = set[int]()
-        number, self.learned = 0, None
+        number, self.learned, caught_up = 0, None, True
         while True:
             number += 1
             try:
@@ -89,10 +93,13 @@ class _Pages:
                     return
                 self.note = str(blamed(error, f"page {number}"))  # a dead "next" link is where the list ends
                 self.depths[index] = max(depth, self.cap)
+                self.owed = self.visit.memory.unfinished or (self.visit.footing == "steady" and not caught_up)
                 return
-            # On a new footing, comparison decides what is backlog.
+            # On a new footing, comparison decides what is backlog. What stands above a known posting is never that.
             if number > depth and self.visit.footing == "steady":
-                self.backlog.update(set(leaf.marks) - met)
+                rows = [mark for mark in reversed(leaf.marks) if mark not in met]
+                self.backlog.update(takewhile(lambda mark: mark not in self.visit.memory.ledger.rows, rows))
+            self.emptied |= self.visit.way.kind == "list" and not leaf.marks and bool(before and before.marks)
             if (
                 leaf.next is None
                 or (number > 1 and met.issuperset(leaf.marks))
@@ -103,7 +110,8 @@ class _Pages:
                 return
             met.update(leaf.marks)
             self.depths[index] = max(depth, number)
-            if not self._deep(depth) and self._ends_known(leaf, before):
+            caught_up = self.complete or self._ends_known(leaf, before)
+            if caught_up and not self._deep(depth):
                 self.edge, self.stopped_early = leaf.marks, True
                 return
             if number >= self.cap:
@@ -138,7 +146,7 @@ class _Pages:
         while marks and earlier and marks[-1] == earlier.pop():
             marks.pop()
         ledger = self.visit.memory.ledger
-        if not marks or marks[-1] in ledger.rows:
+        if not marks or marks[-1] in ledger.rows or self.visit.footing == "baseline":
             return True
         rows = tuple(self.rows[mark] for mark in leaf.marks if mark in self.rows)
         entries, _ = recognise(Shown(marks=leaf.marks, rows=rows), ledger, self.visit.find)
@@ -163,7 +171,7 @@ class _Pages:
                 hints=self.hints or memory.hints,
                 leaves={} if self.trouble else kept,
                 depths=tuple(self.depths.values()),
-                unfinished=self.trouble is not None,
+                unfinished=self.owed or self.trouble is not None,
                 newest_first=memory.newest_first or bool(self.first and _dated_newest_first(self.first)),
             ),
             shown=Shown(
@@ -173,6 +181,7 @@ class _Pages:
                 backlog=frozenset(self.backlog),
                 edge=self.edge,
                 whole=not (self.trouble or self.stopped_early or partial),
+                emptied=self.emptied,
                 complete=self.complete,
                 footing="redesigned" if redesigned else visit.footing,
             ),

@@ -1,6 +1,7 @@
 """Storing what happened to postings: arrivals, edits, closings, and their own pages once read."""
 
 from collections import defaultdict
+from http import HTTPStatus
 
 from msgspec.structs import replace
 
@@ -68,6 +69,8 @@ def _record_edit(tell: Announcer, edit: Edit) -> None:
         errands.save(tell.db, errand)
     elif edit.diff:
         tell.posting("changed", known, edit.diff)
+    elif edit.filled:
+        tell.filled(known)
 
 
 def _joined(*diffs: str | None) -> str | None:
@@ -79,16 +82,20 @@ def record_details(tell: Announcer, read: details.Details, kind: str) -> None:
     if not errands.take(db, errand):
         return
     known = before = postings.by_id(db, [errand.id])[errand.id]
-    diff, unread = errand.diff, False
-    if isinstance(read.page, SourceError):
+    page, diff, unread = read.page, errand.diff, False
+    untitled = kind in ("sitemap", "site")  # these know a posting only by its address or a link's text
+    if not (untitled or isinstance(page, SourceError)) and details.stands_in(known.row, page):
+        page = SourceError("a wall stands before the page")
+    if isinstance(page, SourceError):
         unread = known.body is None
-        patient = errand.purpose == "new" and read.page.passing and now < errand.since + PATIENCE
-        if patient and tell.needs_text(known):
+        # A challenge or a block that stands at the second try will stand at the tenth.
+        walled = page.status == HTTPStatus.OK and errand.due > errand.since
+        patient = errand.purpose == "new" and page.passing and now < errand.since + PATIENCE
+        if patient and not walled and tell.needs_text(known):
             errands.save(db, replace(errand, due=min(now + RETRY, errand.since + PATIENCE)))
             return
     else:
-        # A sitemap or a crawl knows a posting only by its address or a link's text.
-        known, page_diff = revising.from_page(before, read.page, retitle=kind in ("sitemap", "site"))
+        known, page_diff = revising.from_page(before, page, retitle=untitled)
         postings.rewrite(db, before, known)
         diff = _joined(diff, page_diff)
     if errand.purpose == "new":

@@ -18,6 +18,7 @@ from monitor.run.memory import Leaf, Memory, Way
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2
 UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
+CUT_OFF_TRIES = 8  # failed checks, after which a page that stops short is taken to be written so
 _FEED_ADDRESS = re.compile(r"(?:\b|_)(?:rss2?|atom|feeds?|rdf)(?:\b|_)|\.xml\b", re.IGNORECASE)
 
 
@@ -30,6 +31,7 @@ class Visit:
     find: Callable[[Collection[Keys], Iterable[int]], list[Known]]
     now: float
     checks: int = 0  # good ones so far
+    failures: int = 0  # since the last of those
     explain: bool = False
     shelf: Shelf = field(default_factory=Shelf)
 
@@ -50,7 +52,8 @@ class Visit:
         if listing := self._board_listing():
             self.way = Way("board", listing)
         else:
-            self.way = Way(kind if self.source.kind == "auto" else self.source.kind, render=self.way.render)
+            kind = kind if self.source.kind == "auto" else self.source.kind
+            self.way = replace(self.way, kind=kind, via=None, decided=0.0)
 
     def _board_listing(self) -> Request | None:
         if self.source.kind not in ("auto", "board") or self.source.items or self.source.select:
@@ -90,6 +93,10 @@ class Visit:
             return replace(known, etag=leaf.etag or known.etag, modified=leaf.modified or known.modified), None
         if known and leaf.body == known.body:
             return replace(known, etag=leaf.etag, modified=leaf.modified), None
+        if not (self.way.ragged or self.explain) and kinds.is_cut_off(document):
+            if self.failures < CUT_OFF_TRIES:
+                raise SourceError("the page is cut off before its end", status=document.status, passing=True)
+            self.way = replace(self.way, ragged=True)
         return leaf, document
 
     def fetch(self, request: Request, leaf: Leaf | None = None) -> Steps[Document]:
@@ -133,15 +140,15 @@ class Visit:
         self.seconds += document.seconds
         return document
 
-    def _context(self, page: int, learned: bytes) -> Context:
-        seen = frozenset() if self.deciding else frozenset(self.memory.ledger.rows)
+    def _context(self, page: int, learned: bytes, seen: frozenset[int] | None = None) -> Context:
+        if seen is None:
+            seen = frozenset(() if self.deciding else self.memory.ledger.rows)
         return Context(now=self.now, learned=learned, seen=seen, page=page, explain=self.explain)
 
     def read(
         self, document: Document, page: int = 1, learned: bytes | None = None, seen: frozenset[int] | None = None
     ) -> Reading:
-        context = self._context(page, self.learned if learned is None else learned)
-        context = context if seen is None else replace(context, seen=seen)
+        context = self._context(page, self.learned if learned is None else learned, seen)
         return kinds.read(self.way.kind or "page", document, self.source, context)
 
     def read_first(self, request: Request, document: Document) -> Steps[tuple[Request, Document, Reading]]:

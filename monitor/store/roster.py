@@ -9,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 from peewee import Database
 
+from monitor import urls
 from monitor.model import Source, UsageError
 from monitor.store import shared
 from monitor.store.statements import insert, rows, run, update
@@ -77,7 +78,7 @@ def _pair(sources: Sequence[Source], stored: list[_Stored]) -> dict[str, _Stored
     """The stored row of each source, by name."""
     pairs: dict[str, _Stored] = {}
     keys: list[Callable[[str, str], Hashable]] = [lambda *both: both, lambda name, url: name, lambda name, url: url]
-    for key, removed in ((0, False), (0, True), (1, False), (2, False), (1, True), (2, True)):
+    for key, removed in ((0, False), (0, True), (2, False), (1, False), (1, True), (2, True)):
         free, claimed = defaultdict(list), set(pairs.values())
         for row in stored:
             if row.removed == removed and row not in claimed:
@@ -89,11 +90,14 @@ def _pair(sources: Sequence[Source], stored: list[_Stored]) -> dict[str, _Stored
     claimed = set(pairs.values())
     arrived = [source for source in sources if source.name not in pairs]
     left = [row for row in stored if not row.removed and row not in claimed]
-    if len(arrived) == len(left) == 1 and (
-        SequenceMatcher(None, arrived[0].shown_url, left[0].url).ratio() >= CORRECTED_URL
-    ):
+    if len(arrived) == len(left) == 1 and _is_corrected(left[0], arrived[0]):
         pairs[arrived[0].name] = left[0]
     return pairs
+
+
+def _is_corrected(old: _Stored, new: Source) -> bool:
+    named_by_url = urls.canonical(old.url).partition("/")[0] in old.name.lower()
+    return named_by_url and SequenceMatcher(None, new.shown_url, old.url).ratio() >= CORRECTED_URL
 
 
 def find(db: Database, name: str) -> SourceRow:

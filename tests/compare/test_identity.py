@@ -72,6 +72,30 @@ SAME = {
     "a signed link": (post("Tender", "/t/4711.pdf?s=9f31ab77"), post("Tender", "/t/4711.pdf?s=c0de1234")),
     "a moved section": (post("Storm nears", "/news/4711"), post("Storm nears", "/weather/4711")),
     "an edit with no link or id": (post("Road works", text="Until May"), post("Road works", text="Until June")),
+    "a typo put right in the headline, the slug and the id": (
+        post("Brigde opens", "/n/brigde-opens", "brigde-opens"),
+        post("Bridge opens", "/n/bridge-opens", "bridge-opens"),
+    ),
+    "a headline and its slug reworded under one time and text": (
+        post("Storm nears the north coast", "/n/storm-nears", text="Stay in.", published=NOW + 61),
+        post("Storm batters the north coast", "/n/storm-batters", text="Stay in.", published=NOW + 61),
+    ),
+    "a new headline and link under a serial id": (
+        post("Storm nears", "/a", "urn:4711", "Stay in."),
+        post("Thousands of homes lose power", "/b", "urn:4711", "Stay in."),
+    ),
+    "a longer title at a short link": (
+        post("Data analyst", "/data-analyst"),
+        post("Data analyst (SQL, remote)", "/data-analyst"),
+    ),
+    "a new date at a short link": (
+        post("Data analyst", "/data-analyst", published=NOW - DAY),
+        post("Data analyst", "/data-analyst", published=NOW),
+    ),
+    "its place in the link": (
+        post("Storm nears the north coast", "/n/123?at=1"),
+        post("Storm nears the north coast", "/n/123?at=2"),
+    ),
     "a counter in the title": (post("Ask me (3 comments)", "/t"), post("Ask me (9 comments)", "/t")),
 }
 
@@ -93,6 +117,29 @@ DIFFERENT = {
         post("Forecast", "/today", "1", "Rain", published=NOW - DAY),
         post("Forecast", "/today", "2", "Sun", published=NOW),
     ),
+    "a bulletin that says the same again": (
+        post("All clear", "/status", "1", "Trains run as usual.", published=NOW - DAY),
+        post("All clear", "/status", "2", "Trains run as usual.", published=NOW),
+    ),
+    "a bulletin at a long address": (
+        post("Forecast", "/the-daily-forecast", "1", "Rain", published=NOW - DAY),
+        post("Forecast", "/the-daily-forecast", "2", "Sun", published=NOW),
+    ),
+    "a general link that is also the id": (
+        post("Minutes of May", "/latest", SITE + "/latest"),
+        post("Budget report", "/latest", SITE + "/latest"),
+    ),
+    "two ranks": (post("Senior cook", "/j/senior-cook", text=LONG), post("Junior cook", "/j/junior-cook", text=LONG)),
+    "one long title, two cities": (
+        post("Head cook for a new hotel", "/head-cook-leeds"),
+        post("Head cook for a new hotel", "/head-cook-york"),
+    ),
+    "ids that look like tokens": (
+        post("Cook", "/work-for-us/view?jk=9f31ab77"),
+        post("Cook", "/work-for-us/view?jk=c0de1234"),
+    ),
+    "one id and one boilerplate": (post("Cook", "/j/1", "x", LONG), post("Driver", "/j/2", "x", LONG)),
+    "a column's id": (post("Storm nears", "/info/10115/88.htm"), post("Bakery wins", "/info/10115/89.htm")),
     "a company's id": (post("Cook", "/company/881234/cook"), post("Driver", "/company/881234/driver")),
     "a date in the link": (post("Storm nears", "/20270104/storm"), post("Bakery wins", "/20270104/bakery")),
     "a figure in the slug": (post("Homes lose power", "/100000-homes"), post("People march", "/100000-people")),
@@ -122,6 +169,34 @@ def test_a_redesign_that_moves_every_link_hides_no_new_posting_and_repeats_no_ol
     watcher = Watcher(*old)
     assert watcher.see(moved[6], *moved[:5]) == [ITEMS[6].title]
     assert watcher.see(*moved) == []
+
+
+@pytest.mark.parametrize(("size", "blank"), [(1, False), (3, True)], ids=["one posting", "after a blank"])
+def test_a_move_is_known_however_little_was_shown_before_it(size, blank):
+    watcher = Watcher(*(post(item.title, item.link, item.guid) for item in ITEMS[:size]))
+    if blank:
+        watcher.see()
+    moved = [post(item.title, "/blog/" + item.title.split()[0], item.title) for item in ITEMS[: size + 1]]
+    assert watcher.see(*moved) == [ITEMS[size].title]
+    assert watcher.see(post(ITEMS[0].title, ITEMS[0].link, ITEMS[0].guid)) == []  # a stale cache
+
+
+def test_a_redesign_that_flaps_does_not_hide_later_openings():
+    old, moved = ([post(t, f"/{part}/{t}", text="Leeds") for t in ("Cook", "Clerk")] for part in ("jobs", "careers"))
+    watcher = Watcher(*old)
+    assert watcher.see(*moved) + watcher.see(*old) + watcher.see(*moved) == []
+    assert watcher.see(post("Cook", "/careers/Cook-2", text="Leeds"), moved[1]) == ["Cook"]
+
+
+def test_second_openings_for_several_titles_do_not_make_their_ids_pass_for_tokens():
+    first, second = ([post(title, f"/jobs/{title}?id={n}") for title in ("Cook", "Clerk")] for n in (1, 2))
+    assert Watcher(*first).see(*second, *first) == ["Cook", "Clerk"]
+
+
+def test_most_jobs_advertised_again_beside_one_that_stays_are_new():
+    stays = post("Nurse", "/jobs/100")
+    first, again = ([post("Cook", f"/jobs/{n}1"), post("Clerk", f"/jobs/{n}2")] for n in (20, 30))
+    assert Watcher(*first, stays).see(*again, stays) == ["Cook", "Clerk"]
 
 
 def test_a_busy_search_that_repeats_its_titles_loses_no_opening():

@@ -70,3 +70,29 @@ def test_a_link_that_several_rows_share_proves_nothing(publish):
     cook, clerk, driver = (Item(title, "/all-our-open-jobs", title) for title in ("Cook", "Clerk", "Driver"))
     publish([cook, clerk])
     assert publish(b=[driver]) == new(driver)
+
+
+@pytest.mark.parametrize("tail", ["?ref=rss", "#comments"])
+def test_a_link_that_says_how_it_was_reached_is_the_same_link(publish, tail):
+    assert publish([WIRE], [WIRE._replace(link=WIRE.link + tail, text="")]) == new(WIRE)
+
+
+def test_a_short_headline_with_a_papers_name_added_is_a_copy(publish):
+    title = "County to plant new woods"
+    publish([WIRE._replace(title=title)])
+    assert publish(b=[COPY._replace(title=title + " - Valley Post", text=STORY)]) == []
+
+
+def test_long_titles_that_name_two_places_are_not_copies(publish):
+    title = "Head forester for the old railway woods project, "
+    jobs = WIRE._replace(title=title + "Leeds"), COPY._replace(title=title + "York")
+    assert publish(jobs[:1], jobs[1:]) == new(*jobs)
+
+
+def test_a_general_link_proves_nothing_though_each_source_has_it_once(publish):
+    cook, clerk = (Item(title, "/all-our-open-jobs", title) for title in ("Cook", "Clerk"))
+    assert publish([cook], [clerk]) == new(cook, clerk)
+
+
+def test_two_ids_on_one_site_are_not_copies_though_two_feeds_list_them(publish):
+    assert publish([WIRE], [WIRE._replace(link="/wire/7002", guid="w2")]) == new(WIRE, WIRE)

@@ -71,3 +71,21 @@ def test_with_changed_on_a_page_is_read_again_after_an_hour_a_day_and_a_week(app
         later(days=4)
         assert app.news() == []
     assert len(site.asked(B.link)) == 4
+
+
+def test_a_challenge_is_tried_twice_and_then_told_as_unread(app, site, source):
+    source["match"] = "steam"
+    site[B.link] = page("<h1>Just a moment...</h1>")
+    assert [app.news(), app.news()] == [[], new(B)]
+
+
+def test_a_page_about_cookies_and_not_about_the_posting_is_a_wall(app, site, source):
+    source["match"] = "steam"
+    site[B.link] = article("Your options", "Our 214 partners would like to put cookies on your device.")
+    assert [(alert["title"], alert["unread"]) for alert in app.run()] == [(B.title, True)]
+
+
+def test_the_front_page_that_a_link_leads_back_to_is_not_the_postings_text(app, site, source):
+    source["match"] = "steam"
+    site[B.link], site["/"] = Reply("", 302, headers={"Location": "/"}), article("Welcome")
+    assert [(alert["title"], alert["unread"]) for alert in app.run()] == [(B.title, True)]

@@ -1,5 +1,6 @@
 import pytest
 
+from monitor.run.paging import DOUBT_EVERY
 from tests.pages import ITEMS, listing, new, publish_pages
 from tests.sites import Reply
 
@@ -46,11 +47,20 @@ def test_a_list_that_has_shown_itself_newest_first_is_not(app, site, source):
     assert {pages_asked(app, site)[1] for _ in range(6)} == {1}
 
 
+def test_a_list_that_only_seemed_newest_first_is_read_deep_in_the_end(app, site, source):
+    app.run()
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    app.run()
+    publish_pages(site, (FRESH[0], *OLD, FRESH[1]), 4)
+    app.sql("update source set good_checks = ?", DOUBT_EVERY)
+    assert app.news() == new(FRESH[1])
+
+
 def test_an_old_posting_that_slides_up_from_beyond_the_cap_is_not_new(app, site, source):
     source["max_pages"] = 2
     app.run()
     assert "max_pages" in app.json("status")[0]["note"]
-    publish_pages(site, OLD[1:], 4)
+    publish_pages(site, OLD[3:], 4)
     assert app.news(runs=7) == []
 
 
@@ -62,11 +72,12 @@ def test_raising_the_cap_is_not_news(app, site, source):
     assert app.news(runs=7) == new(FRESH[0])
 
 
-def test_half_read_paging_keeps_what_it_saw_and_is_finished_next_time(app, site, source):
+@pytest.mark.parametrize("status", [503, 404])
+def test_half_read_paging_keeps_what_it_saw_and_is_finished_next_time(app, site, source, status):
     app.run()
     publish_pages(site, FRESH[:6] + OLD, 4)
-    second, site["/list?page=2"] = site["/list?page=2"], Reply("", 503)
-    assert app.news() == new(*FRESH[:4])
+    second, site["/list?page=2"] = site["/list?page=2"], Reply("", status)
+    assert app.news(runs=2) == new(*FRESH[:4])
     site["/list?page=2"] = second
     assert app.news() == new(*FRESH[4:6])
 
@@ -74,9 +85,9 @@ def test_half_read_paging_keeps_what_it_saw_and_is_finished_next_time(app, site,
 def test_a_half_read_baseline_is_finished_quietly(app, site, source):
     site["/list?page=2"] = Reply("", 503)
     app.run()
-    publish_pages(site, FRESH[:1] + OLD, 4)
-    assert app.news(runs=2) == new(FRESH[0])
-    assert app.sql("select count(*) from postings") == [(13,)]
+    publish_pages(site, FRESH[:6] + OLD, 4)
+    assert app.news(runs=2) == new(*FRESH[:6])
+    assert app.sql("select count(*) from postings") == [(18,)]
 
 
 def test_a_dead_next_link_is_the_end_of_the_list_and_not_a_failure(app, site, source):
@@ -108,4 +119,11 @@ def test_capped_paging_closes_nothing(app, site, source):
     source |= {"complete": True, "on": ["closed"], "max_pages": 2}
     app.run()
     publish_pages(site, FRESH[:2] + OLD, 4)
+    assert app.news(runs=3) == []
+
+
+def test_a_later_page_that_comes_back_empty_closes_nothing_soon(app, site, source):
+    source |= {"complete": True, "on": ["closed"]}
+    app.run()
+    site["/list?page=3"] = listing()
     assert app.news(runs=3) == []

@@ -195,3 +195,56 @@ def test_a_page_whose_feed_has_gone_is_read_as_a_list_again(app, site):
     app.run()
     site["/p"], site["/rss"] = listing(F, *FIVE, head=head), Reply("", 404)
     assert [alert["title"] for _ in range(4) for alert in app.run()] == [F.title]
+
+
+def test_a_source_that_takes_anothers_place_does_not_take_its_history(app, site):
+    site["/a"], site["/b"] = feed(A), feed(B)
+    app.watch(site.url + "/a")
+    app.run()
+    app.sources = [{"name": "other", "url": site.url + "/b"}]
+    app.run()
+    assert app.sql("select source from postings order by id") == [("s0",), ("other",)]
+
+
+def test_a_renamed_source_keeps_its_history_though_another_takes_its_name(app, site):
+    site["/a"], site["/b"] = feed(A), feed(B)
+    source = app.watch(site.url + "/a")
+    app.run()
+    source["name"], site["/a"] = "old", feed(C, A)
+    app.watch(site.url + "/b", name="s0")
+    assert app.news() == new(C)
+
+
+def test_a_feed_of_relative_links_moves_to_another_host_and_its_new_postings_alert(app, site, other_site):
+    source = app.watch(site.url + "/p")
+    site["/p"], other_site["/p"] = feed(A), feed(C, B, A)
+    app.run()
+    source["url"] = other_site.url + "/p"
+    assert app.news() == new(B, C)
+    assert app.sql("select count(*) from postings") == [(3,)]
+
+
+def test_naming_the_kind_that_auto_chose_loses_no_posting(app, site):
+    source = app.watch(site.url + "/p")
+    site["/p"] = listing(*FIVE)
+    app.run()
+    source["kind"], site["/p"] = "list", listing(F, *FIVE)
+    assert app.news() == new(F)
+
+
+def test_html_that_stops_short_is_no_baseline_unless_it_always_does(app, site):
+    app.watch(site.url + "/p", "list", on=["new", "changed"])
+    for site["/p"] in (listing(*FIVE).partition(", we hear")[0], listing(*FIVE)):
+        assert app.news() == []
+    site["/p"] = listing(F, *FIVE).partition("</ul>")[0]
+    assert [app.news(runs=8), app.news()] == [[], new(F)]
+    site["/p"] = listing(G, F, *FIVE).partition("</ul>")[0]
+    assert app.news() == new(G)
+
+
+def test_a_stub_that_match_ruled_out_alerts_when_it_gains_its_text(app, site):
+    app.watch(site.url + "/p", match="steam")
+    for site["/p"] in (feed(A), feed(B._replace(text=""), A)):
+        assert app.news() == []
+    site["/p"] = feed(B._replace(text="There is a steam room."), A)
+    assert app.news(runs=2) == new(B)
