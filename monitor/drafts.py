@@ -12,6 +12,8 @@ from pathlib import Path
 from monitor.model import DAY, MonitorError, UsageError
 
 _BESIDE_A_STORE = ("", "-wal", "-shm", "-journal", ".lock", ".alive")
+# Windows denies a file that Excel has open.
+_WHEN_DENIED = "; close any program that has it open" if os.name == "nt" else "; check its permissions and its folder's"
 
 
 def refuse_own(path: Path, config: Path, database: str) -> None:
@@ -40,12 +42,15 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
         if real.exists():
             real.open("r+b").close()  # a read-only file could still be replaced, against its owner's wish
             shutil.copymode(real, draft)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):  # after `sudo monitor add`, the service must still read its config
+                    os.chown(draft, real.stat().st_uid, real.stat().st_gid)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
         draft.replace(real)
     except OSError as error:
-        advice = "; if another program has it open, close that" if isinstance(error, PermissionError) else ""
+        advice = _WHEN_DENIED if isinstance(error, PermissionError) else ""
         raise MonitorError(f"{path} cannot be written: {error.strerror or error}{advice}") from None
     finally:
         with suppress(OSError):

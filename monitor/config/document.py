@@ -16,6 +16,7 @@ _STRING_OR_COMMENT = re.compile(
 _SOURCE = r"""[ \t]*["']?source["']?[ \t]*"""
 _SOURCE_HEADER = re.compile(rf"\n[ \t]*\[\[{_SOURCE}\]\]")
 # Not `[source.headers]`, which belongs to the source above it, nor a row of a list of lists.
+_CHANNEL_HEADER = re.compile(r"\n[ \t]*\[\[[ \t]*notify[ \t]*\]\]")
 _OTHER_HEADER = re.compile(
     r"""\n[ \t]*+\[\[?+[ \t]*+(?!["']?source["']?[ \t]*[\].])[^\n\],]*\]\]?[ \t\r]*(?=[#\n]|\Z)"""
 )
@@ -83,11 +84,20 @@ def _outline(text: str) -> str:
 
 def source_spans(text: str) -> list[tuple[int, int]]:
     """Where each `[[source]]` starts, and where the next table does."""
+    return _spans(text, _SOURCE_HEADER)
+
+
+def channel_spans(text: str) -> list[tuple[int, int]]:
+    return _spans(text, _CHANNEL_HEADER)
+
+
+def _spans(text: str, header: re.Pattern[str]) -> list[tuple[int, int]]:
     outline = _outline(text)
-    starts = [found.start() for found in _SOURCE_HEADER.finditer(outline)]
-    edges = sorted([*starts, *(found.start() for found in _OTHER_HEADER.finditer(outline)), len(text)])
-    following = dict(pairwise(edges))
-    return [(start, following[start]) for start in starts]
+    starts = {
+        kind: [found.start() for found in kind.finditer(outline)] for kind in {header, _SOURCE_HEADER, _OTHER_HEADER}
+    }
+    following = dict(pairwise(sorted({len(text)}.union(*starts.values()))))
+    return [(start, following[start]) for start in starts[header]]
 
 
 def less_trailing_comments(table: str) -> str:

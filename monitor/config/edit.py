@@ -4,10 +4,7 @@ Only the table that changes goes through tomlkit, which would take many seconds 
 """
 
 import os
-import shutil
-import tempfile
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from json import detect_encoding
 from pathlib import Path
 from typing import Any
@@ -20,8 +17,10 @@ from monitor.config.environment import literal
 from monitor.config.keys import suggestion, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.values import Table
+from monitor.drafts import replacing
 from monitor.model import MonitorError, UsageError
 
+PRIVATE = 0o600  # a new config may come to hold passwords
 LOCK_WAIT = 60  # seconds; an edit of 100,000 sources holds the lock for several
 
 
@@ -47,6 +46,17 @@ def add_sources(path: Path, tables: Iterable[Table]) -> list[str]:
 
 def add_channel(path: Path, table: Table) -> None:
     _edit(path, lambda text: _append(text, "notify", [table]))
+
+
+def remove_channel(path: Path, place: int) -> None:
+    """The channels are counted from 0, as in `Config.channels`."""
+
+    def change(text: str) -> str:
+        tables, spans = loading.tables_in(document.parse(text), "notify"), document.channel_spans(text)
+        before, _, after = _split(text, "notify", tables, spans, place)
+        return _joined(before, after)
+
+    _edit(path, change)
 
 
 def remove_source(path: Path, name: str) -> None:
@@ -98,24 +108,34 @@ def _updated(block: str, changes: Table) -> str:
     return tomlkit.dumps(parsed)
 
 
+def _split(
+    text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], place: int
+) -> tuple[str, str, str]:
+    """The text before one table, its own, and the text after it."""
+    if place < len(spans) == len(tables):
+        start, end = spans[place]
+        block = document.less_trailing_comments(text[start:end])
+        if loading.tables_in(document.parse(block), heading) == [tables[place]]:
+            return text[:start], block, text[start + len(block) :]
+    raise UsageError(f"that entry is not all under one [[{heading}]] heading, so edit it in the file")
+
+
+def _joined(before: str, after: str) -> str:
+    """Without the blank line that led to what was between them."""
+    gap = _newline(before + after)
+    return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
+
+
 def _rewrite(text: str, name: str, changes: Table | None) -> str:
     """Change one source, or with no `changes` remove it."""
     tables, spans = _sources(text), document.source_spans(text)
     names = names_of(tables)
     if name not in names:
         raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
-    by_hand = UsageError(f"source {name!r} is not all under one [[source]] heading, so edit it in the file")
-    if len(spans) != len(tables):
-        raise by_hand
     place = names.index(name)
-    start, end = spans[place]
-    block = document.less_trailing_comments(text[start:end])
-    before, after = text[:start], text[start + len(block) :]
-    if _sources(block) != [tables[place]]:
-        raise by_hand
+    before, block, after = _split(text, "source", tables, spans, place)
     if changes is None:
-        gap = _newline(text)
-        return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
+        return _joined(before, after)
     if given_name(changes) in {*names} - {name}:
         raise UsageError(f"there is already a source named {given_name(changes)!r}")
     if "url" in changes and not given_name(tables[place] | changes):
@@ -125,7 +145,7 @@ def _rewrite(text: str, name: str, changes: Table | None) -> str:
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:
     path = Path(os.path.abspath(path))
-    real = Path(os.path.realpath(path))  # replacing a symbolic link would cut it
+    real = Path(os.path.realpath(path))  # one lock, under whatever name it is reached
     try:
         real.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{real}.lock", timeout=LOCK_WAIT):
@@ -135,29 +155,11 @@ def _edit(path: Path, change: Callable[[str], str]) -> None:
             if (edited := loading.from_bytes(new, path)).broker:
                 loading.shareable_sources(edited)
             if new != old:
-                _replace(real, new)
+                with replacing(real, PRIVATE) as draft:
+                    draft.write_bytes(new)
     except Timeout:
         raise MonitorError(f"{path} is being changed by another command; try again") from None
     except UnicodeEncodeError:
         raise UsageError("a value is not valid text; check the terminal's encoding") from None
     except OSError as error:
         raise MonitorError(f"{path} cannot be written: {error.strerror}") from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    if path.exists():
-        path.open("r+b").close()  # a read-only file could still be replaced, against its owner's wish
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # private to the user
-    try:
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        if path.exists():
-            shutil.copymode(path, draft)
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):  # after `sudo monitor add`, the service must still read its config
-                    os.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

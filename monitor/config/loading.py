@@ -34,7 +34,7 @@ def _user_config() -> Path:
 def locate(explicit: Path | None) -> Path:
     """`--config`, else `$MONITOR_CONFIG`, else ./config.toml if it exists, else the user's config folder."""
     named = explicit or os.environ.get("MONITOR_CONFIG")
-    if named or Path("config.toml").exists():
+    if named or os.path.exists("config.toml"):  # Path.exists raises in a folder that we may not read
         return Path(os.path.abspath(os.path.expanduser(named or "config.toml")))
     return _user_config()
 

@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 FAILURES, FAILING_FOR = 3, 15 * MINUTE  # both, so that a server's restart is no news
 
 
-def _announce(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
+def announce(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
+    """Queue a notice about the monitor itself."""
     notice = Event(type=kind, time=now, source="monitor", title=title, reason=reason)
     notice = replace(notice, id=outbox.add_notice(db, notice))
     for channel in channels:
@@ -35,10 +36,10 @@ def is_news(standing: Standing, now: float) -> bool:
 def report(db: Database, standing: Standing, channels: Sequence[Channel], now: float) -> Standing:
     others = [channel for channel in (CONSOLE, *channels) if channel.key != standing.key]
     if standing.reported:
-        _announce(db, others, "recovered", f"The channel {standing.label} has recovered", "", now)
+        announce(db, others, "recovered", f"The channel {standing.label} has recovered", "", now)
     else:
         reason = f"{standing.error}\nIts alerts are kept; `monitor outbox` lists them."
-        _announce(db, others, "failing", f"The channel {standing.label} is failing", reason, now)
+        announce(db, others, "failing", f"The channel {standing.label} is failing", reason, now)
     standing = replace(standing, reported=not standing.reported)
     outbox.save_standing(db, standing)
     return standing
@@ -52,7 +53,7 @@ def strand(db: Database, key: str, channels: Sequence[Channel], now: float) -> N
         reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
         log.warning("%s. %s", title, reason)
         if any(delivery.event_id > 0 for delivery in left):
-            _announce(db, (CONSOLE, *channels), "failing", title, reason, now)
+            announce(db, (CONSOLE, *channels), "failing", title, reason, now)
 
 
 def _address(channel: Channel) -> int:

@@ -18,9 +18,10 @@ from msgspec.structs import replace
 
 from monitor.config import Config, Export
 from monitor.export.destinations import deliver, is_of_sources
-from monitor.model import HOUR, MINUTE, Event, MonitorError
+from monitor.model import HOUR, MINUTE, MonitorError
+from monitor.notify.health import announce
 from monitor.notify.routing import CONSOLE
-from monitor.store import database, outbox, shared
+from monitor.store import database, shared
 from monitor.store.database import Database
 from monitor.store.search import Filter
 from monitor.text import digest, one_line, scrub
@@ -102,12 +103,7 @@ def _conclude(db: Database, config: Config, export: Export, error: str | None) -
         if record.failing != bool(error):
             kind, how = ("failing", "is failing") if error else ("recovered", "has recovered")
             reason = one_line(scrub(error or "", export.secrets))
-            notice = Event(
-                type=kind, time=now, source="monitor", title=f"The export to {export.label} {how}", reason=reason
-            )
-            notice = replace(notice, id=outbox.add_notice(db, notice))
-            for channel in (CONSOLE, *config.channels):
-                outbox.queue(db, notice, channel.key, channel.label, now)
+            announce(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
 
 
 def _attempt(db: Database, config: Config, export: Export, seconds: float) -> str | None:
