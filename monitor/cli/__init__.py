@@ -51,6 +51,10 @@ class _Commands(click.Group):
 
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if error.option_name == "--config":
+                raise click.UsageError("--config goes before the command: monitor --config FILE COMMAND") from None
+            raise
         except MonitorError as error:
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 1)

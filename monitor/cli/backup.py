@@ -5,14 +5,17 @@ from pathlib import Path
 
 import click
 
-from monitor.cli.common import open_store, say
+from monitor.cli.common import open_store, say, working
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.pass_obj
 def backup(explicit: Path | None, file: Path) -> None:
-    """Copy the database to a SQLite FILE, or into a folder under today's date. A run may carry on meanwhile."""
+    """Copy the database to a SQLite file.
+
+    If FILE is a folder, the copy goes in it under today's date. A run may carry on meanwhile.
+    """
     from monitor import config as configs
     from monitor.drafts import refuse_own
     from monitor.model import MonitorError
@@ -27,5 +30,6 @@ def backup(explicit: Path | None, file: Path) -> None:
     if file.is_dir():
         file /= time.strftime("monitor-%Y-%m-%d.db")
     refuse_own(file, config.path, config.database)
-    copy(open_store(explicit)[1], file)
+    with working("Copying"):
+        copy(open_store(explicit)[1], file)
     say(f"Copied the database to {file} ({file.stat().st_size / 1e6:,.1f} MB). The config is not in it: {config.path}")

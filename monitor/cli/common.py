@@ -3,6 +3,8 @@
 import logging
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,8 @@ import click
 if TYPE_CHECKING:
     from monitor.config import Config
     from monitor.store.database import Database
+
+LIMIT = click.IntRange(0, 10**9, clamp=True)  # any larger number means all, too
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -61,6 +65,21 @@ def say(message: str) -> None:
     from monitor.text import printable
 
     click.echo(printable(message), err=True)
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """A sign of life on a terminal, which leaves no trace."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), label, TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        progress.add_task(label)
+        yield
 
 
 class _Remarks(logging.Handler):

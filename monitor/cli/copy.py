@@ -12,7 +12,10 @@ from monitor.cli.common import open_store, say
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path))
 @click.pass_obj
 def copy(explicit: Path | None, file: Path) -> None:
-    """Copy the whole history in FILE, a SQLite database or a backup, into the config's new PostgreSQL database."""
+    """Copy a SQLite history into PostgreSQL.
+
+    FILE is a database or a backup. All of it goes into the config's new PostgreSQL database.
+    """
     from msgspec.structs import replace
 
     from monitor.model import MonitorError, UsageError

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, open_store, say
+from monitor.cli.common import LIMIT, catch_up, open_store, say, working
 from monitor.cli.search import QueryCommand, filter_of, filter_options
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.config import Export
@@ -23,10 +24,10 @@ if TYPE_CHECKING:
 @click.option("--columns", metavar="NAMES", help='Which, in order, as in "title,company,url"; or all.')
 @click.option("--split", metavar="SIZE", help="Start another file rather than pass this size, such as 20MB.")
 @click.option("--table", metavar="NAME", help="The table or stream to write to. Default: monitor_postings.")
-@click.option("--limit", type=click.IntRange(0, 10**9), default=0, help="Only the newest so many.")
+@click.option("--limit", type=LIMIT, default=0, help="Only the newest so many.")
 @click.pass_obj
 def export(explicit: Path | None, /, format: str | None, limit: int, **options: Any) -> None:
-    """Write postings to a file, a database or a Redis stream, or sources to an OPML file.
+    """Write postings to a file or a server, or sources to OPML.
 
     \b
     Files:   .xlsx .csv .jsonl .json .txt .atom .opml
@@ -44,7 +45,10 @@ def export(explicit: Path | None, /, format: str | None, limit: int, **options: 
     config, db = open_store(explicit, sources=is_of_sources(wanted))
     catch_up(config, db)
     if wanted.label != "-":
-        say(f"Exported {deliver(db, config, wanted, filter, format, limit or None)}.")
+        with working("Exporting"):
+            count, parts = deliver(db, config, wanted, filter, format, limit or None)
+        what = counted(count, "source" if is_of_sources(wanted) else "posting")
+        say(f"Exported {what} to {wanted.label}" + (f", in {parts} parts." if parts > 1 else "."))
     elif wanted.split or wanted.table or (format == "xlsx" and sys.stdout.isatty()):
         raise click.UsageError("--split and --table do not go with standard output, nor xlsx with a terminal")
     else:

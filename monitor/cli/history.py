@@ -5,20 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, open_store, say, since_moment, source_names
+from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.store.database import Database
 
 TYPES = ("new", "changed", "closed", "failing", "recovered", "quiet")
 RECENT_EDITS = 10
+MOST_EVENTS = 100_000  # they are held in memory
 
 
 @click.command()
 @click.argument("name", required=False, shell_complete=source_names)
 @click.option("--type", "types", type=click.Choice(TYPES), multiple=True, help="Only these. May be repeated.")
 @click.option("--since", metavar="WHEN", help="A duration such as 7d, or a date.")
-@click.option("--limit", "-n", type=click.IntRange(1, 100_000), default=50, show_default=True, help="How many.")
+@click.option("--limit", "-n", type=LIMIT, default=50, show_default=True, help="How many, or 0 for all.")
 @json_option
 @click.pass_obj
 def history(
@@ -31,14 +33,21 @@ def history(
 
     _, db = open_store(explicit)
     source_id = roster.find(db, name).id if name else None
-    found = events.recent(db, limit, source_id=source_id, types=types, since=since_moment(since))
+    limit = min(limit or MOST_EVENTS, MOST_EVENTS)
+    found = events.recent(db, limit + 1, source_id=source_id, types=types, since=since_moment(since))
+    found, more = found[:limit], found[limit:]
     if as_json:
         show_objects(map(alert_json, found))
     elif found:
         rows = ((local(event.time), event.type, event.source, event.title, event.url) for event in found)
-        show(("time", "type", "source", "title", "url"), rows)
+        show(("time", "type", "source", "title", "url"), rows, linked=True)
+    elif types or since:
+        say("No event matches.")
     else:
         say("Nothing has happened yet. What a source held when it was added is listed by `monitor search`.")
+    if more:
+        rest = "`--limit 0` lists more" if limit < MOST_EVENTS else "`monitor sql` reads all"
+        say(f"Showing the newest {counted(limit, 'event')}. {rest}.")
 
 
 @click.command()
@@ -48,8 +57,12 @@ def history(
 @json_option
 @click.pass_obj
 def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], listed: bool, as_json: bool) -> None:
-    """Show the latest edits: of everything, of a source or a posting, or between two versions of a page."""
+    """Show the latest edits.
+
+    Of everything, of a source or a posting, or between two numbered versions of a page.
+    """
     from monitor.cli.output import echo, local, show, show_objects
+    from monitor.model import UsageError
     from monitor.report.why import postings_at
     from monitor.store import events, roster
     from monitor.store.versions import times
@@ -57,7 +70,12 @@ def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], l
 
     _, db = open_store(explicit)
     about = postings_at(db, target) if target and "://" in target else []
-    source = roster.find(db, target) if target and not about else None
+    try:
+        source = roster.find(db, target) if target and not about else None
+    except UsageError:
+        if "://" not in (target or ""):
+            raise
+        raise UsageError("no source or posting has that URL; `monitor search` lists the postings") from None
     kept = times(db, source.id) if source else []
     if (listed or versions) and not kept:
         raise click.UsageError("only a watched page has numbered versions")

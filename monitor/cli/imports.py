@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from monitor.report.wording import counted
+
 
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -31,6 +33,6 @@ def import_(explicit: Path | None, file: Path, encoding: str | None, dry_run: bo
         add_sources(config.path, found.tables)
     for note, names in sorted(found.notes.items()):
         click.echo(f"{one_line(note)} ({len(names)})\n    {one_line(', '.join(names))}")
-    sources = f"{len(found.tables)} source{'' if len(found.tables) == 1 else 's'}"
+    sources = counted(len(found.tables), "source")
     present = f"; {found.present} already there" if found.present else ""
     click.echo(f"{'Would add' if dry_run else 'Added'} {sources} to {config.path}{present}.")

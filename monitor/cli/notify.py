@@ -1,10 +1,13 @@
 """`monitor notify`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from monitor.cli.common import json_option, say, working
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.config import Channel
@@ -20,19 +23,9 @@ def named(channels: Sequence["Channel"], name: str) -> "Channel":
     raise UsageError(f"there is no channel named {name!r}; the config has {labels}")
 
 
-def _read(table: Mapping[str, object]) -> "Channel":
-    from monitor.config.outputs import read_channels
-    from monitor.model import UsageError
-
-    try:
-        return read_channels([dict(table)], None)[0]
-    except UsageError as error:  # it names a place in a file, and the user typed this on the command line
-        raise UsageError(str(error).partition(": ")[2]) from None
-
-
 @click.group()
 def notify() -> None:
-    """Add and test the channels that alerts go to."""
+    """Add, list, test and remove the channels for alerts."""
 
 
 @notify.command()
@@ -46,32 +39,49 @@ def notify() -> None:
 @click.option("--no-test", is_flag=True, help="Add the channel without sending it a test.")
 @click.pass_obj
 def add(explicit: Path | None, /, url: str, tags: tuple[str, ...], no_test: bool, **options: str | None) -> None:
-    """Send a channel a test and, if that arrives, add the channel to the config.
+    """Send a channel a test and, if that arrives, add it.
 
     URL is an Apprise URL, such as ntfys://ntfy.sh/my-jobs, or the http(s) address of a JSON webhook. Put it in single
     quotes; '${NAME}' in it reads the environment, which keeps a password out of the file.
     """
     from monitor.config import load, locate
-    from monitor.config.edit import add_channel
-    from monitor.model import MonitorError, UsageError
-    from monitor.notify import send_test
-    from monitor.notify.services import address_key
+    from monitor.notify.adding import Unreached, add_channel
 
     config = load(locate(explicit), sources=False, missing_ok=True)
-    given = {key: value for key, value in (options | {"tags": list(tags)}).items() if value}
-    typed = _read({"url": url})
-    table = {address_key(typed.url or ""): url.strip(), **given}
-    channel = _read(table)
-    for other in config.channels:
-        if channel.name and other.name == channel.name:
-            raise UsageError(f"there is already a channel named {channel.name!r}")
-        if (other.url, other.webhook) == (channel.url, channel.webhook) and not given:
-            raise UsageError(f"{other.label} is already a channel; `monitor notify test` sends it a test")
-    if not no_test and (error := send_test(channel)):
-        raise MonitorError(f"the test failed, so {channel.label} was not added (--no-test adds it anyway): {error}")
-    add_channel(config.path, table)
-    added = load(config.path, sources=False).channels[-1]
+    try:
+        with working("Adding"):
+            added = add_channel(config, url, options | {"tags": list(tags)}, test=not no_test)
+    except Unreached as error:
+        raise Unreached(f"{error}. It was not added; --no-test adds it anyway.") from None
     click.echo(f"Added {added.label} to {config.path}{'' if no_test else ', and sent it a test'}.")
+
+
+@notify.command("list")
+@json_option
+@click.pass_obj
+def list_(explicit: Path | None, as_json: bool) -> None:
+    """List the channels, without their secret addresses."""
+    from monitor.cli.output import show
+    from monitor.config import load, locate
+
+    channels = load(locate(explicit), sources=False).channels
+    if channels or as_json:
+        rows = ((c.label, c.match, c.tags if as_json else ", ".join(c.tags)) for c in channels)
+        show(("name", "match", "tags"), rows, as_json)
+    else:
+        say("No channel is set up. Add one with `monitor notify add URL`.")
+
+
+@notify.command()
+@click.argument("name")
+@click.pass_obj
+def remove(explicit: Path | None, name: str) -> None:
+    """Take a channel out of the config."""
+    from monitor.config import edit, load, locate
+
+    config = load(locate(explicit), sources=False)
+    edit.remove_channel(config.path, config.channels.index(named(config.channels, name)))
+    say(f"Removed {name}. Any alerts that were waiting for it stay in `monitor outbox`.")
 
 
 @notify.command()
@@ -93,4 +103,4 @@ def test(explicit: Path | None, names: tuple[str, ...]) -> None:
         failures += bool(error)
         click.echo(f"{channel.label}: {f'failed: {error}' if error else 'sent'}")
     if failures:
-        raise MonitorError(f"{failures} of {len(chosen)} channels failed")
+        raise MonitorError(f"{failures} of {counted(len(chosen), 'channel')} failed")

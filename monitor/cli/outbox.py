@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from monitor.cli.common import json_option, open_store, say
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.store.outbox import Delivery
@@ -18,7 +19,7 @@ _channel = click.option("--channel", metavar="NAME", help="Only this channel's d
 
 
 def _count(number: int) -> str:
-    return f"{number} {'delivery' if number == 1 else 'deliveries'}"
+    return counted(number, "delivery", "deliveries")
 
 
 def _chosen(waiting: Sequence["Delivery"], ids: Sequence[int], channel: str | None) -> list["Delivery"]:
@@ -71,7 +72,7 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 @click.option("--to", metavar="NAME", help="Send them to this channel instead.")
 @click.pass_obj
 def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: str | None) -> None:
-    """Try deliveries again, parked ones too: those with these IDS, or all."""
+    """Try those with these IDS again, or all, parked ones too."""
     from monitor.cli.notify import named
     from monitor.model import UsageError
     from monitor.notify.routing import CONSOLE

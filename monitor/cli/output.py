@@ -12,14 +12,15 @@ import click
 TABLE_ROWS = 2000  # a longer result is streamed as plain lines: a table must be held whole to be measured
 
 
-def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False) -> None:
+def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False, *, linked: bool = False) -> None:
+    """`linked` rows, with a title and a url, become a list if too wide: a link folded in a cell cannot be copied."""
     if as_json:
         show_objects(dict(zip(columns, row, strict=True)) for row in rows)
         return
     rows = iter(rows)
     first = list(islice(rows, TABLE_ROWS + 1)) if sys.stdout.isatty() else None
     if first is not None and len(first) <= TABLE_ROWS:
-        _table(columns, first)
+        _table(columns, [[*map(_cell, row)] for row in first], linked)
         return
     for row in chain([columns], first or (), rows):
         sys.stdout.write("\t".join(map(_cell, row)) + "\n")
@@ -49,20 +50,29 @@ def _cell(value: Any) -> str:
     return "" if value is None else value.hex() if isinstance(value, bytes) else one_line(str(value))
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], linked: bool) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    console, table = Console(), Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(Text(_cell(column)), overflow="fold")
     for row in rows:
-        cells = map(_cell, row)
-        # A folded link can still be clicked.
-        table.add_row(*(Text(cell, _link(cell)) for cell in cells))
-    Console().print(table)
+        table.add_row(*(Text(cell, _link(cell)) for cell in row))  # a folded link can still be clicked
+    if linked and console.measure(table, options=console.options.update_width(10**6)).maximum > console.width:
+        for row in rows:
+            _entry(dict(zip(columns, row, strict=True)))
+    else:
+        console.print(table)
+
+
+def _entry(cells: dict[str, str]) -> None:
+    click.secho(cells.pop("title", "") or "(no title)", bold=True)
+    url = cells.pop("url", "")
+    for line in filter(None, (" · ".join(filter(None, cells.values())), url)):
+        click.echo(f"  {line}")
 
 
 def _link(cell: str) -> str:

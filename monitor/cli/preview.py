@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, say, start_log
+from monitor.cli.common import json_option, say, start_log, working
 from monitor.cli.sources import KINDS, show_postings, with_scheme
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.model import Document, Reading
 
 LARGEST_FILE = 25 << 20  # as for a reply
+LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and would fill the screen
+FILE_ENDINGS = (".html", ".htm", ".xml", ".rss", ".atom", ".json", ".pdf", ".txt")  # none ends a host's name
 UNKNOWN_URL = "http://localhost/"
 
 
@@ -24,6 +27,7 @@ UNKNOWN_URL = "http://localhost/"
 @click.option("--items", metavar="SELECTOR", help="Try a selector that names the postings.")
 @click.option("--select", metavar="SELECTOR", help="Try a selector for the region to watch.")
 @click.option("--ignore", metavar="SELECTOR", multiple=True, help="Try dropping a region. May be repeated.")
+@click.option("--browser", is_flag=True, help="Try drawing the page in Chromium.")
 @json_option
 @click.pass_obj
 def preview(
@@ -36,28 +40,36 @@ def preview(
     as_json: bool,
     **keys: Any,
 ) -> None:
-    """Show what would be read at a URL, in a saved file or in a named source. Nothing is stored."""
+    """Show what would be read, and store nothing.
+
+    Give a URL, a saved file or the name of a source.
+    """
     from msgspec.structs import replace
 
     from monitor import config as configs
     from monitor.blocks import watched
+    from monitor.config.keys import suggestion
+    from monitor.model import UsageError
     from monitor.run import trial
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
     config = configs.load(configs.locate(explicit), sources=not is_file, missing_ok=True)
     named = any(source.name == target for source in config.sources)
-    if not (is_file or named or "://" in target) and (url or "." not in target.split("/")[0].strip(".")):
-        raise click.UsageError(f"{target!r} is not a URL, a file or the name of a source")
+    host = target.split("/")[0].strip(".")
+    if not (is_file or named or "://" in target) and (url or "." not in host or host.endswith(FILE_ENDINGS)):
+        likely = suggestion(target, (source.name for source in config.sources))
+        raise UsageError(f"{target!r} is not a URL, a file or the name of a source{likely}")
     address = with_scheme(url or UNKNOWN_URL if is_file else target)
     table = configs.written_sources(config)[target] if named else {"url": address}
     keys |= {"kind": None if kind == "posting" else kind, "ignore": list(keys["ignore"])}
     source = configs.make_source(table | {key: value for key, value in keys.items() if value}, config)
     saved = _saved(Path(target), source.url, content_type) if is_file else None
-    if kind == "posting":
-        reading = trial.preview_posting(source, config, saved)
-    else:
-        reading = trial.preview_saved(saved, source) if saved else trial.preview(source, config)
+    with working("Reading"):
+        if kind == "posting":
+            reading = trial.preview_posting(source, config, saved)
+        else:
+            reading = trial.preview_saved(saved, source) if saved else trial.preview(source, config)
     (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 
@@ -94,7 +106,8 @@ def _print_json(reading: "Reading") -> None:
 def _print(reading: "Reading") -> None:
     from monitor.cli.output import echo, to_json
 
-    size = f"{len(reading.blocks)} blocks of text" if reading.kind == "page" else f"{len(reading.postings)} postings"
+    blocks, postings = counted(len(reading.blocks), "block"), counted(len(reading.postings), "posting")
+    size = f"{blocks} of text" if reading.kind == "page" else postings
     say(f"Kind: {reading.kind}" + (f", with {size}." if reading.kind != "posting" else "."))
     if reading.instead:
         say(f"The page embeds a job board, which would be read at {reading.instead.url}")
@@ -105,8 +118,9 @@ def _print(reading: "Reading") -> None:
         echo("\n" + (reading.postings[0].text or ""))
     for block in reading.blocks:
         echo(block.text)
-    if reading.candidates:
+    candidates = [candidate for candidate in reading.candidates if len(candidate.items) <= LONGEST_SELECTOR]
+    if candidates:
         say("\nTo choose a list yourself, put one of these lines under the source, or try it with --items:")
-    for candidate in reading.candidates:
+    for candidate in candidates:
         chosen = "chosen; " if candidate.chosen else ""
         say(f"  items = {to_json(candidate.items)}\n      {chosen}{candidate.count}: {' | '.join(candidate.titles)}")

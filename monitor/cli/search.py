@@ -1,12 +1,14 @@
 """`monitor search`, and the options that `monitor export` shares with it."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, json_option, open_store, say, since_moment
+from monitor.cli.common import LIMIT, catch_up, json_option, open_store, say, since_moment, source_names
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.store.search import Filter, Found
@@ -15,7 +17,7 @@ _SHORT = {"-n": "--limit", "-h": "--help"}
 _FILTERS = (
     click.argument("words", metavar="[QUERY]", nargs=-1),
     click.option("--since", metavar="WHEN", help="First seen since: a duration such as 7d, or a date."),
-    click.option("--source", metavar="NAME", help="Only from this source."),
+    click.option("--source", metavar="NAME", shell_complete=source_names, help="Only from this source."),
     click.option("--tag", metavar="TAG", help="Only from sources with this tag."),
     click.option("--open/--closed", default=None, help="Only those that are still open, or have closed."),
     click.option("--starred", is_flag=True, help="Only those starred on the web page."),
@@ -46,13 +48,15 @@ def filter_of(words: tuple[str, ...], since: str | None, **others: Any) -> "Filt
 
     for word in words:
         if word.startswith("--"):
-            raise click.NoSuchOption(word.partition("=")[0])
+            known = [name for option in click.get_current_context().command.params for name in option.opts]
+            name = word.partition("=")[0]
+            raise click.NoSuchOption(name, possibilities=get_close_matches(name, known, n=1))
     return Filter(query=" ".join(words), since=since_moment(since) or None, **others)
 
 
 @click.command(cls=QueryCommand)
 @filter_options
-@click.option("--limit", type=click.IntRange(0, 10**9), default=50, show_default=True, help="How many, or 0 for all.")
+@click.option("--limit", type=LIMIT, default=50, show_default=True, help="How many, or 0 for all.")
 @json_option
 @click.pass_obj
 def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) -> None:
@@ -65,6 +69,7 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
     from itertools import chain, islice
 
     from monitor.cli.output import show, show_objects
+    from monitor.store.overview import totals
     from monitor.store.search import found_json, stream
 
     config, db = open_store(explicit)
@@ -75,11 +80,13 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
     if as_json:
         show_objects(map(found_json, shown))
     elif first:
-        show(("first seen", "source", "title", "about", "url"), map(_row, shown))
+        show(("first seen", "source", "title", "about", "url"), map(_row, shown), linked=True)
     else:
-        say("No posting matches.")
+        say(
+            "No posting matches." if totals(db).postings else "There are no postings yet. Start with `monitor add URL`."
+        )
     if next(found, None):
-        say(f"These are the newest {limit:,}. `--limit 0` lists all.")
+        say(f"Showing the newest {counted(limit, 'posting')}. `--limit 0` lists all.")
 
 
 def _row(found: "Found") -> tuple[str | None, ...]:

@@ -12,7 +12,10 @@ from monitor.cli.common import json_option, open_store
 @json_option
 @click.pass_obj
 def sql(explicit: Path | None, query: str, as_json: bool) -> None:
-    """Run a read-only SQL query on sources, postings, events, checks and deliveries."""
+    """Run a read-only SQL query.
+
+    The views are sources, postings, events, checks and deliveries.
+    """
     from monitor.cli.output import show
     from monitor.store.reports import users_query
 

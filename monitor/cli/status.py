@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import catch_up, json_option, open_store, say, source_names
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from monitor.config import Config
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from monitor.store.tables import SourceRow
 
 RECENT_CHECKS = 5
+FLAT = 0.8  # the quietest hour over the busiest; above this no habit is known yet, and the chart is a solid block
 _BARS = "▁▂▃▄▅▆▇█"
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
@@ -24,7 +26,10 @@ _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 @json_option
 @click.pass_obj
 def status(explicit: Path | None, name: str | None, as_json: bool) -> None:
-    """Show each source's health, or one source's habits and why it is checked when it is."""
+    """Show each source's health.
+
+    Given a NAME, show that source's habits, and why it is checked when it is.
+    """
     from monitor.store import roster
 
     config, db = open_store(explicit)
@@ -37,8 +42,8 @@ def status(explicit: Path | None, name: str | None, as_json: bool) -> None:
 
 def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: bool) -> None:
     from monitor.cli.output import show, show_objects
-    from monitor.report import health
-    from monitor.store import outbox
+    from monitor.report import health, pulse
+    from monitor.store import outbox, overview
 
     now = time.time()
     if as_json:
@@ -55,7 +60,9 @@ def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: boo
     for warning in health.crowded_hosts(rows, config.pace):
         say(warning)
     if stuck := sum(delivery.error is not None for delivery in outbox.waiting(db)):
-        say(f"{stuck} deliveries have failed and are waiting. See `monitor outbox`.")
+        say(f"{counted(stuck, 'delivery', 'deliveries')} failed. See `monitor outbox`.")
+    if late := overview.overdue(db, now - pulse.LATE):
+        say(f"{counted(late, 'source')} overdue. Is `monitor run` going? `monitor service` shows how to keep it so.")
 
 
 def _next(row: "SourceRow", now: float) -> str | None:
@@ -78,13 +85,14 @@ def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> N
         figures = {"per_week": habits.per_week, "mean_delay": habits.mean_delay, "usual_hours": week}
         click.echo(to_json(health.source_json(row) | {"postings": total, "closed": closed} | figures))
         return
-    noun = "edits" if row.kind == "page" else "postings"
+    rate = counted(round(habits.per_week), "edit" if row.kind == "page" else "posting")
+    rate = f"about {rate} a week" if habits.per_week >= 1 else "less than once a week"
     facts: dict[str, Any] = {
         "Source": f"{row.name} ({row.kind})",
         "URL": row.url,
         "State": ": ".join(filter(None, (health.state(row), health.remark(row)))),
-        "Postings": total and f"{total}" + (f", of which {closed} closed" if closed else ""),
-        "Publishes": row.good_checks and f"about {habits.per_week:.1f} {noun} a week",
+        "Postings": total and f"{total:,}" + (f", of which {closed:,} closed" if closed else ""),
+        "Publishes": row.good_checks and (f"{rate}, at the rate so far" if habits.per_week else "nothing new so far"),
         "Last check": row.last_checked and f"{local(row.last_checked)} ({health.relative(row.last_checked, now)})",
         "Next check": row.due and f"{local(row.due)} ({_next(row, now)}), {health.why_then(row)}",
         "Delay so far": habits.mean_delay and f"{health.span(habits.mean_delay)} on average, from publication to check",
@@ -92,8 +100,7 @@ def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> N
     for label, value in facts.items():
         if value:
             echo(f"{label + ':':14}{value}")
-    if row.good_checks:
-        echo(_chart(week))
+    echo(_chart(week) if min(habits.hours) < FLAT * max(habits.hours) else "")
     if checks := reports.recent_checks(db, row.id, RECENT_CHECKS):
         cells = ((local(c.time), c.outcome, c.status, c.bytes, c.seconds) for c in checks)
         show(("check", "outcome", "status", "bytes", "seconds"), cells)

@@ -15,7 +15,7 @@ PAGE_EVENTS = 5
 @json_option
 @click.pass_obj
 def why(explicit: Path | None, url: str, as_json: bool) -> None:
-    """Say why a posting did or did not alert, and where it was delivered."""
+    """Say why a posting did or did not alert, and where it went."""
     from monitor.cli.output import echo, local, show_objects
     from monitor.model import MonitorError
     from monitor.report import health
@@ -39,8 +39,9 @@ def why(explicit: Path | None, url: str, as_json: bool) -> None:
         ]
         if not told:
             states = [f"\n  {row.name}: {health.remark(row) or health.state(row)}" for row in nearby[:PAGE_EVENTS]]
-            hint = " `monitor preview NAME` shows what a source lists now. On that site:" if states else ""
-            raise MonitorError(f"no source has shown a posting at that URL.{hint}{''.join(states)}")
+            hint = "`monitor preview NAME` shows what a source lists now. On that site:"
+            hint = hint if states else "`monitor search` lists the postings, with their URLs."
+            raise MonitorError(f"no source has shown a posting at that URL. {hint}{''.join(states)}")
     if as_json:
         show_objects(
             {"source": source, "title": title, "time": iso(step.time), "what": step.what, "deliveries": step.deliveries}

@@ -69,13 +69,13 @@ def _to_stream(found: Iterable[Found], url: str, stream: str, columns: Sequence[
 
 class _Kind(NamedTuple):
     module: str
-    extra: str
+    package: str  # to install, which works from any folder as one of our extras would not
     error: str  # the root of the module's exceptions
     send: Callable[[Iterable[Found], str, str, Sequence[Column]], int]
 
 
-_POSTGRESQL = _Kind("psycopg", "postgresql", "Error", partial(_to_table, mirror.Postgresql()))
-_MYSQL = _Kind("pymysql", "mysql", "MySQLError", partial(_to_table, mirror.Mysql()))
+_POSTGRESQL = _Kind("psycopg", "psycopg[binary]", "Error", partial(_to_table, mirror.Postgresql()))
+_MYSQL = _Kind("pymysql", "pymysql", "MySQLError", partial(_to_table, mirror.Mysql()))
 _REDIS = _Kind("redis", "redis", "RedisError", _to_stream)
 _KINDS = {"postgresql": _POSTGRESQL, "postgres": _POSTGRESQL, "mysql": _MYSQL, "mariadb": _MYSQL}
 _KINDS |= {"redis": _REDIS, "rediss": _REDIS}
@@ -93,7 +93,7 @@ def send(found: Iterable[Found], export: Export) -> int:
     try:
         failure = getattr(import_module(kind.module), kind.error)
     except ImportError:
-        raise MonitorError(f'this export needs {kind.module}; install it with: pip install ".[{kind.extra}]"') from None
+        raise MonitorError(f'this export needs a driver; install it with: pip install "{kind.package}"') from None
     columns = chosen([*mirror.KEY, *(export.columns or ["all"])])
     try:
         return kind.send(found, f"{scheme}://{rest}", export.table or TABLE, columns)

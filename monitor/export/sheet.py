@@ -1,9 +1,10 @@
 """An Excel workbook, written a row at a time."""
 
+import shutil
 import zlib
 from collections.abc import Callable, Iterable
 from itertools import islice
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
 import xlsxwriter
@@ -35,8 +36,9 @@ def weigher(layout: Layout) -> Callable[[Found], int]:
 
 def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
     """Takes as many postings as a sheet holds, and counts them."""
-    with TemporaryDirectory() as scratch:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+    # Zipped apart: a zip that meets a closed pipe complains again as Python exits.
+    with TemporaryDirectory() as scratch, TemporaryFile() as zipped:
+        book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         book.set_properties({"title": layout.title})
         sheet, count = _Sheet(book, layout), 0
         try:
@@ -48,6 +50,8 @@ def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> i
                 book.close()
             except FileCreateError as error:
                 raise error.args[0] from None
+        zipped.seek(0)
+        shutil.copyfileobj(zipped, file)
     return count
 
 

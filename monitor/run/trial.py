@@ -1,18 +1,22 @@
 """Trying a source: what would be read there, and taking its baseline as it is added."""
 
 import time
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from monitor.compare import revising
+from monitor.compare.postings import Arrival
 from monitor.config import Config, edit, literal, make_source
 from monitor.config.values import Table
 from monitor.fetch import Fetcher, host_of
+from monitor.fetch.browser import INSTALL, browser_available
 from monitor.fetch.steps import Steps
-from monitor.model import Context, Document, Known, MonitorError, Posting, Reading, Source, UsageError
+from monitor.model import Context, Document, Known, MonitorError, Posting, Reading, Source, SourceError, UsageError
 from monitor.read import kinds
+from monitor.read.walls import Shell
 from monitor.run import details
 from monitor.run import memory as memories
 from monitor.run.announce import matches, searchable
@@ -87,14 +91,20 @@ class Added:
     note: str | None
 
 
-def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) -> Added:
-    """Take a new source's baseline, then write it to the config. If it cannot be read, nothing is added."""
+def vetted(table: Table, config: Config) -> Source:
+    """The source that a table would add, unless the config has it already."""
     source = make_source(table, config)
     for other in config.sources:
         if other.name == source.name:
             raise UsageError(f"a source is already named {source.name!r}")
         if other.url == source.url and not table.get("name"):
             raise UsageError(f"that URL is already watched, as {other.name!r}; to watch it twice, give it a name")
+    return source
+
+
+def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) -> Added:
+    """Take a new source's baseline, then write it to the config. If it cannot be read, nothing is added."""
+    source = vetted(table, config)
     roster.sync(db, (*config.sources, source), 0, host_of, time.time())
     source_id = roster.find(db, source.name).id
     with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
@@ -102,7 +112,7 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             found = finish(check(source, source_id, fetcher, lookups))
             if found.memory is None:
                 Writer(db, lookups, config).commit([])  # what the host asked of us still holds
-                raise MonitorError(f"{source.shown_url} was not added: {found.error}")
+                raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
             edit.add_sources(config.path, [{"name": literal(source.name)} | {k: v for k, v in table.items() if v}])
         except BaseException:
             roster.discard(db, source_id)
@@ -110,18 +120,29 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             raise
         Writer(db, lookups, config).commit([found])
         memory = memories.recall(sources.standing(db, source_id).memory) or found.memory
-        known = postings.by_id(db, memory.ledger.rows.values())
-        # The store keeps neither where a board's detail is read, nor whether a row's text is whole.
-        rows = {new.row.mark: new.row for new in found.changes.arrivals} if found.changes else {}
-        shown = [
-            replace(known[posting], row=rows.get(mark, known[posting].row))
-            for posting, mark in {posting: mark for mark, posting in memory.ledger.rows.items()}.items()
-            if posting in known
-        ]
+        shown = _listed(db, memory.ledger.rows, found.changes.arrivals if found.changes else ())
         verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
     note = str(found.error) if found.error else found.note
     return Added(source.name, memory.way.kind or source.kind, len(shown), matching, verdicts.count(None), note)
+
+
+def _obstacle(error: SourceError | None) -> str:
+    """The usual advice for a shell is to set a key, and this source is in no config to set it in."""
+    if not isinstance(error, Shell):
+        return str(error)
+    remedy = "leave its kind to be worked out, or ask for the browser" if browser_available() else INSTALL
+    return f"the page is drawn by JavaScript; {remedy}"
+
+
+def _listed(db: Database, ids: dict[int, int], arrivals: Iterable[Arrival]) -> list[Known]:
+    """The postings that a source shows, in its order. `ids` gives the posting for each row's mark."""
+    known = postings.by_id(db, ids.values())
+    # The store keeps neither where a board's detail is read, nor whether a row's text is whole.
+    for arrival in arrivals:
+        if stored := known.get(ids.get(arrival.row.mark, 0)):
+            known[stored.id] = replace(stored, row=arrival.row)
+    return [known[posting] for posting in dict.fromkeys(ids.values()) if posting in known]
 
 
 def _verdicts(source: Source, shown: list[Known], fetcher: Fetcher, pages: int) -> Steps[list[bool | None]]:

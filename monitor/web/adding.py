@@ -9,12 +9,13 @@ from flask.typing import ResponseReturnValue
 from monitor.config import literal, make_source
 from monitor.config.values import Table
 from monitor.model import Kind, MonitorError, Reading, Source, UsageError
+from monitor.report.wording import counted
 from monitor.run import trial
 from monitor.store import roster
 from monitor.text import scrub
 from monitor.web.backend import backend
 from monitor.web.editing import typed
-from monitor.web.wording import counted, note
+from monitor.web.wording import note
 
 routes = Blueprint("adding", __name__, url_prefix="/add")
 

@@ -5,17 +5,16 @@ import time
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from monitor.config import Channel, edit, literal
-from monitor.config.outputs import read_channels
-from monitor.config.values import Table
-from monitor.model import MonitorError, UsageError
+from monitor.config import literal
+from monitor.model import MonitorError
 from monitor.notify import send_test
+from monitor.notify.adding import add_channel
 from monitor.notify.routing import CONSOLE
-from monitor.notify.services import address_key
 from monitor.notify.timing import next_try
+from monitor.report.wording import counted
 from monitor.store import outbox, overview
 from monitor.web.backend import backend
-from monitor.web.wording import counted, note
+from monitor.web.wording import note
 
 routes = Blueprint("channels", __name__, url_prefix="/channels")
 
@@ -64,26 +63,15 @@ def settle(action: str) -> ResponseReturnValue:
     return _done()
 
 
-def _read(table: Table) -> Channel:
-    return read_channels([dict(table)], None)[0]
-
-
 @routes.post("/add")
 def add() -> ResponseReturnValue:
     """The address is a secret, so it is not shown again even to put it right."""
     url, name = (literal(request.form.get(field, "").strip()) for field in ("url", "name"))
     try:
         with backend().editing() as config:
-            table = {address_key(_read({"url": url}).url or ""): url} | ({"name": name} if name else {})
-            channel = _read(table)
-            for other in config.channels:
-                if (other.url, other.webhook) == (channel.url, channel.webhook) or other.name == (channel.name or ""):
-                    raise UsageError(f"{other.label} is already a channel")
-            if error := send_test(channel):
-                raise MonitorError(f"the test failed: {error}")
-            edit.add_channel(config.path, table)
+            channel = add_channel(config, url, {"name": name})
     except MonitorError as error:
-        note(f"The channel was not added. {backend().told(error)}", "bad")
+        note(f"The channel was not added: {backend().told(error)}", "bad")
     else:
         note(f"Added {channel.label}, and sent it a test.")
     return _done()

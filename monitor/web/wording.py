@@ -14,10 +14,12 @@ from markupsafe import Markup, escape
 from monitor.blocks import watched
 from monitor.model import MINUTE, Posting
 from monitor.report import health, marked
+from monitor.report.wording import counted
 from monitor.text import CJK
 from monitor.web.backend import backend
 
 routes = Blueprint("wording", __name__)
+routes.add_app_template_filter(counted)
 
 LONGEST_NOTE = 400  # characters; a note travels in a cookie
 _LINK = re.compile(r"https?://[^\s\x00-\x1f]", re.I)
@@ -75,11 +77,6 @@ def ago(moment: float) -> str | None:
 def soon(moment: float) -> str | None:
     now = time.time()
     return "due now" if moment < now + 1 else health.relative(moment, now)
-
-
-@routes.app_template_filter()
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @routes.app_template_filter()

@@ -27,6 +27,7 @@ def commands(group=main, prefix=""):
 @pytest.mark.parametrize(("name", "command"), dict(commands()).items(), ids=list(dict(commands())))
 def test_every_command_and_option_has_help_and_is_in_the_manual(name, command):
     (row,) = re.findall(rf"^\| `{name}(?: [^a-z`][^`]*)?` \|.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.M)
+    assert not command.get_short_help_str(limit=65).endswith("...")  # what a terminal of 80 columns has room for
     assert command.help
     for option in command.params:
         if isinstance(option, click.Option):
@@ -131,7 +132,8 @@ def test_status_names_the_cause_of_a_failure_and_explains_one_source(app, site):
         ("ok", False),
         ("failing", True),
     ]
-    assert all(label in app("status", "s0").stdout for label in ("a week", "Next check", "Usual hours"))
+    told = app("status", "s0").stdout
+    assert ("nothing new so far" in told, "Next check" in told, "Usual hours" in told) == (True, True, False)
 
 
 def test_status_warns_of_a_host_with_more_sources_than_its_pacing_can_serve(app):

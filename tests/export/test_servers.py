@@ -93,4 +93,4 @@ def test_a_stream_has_one_entry_for_each_posting_oldest_first(app, stock, redis_
 @pytest.mark.parametrize(("extra", "module"), [("mysql", "pymysql"), ("postgresql", "psycopg"), ("redis", "redis")])
 def test_a_missing_extra_says_how_to_install_it(app, stock, monkeypatch, extra, module):
     monkeypatch.setitem(sys.modules, module, None)
-    assert f'pip install ".[{extra}]"' in app("export", "--to", f"{extra}://127.0.0.1:9/a", status=1).stderr
+    assert f'pip install "{module}' in app("export", "--to", f"{extra}://127.0.0.1:9/a", status=1).stderr
