@@ -178,4 +178,4 @@ def test_a_frozen_browser_is_killed_and_replaced(site, tmp_path, monkeypatch):
 
 def test_a_missing_browser_says_what_to_install(rig, site, monkeypatch):
     monkeypatch.setenv("MONITOR_CHROMIUM", "no-such-browser")
-    assert "monitor[browser]" in str(rig.fault(site.url, render=True))
+    assert 'pip install ".[browser]"' in str(rig.fault(site.url, render=True))

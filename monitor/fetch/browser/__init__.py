@@ -5,7 +5,7 @@ import shutil
 from importlib.util import find_spec
 
 INSTALL = (
-    "the browser needs Playwright (pip install 'monitor[browser]') and Chromium or Chrome "
+    'the browser needs Playwright (in monitor\'s folder, run: pip install ".[browser]") and Chromium or Chrome '
     "(on Debian: apt install chromium), on PATH or named in MONITOR_CHROMIUM"
 )
 _USUAL = (
