@@ -12,7 +12,7 @@ from monitor.fetch.hops import Hops
 from monitor.fetch.search import Search
 from monitor.fetch.sessions import Sessions
 from monitor.fetch.steps import Steps
-from monitor.fetch.visit import Visit
+from monitor.fetch.trip import Trip
 from monitor.model import Browser, Document, Request, Source
 
 if TYPE_CHECKING:
@@ -30,17 +30,17 @@ class Client:
         self, request: Request, source: Source, validators: dict[str, str], robots: bool, render: bool
     ) -> Steps[Document]:
         first = isinstance(request, Search) or request.url == source.url
-        visit = Visit(source, self._sessions.of(source), robots, first)
+        trip = Trip(source, self._sessions.of(source), robots, first)
         if isinstance(request, Search):
             if request.opens_form:
-                page = yield from self._open_form(request.url, visit)
-                visit.session.open_form = (request.url.partition("#")[0], page)
+                page = yield from self._open_form(request.url, trip)
+                trip.session.open_form = (request.url.partition("#")[0], page)
                 return page
-            request = yield from self._submission(request, visit)
+            request = yield from self._submission(request, trip)
         # A shell stays the same while the list that it draws changes, and a conditional POST means something else.
         if not render and request.method == "GET":
-            visit.validators = validators
-        document = yield from self._as_member(request, visit, render)
+            trip.validators = validators
+        document = yield from self._as_member(request, trip, render)
         return replace(document, request=request)
 
     def close(self) -> None:
@@ -48,33 +48,33 @@ class Client:
         if self._renderer is not None:
             self._renderer.close()
 
-    def _submission(self, search: Search, visit: Visit) -> Steps[Request]:
-        (url, page), visit.session.open_form = visit.session.open_form or ("", None), None
+    def _submission(self, search: Search, trip: Trip) -> Steps[Request]:
+        (url, page), trip.session.open_form = trip.session.open_form or ("", None), None
         if not search.values:
             return Request(search.url, search.method, search.body, search.headers)
         from monitor.read.form import find_form, forms, submission
 
         wanted = search.url.partition("#")[0]
         if page is None or url != wanted:
-            page = yield from self._open_form(wanted, visit)
+            page = yield from self._open_form(wanted, trip)
         return submission(find_form(forms(page), search.values), search.values)
 
-    def _open_form(self, url: str, visit: Visit) -> Steps[Document]:
-        return self._as_member(Request(url), amended(visit, leads_on=True), render=False)
+    def _open_form(self, url: str, trip: Trip) -> Steps[Document]:
+        return self._as_member(Request(url), amended(trip, leads_on=True), render=False)
 
-    def _as_member(self, request: Request, visit: Visit, render: bool) -> Steps[Document]:
+    def _as_member(self, request: Request, trip: Trip, render: bool) -> Steps[Document]:
         fetch = self._render if render else self._hops.follow
-        if visit.source.login is None:
-            return fetch(request, visit)
+        if trip.source.login is None:
+            return fetch(request, trip)
         from monitor.fetch.login import Member
 
-        return Member(visit.source.login, visit, self._hops).get(request, fetch)
+        return Member(trip.source.login, trip, self._hops).get(request, fetch)
 
-    def _render(self, request: Request, visit: Visit) -> Steps[Document]:
+    def _render(self, request: Request, trip: Trip) -> Steps[Document]:
         from monitor.fetch.browser.renderer import Renderer
 
         with self._lock:
             self._renderer = self._renderer or Renderer(self._hops)
         # `wait`, `click` and `scroll` describe the watched page. A posting's own page has none of those things.
-        steps = visit.source.browser
-        return self._renderer.render(request, visit, steps if visit.first and isinstance(steps, Browser) else Browser())
+        steps = trip.source.browser
+        return self._renderer.render(request, trip, steps if trip.first and isinstance(steps, Browser) else Browser())

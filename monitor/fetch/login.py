@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from monitor.fetch.hops import Hops
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
-from monitor.fetch.visit import Visit
+from monitor.fetch.trip import Trip
 from monitor.model import DAY, Document, Login, Request, SourceError
 from monitor.read.form import Form, find_form, forms, submission
 from monitor.read.html import Element, absolute, base_url, decode, parse_text, text_of
 from monitor.read.walls import LoginWall, refuse_wall
 
-Fetch = Callable[[Request, Visit], Steps[Document]]
+Fetch = Callable[[Request, Trip], Steps[Document]]
 Verdict = Literal["accepted", "refused", "unclear"]
 
 DOUBT_LASTS = DAY  # some pages offer a login even to members; one try a day locks no account
@@ -44,15 +44,15 @@ class _Attempt(NamedTuple):
 
 
 class Member:
-    def __init__(self, login: Login, visit: Visit, hops: Hops) -> None:
-        assert visit.session.account is not None
-        self._login, self._visit, self._hops, self._account = login, visit, hops, visit.session.account
+    def __init__(self, login: Login, trip: Trip, hops: Hops) -> None:
+        assert trip.session.account is not None
+        self._login, self._trip, self._hops, self._account = login, trip, hops, trip.session.account
         self._door = target_of(login.url)
 
     def get(self, request: Request, fetch: Fetch) -> Steps[Document]:
-        account, visit = self._account, self._visit
-        if not visit.is_own_host(target_of(request.url).host):
-            return (yield from fetch(request, visit))
+        account, trip = self._account, self._trip
+        if not trip.is_own_host(target_of(request.url).host):
+            return (yield from fetch(request, trip))
         logins = account.logins
         # With no session yet, a site may show its public face and no sign that there is more.
         if account.cookies.exists():
@@ -60,10 +60,10 @@ class Member:
             if (attempt.document and not attempt.as_guest) or self._too_soon(attempt):
                 return self._settled(attempt)
         if account.logins == logins:  # otherwise another check has just done it
-            yield from account.errands.share("login", self._door.host, self._log_in())
+            yield from account.joint.share("login", self._door.host, self._log_in())
         attempt = yield from self._try(request, fetch)
         # One posting may be shut even to members, so only the watched page can show that a login was no good.
-        if attempt.wall and visit.first and account.doubt.exists():
+        if attempt.wall and trip.first and account.doubt.exists():
             raise self._reject()
         return self._settled(attempt)
 
@@ -73,7 +73,7 @@ class Member:
             age = time.time() - self._account.doubt.stat().st_mtime
         except FileNotFoundError:
             return False
-        return not self._visit.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
+        return not self._trip.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
 
     def _settled(self, attempt: _Attempt) -> Document:
         if attempt.document is None:
@@ -81,8 +81,8 @@ class Member:
                 "the page stays shut after logging in; check that this account may see it",
                 status=attempt.wall.status if attempt.wall else None,
             )
-        self._account.save(self._visit.session.jar)
-        if self._visit.first and not attempt.as_guest:
+        self._account.save(self._trip.session.jar)
+        if self._trip.first and not attempt.as_guest:
             self._account.doubt.unlink(missing_ok=True)
         return attempt.document
 
@@ -92,7 +92,7 @@ class Member:
                 raise LoginWall("the site sends this page to its login form")
 
         try:
-            document = yield from fetch(request, amended(self._visit, on_redirect=stop_at_door))
+            document = yield from fetch(request, amended(self._trip, on_redirect=stop_at_door))
             root = _tree(document)
             if root is None:
                 return _Attempt(document)
@@ -101,23 +101,23 @@ class Member:
             if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.passing):
                 return _Attempt(None, error)
             raise
-        return _Attempt(document, as_guest=self._visit.first and self._offers_login(root, document))
+        return _Attempt(document, as_guest=self._trip.first and self._offers_login(root, document))
 
     def _log_in(self) -> Steps[bool]:
         account = self._account
         if account.rejection.exists():
             raise self._rejected()
-        visit = Visit(self._visit.source, self._visit.session, self._visit.robots, leads_on=True)
+        trip = Trip(self._trip.source, self._trip.session, self._trip.robots, leads_on=True)
         verdict: Verdict = "accepted"
         try:
-            page = yield from self._hops.follow(Request(self._login.url), visit)
+            page = yield from self._hops.follow(Request(self._login.url), trip)
             found = forms(page)
             guarded = [form for form in found if form.asks_password]
             # Many sites send a member who is logged in already on from the form.
             if guarded or not (account.cookies.exists() and (root := _tree(page)) is not None and _offers_logout(root)):
                 request = self._filled(find_form(guarded or found, self._login.fields))
                 account.write(account.doubt)  # first, so that a disk which cannot record a rejection risks none
-                verdict = yield from self._submit(request, visit)
+                verdict = yield from self._submit(request, trip)
         except SourceError as error:
             account.doubt.unlink(missing_ok=True)
             error.args = (f"could not log in: {error}",)
@@ -126,23 +126,23 @@ class Member:
             raise self._reject()
         if verdict == "accepted":
             account.doubt.unlink(missing_ok=True)
-        account.save(visit.session.jar)
+        account.save(trip.session.jar)
         account.logins += 1
         return True
 
     def _filled(self, form: Form) -> Request:
         action = target_of(form.action)
-        if not (self._door.shares_secrets_with(action) or self._visit.home_of(action)):
+        if not (self._door.shares_secrets_with(action) or self._trip.home_of(action)):
             raise SourceError(
                 f"the form would send the password to {action.origin}; "
                 "if you trust that site, use its login page as `login.url`, or else use `cookies`"
             )
         return submission(replace(form, method="POST"), self._login.fields)  # a password never goes in a URL
 
-    def _submit(self, request: Request, visit: Visit) -> Steps[Verdict]:
+    def _submit(self, request: Request, trip: Trip) -> Steps[Verdict]:
         moves: list[Request] = []
         try:
-            answer = yield from self._hops.follow(request, amended(visit, on_redirect=moves.append))
+            answer = yield from self._hops.follow(request, amended(trip, on_redirect=moves.append))
         except SourceError as error:
             if moves and moves[-1].method == "GET":  # the landing page is down, missing, or not ours to fetch
                 return "refused" if self._is_door(moves[-1].url) else "unclear"

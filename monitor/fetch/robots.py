@@ -10,8 +10,8 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from monitor.fetch.addresses import Private
-from monitor.fetch.errands import Errands
 from monitor.fetch.holds import Load, Save
+from monitor.fetch.joint import JointWork
 from monitor.fetch.recent import Recent
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable
@@ -72,7 +72,7 @@ class Robots:
     def __init__(self, load: Load, save: Save) -> None:
         self._load, self._save = load, save
         self._known: Recent[str, Rules] = Recent(1024)
-        self._errands: Errands[Rules] = Errands()
+        self._joint: JointWork[Rules] = JointWork()
 
     def rules(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[Rules]:
         """A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause."""
@@ -84,7 +84,7 @@ class Robots:
         if known and known.fresh:
             return known
         renewal = self._renew(key, target, known, fetch(f"{target.origin}/robots.txt"))
-        return (yield from self._errands.share(f"{key} {route}", target.host, renewal))
+        return (yield from self._joint.share(f"{key} {route}", target.host, renewal))
 
     def _renew(self, key: str, target: Target, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
         try:

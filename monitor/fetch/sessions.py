@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from monitor.fetch.cookies import Crumb, Jar, format_cookies, parse_cookies
-from monitor.fetch.errands import Errands
+from monitor.fetch.joint import JointWork
 from monitor.fetch.recent import Recent
 from monitor.fetch.target import host_of
 from monitor.model import Document, Login, Source, SourceError
@@ -27,7 +27,7 @@ class Account:
         self.cookies, self.rejection = folder / f"{stem}.txt", folder / f"{stem}.rejected"
         self.doubt = folder / f"{stem}.unconfirmed"  # the password was sent, and nothing has shown that it was right
         self.logins = 0  # by this process
-        self.errands: Errands[bool] = Errands()
+        self.joint: JointWork[bool] = JointWork()
         self._lock = threading.Lock()
         self._saved = b""
 

@@ -14,7 +14,7 @@ from monitor.fetch.browser.relay import Relay
 from monitor.fetch.cookies import Crumb
 from monitor.fetch.deadline import Deadline
 from monitor.fetch.transport import MAX_BODY
-from monitor.fetch.visit import USER_AGENT, Visit
+from monitor.fetch.trip import USER_AGENT, Trip
 from monitor.model import Browser, Document, Request, SourceError
 
 POLL = 0.1
@@ -31,11 +31,11 @@ _NO_PEERS = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnect
 
 
 class Drawing:
-    def __init__(self, document: Document, visit: Visit, steps: Browser, relay: Relay) -> None:
+    def __init__(self, document: Document, trip: Trip, steps: Browser, relay: Relay) -> None:
         self.steps = steps  # those still to be taken, should the page lead to another
-        self._document, self._visit, self._relay = document, visit, relay
+        self._document, self._trip, self._relay = document, trip, relay
         self._shown = False  # what `wait` names
-        self._deadline = Deadline(visit.source.timeout)
+        self._deadline = Deadline(trip.source.timeout)
 
     async def run(self, browser: Running) -> Document | Request:
         """The drawn page, or the request for the page that it led to."""
@@ -47,7 +47,7 @@ class Drawing:
             page = await context.new_page()
             await page.goto(self._document.url, wait_until="commit", timeout=0)
             await self._take_steps(page)
-            self._visit.session.jar.add([_crumb(cookie) for cookie in await context.cookies()])
+            self._trip.session.jar.add([_crumb(cookie) for cookie in await context.cookies()])
             return self._relay.moved or await self._read(page)
         except Error:
             raise SourceError("the browser crashed or lost the page; it will be tried again", passing=True) from None
@@ -132,7 +132,7 @@ class Drawing:
         if len(body) > MAX_BODY:
             raise SourceError(f"the drawn page is larger than the limit of {MAX_BODY // 2**20} MB")
         url = page.url if urlsplit(page.url).scheme in ("http", "https") else self._document.url
-        seconds = self._document.seconds + self._visit.source.timeout - self._deadline.left
+        seconds = self._document.seconds + self._trip.source.timeout - self._deadline.left
         headers = {"content-type": "text/html; charset=utf-8"}  # and no validators: they are the shell's
         return Document(url=url, body=body, headers=headers, seconds=seconds, rendered=True)
 
@@ -142,7 +142,7 @@ class Drawing:
             raise fault
 
     async def _lend_cookies(self, context: BrowserContext) -> None:
-        for domain, path, secure, expires, name, value, http_only in self._visit.session.jar.crumbs():
+        for domain, path, secure, expires, name, value, http_only in self._trip.session.jar.crumbs():
             cookie: Any = {"name": name, "value": value, "domain": domain, "path": path, "secure": secure}
             cookie |= {"httpOnly": http_only, "expires": expires or -1}
             with suppress(Error):  # Chromium is stricter than the jar

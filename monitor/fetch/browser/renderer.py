@@ -7,7 +7,7 @@ from monitor.fetch.browser import INSTALL, browser_available, chromium_path
 from monitor.fetch.hops import Hops
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Unfollowable, host_of
-from monitor.fetch.visit import Visit
+from monitor.fetch.trip import Trip
 from monitor.model import MINUTE, Browser, Document, Request, SourceError
 
 if TYPE_CHECKING:
@@ -27,11 +27,11 @@ class Renderer:
         self._retired: Chromium | None = None
         self._idle: threading.Timer | None = None
 
-    def render(self, request: Request, visit: Visit, steps: Browser) -> Steps[Document]:
+    def render(self, request: Request, trip: Trip, steps: Browser) -> Steps[Document]:
         if not browser_available():
             raise SourceError(INSTALL)
         for _ in range(MAX_MOVES + len(steps.click)):
-            document = yield from self._hops.follow(request, visit)
+            document = yield from self._hops.follow(request, trip)
             if "html" not in (document.content_type or "html"):
                 return document
             # Waiting in the host's queue, not on the lock, leaves every thread free while the browser is busy.
@@ -40,15 +40,15 @@ class Renderer:
                 release(_ASK_AGAIN)
                 release = yield host_of(document.url)
             try:
-                drawn, steps = self._draw(document, visit, steps)
+                drawn, steps = self._draw(document, trip, steps)
             finally:
                 self._rest()
                 self._busy.release()
-                release(visit.source.host_delay)
+                release(trip.source.host_delay)
             if isinstance(drawn, Document):
                 return drawn
-            if visit.on_redirect is not None:
-                visit.on_redirect(drawn)
+            if trip.on_redirect is not None:
+                trip.on_redirect(drawn)
             request = drawn
         raise Unfollowable("the page's scripts keep sending the browser on to another page")
 
@@ -59,7 +59,7 @@ class Renderer:
         if self._retired is not None:
             self._retired.join()
 
-    def _draw(self, document: Document, visit: Visit, steps: Browser) -> tuple[Document | Request, Browser]:
+    def _draw(self, document: Document, trip: Trip, steps: Browser) -> tuple[Document | Request, Browser]:
         from monitor.fetch.browser.chromium import Chromium
         from monitor.fetch.browser.drawing import Drawing
         from monitor.fetch.browser.relay import Relay
@@ -73,16 +73,16 @@ class Renderer:
             self._retire()
             late = SourceError("the browser took too long to start; the machine may be short of memory", passing=True)
             raise (error if isinstance(error, SourceError) else late) from None
-        relay = Relay(document, visit, self._hops)
-        drawing = Drawing(document, visit, steps, relay)
+        relay = Relay(document, trip, self._hops)
+        drawing = Drawing(document, trip, steps, relay)
         try:
-            return chromium.run(drawing.run, visit.source.timeout + _CLOSING), drawing.steps
+            return chromium.run(drawing.run, trip.source.timeout + _CLOSING), drawing.steps
         except SourceError:
             raise
         except Exception:  # a timeout, a stop, or the plain Exception with which Playwright reports its driver's death
             self._retire()
             raise SourceError(
-                f"the browser did not finish the page in {visit.source.timeout:g}s; if it is just slow, raise timeout",
+                f"the browser did not finish the page in {trip.source.timeout:g}s; if it is just slow, raise timeout",
                 passing=True,
             ) from None
         finally:

@@ -18,7 +18,7 @@ _FRAMING = ("Content-Length", "Transfer-Encoding")
 
 
 @dataclass(slots=True)
-class Visit:
+class Trip:
     source: Source
     session: Session
     robots: bool

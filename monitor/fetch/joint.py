@@ -12,30 +12,30 @@ _POLL = 0.02  # keeps a check from spinning while the one at work is queued for 
 
 
 @dataclass
-class _Errand(Generic[T]):
+class _Task(Generic[T]):
     outcome: T | SourceError | None = None
 
 
-class Errands(Generic[T]):
+class JointWork(Generic[T]):
     def __init__(self) -> None:
-        self._running: dict[str, _Errand[T]] = {}
+        self._running: dict[str, _Task[T]] = {}
 
     def share(self, key: str, host: str, work: Steps[T]) -> Steps[T]:
         """Do `work`, or wait in the host's queue for whoever is doing the same, and share their result or failure."""
         while True:
-            mine = _Errand[T]()
-            errand = self._running.setdefault(key, mine)
-            if errand is mine:
+            mine = _Task[T]()
+            task = self._running.setdefault(key, mine)
+            if task is mine:
                 try:
                     mine.outcome = yield from work
                 except SourceError as error:
                     mine.outcome = error
                 finally:
                     del self._running[key]
-            while self._running.get(key) is errand:
+            while self._running.get(key) is task:
                 release = yield host
-                release(_POLL if errand.outcome is None else 0)
-            if isinstance(errand.outcome, SourceError):
-                raise errand.outcome
-            if errand.outcome is not None:  # otherwise it was abandoned
-                return errand.outcome
+                release(_POLL if task.outcome is None else 0)
+            if isinstance(task.outcome, SourceError):
+                raise task.outcome
+            if task.outcome is not None:  # otherwise it was abandoned
+                return task.outcome
