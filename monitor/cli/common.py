@@ -19,12 +19,14 @@ LIMIT = click.IntRange(0, 10**9, clamp=True)  # any larger number means all, too
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def open_store(explicit: Path | None, *, sources: bool = False, missing_ok: bool = False) -> "tuple[Config, Database]":
+def open_store(
+    explicit: Path | None, *, sources: bool = False, running: bool = True, missing_ok: bool = False
+) -> "tuple[Config, Database]":
     """The config and its store, which stays open until the command ends."""
     from monitor import config as configs
     from monitor.store import database
 
-    config = configs.load(configs.locate(explicit), sources=sources, missing_ok=missing_ok)
+    config = configs.load(configs.locate(explicit), sources=sources, running=running, missing_ok=missing_ok)
     db = database.connect(config.database)
     context = click.get_current_context()
     context.call_on_close(db.close)
@@ -41,7 +43,7 @@ def catch_up(config: "Config", db: "Database") -> None:
 
     if not roster.is_synced(db, config.digest):
         try:
-            config = configs.load(config.path)
+            config = configs.load(config.path, running=False)
         except UsageError as error:
             say(f"The config has a mistake, so its latest edits are not shown. {error}")
         else:

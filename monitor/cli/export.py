@@ -42,7 +42,7 @@ def export(explicit: Path | None, /, format: str | None, limit: int, **options: 
 
     wanted = _export_of({key: options.pop(key) for key in ("to", "columns", "split", "table")})
     filter = filter_of(**options)
-    config, db = open_store(explicit, sources=is_of_sources(wanted))
+    config, db = open_store(explicit, sources=is_of_sources(wanted), running=False)
     catch_up(config, db)
     if wanted.label != "-":
         with working("Exporting"):

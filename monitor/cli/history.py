@@ -27,7 +27,7 @@ def history(
     explicit: Path | None, name: str | None, types: tuple[str, ...], since: str | None, limit: int, as_json: bool
 ) -> None:
     """List what has happened, newest first, in all sources or in one."""
-    from monitor.cli.output import local, show, show_objects
+    from monitor.cli.output import linked, local, show, show_objects
     from monitor.public import alert_json
     from monitor.store import events, roster
 
@@ -40,7 +40,7 @@ def history(
         show_objects(map(alert_json, found))
     elif found:
         rows = ((local(event.time), event.type, event.source, event.title, event.url) for event in found)
-        show(("time", "type", "source", "title", "url"), rows, linked=True)
+        show(("time", "type", "source", "title", "url"), rows, brief=linked)
     elif types or since:
         say("No event matches.")
     else:

@@ -24,7 +24,7 @@ def import_(explicit: Path | None, file: Path, encoding: str | None, dry_run: bo
     from monitor.config.secrets import shown
     from monitor.text import one_line
 
-    config = load(locate(explicit), missing_ok=True)
+    config = load(locate(explicit), running=False, missing_ok=True)
     found = importers.plan(importers.read_file(file, encoding), config)
     if dry_run:
         for table in found.tables:

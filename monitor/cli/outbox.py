@@ -22,6 +22,11 @@ def _count(number: int) -> str:
     return counted(number, "delivery", "deliveries")
 
 
+def _brief(cells: dict[str, str]) -> tuple[str, ...]:
+    then = cells["next_try"] and f", next try {cells['next_try']}"
+    return f"{cells['id']}: {cells['title']}", f"{cells['state']} for {cells['channel']}{then}", cells["error"]
+
+
 def _chosen(waiting: Sequence["Delivery"], ids: Sequence[int], channel: str | None) -> list["Delivery"]:
     from monitor.model import UsageError
 
@@ -54,16 +59,18 @@ def list_(explicit: Path | None, as_json: bool) -> None:
     from monitor.text import iso
 
     config, db = open_store(explicit)
-    channels, held, now = {channel.key: channel for channel in config.channels}, standings(db), time.time()
+    readable = not isinstance(config.notify, str)  # else their hours, and so the next tries, are not known here
+    channels = {channel.key: channel for channel in config.channels} if readable else {}
+    held, now = standings(db), time.time()
     moment = iso if as_json else local
     rows = []
     for d in waiting(db):
-        when = next_try(d, channels.get(d.channel), held.get(d.channel), now)
+        when = next_try(d, channels.get(d.channel), held.get(d.channel), now) if readable else None
         rows.append((d.id, d.state, d.label, moment(d.queued), d.tries, when and moment(when), d.title, d.error))
     if not rows and not as_json:
         say("Nothing is waiting.")
         return
-    show(COLUMNS, rows, as_json)
+    show(COLUMNS, rows, as_json, brief=_brief)
 
 
 @outbox.command()

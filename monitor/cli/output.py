@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -12,15 +12,20 @@ import click
 TABLE_ROWS = 2000  # a longer result is streamed as plain lines: a table must be held whole to be measured
 
 
-def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False, *, linked: bool = False) -> None:
-    """`linked` rows, with a title and a url, become a list if too wide: a link folded in a cell cannot be copied."""
+Brief = Callable[[dict[str, str]], Sequence[str]]  # a row's cells by column, as a heading and the lines under it
+
+
+def show(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False, *, brief: Brief | None = None
+) -> None:
+    """Given `brief`, a table too wide for the terminal becomes a list."""
     if as_json:
         show_objects(dict(zip(columns, row, strict=True)) for row in rows)
         return
     rows = iter(rows)
     first = list(islice(rows, TABLE_ROWS + 1)) if sys.stdout.isatty() else None
     if first is not None and len(first) <= TABLE_ROWS:
-        _table(columns, [[*map(_cell, row)] for row in first], linked)
+        _table(columns, [[*map(_cell, row)] for row in first], brief)
         return
     for row in chain([columns], first or (), rows):
         sys.stdout.write("\t".join(map(_cell, row)) + "\n")
@@ -50,7 +55,7 @@ def _cell(value: Any) -> str:
     return "" if value is None else value.hex() if isinstance(value, bytes) else one_line(str(value))
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], linked: bool) -> None:
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], brief: Brief | None) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -61,18 +66,18 @@ def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], linked: bool) 
         table.add_column(Text(_cell(column)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(cell, _link(cell)) for cell in row))  # a folded link can still be clicked
-    if linked and console.measure(table, options=console.options.update_width(10**6)).maximum > console.width:
+    if brief and console.measure(table, options=console.options.update_width(10**6)).maximum > console.width:
         for row in rows:
-            _entry(dict(zip(columns, row, strict=True)))
+            heading, *lines = brief(dict(zip(columns, row, strict=True)))
+            click.echo("\n  ".join([click.style(heading, bold=True), *filter(None, lines)]))
     else:
         console.print(table)
 
 
-def _entry(cells: dict[str, str]) -> None:
-    click.secho(cells.pop("title", "") or "(no title)", bold=True)
-    url = cells.pop("url", "")
-    for line in filter(None, (" · ".join(filter(None, cells.values())), url)):
-        click.echo(f"  {line}")
+def linked(cells: dict[str, str]) -> tuple[str, ...]:
+    """The link gets a line of its own: one that is folded in a cell cannot be copied."""
+    title, url = cells.pop("title", ""), cells.pop("url", "")
+    return title or "(no title)", " · ".join(filter(None, cells.values())), url
 
 
 def _link(cell: str) -> str:

@@ -54,7 +54,7 @@ def preview(
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
-    config = configs.load(configs.locate(explicit), sources=not is_file, missing_ok=True)
+    config = configs.load(configs.locate(explicit), sources=not is_file, running=False, missing_ok=True)
     named = any(source.name == target for source in config.sources)
     host = target.split("/")[0].strip(".")
     if not (is_file or named or "://" in target) and (url or "." not in host or host.endswith(FILE_ENDINGS)):

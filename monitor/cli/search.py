@@ -68,7 +68,7 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
     """
     from itertools import chain, islice
 
-    from monitor.cli.output import show, show_objects
+    from monitor.cli.output import linked, show, show_objects
     from monitor.store.overview import totals
     from monitor.store.search import found_json, stream
 
@@ -80,7 +80,7 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
     if as_json:
         show_objects(map(found_json, shown))
     elif first:
-        show(("first seen", "source", "title", "about", "url"), map(_row, shown), linked=True)
+        show(("first seen", "source", "title", "about", "url"), map(_row, shown), brief=linked)
     else:
         say(
             "No posting matches." if totals(db).postings else "There are no postings yet. Start with `monitor add URL`."

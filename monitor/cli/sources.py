@@ -26,12 +26,12 @@ def with_scheme(url: str) -> str:
 
 def show_postings(postings: "Iterable[Posting]") -> None:
     """With only the columns that some posting fills."""
-    from monitor.cli.output import local, show
+    from monitor.cli.output import linked, local, show
 
     columns = ("title", "company", "location", "pay", "published", "url")
     rows = [(p.title, p.company, p.location, p.salary_text, local(p.published), p.url) for p in postings]
     if used := [index for index in range(len(columns)) if any(row[index] for row in rows)]:
-        show([columns[index] for index in used], ([row[index] for index in used] for row in rows), linked=True)
+        show([columns[index] for index in used], ([row[index] for index in used] for row in rows), brief=linked)
 
 
 @click.command()
@@ -52,7 +52,7 @@ def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None
     from monitor.config import edit
     from monitor.run import trial
 
-    config, db = open_store(explicit, sources=True, missing_ok=True)
+    config, db = open_store(explicit, sources=True, running=False, missing_ok=True)
     table = {key: value for key, value in {"url": with_scheme(url.strip()), **keys}.items() if value}
     table |= {key: list(value) for key, value in table.items() if isinstance(value, tuple)}
     source = trial.vetted(table, config)
@@ -66,7 +66,7 @@ def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None
             added = trial.add(db, config, table)
         say(f"Added {added.name} to {config.path}, as a {_KIND_NAMES.get(added.kind, added.kind)}.")
         _describe(added, source.match)
-    if not config.channels:
+    if not config.notify:
         say("No channel is set up, so `monitor run` will only print alerts. Add one with `monitor notify add URL`.")
 
 

@@ -54,7 +54,7 @@ def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: boo
              health.remark(row))
             for row in rows
         )  # fmt: skip
-        show(("name", "kind", "state", "checked", "next", "note"), cells)
+        show(("name", "kind", "state", "checked", "next", "note"), cells, brief=_brief)
     else:
         say("There is nothing to watch yet. Start with `monitor add URL`.")
     for warning in health.crowded_hosts(rows, config.pace):
@@ -63,6 +63,11 @@ def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: boo
         say(f"{counted(stuck, 'delivery', 'deliveries')} failed. See `monitor outbox`.")
     if late := overview.overdue(db, now - pulse.LATE):
         say(f"{counted(late, 'source')} overdue. Is `monitor run` going? `monitor service` shows how to keep it so.")
+
+
+def _brief(cells: dict[str, str]) -> tuple[str, ...]:
+    times = (f"{column} {cells[column]}" for column in ("checked", "next") if cells[column])
+    return cells["name"], " · ".join([cells["kind"], cells["state"], *times]), cells["note"]
 
 
 def _next(row: "SourceRow", now: float) -> str | None:

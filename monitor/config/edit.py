@@ -131,7 +131,9 @@ def _rewrite(text: str, name: str, changes: Table | None) -> str:
     tables, spans = _sources(text), document.source_spans(text)
     names = names_of(tables)
     if name not in names:
-        raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
+        at_url = [known for known, table in zip(names, tables, strict=True) if table.get("url") == name]
+        likely = f"; did you mean {at_url[0]!r}?" if at_url else suggestion(name, names)
+        raise UsageError(f"there is no source named {name!r}{likely}")
     place = names.index(name)
     before, block, after = _split(text, "source", tables, spans, place)
     if changes is None:
@@ -152,7 +154,7 @@ def _edit(path: Path, change: Callable[[str], str]) -> None:
             old = loading.read(path, missing_ok=True)
             with within(path):
                 new = change(document.decode(old)).encode(detect_encoding(old))
-            if (edited := loading.from_bytes(new, path)).broker:
+            if (edited := loading.from_bytes(new, path, running=False)).broker:
                 loading.shareable_sources(edited)
             if new != old:
                 with replacing(real, PRIVATE) as draft:

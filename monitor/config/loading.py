@@ -21,6 +21,7 @@ from monitor.text import digest
 
 LARGEST_FILE = 200 * 10**6  # a million sources fit; a database named by mistake does not
 TABLES = ("defaults", "source", "notify", "export")
+_FOR_RUNNING = frozenset({"password", "heartbeat"})
 
 T = TypeVar("T")
 
@@ -48,14 +49,15 @@ def read(path: Path, *, missing_ok: bool) -> bytes:
         raise UsageError("there is no such config file")
 
 
-def load(path: Path, *, sources: bool = True, missing_ok: bool = False) -> Config:
+def load(path: Path, *, sources: bool = True, running: bool = True, missing_ok: bool = False) -> Config:
     """With `sources=False` they are neither read nor checked, which is quick however many there are.
 
-    An unset variable in a channel or an export is then an error only when `channels` or `exports` is asked for:
-    a service's secrets are seldom set in the shell from which its store is read.
+    A service's secrets are seldom set in the shell from which it is looked after. So without `sources` or `running`,
+    an unset variable in a channel or an export is an error only when `channels` or `exports` is asked for, and
+    one in `password` or `heartbeat` leaves that out.
     """
     path = Path(os.path.abspath(path))
-    return from_bytes(read(path, missing_ok=missing_ok), path, sources=sources)
+    return from_bytes(read(path, missing_ok=missing_ok), path, sources=sources, running=running)
 
 
 def _database(base: Path, value: Any) -> str:
@@ -123,12 +125,14 @@ def _data_folder(path: Path) -> Path:
     return user_data_path("monitor", appauthor=False) if path == _user_config() else path.parent / "data"
 
 
-def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
+def from_bytes(data: bytes, path: Path, *, sources: bool = True, running: bool = True) -> Config:
+    running = running and sources
+
     def deferred(reader: Callable[[], T]) -> T | str:
         try:
             return reader()
         except Unset as error:
-            if sources:
+            if running:
                 raise
             return f"{path}: {error}"
 
@@ -139,6 +143,9 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True) -> Config:
         _refuse_misplaced(written, base)
         used: dict[str, str] = {}
         top = {key: value for key, value in written.items() if key not in TABLES}
+        for key in _FOR_RUNNING & top.keys():
+            if isinstance(deferred(partial(read_table, {key: top[key]}, setting_readers(base), {})), str):
+                del top[key]
         settings = read_table(top, setting_readers(base) | dict.fromkeys(TABLES, keys.text), used)
         defaults = _defaults(written)
         found = Resolver(base, defaults).sources(tables_in(written, "source")) if sources else ()

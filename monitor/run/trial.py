@@ -106,9 +106,12 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
     """Take a new source's baseline, then write it to the config. If it cannot be read, nothing is added."""
     source = vetted(table, config)
     roster.sync(db, (*config.sources, source), 0, host_of, time.time())
-    source_id = roster.find(db, source.name).id
+    row = roster.find(db, source.name)
+    source_id = row.id
     with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
         try:
+            # A baseline alerts nothing, so it needs no channel's secrets. A source that comes back may have news.
+            config = replace(config, notify=config.channels if row.last_checked else ())
             found = finish(check(source, source_id, fetcher, lookups))
             if found.memory is None:
                 Writer(db, lookups, config).commit([])  # what the host asked of us still holds

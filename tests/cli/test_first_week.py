@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from monitor.cli.output import show
+from monitor.cli.output import linked, show
 from tests.pages import ITEMS, A, B, C, feed, listing
 
 SHELL = '<title>Jobs</title><div id="root"></div><script src="/app.js"></script><noscript>Enable JavaScript</noscript>'
@@ -58,6 +58,20 @@ def test_a_slip_is_answered_with_its_remedy(app, words, remedy):
     assert remedy in app(*words, status=2).stderr
 
 
+def test_sources_can_be_looked_after_without_the_secrets_of_the_service(app, site):
+    app.text = 'password = "${UNSET_ONE}"\nheartbeat = "${UNSET_TWO}"\n[[notify]]\nwebhook = "${UNSET_HOOK}"\n'
+    site["/p"] = feed(A)
+    assert "No channel" not in app("add", site.url + "/p", "--name", "valley").stderr
+    assert "did you mean 'valley'" in app("pause", site.url + "/p", status=2).stderr
+    for words in (["pause", "valley"], ["status"], ["outbox"], ["remove", "valley"]):
+        assert "UNSET" not in app(*words).stderr
+    site["/p"] = feed(B, A)  # news that no channel could be told of
+    assert "UNSET_HOOK" in app("add", site.url + "/p", "--name", "valley", status=2).stderr
+    assert app.json("history") == []
+    for words in (["run", "--once"], ["serve", "--port", 0]):
+        assert "is not set" in app(*words, status=2).stderr
+
+
 def test_an_empty_store_is_told_from_an_empty_result(app, site):
     assert "no postings yet" in app("search", "sauna").stderr
     app.watch(site.url + "/p")
@@ -91,7 +105,7 @@ def test_a_link_stays_whole_on_a_terminal_of_any_width(capsys, monkeypatch, widt
     monkeypatch.setenv("COLUMNS", str(width))
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    show(("source", "title", "url"), [("acme", "Engineer", url)], linked=True)
+    show(("source", "title", "url"), [("acme", "Engineer", url)], brief=linked)
     shown = capsys.readouterr().out
     assert (url in shown.splitlines()[-1], "source" in shown) == (True, width > len(url))
 
