@@ -1,5 +1,6 @@
 """robots.txt by RFC 9309: asked for once a day for each origin, and kept in the store."""
 
+import re
 import time
 import zlib
 from collections.abc import Callable
@@ -25,6 +26,8 @@ AGENT = "monitor"
 MAX_SIZE = 512 * 2**10  # the RFC wants at least 500 KiB parsed
 ASK_AGAIN = HOUR  # while the file is unreachable and an old copy serves
 GIVE_UP = 30 * DAY  # unreachable for this long, it counts as absent
+
+_AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*+user-agent[ \t]*+:[ \t]*+([\w-]++)[^\r\n]*+", re.IGNORECASE)
 
 
 class Disallowed(SourceError):
@@ -65,7 +68,12 @@ def _read(body: bytes, target: Target) -> Rules:
 def _parse(packed: bytes) -> "Protego":
     from protego import Protego
 
-    return Protego.parse(zlib.decompress(packed).decode("utf-8-sig", errors="replace"))
+    return Protego.parse(_AGENT_LINE.sub(_named_exactly, zlib.decompress(packed).decode("utf-8-sig", errors="replace")))
+
+
+def _named_exactly(line: re.Match[str]) -> str:
+    """A group is ours by its whole name. Protego would give us the rules for "mon", and not those for "monitor/0.1"."""
+    return f"User-agent: {AGENT if line[1].lower() == AGENT else 'another'}"
 
 
 class Robots:
