@@ -1,6 +1,5 @@
 """Log in with the user's own credentials, again when the session lapses, and never twice with a wrong password."""
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import replace as amended
@@ -9,32 +8,21 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from monitor.fetch.hops import Hops
+from monitor.fetch.login_signs import offers_logout, refuse_login_wall, says_wrong_password, tree_of
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
 from monitor.fetch.trip import Trip
 from monitor.model import DAY, Document, Login, Request, SourceError
 from monitor.read.form import Form, find_form, forms, submission
-from monitor.read.html import Element, absolute, base_url, decode, parse_text, text_of
-from monitor.read.walls import LoginWall, refuse_wall
+from monitor.read.html import Element, absolute, base_url
+from monitor.read.walls import LoginWall
 
 Fetch = Callable[[Request, Trip], Steps[Document]]
 Verdict = Literal["accepted", "refused", "unclear"]
 
 DOUBT_LASTS = DAY  # some pages offer a login even to members; one try a day locks no account
-BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
 _SHUT_OUT = (401, 403, 419, 440)  # the last two are how some frameworks say that a session has expired
 _REFUSED = (400, 401, 403, 422)
-# Narrow, because "design-office" holds "sign-off", and Chinese headlines use 注销 of licences and companies.
-_LOGOUT_ADDRESS = re.compile(r"(?<![a-z])(log|sign)[_-]?(out|off)(?![a-z])", re.I)
-_LOGOUT_LABEL = re.compile(
-    r"(log|sign)[ -]?(out|off)|(安全)?退出(登录|系统)?|注销(登录)?|登出|abmelden|déconnexion", re.I
-)
-_WRONG = re.compile(
-    r"(wrong|invalid|incorrect|bad) (\w+ ){0,3}(password|credentials|login)|(login|authentication) failed"
-    r"|password (\w+ ){0,2}(wrong|invalid|incorrect)"
-    r"|密码(错误|不正确|有误)|登录失败|falsches passwort|mot de passe incorrect",
-    re.I,
-)
 
 
 class _Attempt(NamedTuple):
@@ -93,10 +81,10 @@ class Member:
 
         try:
             document = yield from fetch(request, amended(self._trip, on_redirect=stop_at_door))
-            root = _tree(document)
+            root = tree_of(document)
             if root is None:
                 return _Attempt(document)
-            _refuse_login_wall(root, document)
+            refuse_login_wall(root, document)
         except SourceError as error:
             if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.passing):
                 return _Attempt(None, error)
@@ -114,7 +102,9 @@ class Member:
             found = forms(page)
             guarded = [form for form in found if form.asks_password]
             # Many sites send a member who is logged in already on from the form.
-            if guarded or not (account.cookies.exists() and (root := _tree(page)) is not None and _offers_logout(root)):
+            if guarded or not (
+                account.cookies.exists() and (root := tree_of(page)) is not None and offers_logout(root)
+            ):
                 request = self._filled(find_form(guarded or found, self._login.fields))
                 account.write(account.doubt)  # first, so that a disk which cannot record a rejection risks none
                 verdict = yield from self._submit(request, trip)
@@ -149,11 +139,10 @@ class Member:
             if error.status in _REFUSED and not error.passing:
                 return "refused"
             raise
-        root = _tree(answer)
-        said = decode(answer) if root is None else text_of(root)
-        refused = bool(len(said) < BRIEF and _WRONG.search(said)) or self._shows_form(answer)
+        root = tree_of(answer)
+        refused = says_wrong_password(answer, root) or self._shows_form(answer)
         # Some templates carry both a login form and a logout link, and hide one of them.
-        if refused == (root is not None and _offers_logout(root)):
+        if refused == (root is not None and offers_logout(root)):
             return "unclear"
         return "refused" if refused else "accepted"
 
@@ -181,7 +170,7 @@ class Member:
         return any(form.asks_password and form.names.issuperset(self._login.fields) for form in forms(document))
 
     def _offers_login(self, root: Element, document: Document) -> bool:
-        if _offers_logout(root):
+        if offers_logout(root):
             return False
         base = base_url(root, document)
         links = (absolute(base, link.get("href", "")) for link in root.iter("a"))
@@ -192,25 +181,3 @@ class Member:
 def _split(target: Target) -> tuple[str, set[str]]:
     path, _, query = target.path.partition("?")
     return path.rstrip("/"), set(filter(None, query.split("&")))
-
-
-def _tree(document: Document) -> Element | None:
-    return parse_text(decode(document)) if document.body and "html" in (document.content_type or "html") else None
-
-
-def _refuse_login_wall(root: Element, document: Document) -> None:
-    """Other walls are for the reader to report."""
-    try:
-        refuse_wall(root, document)
-    except LoginWall:
-        raise
-    except SourceError:
-        return
-
-
-def _offers_logout(root: Element) -> bool:
-    return any(
-        _LOGOUT_ADDRESS.search(element.get("href") or element.get("action") or "")
-        or _LOGOUT_LABEL.fullmatch(text_of(element).strip("[]【】 "))
-        for element in root.iter("a", "form", "button")
-    )

@@ -1,18 +1,17 @@
-"""One HTTP exchange: within its deadline and size, over a kept connection, with faults put in plain words."""
+"""One HTTP exchange: within its deadline and size, over a kept connection."""
 
-import ssl
 import time
-from collections.abc import Iterator
 from functools import lru_cache
-from http.client import HTTPException, IncompleteRead
+from http.client import HTTPException
 from urllib.request import getproxies
 
 import requests  # whole and first: entering it by a submodule fails if a channel's thread is importing it too
 from urllib3 import BaseHTTPResponse
-from urllib3.exceptions import DecodeError, HTTPError
+from urllib3.exceptions import HTTPError
 
 from monitor.fetch.addresses import Resolver, refuse_private
 from monitor.fetch.deadline import Deadline, Watchdog
+from monitor.fetch.faults import explained
 from monitor.fetch.line import Line
 from monitor.fetch.recent import Recent
 from monitor.fetch.target import Target, target_of
@@ -46,7 +45,7 @@ class Transport:
             reply = self._exchange(request, target, _checked(proxy) if proxy else None, guarded, deadline, keep)
         except (OSError, HTTPError, HTTPException, EOFError, ValueError) as error:
             if not deadline.passed:
-                raise _explained(error, target.host) from None
+                raise explained(error, target.host) from None
             raise SourceError(
                 f"timed out after {source.timeout:g}s; if {target.host} is just slow, raise timeout", passing=True
             ) from None
@@ -150,40 +149,3 @@ def _ends_early(response: BaseHTTPResponse) -> bool:
     """urllib3 passes the first part of a compressed stream as if it were the whole. Junk after the end is harmless."""
     decoder = getattr(response, "_decoder", None)
     return not getattr(getattr(decoder, "_obj", None), "eof", True) and not getattr(decoder, "_state", 0)
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
-        yield error
-        wrapped = next((arg for arg in error.args if isinstance(arg, BaseException)), None)
-        error = wrapped or error.__cause__ or error.__context__
-
-
-def _explained(error: Exception, host: str) -> SourceError:
-    """The libraries' own messages quote whole URLs and headers, which may hold secrets."""
-    causes = list(_causes(error))
-    for cause in causes:
-        if isinstance(cause, ssl.SSLCertVerificationError):
-            return SourceError(
-                f"the certificate of {host} was refused ({cause.verify_message.rstrip('.')}); "
-                "to trust a private authority, name its file in REQUESTS_CA_BUNDLE"
-            )
-    faults: list[tuple[type[BaseException] | tuple[type[BaseException], ...], str]] = [
-        (
-            requests.exceptions.ProxyError,
-            f"the proxy could not be reached, or would not connect to {host}; check it and its password",
-        ),
-        (ConnectionRefusedError, f"{host} refused the connection; it may be down, or the port may be wrong"),
-        ((IncompleteRead, EOFError), f"the reply from {host} was cut off"),
-        (DecodeError, f"the reply from {host} could not be decompressed"),
-        (ssl.SSLError, f"the secure connection to {host} failed; check that it serves https on this port"),
-        (ConnectionError, f"{host} closed the connection without a whole reply"),
-        (TimeoutError, f"the connection to {host} timed out"),
-        (HTTPException, f"{host} did not answer in valid HTTP"),
-    ]
-    for kind, message in faults:
-        if any(isinstance(cause, kind) for cause in causes):
-            return SourceError(message, passing=True)
-    if isinstance(error, ValueError):
-        return SourceError("the request could not be sent; check headers, cookies and proxy for stray characters")
-    return SourceError(f"{host} could not be reached; check the network", passing=True)
