@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from monitor.read.html import Element
 from monitor.read.page.layout import Layout
-from monitor.read.page.template import Template, parts_of
+from monitor.read.page.stand_ins import parts_of
+from monitor.read.template import Template
 from monitor.text import digest
 
 BARREN_AFTER = 12  # pages in a row that gave nothing; a few empty sections or months are common

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from monitor.model import DAY
 from monitor.read.dates import MAX_LENGTH, parse_common_date
 from monitor.read.html import Element, text_of
-from monitor.read.jobposting import linked_data
+from monitor.read.jsonld import linked_data
 from monitor.read.values import line
 from monitor.text import one_line, words
 

@@ -1,41 +1,16 @@
 """Jobs described in schema.org terms, as JSON-LD or as microdata."""
 
-import html
-import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from monitor.model import Posting
 from monitor.read.html import Element, absolute, text_of
+from monitor.read.jsonld import Json, linked_data
 from monitor.read.pay import with_facts, with_stated_pay
 from monitor.read.values import code, each, line, moment, number, places, prose
 
-Json = dict[str, Any]
-
-_DECODER = json.JSONDecoder(strict=False)  # templates paste descriptions in with their line breaks
-# A string, or a slip outside one: a comment, or a comma before a closing bracket.
-_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])', re.S)
-_ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\')
-_MOST_STRAY_QUOTES = 200  # each costs one more parse
 _SECTIONS = ("description", "responsibilities", "qualifications", "jobBenefits")
 _SHORTEST_WHOLE_TEXT = 200  # some sites put a teaser, or the title again, in `description`
-
-
-def linked_data(root: Element) -> list[Json]:
-    """Every JSON-LD object on a page, with arrays and `@graph` opened."""
-    scripts = (script for script in root.iter("script") if "ld+json" in script.get("type", "").lower())
-    pending = [value for script in scripts for value in _values(script.text or "")][::-1]
-    found = []
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += value[::-1]
-        elif isinstance(value, dict):
-            pending.append(value.get("@graph"))
-            if "@graph" not in value or "@type" in value:
-                found.append(value)
-    return found
 
 
 def from_schema(data: Json, base_url: str, now: float, timezone: str | None) -> Posting | None:
@@ -82,38 +57,6 @@ def job_on_page(root: Element, base_url: str, now: float, timezone: str | None) 
 def is_job(data: Any) -> bool:
     kinds = each(data.get("@type")) if isinstance(data, dict) else []
     return any(str(kind).lower().rstrip("/ ").endswith("jobposting") for kind in kinds)
-
-
-def _values(script: str) -> Iterator[Any]:
-    """The JSON values in a script, which may hold several, inside a comment or a CDATA section."""
-    script = script.replace("<![CDATA[", "")
-    if '"' not in script:
-        script = html.unescape(script)
-    opening, position, mends = re.compile(r"[{\[]"), 0, 0
-    while start := opening.search(script, position):
-        try:
-            value, position = _DECODER.raw_decode(script, start.start())
-        except json.JSONDecodeError as error:
-            mended = _escape_quote(script, error) if mends else _without_slips(script[start.start() :])
-            if mended is None or mends > _MOST_STRAY_QUOTES:
-                return
-            script, position, mends = mended, position if mends else 0, mends + 1
-        except (RecursionError, ValueError):
-            return
-        else:
-            yield value
-
-
-def _without_slips(script: str) -> str:
-    script = _ESCAPE.sub(lambda found: found[1] or "", script)
-    # After a stray quote, strings and what lies between them change places, and "https://" looks like a comment.
-    return _STRING_OR_SLIP.sub(lambda m: m[0] if m[1] or script[m.start() - 1 : m.end()][:2] == ":/" else "", script)
-
-
-def _escape_quote(script: str, error: json.JSONDecodeError) -> str | None:
-    """Mend a string that was pasted in with its quotes unescaped."""
-    head = script[: error.pos].rstrip(", \t\r\n")
-    return f'{head[:-1]}\\"{script[len(head) :]}' if head.endswith('"') and not head.endswith('\\"') else None
 
 
 def _resolved(data: Json, by_id: dict[str, Json]) -> Json:

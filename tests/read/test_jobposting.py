@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.read.html import parse_text
-from monitor.read.jobposting import from_schema, job_on_page, linked_data
+from monitor.read.jobposting import from_schema, job_on_page
+from monitor.read.jsonld import linked_data
 from monitor.text import iso
 
 URL, NOW = "https://example.org/jobs/7", 1_800_000_000

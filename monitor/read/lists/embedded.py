@@ -1,6 +1,5 @@
 """Postings that a page holds as data: schema.org's ItemList and JobPosting, and the state of its scripts."""
 
-import json
 import re
 from collections.abc import Iterator
 from statistics import fmean
@@ -10,7 +9,8 @@ from msgspec.structs import replace
 
 from monitor.model import Posting
 from monitor.read.html import Element, absolute
-from monitor.read.jobposting import from_schema, linked_data
+from monitor.read.jobposting import from_schema
+from monitor.read.jsonld import DECODER, Json, linked_data
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 from monitor.read.values import code, each, line, moment, prose
 
@@ -18,6 +18,7 @@ MOST_STARTS = 200  # places in one script where JSON might begin; each failure m
 MERITS = {"headline": 0.8, "date or place": 0.7, "link": 0.4, "id or slug": 0.3}
 LEAST_MERIT = 1.5  # a menu has titles and links too, so one more sign is needed
 
+# Not the `json` kind's keys (api/shape.py), which misread a page's data: there "position" is a title, here a rank.
 _KEYS = {
     "title": "title jobtitle headline postingtitle positionname jobname name text",
     "url": "url absoluteurl canonicalurl permalink joburl hostedurl link href path uri applyurl",
@@ -38,9 +39,6 @@ _STATE = re.compile(
     r"""(?:__\w+|[sS]tate|[dD]ata|[jJ]obs|[pP]osts|[lL]ist|Context)["'\]]{0,2}\s*=\s*(?:JSON\.parse\()?(?=[{\["])"""
 )
 _FLIGHT = re.compile(r'__next_f\.push\(\[1,\s*(?=")')  # Next.js streams its data as pieces of one string
-_DECODER = json.JSONDecoder(strict=False)
-
-Json = dict[str, Any]
 
 
 class Embedded(NamedTuple):
@@ -134,7 +132,7 @@ class Data:
 
 def _decoded(text: str, start: int) -> Any:
     try:
-        return _DECODER.raw_decode(text, start)[0]
+        return DECODER.raw_decode(text, start)[0]
     except (ValueError, RecursionError):
         return None
 

@@ -11,7 +11,7 @@ from monitor.read.html import Element
 from monitor.read.lists.links import Link
 from monitor.read.lists.places import Zone, step_of
 from monitor.read.lists.unchanged import Outline
-from monitor.read.page.template import Template
+from monitor.read.template import Template
 from monitor.text import digest
 
 MOST_KEPT = 8  # lists, rivals and kinds of URL: keeps the memory near 1 KB

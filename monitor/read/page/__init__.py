@@ -13,7 +13,8 @@ from monitor.read.page.layout import Layout
 from monitor.read.page.margins import margins
 from monitor.read.page.places import places
 from monitor.read.page.signs import is_widget
-from monitor.read.page.template import Template, is_hollow, parts_of, refuse_stand_in
+from monitor.read.page.stand_ins import is_hollow, parts_of, refuse_stand_in
+from monitor.read.template import Template
 from monitor.read.walls import Shell, is_shell, refuse_wall
 from monitor.text import one_line
 

@@ -1,43 +1,13 @@
 """Telling the page we know from a stand-in or a redesign, by the shape of its tree."""
 
-from collections.abc import Iterable
-
-from msgspec import DecodeError, Struct, msgpack
-
 from monitor.model import Block, SourceError
 from monitor.read.html import Element
 from monitor.read.page.layout import Layout
-from monitor.text import digest
+from monitor.read.template import Template
 
-SKETCH = 32  # hashes kept of a tree's shape: enough to tell "nothing alike" from "much the same"
-ALIKE = 0.25  # trees that share less than this are different templates
 STAND_IN = 500  # bytes of text; a waiting room or an outage notice says no more
 SHRUNK = 4  # and it says this many times less than the page that it replaces
 QUOTED = 80
-
-
-class Template(Struct, frozen=True, array_like=True):
-    shape: frozenset[int]  # the smallest hashes of its parent-and-child pairs
-    size: int  # of the watched text, rounded down to a power of two so that edits seldom change it
-
-    @classmethod
-    def of(cls, parts: Iterable[str], size: int) -> "Template":
-        hashes = sorted({digest(part) & 0xFFFF for part in parts})
-        return cls(frozenset(hashes[:SKETCH]), 1 << size.bit_length() >> 1)
-
-    @classmethod
-    def recall(cls, learned: bytes) -> "Template | None":
-        try:
-            return msgpack.decode(learned, type=cls)
-        except DecodeError:  # nothing yet, or another reader's memory from before `kind` changed
-            return None
-
-    def pack(self) -> bytes:
-        return msgpack.encode((sorted(self.shape), self.size))
-
-    def is_like(self, other: "Template") -> bool:
-        sample = sorted(self.shape | other.shape)[:SKETCH]
-        return len(self.shape.intersection(other.shape, sample)) >= len(sample) * ALIKE
 
 
 def parts_of(layout: Layout) -> set[str]:
