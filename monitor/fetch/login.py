@@ -102,9 +102,7 @@ class Member:
             found = forms(page)
             guarded = [form for form in found if form.asks_password]
             # Many sites send a member who is logged in already on from the form.
-            if guarded or not (
-                account.cookies.exists() and (root := tree_of(page)) is not None and offers_logout(root)
-            ):
+            if guarded or not (account.cookies.exists() and offers_logout(tree_of(page))):
                 request = self._filled(find_form(guarded or found, self._login.fields))
                 account.write(account.doubt)  # first, so that a disk which cannot record a rejection risks none
                 verdict = yield from self._submit(request, trip)
@@ -142,7 +140,7 @@ class Member:
         root = tree_of(answer)
         refused = says_wrong_password(answer, root) or self._shows_form(answer)
         # Some templates carry both a login form and a logout link, and hide one of them.
-        if refused == (root is not None and offers_logout(root)):
+        if refused == offers_logout(root):
             return "unclear"
         return "refused" if refused else "accepted"
 

@@ -34,8 +34,8 @@ def refuse_login_wall(root: Element, document: Document) -> None:
         return
 
 
-def offers_logout(root: Element) -> bool:
-    return any(
+def offers_logout(root: Element | None) -> bool:
+    return root is not None and any(
         _LOGOUT_ADDRESS.search(element.get("href") or element.get("action") or "")
         or _LOGOUT_LABEL.fullmatch(text_of(element).strip("[]【】 "))
         for element in root.iter("a", "form", "button")
