@@ -1,4 +1,8 @@
-"""Relative times and counters: what changes in a row while its posting does not."""
+"""Relative times and counters: what changes in a row while its posting does not.
+
+monitor/noise.py does this for prose, where a match may be content, so it wants more proof and leaves a mask.
+These rules are for a row's short facts: they remove every match, and can be run on raw markup.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,39 +26,12 @@ _NOISE = re.compile(
     re.I,
 )
 # Each form of noise holds one of these, and looking for them is far quicker than the pattern.
-CUES = [
-    " ago",
-    "ust now",
-    "oday",
-    "esterday",
-    " left",
-    " remaining",
-    "vor ",
-    "Vor ",
-    "l y a ",
-    "ace ",
-    "前",
-    "назад",
-    " 전",
-    "iew",
-    "omment",
-    " like",
-    " point",
-    " vote",
-    " share",
-    " reads",
-    " replies",
-    "pplica",
-    "ufrufe",
-    " vues",
-    "omentario",
-    "Hits",
-    "阅读",
-    "浏览",
-    "评论",
-    "点击",
-    "点赞",
-]
+CUES = (
+    " ago", "ust now", "oday", "esterday", " left", " remaining", "vor ", "Vor ", "l y a ", "ace ", "前", "назад",
+    " 전", "iew", "omment", " like", " point", " vote", " share", " reads", " replies", "pplica", "ufrufe",
+    " vues", "omentario", "Hits", "阅读", "浏览", "评论", "点击", "点赞",
+    " Ago", "ust Now", " Left", " Remaining", " Like", " Point", " Vote", " Share", " Reads", " Replies",
+)  # fmt: skip
 _CUE = re.compile("|".join(CUES))
 _SEPARATORS = re.compile(r"([|·•])[\s|·•]+")
 

@@ -27,6 +27,11 @@ def test_company_place_and_pay_come_from_the_row(extra):
     )
 
 
+@pytest.mark.parametrize("noise", ["posted 3 days ago", "Posted 3 Days Ago", "Just Now", "5 Days Left", "12 Likes"])
+def test_an_age_or_a_count_is_no_part_of_a_place_whatever_its_capitals(noise):
+    assert first_job(f'<span class="location">Leeds · {noise}</span>').location == "Leeds"
+
+
 def test_a_tables_headings_name_its_cells():
     cells = "".join(
         f'<tr><td><a href="/jobs/{n}">{r}</a></td><td>Leeds</td><td>Finance</td></tr>' for n, r in enumerate(ROLES)
