@@ -1,6 +1,8 @@
 """The `monitor` command. A command's module is imported only when it is wanted, and imports its own needs late."""
 
 import io
+import os
+import re
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
@@ -44,6 +46,12 @@ class _Commands(click.Group):
             return command
         self.commands = {name: click.Command(name) for name in _COMMANDS}  # for click to suggest from
         return None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # What a GBK terminal sends where UTF-8 is expected. Dropped from a query, it would leave one that matches all.
+        if any(re.search("[\udc80-\udcff]", arg) and not os.path.exists(arg) for arg in args):
+            raise click.UsageError("an argument is not valid text; check the terminal's encoding", ctx)
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         from monitor.model import MonitorError, UsageError

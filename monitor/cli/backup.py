@@ -1,5 +1,6 @@
 """`monitor backup`."""
 
+import os
 import time
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def backup(explicit: Path | None, file: Path) -> None:
     # Opening would make an empty one, to put in the place of a good backup.
     if not database.exists(config.database):
         raise MonitorError(f"there is no database at {database.handle(config.database).database} to back up")
-    file = file.expanduser()
+    file = Path(os.path.expanduser(file))  # the method raises at an unknown ~name
     if file.is_dir():
         file /= time.strftime("monitor-%Y-%m-%d.db")
     refuse_own(file, config.path, config.database)

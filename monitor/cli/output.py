@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 TABLE_ROWS = 2000  # a longer result is streamed as plain lines: a table must be held whole to be measured
+GUTTER = 3  # between the columns of a table
 
 
 Brief = Callable[[dict[str, str]], Sequence[str]]  # a row's cells by column, as a heading and the lines under it
@@ -27,16 +28,27 @@ def show(
     if first is not None and len(first) <= TABLE_ROWS:
         _table(columns, [[*map(_cell, row)] for row in first], brief)
         return
-    for row in chain([columns], first or (), rows):
-        sys.stdout.write("\t".join(map(_cell, row)) + "\n")
+    _write("\t".join(map(_cell, row)) + "\n" for row in chain([columns], first or (), rows))
 
 
 def show_objects(objects: Iterable[Any]) -> None:
     """A JSON array, with a line for each object."""
-    sys.stdout.write("[")
-    for index, item in enumerate(objects):
-        sys.stdout.write((",\n " if index else "") + to_json(item))
-    sys.stdout.write("]\n")
+    items = ((",\n " if index else "") + to_json(item) for index, item in enumerate(objects))
+    _write(chain("[", items, ["]\n"]))
+
+
+def _write(texts: Iterable[str]) -> None:
+    """A full disk here is not the database's fault. A closed pipe is left to click, which ends quietly."""
+    from monitor.model import MonitorError
+
+    try:
+        for text in texts:
+            sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise MonitorError(f"the output cannot be written: {error.strerror}") from None
 
 
 def to_json(value: Any) -> str:
@@ -57,21 +69,24 @@ def _cell(value: Any) -> str:
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], brief: Brief | None) -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    console, table = Console(), Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    console = Console()
+    width = sum(max(map(cell_len, cells)) + GUTTER for cells in zip(columns, *rows, strict=True)) - GUTTER
+    if brief and width > console.width:
+        for row in rows:
+            heading, *lines = brief(dict(zip(columns, row, strict=True)))
+            click.echo("\n  ".join([click.style(heading, bold=True), *filter(None, lines)]))
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(Text(_cell(column)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(cell, _link(cell)) for cell in row))  # a folded link can still be clicked
-    if brief and console.measure(table, options=console.options.update_width(10**6)).maximum > console.width:
-        for row in rows:
-            heading, *lines = brief(dict(zip(columns, row, strict=True)))
-            click.echo("\n  ".join([click.style(heading, bold=True), *filter(None, lines)]))
-    else:
-        console.print(table)
+    console.print(table)
 
 
 def linked(cells: dict[str, str]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from monitor.compare import revising
 from monitor.compare.postings import Arrival
 from monitor.config import Config, edit, literal, make_source
+from monitor.config.names import given_name
 from monitor.config.values import Table
 from monitor.fetch import Fetcher, host_of
 from monitor.fetch.browser import INSTALL, browser_available
@@ -97,7 +98,7 @@ def vetted(table: Table, config: Config) -> Source:
     for other in config.sources:
         if other.name == source.name:
             raise UsageError(f"a source is already named {source.name!r}")
-        if other.url == source.url and not table.get("name"):
+        if other.url == source.url and not given_name(table):
             raise UsageError(f"that URL is already watched, as {other.name!r}; to watch it twice, give it a name")
     return source
 
@@ -116,7 +117,7 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             if found.memory is None:
                 Writer(db, lookups, config).commit([])  # what the host asked of us still holds
                 raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
-            edit.add_sources(config.path, [{"name": literal(source.name)} | {k: v for k, v in table.items() if v}])
+            edit.add_sources(config.path, [{k: v for k, v in table.items() if v} | {"name": literal(source.name)}])
         except BaseException:
             roster.discard(db, source_id)
             roster.sync(db, config.sources, config.digest, host_of, time.time())

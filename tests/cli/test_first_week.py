@@ -48,6 +48,8 @@ def test_add_names_what_to_install_for_a_page_drawn_by_script(app, site, monkeyp
         (("status", "--config", "x.toml"), "goes before the command"),
         (("search", "--config", "x.toml"), "goes before the command"),
         (("search", "--sorce", "valley"), "--source"),
+        (("search", "\udcd6\udcd0"), "terminal's encoding"),
+        (("add", "http://127.0.0.1:9/", "--name", " "), "already watched"),
         (("preview", "valey"), "did you mean 'valley'"),
         (("preview", "saved.html"), "not a URL, a file"),
         (("diff", "http://127.0.0.1:9/other"), "no source or posting has that URL"),
