@@ -39,3 +39,7 @@ def scrub(text: str, secrets: Iterable[str]) -> str:
 
 def iso(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def from_iso(text: str) -> float:
+    return datetime.fromisoformat(text).timestamp()

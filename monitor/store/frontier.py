@@ -14,8 +14,7 @@ from peewee import (
 )
 
 from monitor.crawl.frontier import Filing, Position, Slot
-from monitor.store.postings import CHUNK
-from monitor.store.statements import rows, run
+from monitor.store.statements import CHUNK, rows, run
 
 
 class SlotRow(Model):

@@ -1,94 +1,23 @@
 """The outbox: one row for each alert and channel, and how each channel has fared."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from peewee import (
-    SQL,
-    BigAutoField,
-    BigIntegerField,
-    BooleanField,
-    Database,
-    DoubleField,
-    IntegerField,
-    Model,
-    TextField,
-    chunked,
-)
+from peewee import Database, chunked
 
 from monitor.model import Event
 from monitor.store import events
-from monitor.store.postings import CHUNK
-from monitor.store.statements import insert, put, rows, run, update
-from monitor.store.tables import Moment
-from monitor.text import iso
+from monitor.store.statements import CHUNK, insert, put, rows, run, slots, update
+from monitor.store.tables import WAITING, ChannelRow, DeliveryRow, NoticeRow
+from monitor.text import from_iso, iso
 
 # A `copy` was not sent, because the channel had been told of the same posting in another source.
 State = Literal["pending", "parked", "sent", "dropped", "copy"]
 
-# Written out, not bound: the database uses a partial index only where it can see the index's own condition.
-_WAITING = "state IN ('pending', 'parked')"
-_PENDING = f"{_WAITING} AND state = 'pending'"
+_PENDING = f"{WAITING} AND state = 'pending'"
 
-
-class DeliveryRow(Model):
-    id = BigAutoField()
-    event_id = BigIntegerField()  # or a notice's id, negated
-    channel = TextField()  # its key
-    label = TextField()
-    type = TextField()  # the event's
-    reason = TextField()  # what met the channel's own `match`
-    state = TextField()
-    queued = Moment()
-    tries = IntegerField(default=0)
-    time = Moment()  # of the last try, or else of queueing
-    due = DoubleField(default=0.0)  # the end of our own back-off
-    error = TextField(null=True)
-
-    class Meta:
-        table_name = "delivery"
-        indexes = ((("event_id", "channel"), True),)
-
-
-DeliveryRow.add_index(DeliveryRow.index(DeliveryRow.channel, name="delivery_waiting").where(SQL(_WAITING)))
-
-
-class NoticeRow(Model):
-    """A health notice about a channel. It is no event, since every event has a source."""
-
-    id = BigAutoField()
-    type = TextField()
-    time = Moment()
-    title = TextField()
-    reason = TextField()
-
-    class Meta:
-        table_name = "notice"
-
-
-class ChannelRow(Model):
-    """See Standing."""
-
-    key = TextField(primary_key=True)
-    label = TextField()
-    address = IntegerField()
-    failures = IntegerField()
-    failing_since = DoubleField(null=True)
-    error = TextField(null=True)
-    reported = BooleanField()
-    tried = DoubleField()
-    held_until = DoubleField()
-    notices = IntegerField()
-    notices_time = DoubleField()
-
-    class Meta:
-        table_name = "channel"
-
-
-TABLES = (DeliveryRow, NoticeRow, ChannelRow)
 
 _TITLED = """FROM delivery d LEFT JOIN event e ON e.id = d.event_id LEFT JOIN source s ON s.id = e.source_id
     LEFT JOIN notice n ON n.id = -d.event_id"""
@@ -147,14 +76,6 @@ class Standing(Struct, frozen=True):
     notices_time: float = 0.0  # when the last one went
 
 
-def _seconds(stored: str) -> float:
-    return datetime.fromisoformat(stored).timestamp()
-
-
-def _marks(values: Collection[Any]) -> str:
-    return f"({', '.join('?' * len(values))})"
-
-
 def _select(db: Database, condition: str, *params: Any) -> list[Delivery]:
     names = DeliveryRow._meta.sorted_field_names
     columns = ", ".join(f"d.{name}" for name in names)
@@ -162,7 +83,7 @@ def _select(db: Database, condition: str, *params: Any) -> list[Delivery]:
     found = []
     for title, source, *values in rows(db, query, *params):
         row = dict(zip(names, values, strict=True))
-        row |= {name: _seconds(row[name]) for name in ("queued", "time")}
+        row |= {name: from_iso(row[name]) for name in ("queued", "time")}
         found.append(Delivery(title=title, source=source, **row))
     return sorted(found, key=lambda delivery: delivery.id)
 
@@ -185,7 +106,7 @@ def told(db: Database, event: Event, posting_ids: Collection[int], since: float)
     found: dict[str, str] = {}
     for chunk in chunked(posting_ids, CHUNK):
         query = f"""SELECT d.channel, s.name FROM event e JOIN source s ON s.id = e.source_id
-            JOIN delivery d ON d.event_id = e.id WHERE e.posting_id IN {_marks(chunk)} AND e.type = ?
+            JOIN delivery d ON d.event_id = e.id WHERE e.posting_id IN {slots(chunk)} AND e.type = ?
             AND coalesce(e.diff, '') = ? AND d.queued >= ? AND d.state NOT IN ('copy', 'parked')"""
         found |= rows(db, query, *chunk, event.type, event.diff or "", iso(max(since, 0)))
     return found
@@ -210,13 +131,13 @@ def of_event(db: Database, event_id: int) -> list[Delivery]:
 
 def waiting(db: Database) -> list[Delivery]:
     """Pending and parked deliveries, oldest first."""
-    return _select(db, _WAITING)
+    return _select(db, WAITING)
 
 
 def backlogs(db: Database) -> dict[str, Backlog]:
     """By channel, for those with something pending."""
     query = f"SELECT channel, min(queued), max(time), min(due) FROM delivery WHERE {_PENDING} GROUP BY channel"
-    return {key: Backlog(_seconds(first), _seconds(last), due) for key, first, last, due in rows(db, query)}
+    return {key: Backlog(from_iso(first), from_iso(last), due) for key, first, last, due in rows(db, query)}
 
 
 def pending(db: Database, channel: str) -> list[Delivery]:
@@ -231,17 +152,17 @@ def due(db: Database, channel: str, by: float, limit: int) -> list[Delivery]:
 
 def record(db: Database, delivery: Delivery) -> None:
     """Keep what came of a try. A failure does not bring back what the user dropped meanwhile."""
-    if delivery.state == "sent" or rows(db, f"SELECT 1 FROM delivery WHERE id = ? AND {_WAITING}", delivery.id):
+    if delivery.state == "sent" or rows(db, f"SELECT 1 FROM delivery WHERE id = ? AND {WAITING}", delivery.id):
         values = {name: getattr(delivery, name) for name in ("state", "tries", "time", "due", "error")}
         update(db, DeliveryRow, delivery.id, values)
 
 
 def _change_waiting(db: Database, changes: str, ids: Iterable[int] | None, *params: Any) -> int:
-    statement = f"UPDATE delivery SET {changes} WHERE {_WAITING}"
+    statement = f"UPDATE delivery SET {changes} WHERE {WAITING}"
     if ids is None:
         return run(db, statement, *params)
     with db.atomic():
-        return sum(run(db, f"{statement} AND id IN {_marks(part)}", *params, *part) for part in chunked(ids, CHUNK))
+        return sum(run(db, f"{statement} AND id IN {slots(part)}", *params, *part) for part in chunked(ids, CHUNK))
 
 
 def retry(db: Database, ids: Iterable[int] | None = None) -> int:
@@ -272,8 +193,8 @@ def move(db: Database, ids: Iterable[int], channel: str, label: str) -> None:
 
 def rewind(db: Database, now: float) -> None:
     """After the clock was set back: nothing waits for the time that it wrongly showed."""
-    run(db, f"UPDATE delivery SET queued = ? WHERE {_WAITING} AND queued > ?", iso(now), iso(now))
-    run(db, f"UPDATE delivery SET time = ?, due = 0 WHERE {_WAITING} AND time > ?", iso(now), iso(now))
+    run(db, f"UPDATE delivery SET queued = ? WHERE {WAITING} AND queued > ?", iso(now), iso(now))
+    run(db, f"UPDATE delivery SET time = ?, due = 0 WHERE {WAITING} AND time > ?", iso(now), iso(now))
 
 
 def hasten(db: Database, channel: str) -> None:
@@ -283,7 +204,7 @@ def hasten(db: Database, channel: str) -> None:
 def forget(db: Database, event_ids: Iterable[int]) -> None:
     """For retention: delete the deliveries of events that are being deleted."""
     for chunk in chunked(event_ids, CHUNK):
-        run(db, f"DELETE FROM delivery WHERE event_id IN {_marks(chunk)}", *chunk)
+        run(db, f"DELETE FROM delivery WHERE event_id IN {slots(chunk)}", *chunk)
 
 
 def troubles(db: Database, since: float) -> Troubles:

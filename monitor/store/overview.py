@@ -9,9 +9,9 @@ from peewee import SQL, Database, fn
 
 from monitor.model import Event
 from monitor.store import events, outbox
-from monitor.store.outbox import Delivery, DeliveryRow
+from monitor.store.outbox import Delivery
 from monitor.store.statements import rows
-from monitor.store.tables import EventRow, SourceRow
+from monitor.store.tables import DeliveryRow, EventRow, SourceRow
 from monitor.text import iso
 
 STATES = ("failing", "quiet", "new", "ok", "paused")  # as `report.health.state` names them, the most pressing first

@@ -7,11 +7,10 @@ from peewee import Database, chunked
 
 from monitor.model import POSTING_FIELDS, Keys, Known, Posting
 from monitor.store import index, terms
-from monitor.store.statements import insert, rows, run, update
+from monitor.store.statements import CHUNK, insert, rows, run, slots, update
 from monitor.store.tables import PostingRow
 
 FACTS = (*(name for name in POSTING_FIELDS if name != "text"), "guid", "board_id", "updated")
-CHUNK = 500  # values in one IN (...), well under every database's limit
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
 
 _STATE = ("body", "former", "closed_at", "pruned")
@@ -35,7 +34,7 @@ def _where(db: Database, condition: str, *params: Any) -> dict[int, Known]:
 def _among(db: Database, column: str, values: Iterable[Any], also: str = "") -> dict[int, Known]:
     found: dict[int, Known] = {}
     for chunk in chunked(set(values) - {None}, CHUNK):
-        found |= _where(db, f"{column} IN ({', '.join('?' * len(chunk))}){also}", *chunk)
+        found |= _where(db, f"{column} IN {slots(chunk)}{also}", *chunk)
     return found
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from peewee import Database
 
 from monitor.store import outbox, postings
-from monitor.store.statements import rows, run
+from monitor.store.statements import CHUNK, rows, run, slots
 from monitor.text import iso
 
 Place = int | str
@@ -89,7 +89,7 @@ def drop_events(db: Database, after: Place, cutoff: float) -> int | None:
 
     So does the record that a posting was alerted as new, which holds back the alert for a copy in another source.
     """
-    end = _end(db, "event", "id", after, postings.CHUNK)
+    end = _end(db, "event", "id", after, CHUNK)
     sql = f"""SELECT e.id FROM event e WHERE e.id > ? AND e.id <= ? AND e.time < ? AND NOT {_EVENT_WAITS}
         AND e.id < (SELECT max(id) FROM event) AND NOT (e.type = 'new' AND e.verdict = 'alerted')
         AND NOT EXISTS (SELECT 1 FROM posting p WHERE p.id = e.posting_id AND NOT p.pruned)"""
@@ -100,7 +100,7 @@ def drop_events(db: Database, after: Place, cutoff: float) -> int | None:
 
 
 def drop_notices(db: Database, after: Place, cutoff: float) -> int | None:
-    end = _end(db, "notice", "id", after, postings.CHUNK)
+    end = _end(db, "notice", "id", after, CHUNK)
     sql = f"""SELECT n.id FROM notice n WHERE n.id > ? AND n.id <= ? AND n.time < ?
         AND n.id < (SELECT max(id) FROM notice) AND NOT {_UNDELIVERED.format("-n.id")}"""
     old = [number for (number,) in rows(db, sql, after, end, _time(cutoff))]
@@ -125,4 +125,4 @@ def memory_in_use(db: Database, source_id: int) -> tuple[str, str, bytes] | None
 
 def _delete(db: Database, table: str, ids: Collection[int]) -> None:
     if ids:
-        run(db, f"DELETE FROM {table} WHERE id IN ({', '.join('?' * len(ids))})", *ids)
+        run(db, f"DELETE FROM {table} WHERE id IN {slots(ids)}", *ids)

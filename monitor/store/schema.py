@@ -10,7 +10,7 @@ from monitor.store import frontier, index, outbox, shared, tables
 # Step N turns format N into N + 1. A new store is made from the models, in the latest format.
 MIGRATIONS: list[Callable[[Database], None]] = []
 
-MODELS: tuple[type[Model], ...] = (*tables.TABLES, *outbox.TABLES, *frontier.TABLES)
+MODELS: tuple[type[Model], ...] = (*tables.TABLES, *frontier.TABLES)
 
 
 def _views(db: Database) -> dict[str, str]:

@@ -3,7 +3,6 @@
 import json
 from array import array
 from collections.abc import Collection, Iterator, Sequence
-from datetime import datetime
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any
@@ -17,8 +16,8 @@ from monitor.public import posting_json
 from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, Or, Term, haystack
 from monitor.store import index, postings, roster, terms
-from monitor.store.statements import rows
-from monitor.text import iso, printable
+from monitor.store.statements import CHUNK, rows
+from monitor.text import from_iso, iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
 FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
@@ -85,7 +84,7 @@ def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: i
     if oldest_first:
         ids = reversed(array("q", ids))
     step = -1 if oldest_first else 1
-    return (found for chunk in chunked(ids, min(batch, postings.CHUNK)) for found in load(db, chunk)[::step])
+    return (found for chunk in chunked(ids, min(batch, CHUNK)) for found in load(db, chunk)[::step])
 
 
 _PLAIN = tuple(name for name in postings.FACTS if name not in ("published", "updated", "remote"))
@@ -115,7 +114,7 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
                 source_id=source_id,
                 tags=tags_of(tags),
                 posting=posting,
-                first_seen=datetime.fromisoformat(seen).timestamp(),
+                first_seen=from_iso(seen),
                 closed_at=_seconds(closed),
                 duplicate_of=original,
                 baseline=bool(baseline),
@@ -127,7 +126,7 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
 
 
 def _seconds(stored: str | None) -> float | None:
-    return None if stored is None else datetime.fromisoformat(stored).timestamp()
+    return None if stored is None else from_iso(stored)
 
 
 def _among(column: str, ids: Collection[int]) -> str:

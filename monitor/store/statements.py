@@ -1,6 +1,6 @@
 """Ready-made statements for what every check does. Building a peewee query costs more than running it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from functools import cache
 from typing import Any
 
@@ -8,6 +8,13 @@ from peewee import Database, Model
 from peewee import chunked as chunked
 
 Values = Mapping[str, Any]
+
+CHUNK = 500  # values in one IN (...), well under every database's limit
+
+
+def slots(values: Sized) -> str:
+    """What follows IN, with a parameter for each value."""
+    return f"({', '.join('?' * len(values))})"
 
 
 def _spelt(db: Database, sql: str) -> str:

@@ -1,7 +1,5 @@
 """The tables. Users query the views in schema.py instead."""
 
-from datetime import datetime
-
 from peewee import (
     SQL,
     BigAutoField,
@@ -16,7 +14,10 @@ from peewee import (
     TextField,
 )
 
-from monitor.text import iso
+from monitor.text import from_iso, iso
+
+# Deliveries not yet done with. Queries write it out: a partial index is used only where its own condition is seen.
+WAITING = "state IN ('pending', 'parked')"
 
 
 class Moment(Field):
@@ -28,7 +29,7 @@ class Moment(Field):
         return None if value is None else iso(value)
 
     def python_value(self, value: str | None) -> float | None:
-        return None if value is None else datetime.fromisoformat(value).timestamp()
+        return None if value is None else from_iso(value)
 
 
 class SourceRow(Model):
@@ -210,4 +211,61 @@ class SharedRow(Model):
         table_name = "shared"
 
 
-TABLES = (SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, MarkRow, SharedRow)
+class DeliveryRow(Model):
+    id = BigAutoField()
+    event_id = BigIntegerField()  # or a notice's id, negated
+    channel = TextField()  # its key
+    label = TextField()
+    type = TextField()  # the event's
+    reason = TextField()  # what met the channel's own `match`
+    state = TextField()
+    queued = Moment()
+    tries = IntegerField(default=0)
+    time = Moment()  # of the last try, or else of queueing
+    due = DoubleField(default=0.0)  # the end of our own back-off
+    error = TextField(null=True)
+
+    class Meta:
+        table_name = "delivery"
+        indexes = ((("event_id", "channel"), True),)
+
+
+DeliveryRow.add_index(DeliveryRow.index(DeliveryRow.channel, name="delivery_waiting").where(SQL(WAITING)))
+
+
+class NoticeRow(Model):
+    """A health notice about a channel. It is no event, since every event has a source."""
+
+    id = BigAutoField()
+    type = TextField()
+    time = Moment()
+    title = TextField()
+    reason = TextField()
+
+    class Meta:
+        table_name = "notice"
+
+
+class ChannelRow(Model):
+    """See outbox.Standing."""
+
+    key = TextField(primary_key=True)
+    label = TextField()
+    address = IntegerField()
+    failures = IntegerField()
+    failing_since = DoubleField(null=True)
+    error = TextField(null=True)
+    reported = BooleanField()
+    tried = DoubleField()
+    held_until = DoubleField()
+    notices = IntegerField()
+    notices_time = DoubleField()
+
+    class Meta:
+        table_name = "channel"
+
+
+TABLES = (
+    SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, MarkRow, SharedRow,
+    DeliveryRow, NoticeRow, ChannelRow,
+)  # fmt: skip

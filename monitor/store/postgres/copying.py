@@ -9,7 +9,7 @@ from peewee import AutoField, Database, Model, chunked
 from monitor.model import MonitorError
 from monitor.store import database, index, postings, schema, terms
 from monitor.store.postgres import connection
-from monitor.store.statements import rows, run
+from monitor.store.statements import CHUNK, rows, run
 
 _HISTORY = ("posting", "event", "check_log", "version")  # a store with none has only been told the config's sources
 
@@ -57,6 +57,6 @@ def into_file(server: Database, path: Path) -> None:
 
 
 def _index(db: Database) -> None:
-    for ids in chunked([number for (number,) in rows(db, "SELECT id FROM posting ORDER BY id")], postings.CHUNK):
+    for ids in chunked([number for (number,) in rows(db, "SELECT id FROM posting ORDER BY id")], CHUNK):
         for known in postings.by_id(db, ids).values():
             index.of(db).replace(db, known.id, "", terms.document(known))
