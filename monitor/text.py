@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from xxhash import xxh3_64_intdigest
@@ -31,10 +31,20 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def clean_lines(text: str) -> Iterator[str]:
+    """The lines that say something, each as `one_line` leaves it."""
+    return filter(None, map(one_line, text.splitlines()))
+
+
 def scrub(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, "***")
     return text
+
+
+def safe_line(fault: object, secrets: Iterable[str]) -> str:
+    """A fault's message, fit for a log or a table. It is scrubbed first, since tidying could alter a secret."""
+    return one_line(scrub(str(fault), secrets))
 
 
 def iso(moment: float) -> str:

@@ -23,7 +23,7 @@ from monitor.run.hands import Outcome
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
-from monitor.text import one_line, scrub
+from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 
@@ -131,7 +131,7 @@ class Dispatch:
                             self._app.send_task(TASK, [batch], queue=queue, producer=producer, ignore_result=True)
             self._broker_fault = None
         except Exception as error:  # each transport has errors of its own
-            self._broker_fault = f"cannot use the broker: {one_line(scrub(str(error), self._secrets))}"
+            self._broker_fault = f"cannot use the broker: {safe_line(error, self._secrets)}"
 
     def _survey(self) -> None:
         db = self._db

@@ -27,7 +27,7 @@ from monitor.run.hands import steps_of
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
-from monitor.text import one_line, scrub
+from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 
@@ -156,4 +156,4 @@ class _Complaints(logging.Handler):
         self._secrets = secrets
 
     def emit(self, record: logging.LogRecord) -> None:
-        log.error("%s", one_line(scrub(record.getMessage(), self._secrets)))
+        log.error("%s", safe_line(record.getMessage(), self._secrets))

@@ -14,7 +14,7 @@ from monitor.read.kinds import read_own_page
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.wording import length
 from monitor.read.prose import stretches
-from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.read.walls import refuse_wall_or_shell
 from monitor.text import words
 
 LIST = 5  # headlines that make a page a list, however long its introduction
@@ -42,9 +42,7 @@ def examine(document: Document, page: Page, source: Source, scope: Scope, yields
     template = yields.template_of(root, is_start=not page.depth)
     if page.depth and (page.article_since or _is_one_posting(root, page, links, now)):
         return Found(links, read_own_page(document, source, now), template)
-    refuse_wall(root, document)
-    if is_shell(root) and not document.rendered:
-        raise Shell
+    refuse_wall_or_shell(root, document)
     return Found(links, None, template, root.findtext("head/title"))
 
 

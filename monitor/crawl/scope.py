@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import regex
 
 from monitor.model import Source, SourceError
+from monitor.read.lists.addresses import site_of
 
 MAX_DAYS = 31  # that `{today}` reaches back after a long pause
 MAX_LENGTH = 1000  # of an address; longer ones are filters piled on filters
@@ -16,7 +17,6 @@ MAX_REPEATS = 3  # of one folder in a path: a wrong relative link makes /news/ne
 PATTERN_SECONDS = 1.0  # for a user's pattern on one address; a careless one backtracks for years
 
 _TODAY = re.compile(r"\{today(?::([^{}]+))?\}")
-_HOST = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#]*?)(?::80|:443)?(?:[/?#]|$)", re.IGNORECASE)
 _NO_PAGE = re.compile(
     r"\.(?:zip|rar|7z|gz|tar|exe|dmg|apk|iso|mp[34]|m4[av]|avi|mov|webm|wav|ogg|ico|bmp|tiff?|avif|woff2?|ttf|xml|rss"
     r"|json|docx?|xlsx?|pptx?|csv)(?:$|\?)"
@@ -36,11 +36,11 @@ class Scope:
         self._hosts = set[str]()
 
     def add_home(self, url: str) -> None:
-        self._hosts.add(_host(url))
+        self._hosts.add(site_of(url))
 
     def is_on_site(self, url: str) -> bool:
         """Subdomains may be other people's, so they count only where `allow` picks among them."""
-        host = _host(url)
+        host = site_of(url)
         return host in self._hosts or (bool(self._allow) and any(host.endswith(f".{home}") for home in self._hosts))
 
     def admits(self, url: str) -> bool:
@@ -58,11 +58,6 @@ def _matches(pattern: regex.Pattern[str], text: str) -> bool:
         return pattern.search(text, timeout=PATTERN_SECONDS, concurrent=True) is not None
     except TimeoutError:
         raise SourceError(f"the pattern {pattern.pattern!r} is too slow; avoid a repeat within a repeat") from None
-
-
-def _host(url: str) -> str:
-    found = _HOST.match(url)
-    return found[1].lower() if found else ""
 
 
 def _repeats_itself(url: str) -> bool:

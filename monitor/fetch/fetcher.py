@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from monitor.fetch.holds import Load, Save
 from monitor.fetch.steps import Steps
 from monitor.model import Document, Request, Source, SourceError
-from monitor.text import one_line, scrub
+from monitor.text import safe_line
 
 if TYPE_CHECKING:
     from monitor.fetch.client import Client
@@ -41,7 +41,7 @@ class Fetcher:
         try:
             return (yield from (self._client or self._start()).get(request, source, validators, robots, render))
         except SourceError as error:
-            error.args = (one_line(scrub(str(error), source.secrets)),)
+            error.args = (safe_line(error, source.secrets),)
             raise error from None
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page
 from monitor.read.page import read_page
 from monitor.read.prose import main_text, stretches
-from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.read.walls import refuse_wall_or_shell
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
 PARAGRAPH = 150  # longer than a caption
@@ -27,9 +27,7 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
     job = job_on_page(root, html.base_url(root, document), context.now, source.timezone)
     if job and job.full:  # job sites describe a job for search engines even on a page that scripts draw
         return replace(job, url=document.url)
-    refuse_wall(root, document)
-    if is_shell(root) and not document.rendered:
-        raise Shell
+    refuse_wall_or_shell(root, document)
     headline = read_headline(root, context.now, source.timezone)
     text = max(main_text(root, headline.title), (job and job.text) or "", key=len)
     if not text:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.read import html, xml
 from monitor.read.dates import parse_common_date
-from monitor.text import digest, one_line
+from monitor.text import clean_lines, digest, one_line
 
 MAX_UNPACKED = 50 * 2**20  # the protocol's own limit; it also stops a compression bomb
 
@@ -99,6 +99,6 @@ def _is_list_of_addresses(text: str) -> bool:
 
 
 def _read_addresses(text: str, context: Context) -> Reading:
-    urls = {digest(url): url for url in map(one_line, text.splitlines()) if _ADDRESS.match(url)}
+    urls = {digest(url): url for url in clean_lines(text) if _ADDRESS.match(url)}
     postings = (Posting(title=title_from_url(u), url=u, mark=m) for m, u in urls.items() if m not in context.seen)
     return Reading(kind="sitemap", postings=tuple(postings), marks=tuple(urls))

@@ -8,7 +8,7 @@ from typing import Any
 
 from monitor.read.dates import parse_date
 from monitor.read.html import plain
-from monitor.text import one_line
+from monitor.text import clean_lines, one_line
 
 # Where an object keeps its display text. WordPress says "rendered", and Workday "descriptor".
 _NAME_KEYS = ("name", "display_name", "displayName", "label", "rendered", "descriptor", "title", "text", "@value")
@@ -63,7 +63,7 @@ def prose(value: Any) -> str | None:
         return None
     if "<" not in text:
         text = html.unescape(text)
-    return (plain(text) if _TAG.search(text) else "\n".join(filter(None, map(one_line, text.splitlines())))) or None
+    return (plain(text) if _TAG.search(text) else "\n".join(clean_lines(text))) or None
 
 
 def places(value: Any) -> str | None:

@@ -134,6 +134,13 @@ def refuse_wall(root: Element, document: Document) -> None:
         raise fault(wall.message, status=document.status, passing=wall.passing)
 
 
+def refuse_wall_or_shell(root: Element, document: Document) -> None:
+    """A shell that a browser has already drawn is all that there is, and so is let through."""
+    refuse_wall(root, document)
+    if not document.rendered and is_shell(root):
+        raise Shell
+
+
 def is_shell(root: Element) -> bool:
     """Whether the page has next to no text, and scripts that would supply it."""
     said = _said(root, SHELL_SIZE)

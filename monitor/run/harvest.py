@@ -10,6 +10,8 @@ from monitor.model import Reading, Request, SourceError
 from monitor.run.memory import Memory
 from monitor.text import digest
 
+GONE = (404, 410)
+
 
 @dataclass(frozen=True)
 class Harvest:

@@ -21,14 +21,13 @@ from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
 from monitor.read.walls import LoginWall
 from monitor.run.announce import matches
 from monitor.run.check import contained
-from monitor.run.harvest import Harvest, blamed, request_key
+from monitor.run.harvest import GONE, Harvest, blamed, request_key
 from monitor.run.memory import Leaf
 from monitor.run.record import REVISITS
 from monitor.run.visit import Visit
 from monitor.text import digest, one_line
 
 MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site that is failing, and not a page
-GONE = (404, 410)
 
 
 def crawl_site(visit: Visit, starts: Sequence[Request]) -> Steps[Harvest]:

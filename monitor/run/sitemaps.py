@@ -10,7 +10,7 @@ from monitor.crawl.children import Child, Children, Lane, without_restamping
 from monitor.crawl.frontier import Frontier
 from monitor.fetch.steps import Steps
 from monitor.model import Held, Posting, Reading, Request, SourceError
-from monitor.run.harvest import Harvest, blamed, request_key
+from monitor.run.harvest import GONE, Harvest, blamed, request_key
 from monitor.run.memory import Leaf
 from monitor.run.visit import Visit
 
@@ -65,7 +65,7 @@ class _Files:
                 self.children.failed(key, child)
                 failures += 1
                 # Indexes go on listing children that were deleted long ago.
-                if error.passing or (child.seen and error.status not in (404, 410)):
+                if error.passing or (child.seen and error.status not in GONE):
                     self.errors.append(blamed(error, child.url))
                 else:
                     self.skipped = str(blamed(error, child.url))

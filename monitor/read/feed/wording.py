@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from monitor.model import Posting
-from monitor.text import one_line
+from monitor.text import clean_lines, one_line
 
 MADE_TITLE = 100  # characters of text that stand in for a missing title
 # Publishers put teasers where the whole text belongs, and mistaking one hides the rest from `match`.
@@ -45,4 +45,4 @@ def title_from(text: str) -> str:
 
 
 def lines(text: str) -> str:
-    return "\n".join(filter(None, map(one_line, text.splitlines())))
+    return "\n".join(clean_lines(text))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
+_SITE = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#]*?)(?::80|:443)?(?:[/?#]|$)", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.[a-z]{2,5}$")
 _DIGIT = re.compile(r"\d")
 _ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
@@ -110,6 +111,12 @@ def shape_of(url: str) -> Shape | None:
 
 def about_jobs(text: str) -> bool:
     return bool(_MAYBE_JOB.search(text) and _JOB.search(text))
+
+
+def site_of(url: str) -> str:
+    """The host, the same with or without "www." and a default port."""
+    found = _SITE.match(url)
+    return found[1].lower() if found else ""
 
 
 def address(url: str) -> str:

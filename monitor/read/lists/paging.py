@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from monitor.read.html import Element, absolute
-from monitor.read.lists.addresses import address
+from monitor.read.lists.addresses import address, site_of
 from monitor.read.lists.links import Page
 
 PAGER_HEIGHT = 3  # a > span > li > ul
@@ -35,7 +35,7 @@ def next_page(page: Page, postings: Collection[str | None]) -> str | None:
         url = absolute(page.base, element.get("href", ""))
         if not url or (url := address(url)) == address(page.url) or url in postings:
             continue
-        if _host(url) == _host(page.url) and not _goes_back(url, page.url) and not _is_widget(element, url, page):
+        if site_of(url) == site_of(page.url) and not _goes_back(url, page.url) and not _is_widget(element, url, page):
             return url
     return None
 
@@ -96,10 +96,6 @@ def _is_current(item: Element, number: int, page: Page) -> bool:
         return True
     marked = link.get("aria-current") or re.search(r"current|active|selected|\b(?:on|cur)\b", _names(link, 1))
     return bool(marked) or (number == 1 and not _PAGE_NUMBER.search(page.url))
-
-
-def _host(url: str) -> str:
-    return url.split("/")[2].lower().removeprefix("www.")
 
 
 def _goes_back(url: str, here: str) -> bool:

@@ -128,9 +128,7 @@ class Survey:
 
     def _refuse_wall(self) -> None:
         root = html.parse(self.document)  # with its scripts, which are what give a challenge away
-        walls.refuse_wall(root, self.document)
-        if not self.document.rendered and walls.is_shell(root):
-            raise walls.Shell
+        walls.refuse_wall_or_shell(root, self.document)
 
     def _refuse_stand_in(self) -> None:
         """Few postings or none are a good reading only of the page that we know, or of one we have yet to know."""

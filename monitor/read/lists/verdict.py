@@ -3,9 +3,10 @@
 import re
 
 from monitor.read.html import Element, text_of
+from monitor.read.jsonld import Json
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.choice import FEW, Choice
-from monitor.read.lists.embedded import Embedded, Json
+from monitor.read.lists.embedded import Embedded
 from monitor.read.lists.links import Page
 from monitor.read.lists.places import Zone
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role

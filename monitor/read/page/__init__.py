@@ -15,7 +15,7 @@ from monitor.read.page.places import places
 from monitor.read.page.signs import is_widget
 from monitor.read.page.stand_ins import is_hollow, parts_of, refuse_stand_in
 from monitor.read.template import Template
-from monitor.read.walls import Shell, is_shell, refuse_wall
+from monitor.read.walls import refuse_wall_or_shell
 from monitor.text import one_line
 
 SNIFF = 1024  # how far into a file its kind shows
@@ -55,9 +55,7 @@ def _file(form: str, title: str | None, blocks: list[Block], source: Source, con
 
 def _read_html(document: Document, source: Source, context: Context) -> Reading:
     root = html.parse(document)
-    refuse_wall(root, document)
-    if is_shell(root) and not document.rendered:
-        raise Shell
+    refuse_wall_or_shell(root, document)
     regions = html.select(root, source.select) if source.select else [root]
     if not regions:
         raise SourceError(f"`select` {source.select!r} matches nothing on the page; correct it or remove it")

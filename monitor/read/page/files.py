@@ -10,7 +10,7 @@ from typing import Any
 
 from monitor.blocks import under
 from monitor.model import Block, Document, Source, SourceError, UsageError
-from monitor.text import digest, one_line
+from monitor.text import clean_lines, digest, one_line
 
 MAX_PDF_PAGES = 1000  # pypdf takes tens of milliseconds a page, and other sources are waiting
 MAX_LINES = 250_000  # the largest reply in ordinary lines; in one-letter lines it would take gigabytes to compare
@@ -25,7 +25,7 @@ def check_lines(count: int) -> None:
 
 
 def text_blocks(text: str) -> list[Block]:
-    lines = list(islice(filter(None, map(one_line, text.splitlines())), MAX_LINES + 1))
+    lines = list(islice(clean_lines(text), MAX_LINES + 1))
     check_lines(len(lines))
     return [Block(line) for line in lines]
 
