@@ -163,7 +163,7 @@ def test_the_command_takes_minus_words_as_part_of_the_query(app, stock):
     assert [row["title"] for row in app.json("search", "cook", "-senior", "-night")] == ["Cook"]
     result = app("search", "-senior", "-n", 1, "--open", "--source", "acme jobs")
     assert "Night cook" in result.stdout and "\x1b" not in result.stdout and result.stdout.count("\n") == 2
-    assert "newest 1." in result.stderr
+    assert "newest 1 posting." in result.stderr
     assert len(app.json("search", "--limit", 0)) == 3
     assert app.json("search", "--since", "1s") == []
 
