@@ -26,7 +26,7 @@ def measured(command, environment=None):
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
-            raise RuntimeError(f"{command} exited with {process.returncode}")
+            raise RuntimeError(f"{command[0]} exited with {process.returncode}")
         output.seek(0)
         return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 1024, output.read())
 
