@@ -14,7 +14,7 @@ from peewee import (
 )
 
 from monitor.crawl.frontier import Filing, Position, Slot
-from monitor.store.statements import CHUNK, rows, run
+from monitor.store.statements import CHUNK, rows, run, slots
 
 
 class SlotRow(Model):
@@ -48,9 +48,7 @@ def _where(db: Database, source_id: int, condition: str, *params: float) -> list
 
 def by_key(db: Database, source_id: int, keys: Collection[int]) -> list[Slot]:
     chunks = chunked(keys, CHUNK)
-    return [
-        slot for part in chunks for slot in _where(db, source_id, f'"key" IN ({", ".join("?" * len(part))})', *part)
-    ]
+    return [slot for part in chunks for slot in _where(db, source_id, f'"key" IN {slots(part)}', *part)]
 
 
 def in_lane(db: Database, source_id: int, lane: int, after: Position, limit: int) -> list[Slot]:

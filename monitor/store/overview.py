@@ -10,8 +10,8 @@ from peewee import SQL, Database, fn
 from monitor.model import Event
 from monitor.store import events, outbox
 from monitor.store.outbox import Delivery
-from monitor.store.statements import rows
-from monitor.store.tables import DeliveryRow, EventRow, SourceRow
+from monitor.store.statements import among, rows
+from monitor.store.tables import WAITING, DeliveryRow, EventRow, SourceRow
 from monitor.text import iso
 
 STATES = ("failing", "quiet", "new", "ok", "paused")  # as `report.health.state` names them, the most pressing first
@@ -20,7 +20,6 @@ LATELY = 2000  # deliveries looked through for those that were sent; without a c
 _RANK = """CASE WHEN paused THEN 4 WHEN last_error IS NOT NULL THEN 0 WHEN last_checked IS NULL THEN 2
     WHEN quiet THEN 1 ELSE 3 END"""
 _NEWS = "type IN ('new', 'changed')"
-_WAITING = "state IN ('pending', 'parked')"
 
 
 class Totals(NamedTuple):
@@ -127,9 +126,8 @@ class Relative(NamedTuple):
 
 def families(db: Database, originals: Collection[int]) -> dict[int, list[Relative]]:
     """Each original, followed by its copies."""
-    among = ", ".join(f"{original:d}" for original in originals) or "NULL"
     query = f"""SELECT coalesce(p.duplicate_of, p.id), p.id, s.name FROM posting p JOIN source s ON s.id = p.source_id
-        WHERE p.id IN ({among}) OR p.duplicate_of IN ({among}) ORDER BY p.id"""
+        WHERE {among("p.id", originals)} OR {among("p.duplicate_of", originals)} ORDER BY p.id"""
     found: dict[int, list[Relative]] = {original: [] for original in originals}
     for original, posting_id, name in rows(db, query):
         found.setdefault(original, []).append(Relative(posting_id, name))
@@ -149,7 +147,7 @@ def events_from(db: Database, limit: int, after: int | None, source_id: int | No
 
 def waiting_counts(db: Database) -> dict[tuple[str, str], int]:
     """By channel and state."""
-    query = f"SELECT channel, state, count(*) FROM delivery WHERE {_WAITING} GROUP BY channel, state"
+    query = f"SELECT channel, state, count(*) FROM delivery WHERE {WAITING} GROUP BY channel, state"
     return {(channel, state): count for channel, state, count in rows(db, query)}
 
 
@@ -159,12 +157,12 @@ def _deliveries(db: Database, found: Sequence[tuple[int, int]]) -> list[Delivery
 
 def waiting(db: Database, limit: int, channels: Collection[str]) -> list[Delivery]:
     """The oldest pending and parked deliveries of each of these channels."""
-    query = f"SELECT id, event_id FROM delivery WHERE {_WAITING} AND channel = ? ORDER BY id LIMIT ?"
+    query = f"SELECT id, event_id FROM delivery WHERE {WAITING} AND channel = ? ORDER BY id LIMIT ?"
     return _deliveries(db, [row for channel in channels for row in rows(db, query, channel, limit)])
 
 
 def waiting_ids(db: Database, channel: str) -> list[int]:
-    return [found for (found,) in rows(db, f"SELECT id FROM delivery WHERE {_WAITING} AND channel = ?", channel)]
+    return [found for (found,) in rows(db, f"SELECT id FROM delivery WHERE {WAITING} AND channel = ?", channel)]
 
 
 def sent(db: Database, limit: int, channels: Collection[str]) -> list[Delivery]:

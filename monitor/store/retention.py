@@ -11,13 +11,14 @@ from peewee import Database
 
 from monitor.store import outbox, postings
 from monitor.store.statements import CHUNK, rows, run, slots
+from monitor.store.tables import WAITING
 from monitor.text import iso
 
 Place = int | str
 
 HEAVY, LIGHT = 200, 2000  # rows in a step, so that it holds the write lock for about a tenth of a second at most
 
-_UNDELIVERED = "EXISTS (SELECT 1 FROM delivery d WHERE d.event_id = {} AND d.state IN ('pending', 'parked'))"
+_UNDELIVERED = f"EXISTS (SELECT 1 FROM delivery d WHERE d.event_id = {{}} AND d.{WAITING})"
 _EVENT_WAITS = _UNDELIVERED.format("e.id")
 
 

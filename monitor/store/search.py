@@ -16,7 +16,7 @@ from monitor.public import posting_json
 from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, Or, Term, haystack
 from monitor.store import index, postings, roster, terms
-from monitor.store.statements import CHUNK, rows
+from monitor.store.statements import CHUNK, among, rows
 from monitor.text import from_iso, iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
@@ -97,7 +97,7 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
     """These postings, newest first, less any that have been pruned."""
     tags_of = cache(lambda stored: tuple(json.loads(stored)))
     found = []
-    for row in rows(db, f"{_LOAD} AND {_among('p.id', ids)} ORDER BY p.id DESC"):
+    for row in rows(db, f"{_LOAD} AND {among('p.id', ids)} ORDER BY p.id DESC"):
         number, source, source_id, tags, seen, closed, original, baseline, read, starred = row[:10]
         published, updated, remote, text = row[10:14]
         posting = Posting(
@@ -127,11 +127,6 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
 
 def _seconds(stored: str | None) -> float | None:
     return None if stored is None else from_iso(stored)
-
-
-def _among(column: str, ids: Collection[int]) -> str:
-    """Written out, as there may be more ids than a statement can have parameters."""
-    return f"{column} IN ({', '.join(map(str, ids)) or 'NULL'})"
 
 
 class _Search:
@@ -173,7 +168,7 @@ class _Search:
         return index.of(self._db).matching(self._db, self._wanted, [*self._conditions, condition], self._params, limit)
 
     def _folded(self, ids: Sequence[int]) -> Iterator[int]:
-        copies = f"SELECT id, duplicate_of FROM posting WHERE {_among('id', ids)} AND duplicate_of IS NOT NULL"
+        copies = f"SELECT id, duplicate_of FROM posting WHERE {among('id', ids)} AND duplicate_of IS NOT NULL"
         originals = dict(rows(self._db, copies))
         at_hand = set(ids)
         for number in ids:
@@ -195,10 +190,10 @@ class _Search:
     def _from(self, sources: Collection[int]) -> Node:
         if len(sources) > FEW_SOURCES:  # watched pages have no postings, and a walk in search of some would be long
             sql = "SELECT id FROM source s WHERE EXISTS (SELECT 1 FROM posting WHERE source_id = s.id)"
-            sources = [number for (number,) in rows(self._db, f"{sql} AND {_among('id', sources)}")]
+            sources = [number for (number,) in rows(self._db, f"{sql} AND {among('id', sources)}")]
         if len(sources) <= FEW_SOURCES:
             return terms.from_sources(sources)
-        self._conditions.append(_among("p.source_id", sources))
+        self._conditions.append(among("p.source_id", sources))
         return And(())
 
     def _sources(self, node: Node) -> set[int] | None:

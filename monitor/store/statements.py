@@ -1,6 +1,6 @@
 """Ready-made statements for what every check does. Building a peewee query costs more than running it."""
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,11 @@ CHUNK = 500  # values in one IN (...), well under every database's limit
 def slots(values: Sized) -> str:
     """What follows IN, with a parameter for each value."""
     return f"({', '.join('?' * len(values))})"
+
+
+def among(column: str, ids: Iterable[int]) -> str:
+    """Written out, as there may be more ids than a statement can have parameters."""
+    return f"{column} IN ({', '.join(map(str, ids)) or 'NULL'})"
 
 
 def _spelt(db: Database, sql: str) -> str:
