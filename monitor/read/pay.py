@@ -1,8 +1,7 @@
-"""The facts that a job's own words give: its pay, and whether it is remote."""
+"""The pay that a job's own words give."""
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from monitor.model import Period, Posting
 from monitor.read.money import CURRENCIES, Sum, currency_of, sums
+from monitor.read.remote import worded_as_remote
 from monitor.text import one_line
 
 _LONGEST_STATEMENT = 400  # pay comes early in its field; the rest is terms and conditions
@@ -86,18 +86,6 @@ _OR_MORE = re.compile(
 )
 _OR_LESS = re.compile(r"(?:/[^\W\d])?以[下内]")
 
-_REMOTE = re.compile(
-    r"\b(?:remote(?:ly)?|home[ -]?(?:office|based)|work from home|wfh|telecommute|anywhere|télétravail|à distance"
-    r"|remot[oa]|ortsunabhängig)\b|远程|遠端|遠距|在家办公|居家办公|フルリモート",
-    re.I,
-)
-_REMOTE_TITLE = re.compile(r"\bremote\b(?! (?:sens|support|site|op))", re.I)
-_HALF_REMOTE = re.compile(
-    r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise)\b"
-    r"|occasionnel|ponctuel|[不非]",
-    re.I,
-)
-
 
 class Pay(NamedTuple):
     low: float | None
@@ -111,13 +99,7 @@ def with_facts(posting: Posting) -> Posting:
     if posting.salary_text and posting.salary_min is None and posting.salary_max is None:
         pay = read_pay(posting.salary_text, f"{posting.location or ''} {posting.title}")
         posting = _with_pay(posting, pay) if pay else posting
-    # Employers write "Remote" in the place or title and leave their board's flag at its default, so the words win.
-    if not posting.remote and (
-        (posting.location and _says_remote(posting.location))
-        or (posting.remote is False and _REMOTE_TITLE.search(posting.title) and _says_remote(posting.title))
-    ):
-        posting = replace(posting, remote=True)
-    return posting
+    return replace(posting, remote=True) if not posting.remote and worded_as_remote(posting) else posting
 
 
 def with_stated_pay(posting: Posting, low: float | None, high: float | None, currency: str, period: str) -> Posting:
@@ -238,8 +220,3 @@ def _wording(pay: Pay) -> str:
     figures = dict.fromkeys(f"{figure:,.2f}".removesuffix(".00") for figure in (pay.low, pay.high) if figure)
     bound = "from" if pay.high is None else "up to" if pay.low is None else None
     return " ".join(filter(None, (bound, "–".join(figures), pay.currency, pay.period and f"per {pay.period}")))
-
-
-@lru_cache(maxsize=1024)
-def _says_remote(location: str) -> bool:
-    return any(_REMOTE.search(place) and not _HALF_REMOTE.search(place) for place in re.split(r"[;|/]| or ", location))

@@ -10,13 +10,12 @@ from monitor.read.api.paging import Progress, check_paging, paging_in, turn
 from monitor.read.api.paths import load, search
 from monitor.read.api.rows import FIELDS, entries, postings
 from monitor.read.api.shape import Found, fields_of, lists_in
+from monitor.read.fields import field_named
 from monitor.read.size import check_entries
 from monitor.read.values import line
 
 __all__ = ["as_json", "check_paging", "read_json"]
 
-# The names that postings have in JSON and SQL, and those that come first to mind.
-_ALSO_CALLED = {"salary_text": "salary", "guid": "id", "link": "url", "date": "published", "description": "text"}
 _FAILURE = "(success == `false` || ok == `false` || status == 'error' || error || errors)"
 _REASON = "error.message || errors[0].message || message || msg || error || errors"
 _LONGEST_REASON = 200
@@ -94,7 +93,7 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
 
 
 def _named_fields(source: Source) -> dict[str, str]:
-    fields = {_ALSO_CALLED.get(name, name): path for name, path in source.fields.items()}
+    fields = {field_named(name): path for name, path in source.fields.items()}
     if unknown := fields.keys() - FIELDS:
         raise UsageError(f"fields.{min(unknown)} is not a field; the fields are {', '.join(FIELDS)}")
     return fields

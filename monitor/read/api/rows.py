@@ -12,6 +12,7 @@ from monitor.read.api.paths import search
 from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.pay import with_facts, with_stated_pay
+from monitor.read.remote import remote_flag
 from monitor.read.values import code, each, line, moment, number, places, prose
 from monitor.text import digest
 
@@ -24,10 +25,6 @@ FIELDS = (
 )  # fmt: skip
 _SHORTEST_WHOLE_TEXT = 600  # many APIs call a teaser "description" or "content"
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|chars)\]?$")
-_REMOTE = re.compile(
-    r"(?:true|yes|1|fully|telecommute|(?:(?:fully?|100%)[ _-]?)?remote(?:[ _-]?(?:only|first))?)", re.I
-)
-_NOT_REMOTE = re.compile(r"(?:false|no|0|hybrid|on[ _-]?site|(?:in[ _-]?)?office)", re.I)
 
 
 def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
@@ -70,7 +67,7 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
         "company": line(entry.get("company")),
         "location": places(entry.get("location")),
         "department": line(entry.get("department")),
-        "remote": _remote(entry.get("remote")),
+        "remote": remote_flag(entry.get("remote")),
         "salary_text": line(entry.get("salary")) if entry.get("salary") else None,
     }
     described = from_schema(entry["schema"], base_url, now, timezone) if isinstance(entry.get("schema"), dict) else None
@@ -101,8 +98,3 @@ def _value(path: str, row: Any) -> Any:
     values = [code(search(inner, row)) for inner in pieces[1::2]]
     pieces[1::2] = [quote(value, safe="/%:@!$'()*+,;=") for value in values if value] if all(values) else pieces[1::2]
     return "".join(pieces) if all(values) else None
-
-
-def _remote(value: Any) -> bool | None:
-    said = str(value) if isinstance(value, bool) else line(value) or ""
-    return True if _REMOTE.fullmatch(said) else False if _NOT_REMOTE.fullmatch(said) else None

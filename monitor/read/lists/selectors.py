@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from monitor.model import Posting, Source, UsageError
 from monitor.read.dates import parse_date
+from monitor.read.fields import ALSO_CALLED, field_named
 from monitor.read.html import Element, absolute, select, text_of
 from monitor.read.lists.addresses import address, shape_of
 from monitor.read.lists.facts import columns_of, posting_from
@@ -19,7 +20,7 @@ from monitor.text import one_line
 
 MOST_LINKS = 30  # of a row's links, those among which its own is looked for
 
-_ALIASES = {"salary": "salary_text", "date": "published", "summary": "text", "id": "guid", "link": "url"}
+_KEPT_AS = {"salary": "salary_text", "id": "guid", "summary": "text"}  # in a Posting
 _TEXTS = ("title", "text", "company", "location", "department", "salary_text", "guid")
 
 
@@ -90,7 +91,7 @@ def with_fields(posting: Posting, row: Row, base: str, source: Source, now: floa
     """The posting with the fields that the user named. One that a row lacks is unknown, not guessed."""
     values: dict[str, Any] = {}
     for key, selector in source.fields.items():
-        name = _ALIASES.get(key, key)
+        name = _KEPT_AS.get(field := field_named(key), field)
         # "//span" is what people write for a span anywhere in the row.
         found = [match for part in row for match in select(part, "." + selector if selector[:2] == "//" else selector)]
         first = found[0] if found else ""
@@ -107,7 +108,7 @@ def with_fields(posting: Posting, row: Row, base: str, source: Source, now: floa
         elif name in _TEXTS:
             values[name] = one_line(_text(first)) or (posting.title if name == "title" else None)
         else:
-            known = ", ".join(sorted({*_TEXTS, *_ALIASES, "url", "published", "updated", "remote"}))
+            known = ", ".join(sorted({*_TEXTS, *_KEPT_AS, *ALSO_CALLED, "url", "published", "updated", "remote"}))
             raise UsageError(f"`fields.{key}` is not a field of a list; use one of {known}")
     return replace(posting, **values) if values else posting
 

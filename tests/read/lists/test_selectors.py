@@ -34,6 +34,11 @@ def test_named_rows_need_no_link_and_fields_may_be_css_or_xpath():
     assert (job.title, job.url, job.salary_text, job.salary_min, job.guid) == (ROLES[1], None, "£20", None, "r2")
 
 
+def test_a_field_has_the_same_other_names_as_in_json():
+    job = read(UNLINKED, items="ol > li", fields={"description": "i", "salary_text": "//b", "guid": "@id"}).postings[1]
+    assert (job.text, job.salary_text, job.guid) == (ROLES[1], "£20", "r2")
+
+
 def test_fields_apply_to_rows_found_unaided():
     extra = '<u>Leeds</u><a class="pdf" href="/brief.pdf">PDF</a>'
     job = read(page(rows(ROLES, extra, folder="jobs")), "/jobs", fields={"location": "u", "url": ".pdf"}).postings[0]
