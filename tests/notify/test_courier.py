@@ -291,7 +291,7 @@ def test_errors_name_the_cause_and_no_secret(office, site, caplog):
     assert errors[1]
     logged = [record.getMessage() for record in caplog.records if record.name.startswith("monitor")]
     assert len(logged) == 2
-    assert token not in "\n".join([*logged, *office.db.connection().iterdump()])
+    assert token not in "\n".join([*logged, office.db.connection().serialize().decode("latin-1")])
 
 
 def test_a_webhook_logs_in_by_its_url_and_never_by_netrc(office, site, tmp_path, monkeypatch):
