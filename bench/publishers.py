@@ -18,14 +18,15 @@ _WORDS = """council harbour school budget bridge market railway museum energy fa
 library airport housing police theatre forest opens closes plans wins faces delays approves rejects warns doubles
 northern coastal annual public rural historic digital joint early final review report inquiry scheme fund vote
 strike repair appeal survey after before despite amid over near without across residents workers families visitors
-students traders drivers growers nurses engineers winter spring autumn summer tuesday friday million percent""".split()
+students traders drivers growers nurses engineers winter spring autumn summer tuesday friday million percent""".split()  # noqa: SIM905
 _ROWS = (
     '<li class="story"><a class="thumb" href="{url}"><img src="/i/{id}.jpg" alt="" width="320" height="180"></a>'
     '<h3 class="title"><a href="{url}">{title}</a></h3><p class="teaser">{text}</p><div class="meta">'
     '<a href="/topics/{tag}">{tag}</a> <span class="age">{age}</span></div></li>',
     '<article class="card card--news"><div class="card__media"><picture><source srcset="/i/{id}.webp 1x, /i/{id}b.webp'
     ' 2x"><img src="/i/{id}.jpg" alt=""></picture></div><div class="card__body"><h2 class="title"><a href="{url}">'
-    '{title}</a></h2><p>{text}</p><footer><time>{age}</time> by <a href="/people/{tag}">{tag}</a></footer></div></article>',
+    '{title}</a></h2><p>{text}</p><footer><time>{age}</time> by <a href="/people/{tag}">{tag}</a></footer>'
+    "</div></article>",
     '<div class="row"><div class="title"><a href="{url}">{title}</a></div><div class="summary">{text}</div>'
     '<span class="when">{age}</span><a class="more" href="{url}">Read more</a></div>',
 )

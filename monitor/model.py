@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 7 * 86400
+FAILING_AFTER = 3  # failed checks in a row before a source counts as failing; one or two are weather
 
 Kind = Literal["auto", "feed", "list", "page", "board", "json", "sitemap", "site"]
 Change = Literal["new", "changed", "closed"]

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -95,6 +96,7 @@ def start_log(verbose: bool = False) -> None:
     """Only our own messages are shown: libraries log whole URLs, secrets and all."""
     handler = _Remarks()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    warnings.simplefilter("ignore", SyntaxWarning)  # from libraries' sources, where the installer did not compile them
     logging.basicConfig(handlers=[logging.NullHandler()])
     ours = logging.getLogger("monitor")
     ours.handlers = [handler]

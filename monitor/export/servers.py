@@ -15,7 +15,7 @@ from monitor.model import MonitorError, UsageError
 from monitor.store import mirror
 from monitor.store.search import Found, found_json
 from monitor.store.statements import chunked
-from monitor.text import digest, one_line, printable, scrub
+from monitor.text import digest, printable, safe_line
 
 TABLE = "monitor_postings"
 
@@ -98,6 +98,6 @@ def send(found: Iterable[Found], export: Export) -> int:
     try:
         return kind.send(found, f"{scheme}://{rest}", export.table or TABLE, columns)
     except (failure, OSError) as error:
-        raise MonitorError(f"cannot export to {export.label}: {one_line(scrub(str(error), export.secrets))}") from None
+        raise MonitorError(f"cannot export to {export.label}: {safe_line(error, export.secrets)}") from None
     except ValueError:
         raise UsageError(f"the URL is not of the form {scheme}://user:password@host:port/database") from None

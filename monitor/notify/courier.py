@@ -160,7 +160,7 @@ class Courier:
         self._next_look = time.monotonic() + TICK
         backlogs = self._backlogs(channels, now)
         for key, lane in self._lanes.items():
-            if key in backlogs and (lane.channel is CONSOLE or lane.channel in channels):
+            if key in backlogs and (self._console if lane.channel is CONSOLE else lane.channel in channels):
                 lane.refill(db, backlogs[key], occasion)
                 lane.launch(db, self._woken.set)
         return bool(backlogs)

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from monitor.config import Channel
 from monitor.model import Event
 from monitor.notify.outcome import Outcome
-from monitor.text import one_line, scrub
+from monitor.text import safe_line
 
 ERROR_LENGTH = 300  # a server may answer with a whole page
 
 
 def _cleaned(error: str, secrets: Sequence[str]) -> str:
-    return one_line(scrub(error, secrets))[:ERROR_LENGTH]
+    return safe_line(error, secrets)[:ERROR_LENGTH]
 
 
 def send(channel: Channel, events: Sequence[Event]) -> Outcome:

@@ -91,10 +91,14 @@ def advertised_feeds(page: Document) -> list[str]:
 def read_own_page(document: Document, source: Source, now: float) -> Posting:
     """One posting, from its own page or its board's detail reply."""
     from monitor.read import article, boards
+    from monitor.read.pay import pay_in
 
     if not document.body.strip():
         raise SourceError("the page is blank", passing=True)
     posting = boards.read_detail(document, now) or article.read_posting(document, source, Context(now=now))
+    # With a colon it is the page's own fact. Without, it may be a news story about someone's salary.
+    if not posting.salary_text and (pay := pay_in(posting.text or "")) and re.match(r"[^\d:]+:", pay):
+        posting = replace(posting, salary_text=pay)
     return _with_facts(posting, source)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from monitor import plan
 from monitor.config import Config
-from monitor.model import Held, SourceError
+from monitor.model import FAILING_AFTER, Held, SourceError
 from monitor.run import memory as memories
 from monitor.run.announce import Announcer
 from monitor.run.check import Check, contained
@@ -20,11 +20,10 @@ from monitor.run.record import record_changes, record_details
 from monitor.store import frontier, shared, sources, versions
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
-from monitor.text import one_line, scrub
+from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 
-FAILING_AFTER = 3  # failures in a row; one or two are weather
 QUIET_EVERY = 12  # good checks between looks at whether a source has gone unusually quiet
 
 Result = Check | Details
@@ -69,7 +68,7 @@ class Writer:
     def _check(self, found: Check) -> None:
         found.time = min(found.time, time.time())  # the clock may have been set back since
         db, was, source, memory = self._db, found.was, found.source, found.memory
-        error = found.error and one_line(scrub(str(found.error), source.secrets))
+        error = found.error and safe_line(found.error, source.secrets)
         if isinstance(found.error, Held) and memory is None:
             sources.advance(db, was, {"due": found.error.retry_at, "last_error": error})
             return

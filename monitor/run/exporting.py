@@ -24,7 +24,7 @@ from monitor.notify.routing import CONSOLE
 from monitor.store import database, shared
 from monitor.store.database import Database
 from monitor.store.search import Filter
-from monitor.text import digest, one_line, scrub
+from monitor.text import digest, safe_line
 
 TIME_LIMIT = HOUR
 RETRY = 15 * MINUTE
@@ -102,7 +102,7 @@ def _conclude(db: Database, config: Config, export: Export, error: str | None) -
         _save(db, export, replace(record, unfinished=0, failing=bool(error)))
         if record.failing != bool(error):
             kind, how = ("failing", "is failing") if error else ("recovered", "has recovered")
-            reason = one_line(scrub(error or "", export.secrets))
+            reason = safe_line(error or "", export.secrets)
             announce(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
 
 

@@ -57,6 +57,11 @@ def of_posting(db: Database, posting_id: int) -> list[Event]:
     return _load(db, EventRow.posting_id == posting_id)[::-1]
 
 
+def postings_told_at(db: Database, url: str) -> list[int]:
+    query = EventRow.select(EventRow.posting_id).where((EventRow.url == url) & EventRow.posting_id.is_null(False))
+    return [posting for (posting,) in query.tuples().execute(db)]
+
+
 def recent(
     db: Database, limit: int, *, source_id: int | None = None, types: Iterable[str] = (), since: float = 0.0
 ) -> list[Event]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from peewee import Database, chunked
 
-from monitor.model import Event
+from monitor.model import FAILING_AFTER, Event
 from monitor.store import events
 from monitor.store.statements import CHUNK, insert, put, rows, run, slots, update
 from monitor.store.tables import WAITING, ChannelRow, DeliveryRow, NoticeRow
@@ -208,7 +208,8 @@ def forget(db: Database, event_ids: Iterable[int]) -> None:
 
 
 def troubles(db: Database, since: float) -> Troubles:
-    query = """SELECT count(*), count(CASE WHEN failures IN (1, 2) THEN 1 END), count(CASE WHEN failures > 2 THEN 1 END)
+    query = f"""SELECT count(*), count(CASE WHEN failures > 0 AND failures < {FAILING_AFTER} THEN 1 END),
+        count(CASE WHEN failures >= {FAILING_AFTER} THEN 1 END)
         FROM source WHERE NOT paused AND NOT removed AND (failures > 0 OR last_checked >= ?)"""
     return Troubles(*rows(db, query, since)[0])
 

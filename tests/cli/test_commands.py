@@ -112,6 +112,14 @@ def test_why_explains_the_baseline_a_miss_and_an_alert(app, site):
     assert "no source has shown" in app("why", site.url + "/other", status=1).stderr
 
 
+def test_why_knows_an_alerts_link_after_the_posting_has_moved(app, site):
+    app.watch(site.url + "/p")
+    for items in ((A,), (B, A), (B._replace(link="/elsewhere"), A)):
+        site["/p"] = feed(*items)
+        app.run()
+    assert "sent to console" in app("why", site.url + B.link).stdout
+
+
 def test_diff_compares_any_two_versions_of_a_page(app, site):
     app.watch(site.url + "/p", "page")
     for day in (3, 8, 21):

@@ -208,4 +208,4 @@ def test_a_password_reaches_no_message_however_it_is_typed(app, password, postgr
 def test_a_missing_driver_is_explained(app, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "monitor.store.postgres.connection", raising=False)
-    assert 'pip install ".[cluster]"' in app("status", status=1).stderr
+    assert 'pip install ".[postgresql]"' in app("status", status=1).stderr

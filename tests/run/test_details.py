@@ -89,3 +89,9 @@ def test_the_front_page_that_a_link_leads_back_to_is_not_the_postings_text(app, 
     source["match"] = "steam"
     site[B.link], site["/"] = Reply("", 302, headers={"Location": "/"}), article("Welcome")
     assert [(alert["title"], alert["unread"]) for alert in app.run()] == [(B.title, True)]
+
+
+@pytest.mark.parametrize(("says", "top"), [("Salary: €70,000 - €85,000", 85_000), ("Her salary is €70,000", None)])
+def test_pay_is_taken_from_a_plain_page_only_where_it_is_labelled(app, site, source, says, top):
+    site[B.link] = article(B.title, f"We are a small team. {says} a year. Write to us.")
+    assert [alert["posting"]["salary_max"] for alert in app.run()] == [top]

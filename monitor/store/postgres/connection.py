@@ -15,7 +15,7 @@ try:
     from psycopg.conninfo import conninfo_to_dict
     from psycopg.types.numeric import FloatLoader
 except ImportError:
-    raise MonitorError('PostgreSQL needs a driver; in monitor\'s folder, run: pip install ".[cluster]"') from None
+    raise MonitorError('PostgreSQL needs a driver; in monitor\'s folder, run: pip install ".[postgresql]"') from None
 
 # Advisory locks belong to a database, which may hold a store in each of its schemas.
 _WRITE_LOCK = "1836019317, hashtext(current_schema())"
