@@ -33,11 +33,16 @@ from monitor.store.lookups import Lookups
 PAGES_READ_ON_ADD = 8  # each costs the user a second's wait
 
 
+def _forgetful_fetcher(config: Config) -> closing[Fetcher]:
+    """One whose robots.txt answers and holds reach no store."""
+    facts: dict[str, bytes] = {}
+    return closing(Fetcher(config.folder, facts.get, facts.__setitem__))
+
+
 def preview(source: Source, config: Config) -> Reading:
     """The first page of a source, explained. Nothing is stored."""
-    facts: dict[str, bytes] = {}
     memory, footing = memories.for_settings(None, source)
-    with closing(Fetcher(config.folder, facts.get, facts.__setitem__)) as fetcher, contained():
+    with _forgetful_fetcher(config) as fetcher, contained():
         visit = Visit(
             source=replace(source, max_pages=1, budget=1),
             fetcher=fetcher,
@@ -73,8 +78,7 @@ def preview_posting(source: Source, config: Config, saved: Document | None) -> R
         with contained():
             page = kinds.read_own_page(saved, source, time.time())
     else:
-        facts: dict[str, bytes] = {}
-        with closing(Fetcher(config.folder, facts.get, facts.__setitem__)) as fetcher:
+        with _forgetful_fetcher(config) as fetcher:
             read = finish(details.read_details(source, source.url, fetcher))
         if isinstance(read, MonitorError):
             raise read
@@ -108,22 +112,21 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
     source = vetted(table, config)
     roster.sync(db, (*config.sources, source), 0, host_of, time.time())
     row = roster.find(db, source.name)
-    source_id = row.id
     with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
         try:
             # A baseline alerts nothing, so it needs no channel's secrets. A source that comes back may have news.
             config = replace(config, notify=config.channels if row.last_checked else ())
-            found = finish(check(source, source_id, fetcher, lookups))
+            found = finish(check(source, row.id, fetcher, lookups))
             if found.memory is None:
                 Writer(db, lookups, config).commit([])  # what the host asked of us still holds
                 raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
             edit.add_sources(config.path, [{k: v for k, v in table.items() if v} | {"name": literal(source.name)}])
         except BaseException:
-            roster.discard(db, source_id)
+            roster.discard(db, row.id)
             roster.sync(db, config.sources, config.digest, host_of, time.time())
             raise
         Writer(db, lookups, config).commit([found])
-        memory = memories.recall(sources.standing(db, source_id).memory) or found.memory
+        memory = memories.recall(sources.standing(db, row.id).memory) or found.memory
         shown = _listed(db, memory.ledger.rows, found.changes.arrivals if found.changes else ())
         verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
