@@ -18,10 +18,10 @@ from monitor import config as configs
 from monitor import plan
 from monitor.compare.identity import link_key, title_key
 from monitor.fetch import host_of
-from monitor.model import DAY, HOUR, POSTING_FIELDS, Hints, Keys, Known, Posting
+from monitor.model import DAY, HOUR, POSTING_FIELDS, Hints, Keys, Posting, StoredPosting
 from monitor.notify.routing import CONSOLE
 from monitor.query import tokens
-from monitor.store import database, fts, roster, shared, terms
+from monitor.store import database, fts, kv, source_sync, terms
 from monitor.text import digest, iso
 
 SPAN = 365 * DAY
@@ -124,7 +124,7 @@ def add_postings(db, config, count, now, rng):
         closed = seen + rng.uniform(5, 60) * DAY if is_job else now
         closed = closed if closed < now else None
         keys = Keys(None, link_key(row.url), titled(row.title) if is_job else title_key(row.title), digest(url))
-        known = Known(
+        known = StoredPosting(
             id=number, source_id=source_id, row=row, keys=keys, first_seen=seen, closed_at=closed, baseline=baseline
         )
         fts.replace(db, number, "", "".join(map(indexed, body + summary)) + terms.document(known))
@@ -196,7 +196,7 @@ def add_checks(db, config, dates, now):
                 number,
             ),
         )
-    shared.save(db, planner.drain())
+    kv.save(db, planner.drain())
 
 
 def build(folder, sources, postings):
@@ -209,7 +209,7 @@ def build(folder, sources, postings):
     db = database.connect(config.database)
     for pragma in ("journal_mode = OFF", "synchronous = OFF", "cache_size = -500000"):
         db.execute_sql(f"PRAGMA {pragma}")
-    roster.sync(db, config.sources, config.digest, host_of, now)
+    source_sync.sync(db, config.sources, config.digest, host_of, now)
     db.begin()
     add_checks(db, config, add_postings(db, config, postings, now, rng), now)
     db.commit()

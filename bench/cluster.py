@@ -20,9 +20,9 @@ from pathlib import Path
 import psutil
 
 from monitor import config as configs
-from monitor.run.lock import RunLock
-from monitor.run.once import run_once
-from monitor.run.runner import Runner
+from monitor.scheduler.lock import RunLock
+from monitor.scheduler.once import run_once
+from monitor.scheduler.runner import Runner
 from monitor.store import database
 from monitor.store.statements import rows
 from tests import servers
@@ -89,13 +89,13 @@ def workers(app, db, count):
             process.wait()
 
 
-def one_pass(app, db, crew):
+def one_pass(app, db, pool):
     """Seconds on the clock, then of CPU: the planner, its database session, the workers, the whole machine."""
     config = configs.load(app.config)
     session = psutil.Process(rows(db, "SELECT pg_backend_pid()")[0][0])
 
     def clocks():
-        others = [sum(sum(process.cpu_times()[:2]) for process in group) for group in ([session], crew)]
+        others = [sum(sum(process.cpu_times()[:2]) for process in group) for group in ([session], pool)]
         machine = psutil.cpu_times()
         return time.monotonic(), time.process_time(), *others, machine.user + machine.nice + machine.system
 
@@ -110,13 +110,13 @@ def one_pass(app, db, crew):
 
 
 def report(what, count, spent):
-    clock, planner, session, crew, machine = spent
+    clock, planner, session, pool, machine = spent
     each = ", ".join(
         f"{who} {1000 * cpu / count:.2f}"
         for who, cpu in zip(("planner", "its session", "workers"), spent[1:4], strict=True)
     )
     print(f"{what}: {count:,} in {clock:.1f} s, {count / clock:.1f} a second. CPU ms each: {each}.")
-    print(f"    Cores busy: workers {crew / clock:.2f}, whole machine {machine / clock:.2f}.", end=" ")
+    print(f"    Cores busy: workers {pool / clock:.2f}, whole machine {machine / clock:.2f}.", end=" ")
     print(f"Planner's ceiling: {count / (planner + session):,.0f} a second.")
 
 
@@ -141,19 +141,19 @@ def main():
             app.watch(f"{site}/feed/{number}", "feed")
 
         for count in (1, 2):
-            with workers(app, db, count) as crew:
+            with workers(app, db, count) as pool:
                 for stories in (0, 1, options.stories):  # the baseline, a pass to import what reads, and the test
                     latest.value += stories
-                    spent = one_pass(app, db, crew)
+                    spent = one_pass(app, db, pool)
             report(f"Articles, {count} worker(s)", len(sites) * options.stories, spent)
         assert rows(db, "SELECT count(body) FROM posting") == [(2 * len(sites) * (1 + options.stories),)]
 
         latest.value, app.sources = 1, []
         for number in range(options.sources):
             app.watch(f"{sites[number % len(sites)]}/feed/still{number}", "feed", name=f"still{number}")
-        with workers(app, db, 1) as crew:
-            one_pass(app, db, crew)
-            report("Unchanged checks, 1 worker", options.sources, one_pass(app, db, crew))
+        with workers(app, db, 1) as pool:
+            one_pass(app, db, pool)
+            report("Unchanged checks, 1 worker", options.sources, one_pass(app, db, pool))
 
 
 if __name__ == "__main__":

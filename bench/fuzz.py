@@ -42,7 +42,9 @@ def read_twice(kind, text):
     document, source = Document(url=URL, body=text.encode()), Source(url=URL, timezone="UTC")
     first = kinds.read(kind, document, source, Context(now=1.8e9))
     assert all(one.title and (one.url or "http").lower().startswith("http") for one in first.postings), "a bad posting"
-    again = kinds.read(kind, document, source, Context(now=1.9e9, learned=first.learned, seen=frozenset(first.marks)))
+    again = kinds.read(
+        kind, document, source, Context(now=1.9e9, learned=first.learned, seen=frozenset(first.row_hashes))
+    )
     assert not again.postings, "the same document brought news"
     kinds.recognise(document, source, Context(now=1.8e9, explain=True))
 

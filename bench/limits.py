@@ -136,7 +136,7 @@ def report():
     print([time.process_time(), stall, peak / 1024])
 threading.Thread(target=tick, daemon=True).start()
 atexit.register(report)
-from monitor.run import crew
+from monitor.scheduler import pool
 crew.LONGEST_READING = 45
 import monitor.__main__
 """

@@ -193,7 +193,7 @@ def rereading() -> None:
     first, noise, changed = noisy_page(0), noisy_page(1), noisy_page(2, first=-1)
     source, fresh = Source(url=first.url), Context(now=NOW)
     reading = read_list(first, source, fresh)
-    known = Context(now=NOW, learned=reading.learned, seen=frozenset(reading.marks))
+    known = Context(now=NOW, learned=reading.learned, seen=frozenset(reading.row_hashes))
     print(f"a made-up page of {len(first.body) // 1000} KB, of which {len(reading.learned)} bytes are remembered:")
     for name, document, context in (
         ("first", first, fresh),

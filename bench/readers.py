@@ -51,7 +51,7 @@ def show(label: str, work: Callable[[], object], repeats: int) -> None:
 
 def passes(label: str, reader: Callable[[Document, Source, Context], Reading], text: str, repeats: int) -> None:
     read = partial(reader, Document(url=URL, body=text.encode()), Source(url=URL))
-    marks = read(Context(now=NOW)).marks
+    marks = read(Context(now=NOW)).row_hashes
     for name, seen in (("first read", ()), ("one entry new", marks[1:]), ("nothing new", marks)):
         context = Context(now=NOW, seen=frozenset(seen))
         show(f"{label}, {len(text) // 1000} KB: {name}", partial(read, context), repeats)

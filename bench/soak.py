@@ -25,8 +25,8 @@ from pathlib import Path
 from bench.publishers import posting
 from monitor import config as configs
 from monitor.model import DAY, HOUR, MINUTE
-from monitor.run import duties
-from monitor.run.runner import Runner
+from monitor.scheduler import housekeeping
+from monitor.scheduler.runner import Runner
 from monitor.store import database
 from tests.pages import Item, article, feed, listing, page
 from tests.sites import Reply, Site
@@ -131,8 +131,8 @@ def soak(config, days, elapsed):
         for step in range(days * DAY // STEP + 1):
             elapsed.value = step * STEP
             if drain(runner):
-                runner.courier.finish()
-            duties.housekeeping(db, config, time.time())
+                runner.dispatcher.finish()
+            housekeeping.housekeeping(db, config, time.time())
             if step % (REPORT_DAYS * DAY // STEP) == 0:
                 now, day = totals(db), step * STEP // DAY
                 if before:

@@ -22,9 +22,9 @@ class Monitor:
 
     def check(self, *, everything: bool = False) -> list[Event]:
         """Do what `monitor run --once` does, channels included, and give the alerts. `everything` is its `--all`."""
-        from monitor.run.lock import RunLock
-        from monitor.run.once import run_once
-        from monitor.run.runner import Runner
+        from monitor.scheduler.lock import RunLock
+        from monitor.scheduler.once import run_once
+        from monitor.scheduler.runner import Runner
 
         alerts: list[Event] = []
         lock = RunLock(self._config)

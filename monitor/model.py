@@ -25,11 +25,11 @@ class SourceError(MonitorError):
     """A source gave no good reading: it could not be fetched, or what came was blank, blocked or garbled."""
 
     def __init__(
-        self, message: str, *, status: int | None = None, passing: bool = False, retry_at: float | None = None
+        self, message: str, *, status: int | None = None, transient: bool = False, retry_at: float | None = None
     ) -> None:
         super().__init__(message)
         self.status = status
-        self.passing = passing  # likely to clear by itself: a timeout, a 5xx, a 429
+        self.transient = transient  # likely to clear by itself: a timeout, a 5xx, a 429
         self.retry_at = retry_at  # the host asked not to be called before this
 
 
@@ -145,7 +145,7 @@ class Posting(Struct, frozen=True, kw_only=True):
     updated: float | None = None  # the publisher's date of change
     full: bool = False  # `text` is the whole posting, so its own page would add nothing
     detail_url: str | None = None  # where the whole posting is read, if not at `url`
-    mark: int = 0  # a hash of the raw entry, from readers that can skip an entry they have seen
+    row_hash: int = 0  # a hash of the raw entry, from readers that can skip an entry they have seen
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -188,7 +188,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     kind: str
     title: str | None = None
     postings: tuple[Posting, ...] = ()  # in the document's order, less those skipped as seen
-    marks: tuple[int, ...] = ()  # of every entry in order, skipped ones too; empty if the reader makes none
+    row_hashes: tuple[int, ...] = ()  # of every entry in order, skipped ones too; empty if the reader makes none
     blocks: tuple[Block, ...] = ()  # of a page
     next: Request | None = None  # the following page
     instead: Request | None = None  # the postings are there, not here: a board's listing
@@ -233,7 +233,7 @@ class Keys(Struct, frozen=True):
     content: int
 
 
-class Known(Struct, frozen=True, kw_only=True):
+class StoredPosting(Struct, frozen=True, kw_only=True):
     """A posting in the store."""
 
     id: int

@@ -110,7 +110,7 @@ _TO_WORDS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in rang
 _SECONDS = re.compile(r":\d\d:")
 
 
-def calm(text: str) -> str:
+def mask_noise(text: str) -> str:
     """The text with what changes by itself masked."""
     return "\n".join(map(_calm_line, text.split("\n")))
 

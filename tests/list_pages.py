@@ -42,7 +42,7 @@ def number_of(title: str) -> int:
 def _arguments(markup, path, after, explain, number, keys):
     url = SITE + path
     document = Document(url=url, body=markup.encode(), headers={"content-type": "text/html; charset=utf-8"})
-    known = {"learned": after.learned, "seen": frozenset(after.marks)} if after else {}
+    known = {"learned": after.learned, "seen": frozenset(after.row_hashes)} if after else {}
     return document, Source(url=url, timezone="UTC", **keys), Context(now=NOW, explain=explain, page=number, **known)
 
 

@@ -9,7 +9,7 @@ from monitor import config as configs
 from monitor.compare.identity import keys_of
 from monitor.fetch import host_of
 from monitor.model import Posting
-from monitor.store import database, postings, roster
+from monitor.store import database, postings, source_sync
 
 NOON = 1_767_268_800.0  # 2026-01-01 12:00 UTC
 
@@ -38,7 +38,7 @@ def stocked(app):
     config = configs.load(Path(app.config))
     db = database.connect(config.database)
     try:
-        roster.sync(db, config.sources, config.digest, host_of, NOON)
+        source_sync.sync(db, config.sources, config.digest, host_of, NOON)
         yield Stock(db)
     finally:
         db.close()

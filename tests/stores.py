@@ -2,15 +2,15 @@
 
 from uuid import uuid4
 
-from monitor.run import hands
+from monitor.scheduler import executor
 
 _ON_BOTH = (
     "tests/store/",
-    "tests/run/test_copies.py",
-    "tests/run/test_details.py",
-    "tests/run/test_postings.py",
-    "tests/run/test_sitemaps.py",
-    "tests/run/test_sweep.py",
+    "tests/check/test_copies.py",
+    "tests/check/test_details.py",
+    "tests/check/test_postings.py",
+    "tests/check/test_sitemaps.py",
+    "tests/check/test_sweep.py",
     "tests/web/test_api.py",
     "tests/web/test_today.py",
 )
@@ -33,7 +33,7 @@ def pack_results(monkeypatch):
     """Have each result make the journey that it would from a worker."""
     from monitor.cluster import wire
 
-    def steps_of(task, subject, source, *rest, steps_of=hands.steps_of):
+    def steps_of(task, subject, source, *rest, steps_of=executor.steps_of):
         return wire.decode(wire.encode((yield from steps_of(task, subject, source, *rest))), source)
 
-    monkeypatch.setattr(hands, "steps_of", steps_of)
+    monkeypatch.setattr(executor, "steps_of", steps_of)

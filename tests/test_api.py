@@ -7,7 +7,7 @@ import pytest
 
 import monitor
 from monitor import config as configs
-from monitor.run.lock import RunLock
+from monitor.scheduler.lock import RunLock
 from tests.pages import A, B, Item, feed
 
 

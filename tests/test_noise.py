@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.noise import MASK, calm
+from monitor.noise import MASK, mask_noise
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ from monitor.noise import MASK, calm
     ],
 )
 def test_what_changes_by_itself_is_masked(before, after):
-    assert calm(before) == calm(after)
+    assert mask_noise(before) == mask_noise(after)
 
 
 @pytest.mark.parametrize(
@@ -71,15 +71,15 @@ def test_what_changes_by_itself_is_masked(before, after):
     ],
 )
 def test_real_values_are_left_alone(text):
-    assert calm(text) == text
+    assert mask_noise(text) == text
 
 
 def test_a_real_value_survives_beside_noise():
-    assert calm("Posted 2 hours ago · £52,000 · 130 views") == f"Posted {MASK} · £52,000 · {MASK}"
+    assert mask_noise("Posted 2 hours ago · £52,000 · 130 views") == f"Posted {MASK} · £52,000 · {MASK}"
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["12", "3.5", ":", " ", "\n", "March", "Salary", "年", "£", "-", "closes on"])))
 def test_text_with_no_telltale_word_is_never_masked(parts):
     text = "Pay " + "".join(parts).replace(":", ": ")
-    assert calm(text) == text
+    assert mask_noise(text) == text

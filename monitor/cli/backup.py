@@ -18,7 +18,7 @@ def backup(explicit: Path | None, file: Path) -> None:
     If FILE is a folder, the copy goes in it under today's date. A run may carry on meanwhile.
     """
     from monitor import config as configs
-    from monitor.drafts import refuse_own
+    from monitor.atomic_write import refuse_own
     from monitor.model import MonitorError
     from monitor.store import database
     from monitor.store.backup import copy

@@ -40,15 +40,15 @@ def catch_up(config: "Config", db: "Database") -> None:
     from monitor import config as configs
     from monitor.fetch import host_of
     from monitor.model import UsageError
-    from monitor.store import roster
+    from monitor.store import source_sync
 
-    if not roster.is_synced(db, config.digest):
+    if not source_sync.is_synced(db, config.digest):
         try:
             config = configs.load(config.path, running=False)
         except UsageError as error:
             say(f"The config has a mistake, so its latest edits are not shown. {error}")
         else:
-            roster.sync(db, config.sources, config.digest, host_of, time.time())
+            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
 
 
 def source_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

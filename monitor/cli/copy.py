@@ -19,7 +19,7 @@ def copy(explicit: Path | None, file: Path) -> None:
     from msgspec.structs import replace
 
     from monitor.model import MonitorError, UsageError
-    from monitor.run.lock import RunLock
+    from monitor.scheduler.lock import RunLock
     from monitor.store import database
 
     config, server = open_store(explicit)

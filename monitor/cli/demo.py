@@ -39,8 +39,8 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
     from monitor.demo.hosting import hosted
     from monitor.demo.past import replay
     from monitor.demo.town import Town
-    from monitor.run.lock import RunLock
-    from monitor.run.loop import run_loop
+    from monitor.scheduler.lock import RunLock
+    from monitor.scheduler.loop import run_loop
     from monitor.web.server import serving
 
     stop, town, log = stop_on_signal(), Town(time.time()), logging.getLogger("monitor")
@@ -61,8 +61,8 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
 def _watch(ctx: click.Context, path: Path) -> None:
     from monitor import demo as bundled
     from monitor.cli.output import show
-    from monitor.run.lock import RunLock
-    from monitor.run.loop import run_loop
+    from monitor.scheduler.lock import RunLock
+    from monitor.scheduler.loop import run_loop
     from monitor.store.reports import users_query
 
     path.write_text(ctx.with_resource(bundled.site()), encoding="utf-8")

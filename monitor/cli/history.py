@@ -28,11 +28,11 @@ def history(
 ) -> None:
     """List what has happened, newest first, in all sources or in one."""
     from monitor.cli.output import linked, local, show, show_objects
-    from monitor.public import alert_json
-    from monitor.store import events, roster
+    from monitor.serialise import alert_json
+    from monitor.store import events, source_sync
 
     _, db = open_store(explicit)
-    source_id = roster.find(db, name).id if name else None
+    source_id = source_sync.find(db, name).id if name else None
     limit = min(limit or MOST_EVENTS, MOST_EVENTS)
     found = events.recent(db, limit + 1, source_id=source_id, types=types, since=since_moment(since))
     found, more = found[:limit], found[limit:]
@@ -64,14 +64,14 @@ def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], l
     from monitor.cli.output import echo, local, show, show_objects
     from monitor.model import UsageError
     from monitor.report.why import postings_at
-    from monitor.store import events, roster
+    from monitor.store import events, source_sync
     from monitor.store.versions import times
     from monitor.text import iso
 
     _, db = open_store(explicit)
     about = postings_at(db, target) if target and "://" in target else []
     try:
-        source = roster.find(db, target) if target and not about else None
+        source = source_sync.find(db, target) if target and not about else None
     except UsageError:
         if "://" not in (target or ""):
             raise

@@ -50,7 +50,7 @@ def preview(
     from monitor.blocks import watched
     from monitor.config.keys import suggestion
     from monitor.model import UsageError
-    from monitor.run import trial
+    from monitor.scheduler import adding
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
@@ -67,9 +67,9 @@ def preview(
     saved = _saved(Path(target), source.url, content_type) if is_file else None
     with working("Reading"):
         if kind == "posting":
-            reading = trial.preview_posting(source, config, saved)
+            reading = adding.preview_posting(source, config, saved)
         else:
-            reading = trial.preview_saved(saved, source) if saved else trial.preview(source, config)
+            reading = adding.preview_saved(saved, source) if saved else adding.preview(source, config)
     (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 
@@ -90,7 +90,7 @@ def _print_json(reading: "Reading") -> None:
     import msgspec
 
     from monitor.cli.output import to_json
-    from monitor.public import posting_json
+    from monitor.serialise import posting_json
 
     result = {
         "kind": reading.kind,

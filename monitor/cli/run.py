@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
     from monitor.model import Event
-    from monitor.run.lock import RunLock
+    from monitor.scheduler.lock import RunLock
 
 COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
 LONG_PASS = 1.0  # seconds before a pass gets a progress bar
@@ -33,11 +33,11 @@ LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 @click.pass_obj
 def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verbose: bool) -> None:
     """Check sources as they fall due, and send alerts, until stopped."""
-    from monitor.run.hands import vet
-    from monitor.run.lock import RunLock
-    from monitor.run.loop import run_loop
-    from monitor.run.once import run_once
-    from monitor.run.runner import Runner
+    from monitor.scheduler.executor import vet
+    from monitor.scheduler.lock import RunLock
+    from monitor.scheduler.loop import run_loop
+    from monitor.scheduler.once import run_once
+    from monitor.scheduler.runner import Runner
 
     if everything and not once:
         raise click.UsageError("--all goes with --once")
@@ -67,7 +67,7 @@ def stop_on_signal() -> threading.Event:
 
 def _acquired(lock: "RunLock") -> bool:
     from monitor.model import MonitorError
-    from monitor.run.lock import STALLED
+    from monitor.scheduler.lock import STALLED
 
     # A run that has only just taken the lock is given a moment to show a sign of life.
     if lock.acquire() or ((lock.silence() or 0) > STALLED and lock.acquire(wait=1)):
@@ -86,7 +86,7 @@ def print_alert(event: "Event") -> None:
 
 def print_json(event: "Event") -> None:
     from monitor.cli.output import to_json
-    from monitor.public import alert_json
+    from monitor.serialise import alert_json
 
     print(to_json(alert_json(event)), flush=True)
 

@@ -25,8 +25,8 @@ PORT = 8150
 @click.pass_obj
 def serve(explicit: Path | None, host: str, port: int, names: tuple[str, ...], show: bool) -> None:
     """Serve the web page and run the loop, until stopped. Beside another run, serve only the page."""
-    from monitor.run.lock import RunLock
-    from monitor.run.loop import run_loop
+    from monitor.scheduler.lock import RunLock
+    from monitor.scheduler.loop import run_loop
     from monitor.web.server import serving
 
     start_log()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from monitor.model import Posting
-    from monitor.run.trial import Added
+    from monitor.scheduler.adding import Added
 
 KINDS = ("auto", "feed", "list", "page", "board", "json", "sitemap", "site")
 _KIND_NAMES = {"board": "job board", "json": "JSON API"}
@@ -50,12 +50,12 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None:
     """Watch a URL: take its baseline, and list what matches now."""
     from monitor.config import edit
-    from monitor.run import trial
+    from monitor.scheduler import adding
 
     config, db = open_store(explicit, sources=True, running=False, missing_ok=True)
     table = {key: value for key, value in {"url": with_scheme(url.strip()), **keys}.items() if value}
     table |= {key: list(value) for key, value in table.items() if isinstance(value, tuple)}
-    source = trial.vetted(table, config)
+    source = adding.vetted(table, config)
     if no_check:
         say(f"Added {edit.add_sources(config.path, [table])[0]} to {config.path}. The next run takes its baseline.")
     else:
@@ -63,7 +63,7 @@ def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None
             pages = f"{counted(source.budget, 'page')}, {source.host_delay:g} s apart"
             say(f"Crawling up to {pages}. With --no-check, `monitor run` does this instead.")
         with working("Reading"):
-            added = trial.add(db, config, table)
+            added = adding.add(db, config, table)
         say(f"Added {added.name} to {config.path}, as a {_KIND_NAMES.get(added.kind, added.kind)}.")
         _describe(added, source.match)
     if not config.notify:

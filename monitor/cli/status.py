@@ -30,14 +30,14 @@ def status(explicit: Path | None, name: str | None, as_json: bool) -> None:
 
     Given a NAME, show that source's habits, and why it is checked when it is.
     """
-    from monitor.store import roster
+    from monitor.store import source_sync
 
     config, db = open_store(explicit)
     catch_up(config, db)
     if name:
-        _one(config, db, roster.find(db, name), as_json)
+        _one(config, db, source_sync.find(db, name), as_json)
     else:
-        _all(config, db, roster.current(db), as_json)
+        _all(config, db, source_sync.current(db), as_json)
 
 
 def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: bool) -> None:

@@ -20,7 +20,7 @@ def why(explicit: Path | None, url: str, as_json: bool) -> None:
     from monitor.model import MonitorError
     from monitor.report import health
     from monitor.report import why as stories
-    from monitor.store import events, reports, roster
+    from monitor.store import events, reports, source_sync
     from monitor.text import iso
     from monitor.urls import canonical
 
@@ -31,7 +31,7 @@ def why(explicit: Path | None, url: str, as_json: bool) -> None:
     told = [(names[known.source_id], known.row.title, stories.posting_story(db, known)) for known in found]
     if not told:
         site = canonical(url).partition("/")[0]
-        nearby = [row for row in roster.current(db) if canonical(row.url).partition("/")[0] == site]
+        nearby = [row for row in source_sync.current(db) if canonical(row.url).partition("/")[0] == site]
         told = [
             (row.name, row.title or row.url, stories.event_story(db, events.recent(db, PAGE_EVENTS, source_id=row.id)))
             for row in nearby

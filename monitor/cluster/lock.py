@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 
 from monitor.config import Config
-from monitor.run.lock import RunLock
-from monitor.store import database, shared
+from monitor.scheduler.lock import RunLock
+from monitor.store import database, kv
 from monitor.store.database import StoreError, explained
 from monitor.store.postgres import connection
 
@@ -49,9 +49,9 @@ class ServerLock(RunLock):
 
     def beat(self) -> None:
         with suppress(StoreError), explained(self._db):
-            shared.save(self._db, {"alive": b"%f" % connection.clock(self._db)})
+            kv.save(self._db, {"alive": b"%f" % connection.clock(self._db)})
 
     def silence(self) -> float | None:
         with explained(self._db):
-            last = shared.load(self._db, "alive")
+            last = kv.load(self._db, "alive")
             return None if last is None else connection.clock(self._db) - float(last)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from monitor.fetch.steps import Release, Steps
-from monitor.store import shared
+from monitor.store import kv
 from monitor.store.database import Database, StoreError
 from monitor.store.lookups import Lookups
 from monitor.store.postgres import leases
@@ -41,7 +41,7 @@ class Patient(Lookups):
                 return found
 
     def save(self, key: str, value: bytes) -> None:
-        self.ask(shared.save, {key: value})
+        self.ask(kv.save, {key: value})
 
 
 class Hosts:

@@ -7,11 +7,11 @@ from dataclasses import replace as amended
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from monitor.check.details import Details
+from monitor.check.source import Check
+from monitor.commit.writer import Result
 from monitor.model import Held, Posting, Source, SourceError
-from monitor.run.check import Check
-from monitor.run.commit import Result
-from monitor.run.details import Details
-from monitor.store import errands, sources
+from monitor.store import detail_tasks, sources
 from monitor.store.database import Database
 from monitor.store.postgres.tickets import Ticket
 from monitor.text import scrub
@@ -32,17 +32,17 @@ class _Answer(Struct):
 
 def failure(db: Database, ticket: Ticket, message: str, source: Source = _NO_SOURCE) -> Result | None:
     """For a ticket that gave no result. As a failure, it is shown to the user, and not tried again at once."""
-    error = SourceError(message, passing=True)
+    error = SourceError(message, transient=True)
     if ticket.task == "check":
         return Check(source=source, was=sources.standing(db, ticket.subject), time=time.time(), error=error)
-    errand = errands.get(db, ticket.subject)
-    return Details(source, errand, error, time.time()) if errand else None
+    detail_task = detail_tasks.get(db, ticket.subject)
+    return Details(source, detail_task, error, time.time()) if detail_task else None
 
 
 def encode(result: Result | None) -> bytes:
     def plain(value: object) -> object:
         if isinstance(value, SourceError):
-            return isinstance(value, Held), scrub(str(value), secrets), value.status, value.passing, value.retry_at
+            return isinstance(value, Held), scrub(str(value), secrets), value.status, value.transient, value.retry_at
         if isinstance(value, str):  # lxml has a kind of its own
             return str(value)
         raise NotImplementedError(type(value))
@@ -65,8 +65,8 @@ def encode(result: Result | None) -> bytes:
 
 
 def _error(kind: type, fields: tuple[bool, str, int | None, bool, float | None]) -> SourceError:
-    held, message, status, passing, retry_at = fields
-    return (Held if held else SourceError)(message, status=status, passing=passing, retry_at=retry_at)
+    held, message, status, transient, retry_at = fields
+    return (Held if held else SourceError)(message, status=status, transient=transient, retry_at=retry_at)
 
 
 _decode = msgpack.Decoder(_Answer, dec_hook=_error).decode

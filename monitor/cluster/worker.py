@@ -12,18 +12,18 @@ from typing import Any
 import msgspec
 from celery import Celery
 
+from monitor.check.source import Check, contained
 from monitor.cluster import wire
 from monitor.cluster.broker import BROWSER, TASK
 from monitor.cluster.sharing import Hosts, Patient
+from monitor.commit.writer import Result
 from monitor.config import Config, resolve
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Document, MonitorError, Request, Source, SourceError
-from monitor.read.walls import Shell
-from monitor.run.check import Check, contained
-from monitor.run.commit import Result
-from monitor.run.crew import Crew
-from monitor.run.hands import steps_of
+from monitor.read.block_pages import Shell
+from monitor.scheduler.executor import steps_of
+from monitor.scheduler.pool import HostThreadPool
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
@@ -60,7 +60,7 @@ class Worker:
         self._fetcher = (Fetcher if BROWSER in queues else _Browserless)(
             config.folder, self._store.load, self._store.save
         )
-        self._crew = Crew()
+        self._crew = HostThreadPool()
         self._under_way = set[int]()
         self._room = threading.Condition()
         self._stopping = False

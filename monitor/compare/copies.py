@@ -7,7 +7,7 @@ from xxhash import xxh64_digest
 
 from monitor import urls
 from monitor.compare.likeness import HEADLINE_WORDS, conflict, is_made_for, numbers, overlap
-from monitor.model import DAY, Known, Posting
+from monitor.model import DAY, Posting, StoredPosting
 from monitor.text import words
 
 ORIGINAL_AGE = 30 * DAY  # an older story told again is news again
@@ -53,11 +53,11 @@ def _names(posting: Posting) -> set[str]:
     return {word for token in re.findall(r"\w+", posting.title) if token[0].isupper() for word in words(token)}
 
 
-def _address(posting: Known) -> str:
+def _address(posting: StoredPosting) -> str:
     return urls.bare(urls.canonical(posting.row.url or ""))
 
 
-def by_address(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
+def by_address(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
     """Of those that share its board id or link key, the postings it is a copy of."""
     row = posting.row
     found = [other for other in others if row.board_id and other.row.board_id == row.board_id]
@@ -71,7 +71,9 @@ def by_address(posting: Known, others: Sequence[Known], now: float) -> list[Know
     return _eligible(posting, found)
 
 
-def _sharing(posting: Known, others: Sequence[Known], link_of: Callable[[Known], str]) -> list[Known]:
+def _sharing(
+    posting: StoredPosting, others: Sequence[StoredPosting], link_of: Callable[[StoredPosting], str]
+) -> list[StoredPosting]:
     """Those with its link. One that several rows of a source share, such as a careers page, proves nothing."""
     link = link_of(posting)
     linked = {other.id: other for other in (posting, *others) if link_of(other) == link}
@@ -79,7 +81,7 @@ def _sharing(posting: Known, others: Sequence[Known], link_of: Callable[[Known],
     return _eligible(posting, list(linked.values())) if len(sources) == len(linked) else []
 
 
-def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
+def by_text(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
     """Of those that share its title or a part of its SimHash, the postings it is a copy of."""
     alike = [
         other
@@ -92,7 +94,7 @@ def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
     ]
     ours = _shingles(posting.whole.text) if alike else set()
 
-    def is_copy(other: Known) -> bool:
+    def is_copy(other: StoredPosting) -> bool:
         theirs = _shingles(other.whole.text)
         # Measured against the longer text too, or a company's boilerplate would match all its jobs.
         needed = max(SHARED_WORDING * min(len(ours), len(theirs)), max(len(ours), len(theirs)) / 2)
@@ -101,5 +103,5 @@ def by_text(posting: Known, others: Sequence[Known], now: float) -> list[Known]:
     return [other for other in alike if ours and is_copy(other)]
 
 
-def _eligible(posting: Known, others: Sequence[Known]) -> list[Known]:
+def _eligible(posting: StoredPosting, others: Sequence[StoredPosting]) -> list[StoredPosting]:
     return sorted((other for other in others if other.source_id != posting.source_id), key=lambda other: other.id)

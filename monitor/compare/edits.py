@@ -12,7 +12,7 @@ from msgspec import Struct
 from monitor.blocks import MARGIN, document_name, watched
 from monitor.compare.diff import Gap, gaps
 from monitor.model import Block
-from monitor.noise import MASK, calm, undated
+from monitor.noise import MASK, mask_noise, undated
 from monitor.text import digest
 
 NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
@@ -107,9 +107,9 @@ def _key(text: str) -> str:
 
 
 def _lines(blocks: Sequence[Block]) -> list[_Line]:
-    calmed = ((calm(block.text), block) for block in blocks)
+    calmed = ((mask_noise(block.text), block) for block in blocks)
     # A card may open with "2 hours ago", which names nothing.
-    places = {place: "" if MASK in calm(place) else place for place in {block.place for block in blocks}}
+    places = {place: "" if MASK in mask_noise(place) else place for place in {block.place for block in blocks}}
     return [_Line(key, text, places[block.place], block.links) for text, block in calmed if (key := _key(text))]
 
 

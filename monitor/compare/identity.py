@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from monitor import urls
 from monitor.compare import evidence
-from monitor.compare.evidence import Entry
-from monitor.model import Keys, Known, Posting
-from monitor.noise import calm
+from monitor.compare.evidence import KeyedRow
+from monitor.model import Keys, Posting, StoredPosting
+from monitor.noise import mask_noise
 from monitor.text import digest, words
 
 MANY_MOVED = 5  # this many equal titles in a new part of the site are a redesign, whatever became of their summaries
@@ -32,7 +32,7 @@ def content_lines(row: Posting) -> list[str]:
 
 
 def title_key(title: str) -> int:
-    return digest(" ".join(words(calm(title))) or title)
+    return digest(" ".join(words(mask_noise(title))) or title)
 
 
 def link_key(url: str) -> int:
@@ -46,28 +46,28 @@ def keys_of(row: Posting) -> Keys:
         guid=digest(row.guid) if row.guid else None,
         link=link_key(row.url) if row.url else None,
         title=title_key(row.title),
-        content=digest("\n".join(line if len(line) > PROSE else calm(line) for line in lines)),
+        content=digest("\n".join(line if len(line) > PROSE else mask_noise(line) for line in lines)),
     )
 
 
-Key = Callable[[Entry], Hashable | None]
-Test = Callable[[Entry, Entry], bool]
+Key = Callable[[KeyedRow], Hashable | None]
+Test = Callable[[KeyedRow, KeyedRow], bool]
 
 
 def identify(
     rows: Sequence[tuple[Posting, Keys]],
-    known: Sequence[Known],
+    known: Sequence[StoredPosting],
     taken: Collection[int],
     left: Collection[int],
     quirks: Quirks,
-) -> tuple[list[Entry], Quirks]:
+) -> tuple[list[KeyedRow], Quirks]:
     """One entry for each distinct posting among the rows; those with no `known` are new.
 
     `taken` holds the ids of postings that the source still shows just as before, so that no other row can be them.
     `left` holds those of the others that it showed at the last check.
     """
-    new = [Entry(row, keys, marks=[row.mark]) for row, keys in rows]
-    old = [Entry(was.row, was.keys, was, was.id in left) for was in sorted(known, key=lambda was: -was.id)]
+    new = [KeyedRow(row, keys, row_hashes=[row.row_hash]) for row, keys in rows]
+    old = [KeyedRow(was.row, was.keys, was, was.id in left) for was in sorted(known, key=lambda was: -was.id)]
     volatile = quirks.volatile | _volatile(new, [e for e in old if e.known and e.known.id not in taken], len(taken))
     for entry in (*new, *old):
         entry.link = entry.row.url and urls.canonical(entry.row.url, volatile)
@@ -86,19 +86,19 @@ def identify(
 
 
 class _Pairing:
-    def __init__(self, rows: list[Entry], old: list[Entry], taken: Collection[int]) -> None:
+    def __init__(self, rows: list[KeyedRow], old: list[KeyedRow], taken: Collection[int]) -> None:
         self.rows, self.old, self.stayed = rows, old, len(taken)
         self.claimed = {entry for entry in old if entry.known and entry.known.id in taken}
         shown = {_twin_key(entry): entry.known for entry in self.claimed}
         for row in rows:
             row.known = shown.get(_twin_key(row))
 
-    def _pairs(self, key: Key, test: Test, repeats: bool) -> dict[Entry, Entry]:
+    def _pairs(self, key: Key, test: Test, repeats: bool) -> dict[KeyedRow, KeyedRow]:
         """Unless `repeats`, a key that several rows or several known postings share proves nothing."""
         waiting = [row for row in self.rows if row.known is None]
         if not waiting or len(self.claimed) == len(self.old):
             return {}
-        index = defaultdict[Hashable, list[Entry]](list)
+        index = defaultdict[Hashable, list[KeyedRow]](list)
         for entry in self.old:
             index[key(entry)].append(entry)
         uses = Counter(map(key, self.rows))
@@ -114,7 +114,7 @@ class _Pairing:
                 free[value].remove(match)
         return pairs
 
-    def _claim(self, pairs: dict[Entry, Entry]) -> None:
+    def _claim(self, pairs: dict[KeyedRow, KeyedRow]) -> None:
         for row, match in pairs.items():
             row.known = match.known
         self.claimed.update(pairs.values())
@@ -149,20 +149,20 @@ class _Pairing:
         return {section for section, count in left.items() if count >= least}
 
 
-def _twin_key(entry: Entry) -> Hashable:
+def _twin_key(entry: KeyedRow) -> Hashable:
     return entry.keys.guid, entry.link, entry.keys.title, entry.own_link or (entry.keys.content, entry.row.published)
 
 
-def _without_twins(rows: list[Entry]) -> list[Entry]:
+def _without_twins(rows: list[KeyedRow]) -> list[KeyedRow]:
     """A pinned post, or one pushed over a page break while we read, is shown twice."""
-    first: dict[Hashable, Entry] = {}
+    first: dict[Hashable, KeyedRow] = {}
     for row in rows:
         if (twin := first.setdefault(_twin_key(row), row)) is not row:
-            twin.marks += row.marks
+            twin.row_hashes += row.row_hashes
     return list(first.values())
 
 
-def _volatile(rows: list[Entry], old: list[Entry], stayed: int) -> set[str]:
+def _volatile(rows: list[KeyedRow], old: list[KeyedRow], stayed: int) -> set[str]:
     """Parameters that changed under most titles at once, and that are not needed to tell the rows apart."""
     titled = {entry.keys.title: entry for entry in reversed(old)}
     pairs = [(row, titled[row.keys.title]) for row in rows if row.keys.title in titled]

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from monitor.compare.diff import describe
 from monitor.compare.identity import content_lines
-from monitor.model import Keys, Known, Posting
-from monitor.noise import calm
+from monitor.model import Keys, Posting, StoredPosting
+from monitor.noise import mask_noise
 
 _FACTS = ("url", "company", "location", "department", "remote", "board_id", "updated", "published")
 _PAY = ("salary_text", "salary_min", "salary_max", "salary_currency", "salary_period")
@@ -22,13 +22,13 @@ def _filled(first: Posting, second: Posting) -> Posting:
 def _diff(old: list[str], new: list[str]) -> str | None:
     """Only what both versions state is compared: a story shown with its summary, then without, is not edited."""
     pairs = [(before, after) for before, after in zip(old, new, strict=True) if before and after]
-    if all(calm(before) == calm(after) for before, after in pairs):
+    if all(mask_noise(before) == mask_noise(after) for before, after in pairs):
         return None
     before, after = ("\n".join(lines).split("\n") for lines in zip(*pairs, strict=True))
     return describe(before, after) or None
 
 
-def from_row(known: Known, row: Posting, keys: Keys) -> tuple[Known, str | None]:
+def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPosting, str | None]:
     """The posting as its row now shows it, and the diff if that is an edit."""
     if known.pruned:
         known = replace(known, row=replace(known.row, text=row.text), pruned=False)
@@ -45,7 +45,7 @@ def from_row(known: Known, row: Posting, keys: Keys) -> tuple[Known, str | None]
     return after, _diff(content_lines(known.row), content_lines(row))
 
 
-def from_page(known: Known, page: Posting, retitle: bool) -> tuple[Known, str | None]:
+def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[StoredPosting, str | None]:
     """The posting with its own page read, and the diff from when that was last read."""
     row = replace(_filled(known.row, page), updated=known.row.updated)
     if retitle and page.title:

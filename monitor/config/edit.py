@@ -12,12 +12,12 @@ from typing import Any
 import tomlkit
 from filelock import FileLock, Timeout
 
+from monitor.atomic_write import replacing
 from monitor.config import document, loading
 from monitor.config.environment import literal
 from monitor.config.keys import suggestion, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.values import Table
-from monitor.drafts import replacing
 from monitor.model import MonitorError, UsageError
 
 PRIVATE = 0o600  # a new config may come to hold passwords

@@ -14,7 +14,7 @@ from monitor.config.environment import Unset, literal
 from monitor.config.keys import SCHEME, Reader, read_table, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.outputs import read_channels, read_exports
-from monitor.config.sources import Resolver, merged, readers, resolve
+from monitor.config.sources import SourceBuilder, merged, readers, resolve
 from monitor.config.values import Config, Table
 from monitor.model import Source, UsageError
 from monitor.text import digest
@@ -148,7 +148,7 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True, running: bool =
                 del top[key]
         settings = read_table(top, setting_readers(base) | dict.fromkeys(TABLES, keys.text), used)
         defaults = _defaults(written)
-        found = Resolver(base, defaults).sources(tables_in(written, "source")) if sources else ()
+        found = SourceBuilder(base, defaults).sources(tables_in(written, "source")) if sources else ()
         channels = deferred(lambda: read_channels(tables_in(written, "notify"), settings.get("timezone")))
         exports = deferred(lambda: read_exports(tables_in(written, "export"), base))
 

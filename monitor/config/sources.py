@@ -159,7 +159,7 @@ def merged(defaults: Table, table: Table) -> Table:
     return both
 
 
-class Resolver:
+class SourceBuilder:
     """Makes the sources of one config. Each distinct value is read once, and shared by the sources that have it."""
 
     def __init__(self, base: Path, defaults: Table) -> None:
@@ -243,4 +243,4 @@ def resolve(table: Table, base: Path) -> Source:
     """One source from a table that already holds its defaults. `base` is the folder that paths are relative to."""
     name = given_name(table) or name_for(str(table.get("url", "")))
     with within(f"source {name!r}"):
-        return Resolver(base, {}).source(table, name)
+        return SourceBuilder(base, {}).source(table, name)

@@ -8,7 +8,7 @@ from enum import IntEnum
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from monitor.crawl.frontier import Frontier, Stop
+from monitor.crawl.frontier import Frontier, UrlRecord
 from monitor.model import DAY
 from monitor.text import digest
 
@@ -24,14 +24,14 @@ _LASTMOD = re.compile(rb"<lastmod>([\dTZ :.+-]{10,40})</lastmod>")
 _MINUTE = len("2031-01-31T12:00")
 
 
-class Lane(IntEnum):
+class SitemapQueue(IntEnum):
     URGENT = 0  # it is new, its lastmod moved, or it changes often and has no lastmod to say so
     UNREAD = 1  # the baseline has yet to reach it
     ROUND = 2  # it has no lastmod, so it takes its turn
     AUDIT = 3
 
 
-class Child(Stop, frozen=True, omit_defaults=True):
+class Child(UrlRecord, frozen=True, omit_defaults=True):
     """A sitemap file. The source's own is one too, at level 0."""
 
     level: int = 0
@@ -55,37 +55,37 @@ class Children:
         turn, audits = 0, AUDITS
         while True:
             turn += 1
-            others = [Lane.UNREAD, Lane.ROUND, Lane.AUDIT][: 3 if audits else 2]
+            others = [SitemapQueue.UNREAD, SitemapQueue.ROUND, SitemapQueue.AUDIT][: 3 if audits else 2]
             shift = (turn - 1) % len(others)
             others = others[shift:] + others[:shift]
-            for lane in [*others, Lane.URGENT] if turn % 4 == 0 else [Lane.URGENT, *others]:
+            for lane in [*others, SitemapQueue.URGENT] if turn % 4 == 0 else [SitemapQueue.URGENT, *others]:
                 if head := self.frontier.head(lane, self._check):
                     self.frontier.take(head[0])
-                    audits -= lane is Lane.AUDIT
+                    audits -= lane is SitemapQueue.AUDIT
                     yield head[:2]
                     break
             else:
                 return
 
-    def marks(self, key: int, child: Child) -> set[int]:
+    def row_hashes(self, key: int, child: Child) -> set[int]:
         """Of a file's entries when it was last read. Those of an index are its children's keys."""
         slots = _bucket_keys(key, child.buckets)
         self.frontier.load(slots)
-        return {mark for slot in slots for mark in msgpack.decode(self.frontier.note(slot) or b"\x90")}
+        return {row_hash for slot in slots for row_hash in msgpack.decode(self.frontier.note(slot) or b"\x90")}
 
-    def with_marks(self, key: int, child: Child, marks: Collection[int]) -> Child:
-        fits = child.buckets and len(marks) <= 4 * BUCKET * child.buckets
-        count = child.buckets if fits else len(marks) // BUCKET + 1
+    def with_marks(self, key: int, child: Child, row_hashes: Collection[int]) -> Child:
+        fits = child.buckets and len(row_hashes) <= 4 * BUCKET * child.buckets
+        count = child.buckets if fits else len(row_hashes) // BUCKET + 1
         buckets = [list[int]() for _ in range(count)]
-        for mark in sorted(marks):
-            buckets[mark % count].append(mark)
+        for row_hash in sorted(row_hashes):
+            buckets[row_hash % count].append(row_hash)
         for slot, bucket in zip(_bucket_keys(key, count), buckets, strict=True):
             self.frontier.put_note(slot, msgpack.encode(bucket))
         return replace(child, buckets=count)
 
     def listed(self, key: int, index: Child, listing: Sequence[tuple[str, float | None]], whole: bool) -> Child:
         """Take in what an index now lists."""
-        before = self.marks(key, index) if index.is_index else set()
+        before = self.row_hashes(key, index) if index.is_index else set()
         entries = {digest(url): (url, lastmod) for url, lastmod in listing} if index.level < MAX_LEVELS else {}
         self.frontier.load(entries)
         own = set() if whole else set(before)
@@ -95,12 +95,17 @@ class Children:
             if known is None:
                 lively = self._check + LIVELY if from_end == 0 else 0
                 child = Child(url, level=index.level + 1, lastmod=lastmod, old=index.old, lively_until=lively)
-                self.frontier.put(child_key, child, Lane.UNREAD if child.old else Lane.URGENT, _rank(lastmod, from_end))
+                self.frontier.put(
+                    child_key,
+                    child,
+                    SitemapQueue.UNREAD if child.old else SitemapQueue.URGENT,
+                    _rank(lastmod, from_end),
+                )
             elif known.level <= index.level:  # an index that lists itself, or its own parent
                 continue
             elif lastmod != known.lastmod:
                 child = replace(known, lastmod=lastmod, expected=LAG)
-                self.frontier.put(child_key, child, Lane.URGENT, _rank(lastmod, from_end))
+                self.frontier.put(child_key, child, SitemapQueue.URGENT, _rank(lastmod, from_end))
             own.add(child_key)
         self._forget(before - own)
         return self.with_marks(key, replace(index, is_index=True), own)
@@ -110,7 +115,7 @@ class Children:
         for key in keys:
             if child := self.frontier.get(key):
                 self.frontier.drop(key)
-                self._forget(self.marks(key, child) if child.is_index else ())
+                self._forget(self.row_hashes(key, child) if child.is_index else ())
                 for slot in _bucket_keys(key, child.buckets):
                     self.frontier.drop(slot)
 
@@ -129,15 +134,15 @@ class Children:
         if not child.level:
             self.frontier.put(key, replace(child, url=""))
         elif self._is_today(child.lastmod) or (untold and self._check < child.lively_until):
-            self.frontier.put(key, child, Lane.URGENT, self._check + 1)
+            self.frontier.put(key, child, SitemapQueue.URGENT, self._check + 1)
         elif untold or child.expected:
-            self.frontier.put(key, child, Lane.ROUND, self._check + 1)
+            self.frontier.put(key, child, SitemapQueue.ROUND, self._check + 1)
         else:
-            self.frontier.put(key, child, Lane.AUDIT, self._check + AUDIT_EVERY)
+            self.frontier.put(key, child, SitemapQueue.AUDIT, self._check + AUDIT_EVERY)
 
     def failed(self, key: int, child: Child) -> None:
         wait = min(2 ** max(0, child.failures - 2), AUDIT_EVERY)
-        self.frontier.put(key, replace(child, failures=child.failures + 1), Lane.ROUND, self._check + wait)
+        self.frontier.put(key, replace(child, failures=child.failures + 1), SitemapQueue.ROUND, self._check + wait)
 
     def _is_today(self, lastmod: float | None) -> bool:
         """A date with no time of day cannot move again before tomorrow, in whatever zone."""

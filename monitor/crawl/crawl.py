@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from monitor.crawl import ordering
 from monitor.crawl.frontier import Frontier
-from monitor.crawl.links import Link
+from monitor.crawl.links import CrawlLink
 from monitor.crawl.novelty import Dates, Sign
-from monitor.crawl.ordering import COLD_WAIT, LIVELY, Lane, Page, Topic
-from monitor.crawl.pages import Found
+from monitor.crawl.ordering import COLD_WAIT, LIVELY, CrawlPage, PageQueue, Topic
+from monitor.crawl.pages import Examined
 from monitor.crawl.scope import Scope
-from monitor.crawl.sightings import Sighting
+from monitor.crawl.sightings import LinkOrigin
 from monitor.crawl.templates import Yields
 from monitor.model import Posting, Source
-from monitor.noise import calm
+from monitor.noise import mask_noise
 from monitor.read.dates import parse_common_date
 from monitor.text import digest, scrub
 
@@ -33,7 +33,7 @@ TRIES = 3
 OFF_TOPIC, RICH = 0.2, 4.0  # a list's worth if none of its links is on topic, and how fast that grows with their share
 
 
-class Progress(Struct, omit_defaults=True):
+class CrawlState(Struct, omit_defaults=True):
     """What a crawl knows beside its frontier. It does not grow with the site."""
 
     visits: int = 0
@@ -48,39 +48,39 @@ class Progress(Struct, omit_defaults=True):
 @dataclass
 class Crawl:
     source: Source
-    frontier: Frontier[Page]
-    progress: Progress
+    frontier: Frontier[CrawlPage]
+    progress: CrawlState
     scope: Scope
     topic: Topic
     matches: Callable[[Posting], bool]
     revisits: Sequence[float]  # how long after it was news an article is read again
     now: float
 
-    articles: list[tuple[Posting, Page]] = field(default_factory=list)  # each with its page as it was before
+    articles: list[tuple[Posting, CrawlPage]] = field(default_factory=list)  # each with its page as it was before
     spent: int = 0
-    _spent_on: Counter[Lane] = field(default_factory=Counter)
-    _lane: Lane | None = None
+    _spent_on: Counter[PageQueue] = field(default_factory=Counter)
+    _lane: PageQueue | None = None
     _passed_over: int = 0
 
-    def next(self) -> tuple[int, Page] | None:
+    def next(self) -> tuple[int, CrawlPage] | None:
         """Known lists go first, so that what has appeared on them is not first met elsewhere and taken for old."""
         budget, visit, used = self.source.budget, self.progress.visits, self._spent_on
         share = (
             KNOWN_SHARE * (budget - 1) + visit % 3 / 3 + 0.01
         ) // 1  # in turns, if the budget is too small to share
         while self.spent < budget and self._passed_over < PASSED_OVER * budget + 1000:
-            lists = used[Lane.FRONT] + used[Lane.QUIET]
+            lists = used[PageQueue.FRONT] + used[PageQueue.QUIET]
             queues = (
-                (Lane.QUIET, visit + 0.5, not used[Lane.QUIET] and lists >= share - 1 > 0),
-                (Lane.FRONT, math.inf, lists < share),
-                (Lane.QUIET, visit + 0.5, lists < share),
-                (Lane.FRESH, math.inf, True),
-                (Lane.EDITED, self.now, True),
-                (Lane.COLD, visit, used[Lane.COLD] < COLD_SHARE * budget),
-                (Lane.BACKLOG, math.inf, True),
-                (Lane.FRONT, math.inf, True),
-                (Lane.QUIET, visit + 0.5, True),
-                (Lane.PARKED, visit, used[Lane.PARKED] < min(SAMPLE_SHARE * budget, MOST_SAMPLES)),
+                (PageQueue.QUIET, visit + 0.5, not used[PageQueue.QUIET] and lists >= share - 1 > 0),
+                (PageQueue.FRONT, math.inf, lists < share),
+                (PageQueue.QUIET, visit + 0.5, lists < share),
+                (PageQueue.FRESH, math.inf, True),
+                (PageQueue.EDITED, self.now, True),
+                (PageQueue.COLD, visit, used[PageQueue.COLD] < COLD_SHARE * budget),
+                (PageQueue.BACKLOG, math.inf, True),
+                (PageQueue.FRONT, math.inf, True),
+                (PageQueue.QUIET, visit + 0.5, True),
+                (PageQueue.PARKED, visit, used[PageQueue.PARKED] < min(SAMPLE_SHARE * budget, MOST_SAMPLES)),
             )
             heads = ((lane, self.frontier.head(lane, until)) for lane, until, allowed in queues if allowed)
             self._lane, head = next(((lane, head) for lane, head in heads if head), (None, None))
@@ -94,26 +94,28 @@ class Crawl:
             return head[:2]
         return None
 
-    def _put_back(self, lane: Lane, key: int, page: Page, rank: float) -> bool:
+    def _put_back(self, lane: PageQueue, key: int, page: CrawlPage, rank: float) -> bool:
         """What was learned since a link was queued may count against it."""
         yields = self.progress.yields
         if page.read and not self.scope.admits(page.url):  # its day has passed
             self.frontier.put(key, page)
-        elif lane not in (Lane.FRESH, Lane.BACKLOG):
+        elif lane not in (PageQueue.FRESH, PageQueue.BACKLOG):
             return False
         elif self._may_wait(page) and yields.is_barren(page.pattern, page.linked_from):
-            self.frontier.put(key, page, Lane.PARKED, self.progress.visits - 1 / (1 + page.depth))
-        elif lane is Lane.BACKLOG and (worse := ordering.rank(self.source.order, page, yields)) > rank + STALE_RANK:
+            self.frontier.put(key, page, PageQueue.PARKED, self.progress.visits - 1 / (1 + page.depth))
+        elif (
+            lane is PageQueue.BACKLOG and (worse := ordering.rank(self.source.order, page, yields)) > rank + STALE_RANK
+        ):
             self.frontier.put(key, page, lane, worse)
         else:
             return False
         return True
 
-    def _may_wait(self, page: Page) -> bool:
+    def _may_wait(self, page: CrawlPage) -> bool:
         likely_news = page.sign >= Sign.APPEARED and self.progress.yields.are_articles(page.pattern, page.headline)
         return page.depth > 1 and not likely_news
 
-    def read(self, key: int, before: Page, page: Page, found: Found | None) -> None:
+    def read(self, key: int, before: CrawlPage, page: CrawlPage, found: Examined | None) -> None:
         """Take in a page; `found` is None if it has not changed."""
         page = replace(page, read=self.progress.visits, failures=0, overflow=False, idle=page.idle + bool(page.read))
         if found:
@@ -125,23 +127,25 @@ class Crawl:
         else:
             waits = self.revisits if page.sign > Sign.BASELINE else ()
             due = next((page.article_since + wait for wait in waits if page.article_since + wait > self.now), None)
-            self.frontier.put(key, page, Lane.EDITED if due else None, due or 0.0)
+            self.frontier.put(key, page, PageQueue.EDITED if due else None, due or 0.0)
 
-    def failed(self, key: int, page: Page, *, for_good: bool, gone: bool = False) -> bool:
+    def failed(self, key: int, page: CrawlPage, *, for_good: bool, gone: bool = False) -> bool:
         """Returns whether the page has now been given up on, but for a rare look."""
         page, visit = replace(page, failures=page.failures + 1), self.progress.visits
         if page.listing and page.failures < COLD_WAIT:
-            self.frontier.put(key, page, Lane.QUIET, visit + min(page.failures // TRIES + 1, ordering.LONGEST_WAIT))
+            self.frontier.put(
+                key, page, PageQueue.QUIET, visit + min(page.failures // TRIES + 1, ordering.LONGEST_WAIT)
+            )
         elif page.failures < TRIES and not for_good:
-            self.frontier.put(key, page, self._lane if page.sign >= Sign.APPEARED else Lane.QUIET, visit + 1)
+            self.frontier.put(key, page, self._lane if page.sign >= Sign.APPEARED else PageQueue.QUIET, visit + 1)
         else:
-            self.frontier.put(key, page, Lane.COLD, visit + COLD_WAIT * page.failures)
+            self.frontier.put(key, page, PageQueue.COLD, visit + COLD_WAIT * page.failures)
             if gone and not page.read:
                 self.progress.yields.count(page.pattern, -1, gave=False, article=False, worth=0.0)
             return True
         return False
 
-    def _take(self, key: int, before: Page, page: Page, found: Found) -> Page:
+    def _take(self, key: int, before: CrawlPage, page: CrawlPage, found: Examined) -> CrawlPage:
         yields, article = self.progress.yields, found.article
         links = [link for link in found.links if link.key != key]
         self.frontier.load(link.key for link in links)
@@ -149,7 +153,7 @@ class Crawl:
         # An address first seen since this page was last read was not on it then.
         added = {k for k, other in known.items() if not other or (not other.read and other.found > before.read > 0)}
         stories = [link for link in links if not link.page and yields.are_articles(link.pattern, link.headline)]
-        sighting = Sighting(before, links, [link for link in stories if link.in_content], added)
+        sighting = LinkOrigin(before, links, [link for link in stories if link.in_content], added)
         if article:
             gave = self._keep(article, before)
             worth = float(gave and self.matches(article))
@@ -162,7 +166,7 @@ class Crawl:
             page = _as_list(page, sighting)
         if not before.read and page.depth:
             yields.count(page.pattern, found.template, gave=gave, article=bool(article and gave), worth=worth)
-            self._spent_on[Lane.PARKED] -= gave and self._lane is Lane.PARKED  # samples go on while they pay
+            self._spent_on[PageQueue.PARKED] -= gave and self._lane is PageQueue.PARKED  # samples go on while they pay
 
         signs = dict.fromkeys(known, Sign.BASELINE)
         if self.progress.visits > 1:
@@ -176,10 +180,10 @@ class Crawl:
                     self._wake(link.key)
         return page
 
-    def _keep(self, article: Posting, before: Page) -> bool:
+    def _keep(self, article: Posting, before: CrawlPage) -> bool:
         """Unless it is one that we have under another address: a print view, or a link with a tag of its own."""
         ids = re.findall(r"\d{3,}", (article.url or "").partition("://")[2].partition("/")[2].partition("?")[0])
-        fingerprint = digest(f"{article.title}\n{calm(article.text or '')}\n{article.published} {ids}")
+        fingerprint = digest(f"{article.title}\n{mask_noise(article.text or '')}\n{article.published} {ids}")
         if parse_common_date(article.title, self.now, "UTC"):  # a calendar says the same of every empty day
             fingerprint = digest(article.text or "")
         if self.frontier.note(fingerprint) is not None and before.article_since is None:
@@ -188,8 +192,8 @@ class Crawl:
         self.articles.append((article, before))
         return True
 
-    def _offer(self, link: Link, key: int, page: Page, template: int) -> Page:
-        return Page(
+    def _offer(self, link: CrawlLink, key: int, page: CrawlPage, template: int) -> CrawlPage:
+        return CrawlPage(
             link.url,
             depth=page.depth + 1,
             found=self.progress.visits,
@@ -203,15 +207,15 @@ class Crawl:
             linked_from=template,
         )
 
-    def _follow(self, key: int, known: Page | None, offer: Page, reread: bool, added: bool) -> None:
+    def _follow(self, key: int, known: CrawlPage | None, offer: CrawlPage, reread: bool, added: bool) -> None:
         lane = self.frontier.lane_of(key)
         if known is None:
             self.progress.links += 1
             self._queue(key, offer, reread)
         elif known.read:
-            reworded = known.linked_by == offer.linked_by and calm(known.anchor) != calm(offer.anchor)
+            reworded = known.linked_by == offer.linked_by and mask_noise(known.anchor) != mask_noise(offer.anchor)
             if known.article_since and reworded:
-                self.frontier.put(key, replace(known, anchor=offer.anchor), Lane.EDITED)
+                self.frontier.put(key, replace(known, anchor=offer.anchor), PageQueue.EDITED)
         elif (added or not reread or offer.depth < known.depth) and not known.failures:
             better = offer if (offer.headline, offer.relevance) > (known.headline, known.relevance) else known
             page = replace(
@@ -223,25 +227,27 @@ class Crawl:
                 context=max(known.context, offer.context),
                 inlinks=known.inlinks + (not reread),
             )
-            self._queue(key, page, lane == Lane.FRESH)
+            self._queue(key, page, lane == PageQueue.FRESH)
 
-    def _queue(self, key: int, page: Page, soon: bool) -> None:
+    def _queue(self, key: int, page: CrawlPage, soon: bool) -> None:
         if page.depth > self.source.depth:
             self.progress.cut_short |= page.headline or bool(page.number)
             self.frontier.put(key, page)  # remembered, or it would pass for new when a shorter way leads to it
         elif page.sign >= Sign.APPEARED or (soon and page.headline):
             likely = 2 * (page.sign >= Sign.APPEARED) + page.headline + page.relevance / 2
-            self.frontier.put(key, page, Lane.FRESH, page.turn * 1e-9 - likely)
+            self.frontier.put(key, page, PageQueue.FRESH, page.turn * 1e-9 - likely)
         else:
-            self.frontier.put(key, page, Lane.BACKLOG, ordering.rank(self.source.order, page, self.progress.yields))
+            self.frontier.put(
+                key, page, PageQueue.BACKLOG, ordering.rank(self.source.order, page, self.progress.yields)
+            )
 
     def _wake(self, key: int) -> None:
         """New articles have run over onto the list's next page."""
         if (page := self.frontier.get(key)) and page.depth <= self.source.depth:
-            self.frontier.put(key, replace(page, overflow=True), Lane.FRONT, -1)
+            self.frontier.put(key, replace(page, overflow=True), PageQueue.FRONT, -1)
 
 
-def _as_list(page: Page, sighting: Sighting) -> Page:
+def _as_list(page: CrawlPage, sighting: LinkOrigin) -> CrawlPage:
     """The page with what this reading says of its chance of showing new articles."""
     at_an_end = page.number <= 1 or not sighting.next_number  # a list that runs oldest first grows on its last page
     page = replace(page, listing=at_an_end and (bool(sighting.listed) or page.listing))

@@ -27,14 +27,14 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class FrontierStore:
     """The slots that earlier checks stored. By default there are none."""
 
     by_key: Callable[[Collection[int]], list[Slot]] = lambda keys: []
     in_lane: Callable[[int, Position, int], list[Slot]] = lambda lane, after, limit: []
 
 
-class Filing(Struct, frozen=True):
+class FrontierDelta(Struct, frozen=True):
     """What a check changes on the shelf."""
 
     wipe: bool = False  # all that was there is void
@@ -42,22 +42,22 @@ class Filing(Struct, frozen=True):
     dropped: tuple[int, ...] = ()
 
 
-class Stop(Struct, frozen=True, omit_defaults=True):
+class UrlRecord(Struct, frozen=True, omit_defaults=True):
     """What is known of one address."""
 
     url: str
     seen: tuple[str | None, str | None, int] | None = None  # its ETag, Last-Modified and a hash of its body
 
 
-S = TypeVar("S", bound=Stop)
+S = TypeVar("S", bound=UrlRecord)
 
 
 class Frontier(Generic[S]):
     """The shelf with this check's changes laid over it. With no shelf, it starts afresh."""
 
-    def __init__(self, kind: type[S], shelf: Shelf | None, secrets: Sequence[str] = ()) -> None:
+    def __init__(self, kind: type[S], shelf: FrontierStore | None, secrets: Sequence[str] = ()) -> None:
         self._decode = msgpack.Decoder(kind).decode
-        self._shelf, self._wipe = shelf or Shelf(), shelf is None
+        self._shelf, self._wipe = shelf or FrontierStore(), shelf is None
         self._masks = [(secret, f"\0{chr(0xE000 + number)}") for number, secret in enumerate(secrets)]
         self._slots: dict[int, Slot | None] = {}
         self._changed = set[int]()
@@ -132,6 +132,6 @@ class Frontier(Generic[S]):
             heapq.heappush(self._heaps[lane], (slot.rank, slot.key))
         self._loaded_to[lane] = (slots[-1].rank, slots[-1].key) if len(slots) == BATCH else (math.inf, 0)
 
-    def filing(self) -> Filing:
+    def filing(self) -> FrontierDelta:
         slots = tuple(slot for key in self._changed if (slot := self._slots[key]))
-        return Filing(self._wipe, slots, tuple(key for key in self._changed if self._slots[key] is None))
+        return FrontierDelta(self._wipe, slots, tuple(key for key in self._changed if self._slots[key] is None))

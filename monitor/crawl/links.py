@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"[0-9]{1,3}")
 _DIGITS = re.compile(r"\d+")
 
 
-class Link(NamedTuple):
+class CrawlLink(NamedTuple):
     key: int
     url: str
     text: str
@@ -42,12 +42,12 @@ def key_of(url: str) -> int:
     return digest(urls.canonical(address(url)))
 
 
-def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str], number: int) -> list[Link]:
+def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str], number: int) -> list[CrawlLink]:
     """In the page's order, one for each address. `number` is the page's own, in a longer list."""
     regions = [found for selector in ignore for found in html.select(root, selector) if not isinstance(found, str)]
     ignored = {anchor for region in regions for anchor in region.iter("a")}
     places = Places(root, (), jobs=about_jobs(base.lower()))
-    links: dict[int, Link] = {}
+    links: dict[int, CrawlLink] = {}
     for anchor in root.iter("a", "area"):
         url = (href := href_of(anchor)) and html.absolute(base, href)
         if not url or anchor in ignored or not scope.admits(url := urls.tidy(address(url))):
@@ -62,7 +62,7 @@ def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str],
     return list(links.values())
 
 
-def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: int) -> Link:
+def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: int) -> CrawlLink:
     text = (one_line(html.text_of(anchor)) or one_line(anchor.get("title", "")))[:MAX_ANCHOR]
     page = _page_number(url) or (int(text) if _FIGURE.fullmatch(text) and text in _DIGITS.findall(url)[-1:] else 0)
     named = shape.slug or (shape.numbered and any(map(str.isalpha, text)))
@@ -71,7 +71,7 @@ def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: in
         page = max(number, 1) + 1
     # Style sheets call many a list of postings a menu.
     in_content = place.zone is Zone.CONTENT or (place.zone is Zone.MENU and place.in_main and headline)
-    return Link(key_of(url), url, text, _pattern(url, shape), headline, in_content, page)
+    return CrawlLink(key_of(url), url, text, _pattern(url, shape), headline, in_content, page)
 
 
 def _page_number(url: str) -> int:

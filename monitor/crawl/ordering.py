@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from urllib.parse import unquote
 
-from monitor.crawl.frontier import Stop
-from monitor.crawl.links import Link
+from monitor.crawl.frontier import UrlRecord
+from monitor.crawl.links import CrawlLink
 from monitor.crawl.novelty import Sign
 from monitor.crawl.templates import Yields
 from monitor.query import tokens
@@ -20,7 +20,7 @@ LONGEST_WAIT = 8  # visits between readings of a list that may gain articles
 COLD_WAIT = 48  # and of a later page of a list, a page with no list, or one that is gone
 
 
-class Lane(IntEnum):
+class PageQueue(IntEnum):
     FRONT = 0  # lists that are read at every visit
     QUIET = 1  # lists that have gained nothing lately; the rank is the visit at which one is due
     COLD = 2
@@ -30,7 +30,7 @@ class Lane(IntEnum):
     PARKED = 6  # pages of a barren template
 
 
-class Page(Stop, frozen=True, omit_defaults=True):
+class CrawlPage(UrlRecord, frozen=True, omit_defaults=True):
     depth: int = 0
     sign: Sign = Sign.BASELINE
     found: int = 0  # the visit at which its link was first seen
@@ -70,11 +70,11 @@ class Topic:
         text = f" {' '.join(tokens(f'{anchor} {path}'))}"
         return 1 - 0.25 ** sum(needle in text for needle in self._needles)
 
-    def share(self, links: Sequence[Link]) -> float:
+    def share(self, links: Sequence[CrawlLink]) -> float:
         return sum(self.relevance(link.text, link.url) for link in links) / (len(links) or 1)
 
 
-def rank(order: str, page: Page, yields: Yields) -> float:
+def rank(order: str, page: CrawlPage, yields: Yields) -> float:
     """In the first crawl."""
     if order == "breadth":
         return page.depth * 1e9 + page.turn
@@ -87,10 +87,10 @@ def rank(order: str, page: Page, yields: Yields) -> float:
     return page.turn * 1e-9 - promise
 
 
-def next_reading(page: Page, visit: int) -> tuple[Lane, float]:
+def next_reading(page: CrawlPage, visit: int) -> tuple[PageQueue, float]:
     """When a page that is not an article is read again."""
     if page.listing and (page.depth <= 1 or page.idle < 0):
-        return Lane.FRONT, visit
+        return PageQueue.FRONT, visit
     if page.listing or page.depth <= 1:  # "No vacancies at present" is a list too
-        return Lane.QUIET, visit + min(1 + max(page.idle, 0) // 2, LONGEST_WAIT) + page.depth / 1000
-    return Lane.COLD, visit + COLD_WAIT
+        return PageQueue.QUIET, visit + min(1 + max(page.idle, 0) // 2, LONGEST_WAIT) + page.depth / 1000
+    return PageQueue.COLD, visit + COLD_WAIT

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from monitor.crawl.links import Link, links_on
-from monitor.crawl.ordering import Page
+from monitor.crawl.links import CrawlLink, links_on
+from monitor.crawl.ordering import CrawlPage
 from monitor.crawl.scope import Scope
 from monitor.crawl.templates import Yields
 from monitor.model import Document, Posting, Source
 from monitor.read import html, xml
 from monitor.read.article import MIN_PROSE, is_article
+from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.dates import parse_common_date
 from monitor.read.kinds import read_own_page
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.wording import length
 from monitor.read.prose import stretches
-from monitor.read.walls import refuse_wall_or_shell
 from monitor.text import words
 
 LIST = 5  # headlines that make a page a list, however long its introduction
@@ -24,29 +24,29 @@ ECHOED_WORDS = 8  # lists cut long headlines short
 
 
 @dataclass(frozen=True)
-class Found:
-    links: tuple[Link, ...] = ()
+class Examined:
+    links: tuple[CrawlLink, ...] = ()
     article: Posting | None = None
     template: int = -1
     title: str | None = None
 
 
-def examine(document: Document, page: Page, source: Source, scope: Scope, yields: Yields, now: float) -> Found:
+def examine(document: Document, page: CrawlPage, source: Source, scope: Scope, yields: Yields, now: float) -> Examined:
     """A wall, or a page that only scripts would fill, is a SourceError."""
     start = xml.opening(document.body)
     if page.depth and start and not start.startswith("<") and "html" not in document.content_type:
         readable = start.startswith("%PDF") and page.headline
-        return Found(article=read_own_page(document, source, now) if readable else None)
+        return Examined(article=read_own_page(document, source, now) if readable else None)
     root = html.parse(document)
     links = tuple(links_on(root, html.base_url(root, document), scope, source.ignore, page.number))
     template = yields.template_of(root, is_start=not page.depth)
     if page.depth and (page.article_since or _is_one_posting(root, page, links, now)):
-        return Found(links, read_own_page(document, source, now), template)
+        return Examined(links, read_own_page(document, source, now), template)
     refuse_wall_or_shell(root, document)
-    return Found(links, None, template, root.findtext("head/title"))
+    return Examined(links, None, template, root.findtext("head/title"))
 
 
-def _is_one_posting(root: html.Element, page: Page, links: tuple[Link, ...], now: float) -> bool:
+def _is_one_posting(root: html.Element, page: CrawlPage, links: tuple[CrawlLink, ...], now: float) -> bool:
     shape = shape_of(page.url)
     if page.number or page.listing or (shape and shape.general):
         return False

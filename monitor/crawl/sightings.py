@@ -4,18 +4,18 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import takewhile
 
-from monitor.crawl.links import Link
+from monitor.crawl.links import CrawlLink
 from monitor.crawl.novelty import Sign
-from monitor.crawl.ordering import Page
+from monitor.crawl.ordering import CrawlPage
 
 SLID_UP = 1 / 3  # at most this much of a list's end comes from its next page, when some entries are withdrawn
 
 
 @dataclass(frozen=True)
-class Sighting:
-    page: Page  # as it was before this reading
-    links: Sequence[Link]
-    listed: Sequence[Link]  # those that lead to articles from the page's content
+class LinkOrigin:
+    page: CrawlPage  # as it was before this reading
+    links: Sequence[CrawlLink]
+    listed: Sequence[CrawlLink]  # those that lead to articles from the page's content
     added: Set[int]  # the keys of those that it lacked when last read
 
     @property
@@ -32,7 +32,7 @@ class Sighting:
         most = Sign.ADDED if page.read else Sign.APPEARED  # a new tag's page lists old articles too
         return {link.key: min(most, Sign(Sign.DUG_UP + all_known + (link.key in trusted))) for link in self.links}
 
-    def _where_news_goes(self) -> Sequence[Link]:
+    def _where_news_goes(self) -> Sequence[CrawlLink]:
         page, listed = self.page, self.listed
         head, tail = self._unknown_run(listed), self._unknown_run(listed[::-1])
         some_known = len(head) < len(listed)
@@ -49,5 +49,5 @@ class Sighting:
             if link not in slid_up
         ]
 
-    def _unknown_run(self, links: Sequence[Link]) -> list[Link]:
+    def _unknown_run(self, links: Sequence[CrawlLink]) -> list[CrawlLink]:
         return list(takewhile(lambda link: link.key in self.added, links))

@@ -18,7 +18,7 @@ MEMORY = 0.9  # how much of a pattern's worth outlasts one more page
 UNTRIED = 0.5  # the worth of a pattern that has not been tried
 
 
-class Tally(Struct, array_like=True):
+class TemplateYield(Struct, array_like=True):
     dry: int = 0  # pages in a row that gave nothing
     pages: int = 0
     articles: int = 0
@@ -30,7 +30,7 @@ class Yields(Struct, omit_defaults=True):
     chrome: frozenset[int] = frozenset()  # the start page's parts: every page of a site shares its header and footer
     templates: list[Template] = []
     dry: list[int] = []  # for each template, pages in a row that gave nothing
-    patterns: dict[str, Tally] = {}
+    patterns: dict[str, TemplateYield] = {}
 
     def template_of(self, root: Element, is_start: bool) -> int:
         """Its number, or -1 for one too many."""
@@ -48,7 +48,7 @@ class Yields(Struct, omit_defaults=True):
 
     def count(self, pattern: str, template: int, *, gave: bool, article: bool, worth: float) -> None:
         """Take in a page read for the first time."""
-        tally = self.patterns[pattern] = self.patterns.pop(pattern, Tally())
+        tally = self.patterns[pattern] = self.patterns.pop(pattern, TemplateYield())
         tally.pages += 1
         tally.articles += article
         tally.dry = 0 if gave else tally.dry + 1
@@ -73,5 +73,5 @@ class Yields(Struct, omit_defaults=True):
 
     def are_articles(self, pattern: str, guess: bool) -> bool:
         """Whether its pages are articles. The guess counts as two pages, so a third settles it."""
-        tally = self.patterns.get(pattern) or Tally()
+        tally = self.patterns.get(pattern) or TemplateYield()
         return 2 * (tally.articles + 2 * guess) > tally.pages + 2

@@ -4,15 +4,15 @@ from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from monitor.check.details import run_detail_task
+from monitor.check.source import check
+from monitor.commit.writer import Writer
 from monitor.config import Config
 from monitor.demo.town import Town
 from monitor.fetch import Fetcher, host_of
 from monitor.model import HOUR, MINUTE
-from monitor.run.check import check
-from monitor.run.commit import Writer
-from monitor.run.crew import finish
-from monitor.run.details import run_errand
-from monitor.store import errands, roster
+from monitor.scheduler.pool import finish
+from monitor.store import detail_tasks, source_sync
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
 
@@ -21,7 +21,7 @@ ROUTINE = (30, 20, 12, 7, 4, 2)  # hours ago: checks that mostly find nothing
 
 
 def replay(db: Database, config: Config, town: Town) -> None:
-    roster.sync(db, config.sources, config.digest, host_of, town.opened)
+    source_sync.sync(db, config.sources, config.digest, host_of, town.opened)
     sources = {source.name: source for source in config.sources}
     routine = [town.opened, *(town.began - hours * HOUR for hours in ROUTINE)]
     visits = sorted(
@@ -33,9 +33,9 @@ def replay(db: Database, config: Config, town: Town) -> None:
         writer = Writer(db, lookups, config)
         for moment, name in visits:
             town.then = moment
-            found = finish(check(sources[name], roster.find(db, name).id, fetcher, lookups))
+            found = finish(check(sources[name], source_sync.find(db, name).id, fetcher, lookups))
             writer.commit([replace(found, time=moment)])
-            for posting_id, owner, _ in errands.due(db, moment):
-                if read := finish(run_errand(sources[owner], posting_id, fetcher, lookups)):
+            for posting_id, owner, _ in detail_tasks.due(db, moment):
+                if read := finish(run_detail_task(sources[owner], posting_id, fetcher, lookups)):
                     writer.commit([replace(read, time=moment)])
     town.then = None

@@ -30,7 +30,7 @@ _TITLES = {
 _LATEST = {"courier": (5.2, 1.4), "ferries": (0.4,), "island": (2.6,), "gangcheng": (0.9,)}
 
 
-class Entry(NamedTuple):
+class TownPosting(NamedTuple):
     time: float
     path: str
     title: str
@@ -54,7 +54,7 @@ def _paragraphs(text: str) -> str:
     return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
 
 
-def _row(entry: Entry) -> str:
+def _row(entry: TownPosting) -> str:
     facts = zip(("company", "location", "salary"), entry.facts, strict=True)
     spans = " ".join(f'<span class="{name}">{escape(fact)}</span>' for name, fact in facts)
     when = datetime.fromtimestamp(entry.time, UTC)
@@ -62,7 +62,7 @@ def _row(entry: Entry) -> str:
     return f'<li class="job"><h2><a href="{entry.path}">{entry.title}</a></h2>{spans} {stamp}</li>'
 
 
-def _item(entry: Entry) -> str:
+def _item(entry: TownPosting) -> str:
     return (
         f"<item><title>{entry.title}</title><link>{entry.path}</link><description>{entry.text}</description>"
         f"<pubDate>{formatdate(entry.time, usegmt=True)}</pubDate></item>"
@@ -75,7 +75,7 @@ class Town:
     def __init__(self, began: float) -> None:
         self.began, self.opened = began, began - HISTORY * DAY
         self.then: float | None = None
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[TownPosting]] = {}
         chance, live = random.Random(8), count(began + LIVE, LIVE)
         for site in _TITLES:
             texts, latest = _TEXTS[site], [began - hours * HOUR for hours in _LATEST.get(site, ())]
@@ -83,7 +83,7 @@ class Town:
             past = _working_hours(began, len(texts) - AT_FIRST - len(latest) - len(coming), chance)
             times = sorted([self.opened - days * DAY for days in range(1, AT_FIRST + 1)] + past + latest + coming)
             self._entries[site] = [
-                Entry(moment, f"/{site}/{number}", title, text, tuple(facts))
+                TownPosting(moment, f"/{site}/{number}", title, text, tuple(facts))
                 for number, (moment, (title, *facts, text)) in enumerate(zip(times, texts, strict=True), 4100)
             ]
         self._endless = next(live)
@@ -102,17 +102,19 @@ class Town:
         times = others.get(path) or [entry.time for entry in entries]
         return [moment for moment in times if self.opened < moment < self.began]
 
-    def _more_jobs(self, now: float) -> list[Entry]:
+    def _more_jobs(self, now: float) -> list[TownPosting]:
         """When the written entries run out, the same trades are wanted in one place after another."""
         jobs, times = _TEXTS["island"], takewhile(lambda moment: moment <= now, count(self._endless, 3 * LIVE))
         entries = []
         for n, moment in enumerate(times):
             title, employer, _, pay, text = jobs[n * 5 % len(jobs)]
             place = f"Pier {n // len(jobs) + 1}"
-            entries.append(Entry(moment, f"/island/{5000 + n}", f"{title}, {place}", text, (employer, place, pay)))
+            entries.append(
+                TownPosting(moment, f"/island/{5000 + n}", f"{title}, {place}", text, (employer, place, pay))
+            )
         return entries
 
-    def _published(self, site: str, now: float) -> list[Entry]:
+    def _published(self, site: str, now: float) -> list[TownPosting]:
         entries = self._entries[site] + (self._more_jobs(now) if site == "island" else [])
         return sorted((entry for entry in entries if entry.time <= now), reverse=True)
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from itertools import count, takewhile
 from pathlib import Path
 
+from monitor.atomic_write import refuse_own, replacing
 from monitor.config import Config
-from monitor.drafts import refuse_own, replacing
 from monitor.export.formats import portions, write_as
-from monitor.export.layout import Layout
+from monitor.export.layout import ExportLayout
 from monitor.model import UsageError
 from monitor.store.search import Found
 
@@ -22,7 +22,9 @@ def format_of(path: Path) -> str:
     raise UsageError(f"the format of {path.name} is not clear from its name; end it with {', '.join(_ENDINGS)}")
 
 
-def save(found: Iterator[Found], path: Path, layout: Layout, split: int | None, config: Config) -> tuple[int, int]:
+def save(
+    found: Iterator[Found], path: Path, layout: ExportLayout, split: int | None, config: Config
+) -> tuple[int, int]:
     """Counts the postings and the files."""
     total = parts = 0
     with ExitStack() as drafts:

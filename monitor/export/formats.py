@@ -6,7 +6,7 @@ from typing import IO
 from zoneinfo import ZoneInfo
 
 from monitor.export.columns import FOR_PEOPLE, chosen
-from monitor.export.layout import Layout
+from monitor.export.layout import ExportLayout
 from monitor.export.streams import STREAMS
 from monitor.store.search import Found
 
@@ -27,9 +27,9 @@ _USUAL_COLUMNS = {
 
 def layout_of(
     format: str, columns: Sequence[str], title: str, timezone: str | None, address: str | None = None
-) -> Layout:
+) -> ExportLayout:
     zone = ZoneInfo(timezone) if timezone else None
-    return Layout(format, chosen(columns, _USUAL_COLUMNS.get(format, ())), title, zone, address)
+    return ExportLayout(format, chosen(columns, _USUAL_COLUMNS.get(format, ())), title, zone, address)
 
 
 def write(
@@ -49,7 +49,7 @@ def write(
     return write_as(found, file, layout_of(format, columns, title, timezone, address))
 
 
-def write_as(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
+def write_as(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> int:
     if layout.format == "xlsx":
         from monitor.export.sheet import write_workbook
 
@@ -63,7 +63,7 @@ def write_as(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
     return count
 
 
-def portions(found: Iterator[Found], layout: Layout, size: int | None) -> Iterator[Iterator[Found]]:
+def portions(found: Iterator[Found], layout: ExportLayout, size: int | None) -> Iterator[Iterator[Found]]:
     """The postings of each file in turn, which must be used up in turn. One too large for any file gets its own."""
     waiting = next(found, None)
 
@@ -82,7 +82,7 @@ def portions(found: Iterator[Found], layout: Layout, size: int | None) -> Iterat
         yield portion()
 
 
-def _scales(layout: Layout) -> tuple[float, int, Callable[[Found], int]]:
+def _scales(layout: ExportLayout) -> tuple[float, int, Callable[[Found], int]]:
     """The most postings that a file holds, its size when empty, and what a posting adds."""
     if layout.format == "xlsx":
         from monitor.export import sheet

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from monitor.export.columns import Column
 
 
-class Layout(NamedTuple):
+class ExportLayout(NamedTuple):
     format: str
     columns: tuple[Column, ...]
     title: str

@@ -12,7 +12,7 @@ import msgspec
 from monitor.config import Export
 from monitor.export.columns import Column, chosen
 from monitor.model import MonitorError, UsageError
-from monitor.store import mirror
+from monitor.store import sql_export
 from monitor.store.search import Found, found_json
 from monitor.store.statements import chunked
 from monitor.text import digest, printable, safe_line
@@ -34,7 +34,11 @@ end
 
 
 def _to_table(
-    server: mirror.Postgresql | mirror.Mysql, found: Iterable[Found], url: str, table: str, columns: Sequence[Column]
+    server: sql_export.Postgresql | sql_export.Mysql,
+    found: Iterable[Found],
+    url: str,
+    table: str,
+    columns: Sequence[Column],
 ) -> int:
     def value(column: Column, item: Found) -> Any:
         plain = column.of(item)
@@ -43,7 +47,7 @@ def _to_table(
         return printable(plain) if isinstance(plain, str) else plain
 
     rows = ([value(column, item) for column in columns] for item in found)
-    return mirror.upsert(server, url, table, {column.name: column.kind for column in columns}, rows)
+    return sql_export.upsert(server, url, table, {column.name: column.kind for column in columns}, rows)
 
 
 def _to_stream(found: Iterable[Found], url: str, stream: str, columns: Sequence[Column]) -> int:
@@ -54,10 +58,10 @@ def _to_stream(found: Iterable[Found], url: str, stream: str, columns: Sequence[
         for name in (column.name for column in columns):
             if (value := values[name]) is not None:
                 fields += [name, value if isinstance(value, str) else msgspec.json.encode(value).decode()]
-        key = " ".join(str(values[name]) for name in mirror.KEY)
+        key = " ".join(str(values[name]) for name in sql_export.KEY)
         return msgspec.msgpack.encode((key, f"{digest(msgspec.msgpack.encode(fields)):x}", fields))
 
-    count, waits = 0, {"socket_connect_timeout": mirror.CONNECT_WAIT, "socket_timeout": mirror.REPLY_WAIT}
+    count, waits = 0, {"socket_connect_timeout": sql_export.CONNECT_WAIT, "socket_timeout": sql_export.REPLY_WAIT}
     with closing(redis.Redis.from_url(url, **waits)) as client:
         if client.type(stream) not in (b"none", b"stream"):
             raise UsageError(f"the key {stream} holds something other than a stream, so it is left alone; name another")
@@ -74,8 +78,8 @@ class _Kind(NamedTuple):
     send: Callable[[Iterable[Found], str, str, Sequence[Column]], int]
 
 
-_POSTGRESQL = _Kind("psycopg", "psycopg[binary]", "Error", partial(_to_table, mirror.Postgresql()))
-_MYSQL = _Kind("pymysql", "pymysql", "MySQLError", partial(_to_table, mirror.Mysql()))
+_POSTGRESQL = _Kind("psycopg", "psycopg[binary]", "Error", partial(_to_table, sql_export.Postgresql()))
+_MYSQL = _Kind("pymysql", "pymysql", "MySQLError", partial(_to_table, sql_export.Mysql()))
 _REDIS = _Kind("redis", "redis", "RedisError", _to_stream)
 _KINDS = {"postgresql": _POSTGRESQL, "postgres": _POSTGRESQL, "mysql": _MYSQL, "mariadb": _MYSQL}
 _KINDS |= {"redis": _REDIS, "rediss": _REDIS}
@@ -94,7 +98,7 @@ def send(found: Iterable[Found], export: Export) -> int:
         failure = getattr(import_module(kind.module), kind.error)
     except ImportError:
         raise MonitorError(f'this export needs a driver; install it with: pip install "{kind.package}"') from None
-    columns = chosen([*mirror.KEY, *(export.columns or ["all"])])
+    columns = chosen([*sql_export.KEY, *(export.columns or ["all"])])
     try:
         return kind.send(found, f"{scheme}://{rest}", export.table or TABLE, columns)
     except (failure, OSError) as error:

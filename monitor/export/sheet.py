@@ -11,7 +11,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from monitor.export.columns import Column
-from monitor.export.layout import Layout, is_link
+from monitor.export.layout import ExportLayout, is_link
 from monitor.export.streams import fitted, shown
 from monitor.store.search import Found
 
@@ -22,7 +22,7 @@ FIRST_YEAR = 1900  # Excel has no earlier date
 EMPTY_SIZE, CELL_SIZE, LINK_SIZE = 6500, 5, 16  # bytes that the markup takes once zipped, with some to spare
 
 
-def weigher(layout: Layout) -> Callable[[Found], int]:
+def weigher(layout: ExportLayout) -> Callable[[Found], int]:
     """What each row in turn adds to a workbook, at most. The true size is known only once it is zipped."""
     packer = zlib.compressobj(wbits=-11)  # a short memory: in the file, markup takes up most of zip's
 
@@ -34,7 +34,7 @@ def weigher(layout: Layout) -> Callable[[Found], int]:
     return weigh
 
 
-def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> int:
+def write_workbook(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> int:
     """Takes as many postings as a sheet holds, and counts them."""
     # Zipped apart: a zip that meets a closed pipe complains again as Python exits.
     with TemporaryDirectory() as scratch, TemporaryFile() as zipped:
@@ -56,7 +56,7 @@ def write_workbook(found: Iterable[Found], file: IO[bytes], layout: Layout) -> i
 
 
 class _Sheet:
-    def __init__(self, book: Any, layout: Layout) -> None:
+    def __init__(self, book: Any, layout: ExportLayout) -> None:
         self._sheet, self._layout, self._links = book.add_worksheet("Postings"), layout, 0
         self._date = book.add_format({"num_format": "yyyy-mm-dd hh:mm", "align": "left"})
         self._whole, self._cents = (book.add_format({"num_format": form}) for form in ("#,##0", "#,##0.00"))

@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape, quoteattr
 import msgspec
 
 from monitor.export.columns import Column
-from monitor.export.layout import Layout, is_link
+from monitor.export.layout import ExportLayout, is_link
 from monitor.store.search import Found, found_json
 from monitor.text import digest, iso, one_line, printable
 
@@ -21,8 +21,8 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 class Stream(NamedTuple):
-    entry: Callable[[Found, Layout], str]
-    head: Callable[[Layout], str] = lambda layout: ""
+    entry: Callable[[Found, ExportLayout], str]
+    head: Callable[[ExportLayout], str] = lambda layout: ""
     foot: str = ""
     between: str = ""
 
@@ -34,7 +34,7 @@ def fitted(text: str) -> str:
     return wide[: 2 * (CELL_LIMIT - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def shown(column: Column, value: Any, layout: Layout) -> str:
+def shown(column: Column, value: Any, layout: ExportLayout) -> str:
     if value is None:
         return ""
     match column.kind:
@@ -54,17 +54,17 @@ def _csv_line(cells: Iterable[str]) -> str:
     return line.getvalue()
 
 
-def _csv_cell(column: Column, found: Found, layout: Layout) -> str:
+def _csv_cell(column: Column, found: Found, layout: ExportLayout) -> str:
     text = shown(column, column.of(found), layout)
     return fitted("'" + text if column.kind != "number" and _FORMULA.match(text) else text)
 
 
-def _json_line(found: Found, layout: Layout) -> str:
+def _json_line(found: Found, layout: ExportLayout) -> str:
     fields = found_json(found)
     return msgspec.json.encode({column.name: fields[column.name] for column in layout.columns}).decode() + "\n"
 
 
-def _paragraph(found: Found, layout: Layout) -> str:
+def _paragraph(found: Found, layout: ExportLayout) -> str:
     lines = []
     for column in layout.columns:
         if text := shown(column, column.of(found), layout):
@@ -84,7 +84,7 @@ def _link(relation: str, url: str | None) -> str:
     return f'<link rel="{relation}" href={quoteattr(_NOT_XML.sub("", printable(url)))}/>'
 
 
-def _atom_head(layout: Layout) -> str:
+def _atom_head(layout: ExportLayout) -> str:
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
         f"<id>urn:monitor:feed:{digest(layout.address or layout.title):x}</id><title>{_xml(layout.title)}</title>"
@@ -92,7 +92,7 @@ def _atom_head(layout: Layout) -> str:
     )
 
 
-def _atom_entry(found: Found, layout: Layout) -> str:
+def _atom_entry(found: Found, layout: ExportLayout) -> str:
     posting = found.posting
     facts = " · ".join(filter(None, (posting.company, posting.location, posting.salary_text)))
     content = "\n".join(filter(None, (facts, posting.text))) or posting.title

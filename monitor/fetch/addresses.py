@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
-from monitor.fetch.recent import Recent
+from monitor.fetch.lru import LruCache
 from monitor.fetch.target import Unfollowable
 from monitor.model import SourceError
 
@@ -51,7 +51,7 @@ def _look_up(host: str, flags: int = 0) -> list[str]:
 
 class Resolver:
     def __init__(self) -> None:
-        self._answers: Recent[str, tuple[float, Future[list[str]]]] = Recent(512)
+        self._answers: LruCache[str, tuple[float, Future[list[str]]]] = LruCache(512)
 
     def addresses(self, host: str, seconds: float) -> list[str]:
         if host[-1].isdigit() or ":" in host:
@@ -66,9 +66,9 @@ class Resolver:
         try:
             found = answer.result(seconds)
         except TimeoutError:
-            raise SourceError(f"looking up {host} timed out; check the network and its DNS", passing=True) from None
+            raise SourceError(f"looking up {host} timed out; check the network and its DNS", transient=True) from None
         if not found:
-            raise SourceError(f"the name {host} was not found; check its spelling and the network", passing=True)
+            raise SourceError(f"the name {host} was not found; check its spelling and the network", transient=True)
         return found
 
     def _ask(self, host: str, answer: Future[list[str]]) -> None:

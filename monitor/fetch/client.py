@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from monitor.fetch.holds import Load, Save
-from monitor.fetch.hops import Hops
+from monitor.fetch.redirects import RedirectFollower
+from monitor.fetch.request_context import RequestContext
+from monitor.fetch.retry_after import Load, Save
 from monitor.fetch.search import Search
 from monitor.fetch.sessions import Sessions
 from monitor.fetch.steps import Steps
-from monitor.fetch.trip import Trip
 from monitor.model import Browser, Document, Request, Source
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class Client:
     def __init__(self, folder: Path, load: Load, save: Save) -> None:
-        self._hops = Hops(load, save)
+        self._hops = RedirectFollower(load, save)
         self._sessions = Sessions(folder / "logins")
         self._lock = threading.Lock()
         self._renderer: Renderer | None = None
@@ -30,7 +30,7 @@ class Client:
         self, request: Request, source: Source, validators: dict[str, str], robots: bool, render: bool
     ) -> Steps[Document]:
         first = isinstance(request, Search) or request.url == source.url
-        trip = Trip(source, self._sessions.of(source), robots, first)
+        trip = RequestContext(source, self._sessions.of(source), robots, first)
         if isinstance(request, Search):
             if request.opens_form:
                 page = yield from self._open_form(request.url, trip)
@@ -48,7 +48,7 @@ class Client:
         if self._renderer is not None:
             self._renderer.close()
 
-    def _submission(self, search: Search, trip: Trip) -> Steps[Request]:
+    def _submission(self, search: Search, trip: RequestContext) -> Steps[Request]:
         (url, page), trip.session.open_form = trip.session.open_form or ("", None), None
         if not search.values:
             return Request(search.url, search.method, search.body, search.headers)
@@ -59,18 +59,18 @@ class Client:
             page = yield from self._open_form(wanted, trip)
         return submission(find_form(forms(page), search.values), search.values)
 
-    def _open_form(self, url: str, trip: Trip) -> Steps[Document]:
+    def _open_form(self, url: str, trip: RequestContext) -> Steps[Document]:
         return self._as_member(Request(url), amended(trip, leads_on=True), render=False)
 
-    def _as_member(self, request: Request, trip: Trip, render: bool) -> Steps[Document]:
+    def _as_member(self, request: Request, trip: RequestContext, render: bool) -> Steps[Document]:
         fetch = self._render if render else self._hops.follow
         if trip.source.login is None:
             return fetch(request, trip)
-        from monitor.fetch.login import Member
+        from monitor.fetch.login import LoginFlow
 
-        return Member(trip.source.login, trip, self._hops).get(request, fetch)
+        return LoginFlow(trip.source.login, trip, self._hops).get(request, fetch)
 
-    def _render(self, request: Request, trip: Trip) -> Steps[Document]:
+    def _render(self, request: Request, trip: RequestContext) -> Steps[Document]:
         from monitor.fetch.browser.renderer import Renderer
 
         with self._lock:

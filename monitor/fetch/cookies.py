@@ -3,7 +3,8 @@
 import math
 import threading
 from email.message import Message
-from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
+from http import cookiejar
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.request import Request as CookieRequest
@@ -13,7 +14,7 @@ _HTTP_ONLY = "#HttpOnly_"
 _DOTLESS = ".local"  # what the standard library adds to a host name that has no dot
 
 
-class Crumb(NamedTuple):
+class Cookie(NamedTuple):
     """A cookie as browsers and files state it."""
 
     domain: str  # a leading dot lets subdomains have it
@@ -51,19 +52,19 @@ class Jar:
             for cookie in sorted(jar, key=lambda cookie: -(cookie.expires or math.inf))[MAX_COOKIES:]:
                 jar.clear(cookie.domain, cookie.path, cookie.name)
 
-    def add(self, crumbs: list[Crumb]) -> None:
+    def add(self, cookies: list[Cookie]) -> None:
         with self._lock:
-            for domain, path, secure, expires, name, value, http_only in crumbs:
+            for domain, path, secure, expires, name, value, http_only in cookies:
                 shared = domain.startswith(".")
-                cookie = Cookie(
+                cookie = cookiejar.Cookie(
                     0, name, value, None, False, domain if "." in domain else domain + _DOTLESS, shared, shared, path,
                     True, secure, expires or None, False, None, None, {"HttpOnly": ""} if http_only else {},
                 )  # fmt: skip
                 self._opened().set_cookie(cookie)
 
-    def crumbs(self) -> list[Crumb]:
+    def cookies(self) -> list[Cookie]:
         with self._lock:
-            return [_crumb(cookie) for cookie in self._jar or () if not cookie.is_expired()]
+            return [_stated(cookie) for cookie in self._jar or () if not cookie.is_expired()]
 
     def _opened(self) -> CookieJar:
         if self._jar is None:
@@ -72,15 +73,15 @@ class Jar:
         return self._jar
 
 
-def _crumb(cookie: Cookie) -> Crumb:
+def _stated(cookie: cookiejar.Cookie) -> Cookie:
     domain = "localhost" if cookie.domain == "localhost" + _DOTLESS else cookie.domain
     http_only = any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "Httponly", "HTTPOnly")))
-    return Crumb(domain, cookie.path, cookie.secure, cookie.expires or 0, cookie.name, cookie.value or "", http_only)
+    return Cookie(domain, cookie.path, cookie.secure, cookie.expires or 0, cookie.name, cookie.value or "", http_only)
 
 
-def parse_cookies(data: bytes) -> list[Crumb]:
+def parse_cookies(data: bytes) -> list[Cookie]:
     """The standard library's reader needs a header line that exports lack, and drops their session cookies."""
-    crumbs = []
+    cookies = []
     for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines():
         line = raw.decode("latin-1").strip(" ")  # values go back to the site byte for byte
         entry = line.removeprefix(_HTTP_ONLY)
@@ -91,13 +92,13 @@ def parse_cookies(data: bytes) -> list[Crumb]:
         domain = ("." if shared.upper() == "TRUE" else "") + domain.lower().lstrip(".")
         whole = expires.partition(".")[0]
         ends = int(whole) if whole.isdecimal() and len(whole) < 12 else 0
-        crumbs.append(Crumb(domain, path, secure.upper() == "TRUE", ends, name, value, entry != line))
-    return crumbs
+        cookies.append(Cookie(domain, path, secure.upper() == "TRUE", ends, name, value, entry != line))
+    return cookies
 
 
-def format_cookies(crumbs: list[Crumb]) -> bytes:
+def format_cookies(cookies: list[Cookie]) -> bytes:
     lines = ["# Netscape HTTP Cookie File"]
-    for domain, path, secure, expires, name, value, http_only in crumbs:
+    for domain, path, secure, expires, name, value, http_only in cookies:
         columns = (domain, str(domain.startswith(".")).upper(), path, str(secure).upper(), str(expires), name, value)
         lines.append((_HTTP_ONLY if http_only else "") + "\t".join(columns))
     return "\n".join([*lines, ""]).encode("latin-1", errors="replace")

@@ -41,7 +41,7 @@ def explained(error: Exception, host: str) -> SourceError:
     ]
     for kind, message in faults:
         if any(isinstance(cause, kind) for cause in causes):
-            return SourceError(message, passing=True)
+            return SourceError(message, transient=True)
     if isinstance(error, ValueError):
         return SourceError("the request could not be sent; check headers, cookies and proxy for stray characters")
-    return SourceError(f"{host} could not be reached; check the network", passing=True)
+    return SourceError(f"{host} could not be reached; check the network", transient=True)

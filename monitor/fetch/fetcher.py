@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from monitor.fetch.holds import Load, Save
+from monitor.fetch.retry_after import Load, Save
 from monitor.fetch.steps import Steps
 from monitor.model import Document, Request, Source, SourceError
 from monitor.text import safe_line

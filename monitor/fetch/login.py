@@ -7,17 +7,17 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from monitor.fetch.hops import Hops
 from monitor.fetch.login_signs import offers_logout, refuse_login_wall, says_wrong_password, tree_of
+from monitor.fetch.redirects import RedirectFollower
+from monitor.fetch.request_context import RequestContext
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
-from monitor.fetch.trip import Trip
 from monitor.model import DAY, Document, Login, Request, SourceError
+from monitor.read.block_pages import LoginWall
 from monitor.read.form import Form, find_form, forms, submission
 from monitor.read.html import Element, absolute, base_url
-from monitor.read.walls import LoginWall
 
-Fetch = Callable[[Request, Trip], Steps[Document]]
+Fetch = Callable[[Request, RequestContext], Steps[Document]]
 Verdict = Literal["accepted", "refused", "unclear"]
 
 DOUBT_LASTS = DAY  # some pages offer a login even to members; one try a day locks no account
@@ -31,8 +31,8 @@ class _Attempt(NamedTuple):
     as_guest: bool = False  # the page came, but offers a login: members may see more
 
 
-class Member:
-    def __init__(self, login: Login, trip: Trip, hops: Hops) -> None:
+class LoginFlow:
+    def __init__(self, login: Login, trip: RequestContext, hops: RedirectFollower) -> None:
         assert trip.session.account is not None
         self._login, self._trip, self._hops, self._account = login, trip, hops, trip.session.account
         self._door = target_of(login.url)
@@ -86,7 +86,7 @@ class Member:
                 return _Attempt(document)
             refuse_login_wall(root, document)
         except SourceError as error:
-            if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.passing):
+            if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.transient):
                 return _Attempt(None, error)
             raise
         return _Attempt(document, as_guest=self._trip.first and self._offers_login(root, document))
@@ -95,7 +95,7 @@ class Member:
         account = self._account
         if account.rejection.exists():
             raise self._rejected()
-        trip = Trip(self._trip.source, self._trip.session, self._trip.robots, leads_on=True)
+        trip = RequestContext(self._trip.source, self._trip.session, self._trip.robots, leads_on=True)
         verdict: Verdict = "accepted"
         try:
             page = yield from self._hops.follow(Request(self._login.url), trip)
@@ -127,14 +127,14 @@ class Member:
             )
         return submission(replace(form, method="POST"), self._login.fields)  # a password never goes in a URL
 
-    def _submit(self, request: Request, trip: Trip) -> Steps[Verdict]:
+    def _submit(self, request: Request, trip: RequestContext) -> Steps[Verdict]:
         moves: list[Request] = []
         try:
             answer = yield from self._hops.follow(request, amended(trip, on_redirect=moves.append))
         except SourceError as error:
             if moves and moves[-1].method == "GET":  # the landing page is down, missing, or not ours to fetch
                 return "refused" if self._is_door(moves[-1].url) else "unclear"
-            if error.status in _REFUSED and not error.passing:
+            if error.status in _REFUSED and not error.transient:
                 return "refused"
             raise
         root = tree_of(answer)

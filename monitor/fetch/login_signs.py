@@ -3,8 +3,8 @@
 import re
 
 from monitor.model import Document, SourceError
+from monitor.read.block_pages import LoginWall, refuse_wall
 from monitor.read.html import Element, decode, parse_text, text_of
-from monitor.read.walls import LoginWall, refuse_wall
 
 BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
 # Narrow, because "design-office" holds "sign-off", and Chinese headlines use 注销 of licences and companies.

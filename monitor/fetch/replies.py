@@ -72,12 +72,12 @@ def refreshed(request: Request, reply: Document) -> Request | None:
 
 def fault(reply: Document, retry_at: float | None = None) -> SourceError:
     status = reply.status
-    passing = retry_at is not None or status in (408, 425, 429) or 500 <= status < 600
+    transient = retry_at is not None or status in (408, 425, 429) or 500 <= status < 600
     if retry_at is not None:
         remedy = f"the site asked us to wait until {iso(retry_at)}"
     elif reply.headers.get("cf-mitigated") == "challenge":
         remedy = f"a bot challenge, which we do not solve: {_BLOCKED}"
     else:
-        remedy = _REMEDIES.get(status, "it will be tried again" if passing else "check the address in a browser")
+        remedy = _REMEDIES.get(status, "it will be tried again" if transient else "check the address in a browser")
     name = f"HTTP {status} {responses.get(status, '')}".strip()
-    return SourceError(f"{name}: {remedy}", status=status, passing=passing, retry_at=retry_at)
+    return SourceError(f"{name}: {remedy}", status=status, transient=transient, retry_at=retry_at)

@@ -11,9 +11,9 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from monitor.fetch.addresses import Private
-from monitor.fetch.holds import Load, Save
-from monitor.fetch.joint import JointWork
-from monitor.fetch.recent import Recent
+from monitor.fetch.lru import LruCache
+from monitor.fetch.retry_after import Load, Save
+from monitor.fetch.singleflight import SingleFlight
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable
 from monitor.model import DAY, HOUR, Document, Held, SourceError
@@ -79,8 +79,8 @@ def _named_exactly(line: re.Match[str]) -> str:
 class Robots:
     def __init__(self, load: Load, save: Save) -> None:
         self._load, self._save = load, save
-        self._known: Recent[str, Rules] = Recent(1024)
-        self._joint: JointWork[Rules] = JointWork()
+        self._known: LruCache[str, Rules] = LruCache(1024)
+        self._joint: SingleFlight[Rules] = SingleFlight()
 
     def rules(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[Rules]:
         """A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause."""
@@ -101,7 +101,7 @@ class Robots:
             guarded = isinstance(error, Private) and error.host == target.host
             if guarded or isinstance(error, Held) or error.status == 407:
                 raise  # the site was never asked
-            if isinstance(error, Unfollowable) or (error.status and not error.passing):
+            if isinstance(error, Unfollowable) or (error.status and not error.transient):
                 return self._keep(key, Rules(b"", time.time()))
             if old is None:
                 self._keep(key, Rules(None, time.time()))
@@ -113,7 +113,7 @@ class Robots:
                 f"robots.txt answered HTTP {error.status}, which forbids the whole site until it works again; "
                 "if it never does, set robots = false for this source",
                 status=error.status,
-                passing=True,
+                transient=True,
             ) from None
         return self._keep(key, _read(body, target))
 

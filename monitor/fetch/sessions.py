@@ -7,9 +7,9 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from monitor.fetch.cookies import Crumb, Jar, format_cookies, parse_cookies
-from monitor.fetch.joint import JointWork
-from monitor.fetch.recent import Recent
+from monitor.fetch.cookies import Cookie, Jar, format_cookies, parse_cookies
+from monitor.fetch.lru import LruCache
+from monitor.fetch.singleflight import SingleFlight
 from monitor.fetch.target import host_of
 from monitor.model import Document, Login, Source, SourceError
 
@@ -27,13 +27,13 @@ class Account:
         self.cookies, self.rejection = folder / f"{stem}.txt", folder / f"{stem}.rejected"
         self.doubt = folder / f"{stem}.unconfirmed"  # the password was sent, and nothing has shown that it was right
         self.logins = 0  # by this process
-        self.joint: JointWork[bool] = JointWork()
+        self.joint: SingleFlight[bool] = SingleFlight()
         self._lock = threading.Lock()
         self._saved = b""
 
     def save(self, jar: Jar) -> None:
         with self._lock:
-            content = format_cookies(jar.crumbs())
+            content = format_cookies(jar.cookies())
             if content != self._saved:
                 self.write(self.cookies, content)
                 self._saved = content
@@ -51,7 +51,7 @@ class Account:
                 file.write(content)
             os.replace(file.name, path)
         except OSError as error:
-            raise SourceError(f"the login cannot be kept in {path.parent}: {error.strerror}", passing=True) from None
+            raise SourceError(f"the login cannot be kept in {path.parent}: {error.strerror}", transient=True) from None
 
 
 @dataclass(slots=True)
@@ -66,8 +66,8 @@ class Sessions:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._casual: Recent[object, Session] = Recent(2048)  # need last only for a check
-        self._needed: Recent[object, Session] = Recent(10_000)  # never pushed out by a crowd of casual ones
+        self._casual: LruCache[object, Session] = LruCache(2048)  # need last only for a check
+        self._needed: LruCache[object, Session] = LruCache(10_000)  # never pushed out by a crowd of casual ones
 
     def of(self, source: Source) -> Session:
         login = source.login
@@ -94,17 +94,17 @@ def _import(path: Path, host: str, session: Session) -> None:
             return
         if status.st_size > MAX_COOKIE_FILE:
             raise SourceError(f"{path} is over {MAX_COOKIE_FILE // 2**20} MB; export only this site's cookies")
-        crumbs = parse_cookies(path.read_bytes())
+        cookies = parse_cookies(path.read_bytes())
     except OSError as error:
         raise SourceError(f"the cookies in {path} cannot be read: {error.strerror}") from None
     # An export often holds every site's cookies, and a link must not be able to spend them.
-    own = [crumb for crumb in crumbs if _related(crumb, host)]
+    own = [cookie for cookie in cookies if _related(cookie, host)]
     if not own:
         raise SourceError(f"{path} has no cookies for {host}; export them in the Netscape cookies.txt format")
     session.jar.add(own)
     session.imported[f"{host} {path}"] = status.st_mtime_ns
 
 
-def _related(crumb: Crumb, host: str) -> bool:
-    domain, site = crumb.domain.lstrip("."), host.removeprefix("www.")
+def _related(cookie: Cookie, host: str) -> bool:
+    domain, site = cookie.domain.lstrip("."), host.removeprefix("www.")
     return f".{host}".endswith(f".{domain}") or f".{domain}".endswith(f".{site}")

@@ -10,10 +10,10 @@ from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import HTTPError
 
 from monitor.fetch.addresses import Resolver, refuse_private
+from monitor.fetch.connection import Connection
 from monitor.fetch.deadline import Deadline, Watchdog
 from monitor.fetch.faults import explained
-from monitor.fetch.line import Line
-from monitor.fetch.recent import Recent
+from monitor.fetch.lru import LruCache
 from monitor.fetch.target import Target, target_of
 from monitor.model import Document, Request, Source, SourceError
 
@@ -29,7 +29,7 @@ class Transport:
     def __init__(self) -> None:
         self._resolver = Resolver()
         self._watchdog = Watchdog()
-        self._idle: Recent[tuple[str, str | None, bool], tuple[float, Line]] = Recent(IDLE_LINES)
+        self._idle: LruCache[tuple[str, str | None, bool], tuple[float, Connection]] = LruCache(IDLE_LINES)
         self._proxies = getproxies()
         self._environment_proxy = lru_cache(maxsize=1024)(self._find_proxy)
 
@@ -47,7 +47,7 @@ class Transport:
             if not deadline.passed:
                 raise explained(error, target.host) from None
             raise SourceError(
-                f"timed out after {source.timeout:g}s; if {target.host} is just slow, raise timeout", passing=True
+                f"timed out after {source.timeout:g}s; if {target.host} is just slow, raise timeout", transient=True
             ) from None
         finally:
             self._watchdog.forget(deadline)
@@ -80,7 +80,7 @@ class Transport:
             if response is None:
                 line.close()
         if line is None or response is None:
-            line = Line(target, proxy, guarded, self._resolver)
+            line = Connection(target, proxy, guarded, self._resolver)
             response = line.ask(request.method, target, request.headers, request.body, deadline)
         alive = response.connection is not None and not response.connection.is_closed
         try:

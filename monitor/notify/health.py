@@ -10,7 +10,7 @@ from monitor.model import MINUTE, Event
 from monitor.notify.routing import CONSOLE
 from monitor.store import outbox
 from monitor.store.database import Database
-from monitor.store.outbox import Standing
+from monitor.store.outbox import ChannelStatus
 from monitor.text import digest
 
 log = logging.getLogger(__name__)
@@ -26,14 +26,14 @@ def announce(db: Database, channels: Sequence[Channel], kind: str, title: str, r
         outbox.queue(db, notice, channel.key, channel.label, now)
 
 
-def is_news(standing: Standing, now: float) -> bool:
+def is_news(standing: ChannelStatus, now: float) -> bool:
     """Whether the other channels should now hear that this one is failing, or has recovered."""
     if standing.reported:
         return not standing.failures
     return standing.failures >= FAILURES and now - (standing.failing_since or now) >= FAILING_FOR
 
 
-def report(db: Database, standing: Standing, channels: Sequence[Channel], now: float) -> Standing:
+def report(db: Database, standing: ChannelStatus, channels: Sequence[Channel], now: float) -> ChannelStatus:
     others = [channel for channel in (CONSOLE, *channels) if channel.key != standing.key]
     if standing.reported:
         announce(db, others, "recovered", f"The channel {standing.label} has recovered", "", now)
@@ -61,7 +61,7 @@ def _address(channel: Channel) -> int:
 
 
 def _heir(
-    old: Standing, gone: Sequence[Standing], added: Sequence[Channel], channels: Sequence[Channel]
+    old: ChannelStatus, gone: Sequence[ChannelStatus], added: Sequence[Channel], channels: Sequence[Channel]
 ) -> Channel | None:
     """The channel that this one was edited into. Where that is unclear, one person's alerts must not go to another."""
     if same := [channel for channel in (*added, *channels) if _address(channel) == old.address]:
@@ -72,7 +72,7 @@ def _heir(
     return namesakes[0] if namesakes else added[0] if len(gone) == len(added) == 1 else None
 
 
-def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, Standing]:
+def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, ChannelStatus]:
     """Bring the store's channels into line with the config's, and give each one's standing."""
     known = outbox.standings(db)
     current = {channel.key: channel for channel in (CONSOLE, *channels)}
@@ -83,7 +83,7 @@ def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, St
         with db.atomic():
             waiting = outbox.waiting(db)
             for channel in fresh:  # what went wrong at one address says nothing about the next
-                known[channel.key] = Standing(channel.key, channel.label, _address(channel))
+                known[channel.key] = ChannelStatus(channel.key, channel.label, _address(channel))
                 outbox.save_standing(db, known[channel.key])
                 outbox.retry(db, [d.id for d in waiting if d.channel == channel.key])
             for old in gone:
@@ -92,4 +92,6 @@ def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, St
                     outbox.move(db, [d.id for d in waiting if d.channel == old.key], heir.key, heir.label)
                 else:
                     strand(db, old.key, channels, now)
-    return {key: replace(known.get(key) or Standing(key, ""), label=channel.label) for key, channel in current.items()}
+    return {
+        key: replace(known.get(key) or ChannelStatus(key, ""), label=channel.label) for key, channel in current.items()
+    }

@@ -9,8 +9,8 @@ from apprise.conversion import convert_between
 
 from monitor.model import Event, UsageError
 from monitor.notify import markup
-from monitor.notify.fitting import Message, Room, compose
 from monitor.notify.outcome import Outcome
+from monitor.notify.truncation import Message, MessageLimits, compose
 
 # Seconds between messages, by Apprise's class, where the service allows fewer than Apprise would send.
 _GAPS = {
@@ -60,7 +60,7 @@ class Service:
         self.format, style = _style(plugin)
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
         title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
-        self.room = Room(style, max(0, min(title, _TITLE)), self._fits)
+        self.room = MessageLimits(style, max(0, min(title, _TITLE)), self._fits)
         self._is_smtp = name == "NotifyEmail"
         if self._is_smtp:
             plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True

@@ -9,9 +9,9 @@ from msgspec import Struct
 from monitor.config import Channel
 from monitor.model import HOUR, MINUTE
 from monitor.notify.wording import HEALTH, OUTAGE
-from monitor.store.outbox import Delivery, Standing, Troubles
+from monitor.store.outbox import ChannelStatus, Delivery, Troubles
 
-Parcel = list[Delivery]  # deliveries that share a message, as far as its length allows
+Batch = list[Delivery]  # deliveries that share a message, as far as its length allows
 
 BURST = 10  # more alerts than this at once become a summary
 # Seconds with nothing new that end a burst, and the longest that its first alert waits for the end.
@@ -22,7 +22,7 @@ SPELL = 6 * HOUR  # sources back off for up to this long, so an outage's notices
 FIRST_RETRY, LONGEST_RETRY = 5, 30 * MINUTE
 
 
-class Occasion(Struct, frozen=True):
+class SendContext(Struct, frozen=True):
     now: float
     busy: bool = False  # checks are under way, so more alerts may follow
     finishing: bool = False  # the process is about to end, so no more will
@@ -68,7 +68,7 @@ def _repeated(local: datetime, minutes: int, after: float) -> float:
     return moment if moment > after else float("inf")
 
 
-def next_try(delivery: Delivery, channel: Channel | None, standing: Standing | None, now: float) -> float | None:
+def next_try(delivery: Delivery, channel: Channel | None, standing: ChannelStatus | None, now: float) -> float | None:
     """For showing to users. None if the delivery is parked."""
     if delivery.state != "pending":
         return None
@@ -81,11 +81,13 @@ def _gathering(deliveries: Sequence[Delivery], now: float, lull: float, longest:
     return bool(times) and now - max(times) <= lull and now - min(times) < longest
 
 
-def recent_notices(standing: Standing, now: float) -> int:
+def recent_notices(standing: ChannelStatus, now: float) -> int:
     return standing.notices if 0 <= now - standing.notices_time < SPELL else 0
 
 
-def notices_wait(notices: Sequence[Delivery], standing: Standing, troubles: Troubles, occasion: Occasion) -> bool:
+def notices_wait(
+    notices: Sequence[Delivery], standing: ChannelStatus, troubles: Troubles, occasion: SendContext
+) -> bool:
     """Whether more notices are on their way, so that an outage is one message and its end another."""
     now = occasion.now
     if occasion.everything:
@@ -100,7 +102,7 @@ def notices_wait(notices: Sequence[Delivery], standing: Standing, troubles: Trou
     return outage and awaited > 0 and now - notices[0].queued < ONSET
 
 
-def parcels(channel: Channel, pending: Sequence[Delivery], occasion: Occasion) -> list[Parcel]:
+def batches(channel: Channel, pending: Sequence[Delivery], occasion: SendContext) -> list[Batch]:
     """The messages that a chat or e-mail channel should get now, the least tried first."""
     now = occasion.now
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import requests
 
-from monitor.fetch.holds import retry_after
+from monitor.fetch.retry_after import retry_after
 from monitor.model import Event
 from monitor.notify.outcome import Outcome
-from monitor.public import alert_json
+from monitor.serialise import alert_json
 
 TIMEOUT = 15  # seconds of silence; the least that the spec suggests
 

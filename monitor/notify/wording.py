@@ -19,7 +19,7 @@ _STATES = {  # of one source, and of several
 }
 
 
-class Entry(Struct, frozen=True):
+class AlertText(Struct, frozen=True):
     """An alert in parts. Each is one line of plain, printable text."""
 
     headline: str
@@ -56,17 +56,17 @@ def _about_source(event: Event) -> bool:
     return event.type in HEALTH and event.id >= 0  # see outbox.add_notice
 
 
-def describe(event: Event) -> Entry:
+def describe(event: Event) -> AlertText:
     url = one_line(event.url) if event.url else None
     if event.type in HEALTH or event.type == "test":
         headline = f"{event.source} {_STATES[event.type][0]}" if _about_source(event) else event.title
-        return Entry(one_line(headline), details=_lines(event.reason), url=url)
+        return AlertText(one_line(headline), details=_lines(event.reason), url=url)
     why = one_line(event.reason) and f"Why: {one_line(event.reason)}"
     headline = f"{event.type.capitalize()}{' (its page could not be read)' * event.unread}: {one_line(event.title)}"
-    return Entry(headline, _facts(event), _lines(event.diff), why, url)
+    return AlertText(headline, _facts(event), _lines(event.diff), why, url)
 
 
-def describe_health(notices: Sequence[Event]) -> Entry:
+def describe_health(notices: Sequence[Event]) -> AlertText:
     """Any number of health notices as one, by how each source stands now."""
     if len(notices) == 1:
         return describe(notices[0])
@@ -79,7 +79,7 @@ def describe_health(notices: Sequence[Event]) -> Entry:
     ]
     entries = map(describe, sorted(latest.values(), key=lambda notice: (notice.type, notice.id)))
     hint = "So many at once may mean that the network is down. " if counts["failing"] >= OUTAGE else ""
-    return Entry(
+    return AlertText(
         ", ".join(parts) or "Notices about your channels",
         details=tuple(": ".join((entry.headline, *entry.details[:1])) for entry in entries),
         why=f"{hint}`monitor status` has the details." if parts else "",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from monitor.model import Posting
 from monitor.query.index import fold, yearly_pay
-from monitor.query.tree import And, Node, Not, Or, Pay, Remote, Term, haystack
+from monitor.query.tree import And, Node, Not, Or, PayTest, Remote, Term, haystack
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _FILLED_IN_BY_PAGE = ("company", "location", "department")
@@ -29,7 +29,7 @@ class Subject:
                 return self.meets(node.otherwise) or (None if self.unread else False)
             case Remote():
                 return self.posting.remote
-            case Pay():
+            case PayTest():
                 if pay := yearly_pay(self.posting):
                     return bool(_COMPARE[node.comparison](pay[node.comparison[0] == ">"], node.amount))
                 return None if self.unread else node.if_unstated
@@ -57,7 +57,7 @@ class Subject:
                 yield from self.reasons(node.otherwise)
             case Remote():
                 yield "remote" if self.posting.remote else "not remote"
-            case Pay():
+            case PayTest():
                 pay = yearly_pay(self.posting)
                 amounts = " to ".join(f"{amount:,.0f}" for amount in dict.fromkeys(pay or ()))
                 yield f"pays {amounts} a year" if pay else "yearly pay not stated"

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from monitor.model import UsageError
 from monitor.query.index import sought
-from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, Pay, Remote, Term
+from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, PayTest, Remote, Term
 from monitor.text import printable
 
 MAX_LENGTH = 10_000  # room for a list of several hundred employers
@@ -175,14 +175,14 @@ class _Parser:
             return Or((term, Term(fields, sought(re.sub("[-.]", "", typed))[0], prefix, typed)))
         return term
 
-    def pay(self, lexeme: _Lexeme, scope: _Scope) -> Pay:
+    def pay(self, lexeme: _Lexeme, scope: _Scope) -> PayTest:
         match = _PAY.fullmatch(lexeme.text.lower().rstrip(",;+$€£"))
         if not match or match[3] not in _MULTIPLES:
             raise self.fault("write a test of yearly pay like salary>=70000 or salary<90k", lexeme)
         sign, number, multiple = match.groups()
         amount = float(re.sub(r"\D(?=\d{3})", "", number).replace(",", "."))
         comparison = cast(Comparison, sign.strip("=") + "=" * ("=" in sign))
-        return Pay(comparison, round(amount * _MULTIPLES[multiple], 2), if_unstated=not scope.negated)
+        return PayTest(comparison, round(amount * _MULTIPLES[multiple], 2), if_unstated=not scope.negated)
 
     def fault(self, problem: str, lexeme: _Lexeme) -> UsageError:
         before = self.text[max(lexeme.at - EXCERPT, 0) : lexeme.at]

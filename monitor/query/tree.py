@@ -32,7 +32,7 @@ class Remote(Struct, frozen=True):
     otherwise: Term
 
 
-class Pay(Struct, frozen=True):
+class PayTest(Struct, frozen=True):
     """Compares the top of `yearly_pay` for > and >=, and its bottom for < and <=."""
 
     comparison: Comparison
@@ -52,7 +52,7 @@ class Or(Struct, frozen=True):
     parts: tuple["Node", ...]
 
 
-Node = Term | Remote | Pay | Not | And | Or
+Node = Term | Remote | PayTest | Not | And | Or
 
 
 def haystack(text: str) -> str:

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html, xml
+from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.feed.wording import title_from
 from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page
 from monitor.read.page import read_page
 from monitor.read.prose import main_text, stretches
-from monitor.read.walls import refuse_wall_or_shell
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
 PARAGRAPH = 150  # longer than a caption

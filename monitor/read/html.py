@@ -62,7 +62,7 @@ def parse(document: Document) -> Element:
     parser = _parser()
     root = _tree(decode(document), parser)
     if root is None:
-        raise SourceError("the page is blank", passing=True)
+        raise SourceError("the page is blank", transient=True)
     if any("Excessive depth" in error.message for error in parser.error_log):
         raise SourceError(f"the page nests elements more than {MAX_DEPTH:,} deep, so the rest of it cannot be read")
     body = root.find("body")

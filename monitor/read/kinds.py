@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from monitor import urls
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
-from monitor.noise import calm
+from monitor.noise import mask_noise
 from monitor.text import digest, scrub
 
 _READERS = {
@@ -94,7 +94,7 @@ def read_own_page(document: Document, source: Source, now: float) -> Posting:
     from monitor.read.pay import pay_in
 
     if not document.body.strip():
-        raise SourceError("the page is blank", passing=True)
+        raise SourceError("the page is blank", transient=True)
     posting = boards.read_detail(document, now) or article.read_posting(document, source, Context(now=now))
     # With a colon it is the page's own fact. Without, it may be a news story about someone's salary.
     if not posting.salary_text and (pay := pay_in(posting.text or "")) and re.match(r"[^\d:]+:", pay):
@@ -116,13 +116,15 @@ def _with_facts(posting: Posting, source: Source) -> Posting:
 
 def _mark(row: Posting) -> int:
     # The date is left out: "3 hours ago" is another moment at every check.
-    return digest(msgspec.msgpack.encode(replace(row, published=None, text=row.text and calm(row.text))))
+    return digest(msgspec.msgpack.encode(replace(row, published=None, text=row.text and mask_noise(row.text))))
 
 
 def _finished(reading: Reading, source: Source, context: Context) -> Reading:
     """Every row marked, those seen at the last check left out, and the rest given their job facts."""
     rows = reading.postings
-    if not reading.marks:
-        rows = tuple(replace(row, mark=_mark(row)) for row in rows)
-        reading = replace(reading, marks=tuple(row.mark for row in rows))
-    return replace(reading, postings=tuple(_with_facts(row, source) for row in rows if row.mark not in context.seen))
+    if not reading.row_hashes:
+        rows = tuple(replace(row, row_hash=_mark(row)) for row in rows)
+        reading = replace(reading, row_hashes=tuple(row.row_hash for row in rows))
+    return replace(
+        reading, postings=tuple(_with_facts(row, source) for row in rows if row.row_hash not in context.seen)
+    )

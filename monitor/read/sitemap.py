@@ -56,18 +56,18 @@ def read_sitemap(document: Document, source: Source, context: Context) -> Readin
         children = {url: updated for url, updated in map(located, entries) if url}
         notes += (f"An index of {len(children):,} sitemaps.",)
         return Reading(kind="sitemap", children=tuple(children.items()), partial=not whole, notes=notes)
-    marks = tuple(map(digest, entries))
+    row_hashes = tuple(map(digest, entries))
     postings = []
-    for entry, mark in zip(entries, marks, strict=True):
-        if mark in context.seen:
+    for entry, row_hash in zip(entries, row_hashes, strict=True):
+        if row_hash in context.seen:
             continue
         url, updated = located(entry)
         if url:
             news = entry if "publication" in entry or ":title" in entry else ""
             title = one_line(xml.content(xml.child(news, f"{_NEWS}title"))) or title_from_url(url)
             published = date(xml.child(news, f"{_NEWS}publication_date"))
-            postings.append(Posting(title=title, url=url, published=published, updated=updated, mark=mark))
-    return Reading(kind="sitemap", postings=tuple(postings), marks=marks, partial=not whole, notes=notes)
+            postings.append(Posting(title=title, url=url, published=published, updated=updated, row_hash=row_hash))
+    return Reading(kind="sitemap", postings=tuple(postings), row_hashes=row_hashes, partial=not whole, notes=notes)
 
 
 def title_from_url(url: str) -> str:
@@ -90,7 +90,7 @@ def _unpacked(body: bytes, limit: int) -> bytes:
     try:
         return gzip.GzipFile(fileobj=BytesIO(body)).read(limit)
     except (OSError, EOFError, zlib.error):
-        raise SourceError("the sitemap's gzip data is cut off or damaged", passing=True) from None
+        raise SourceError("the sitemap's gzip data is cut off or damaged", transient=True) from None
 
 
 def _is_list_of_addresses(text: str) -> bool:
@@ -100,5 +100,5 @@ def _is_list_of_addresses(text: str) -> bool:
 
 def _read_addresses(text: str, context: Context) -> Reading:
     urls = {digest(url): url for url in clean_lines(text) if _ADDRESS.match(url)}
-    postings = (Posting(title=title_from_url(u), url=u, mark=m) for m, u in urls.items() if m not in context.seen)
-    return Reading(kind="sitemap", postings=tuple(postings), marks=tuple(urls))
+    postings = (Posting(title=title_from_url(u), url=u, row_hash=m) for m, u in urls.items() if m not in context.seen)
+    return Reading(kind="sitemap", postings=tuple(postings), row_hashes=tuple(urls))

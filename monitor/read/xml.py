@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 
 from monitor.model import Context, Document, SourceError
 from monitor.read import html
-from monitor.read.walls import refuse_wall
+from monitor.read.block_pages import refuse_wall
 
 SNIFFED_BYTES = 65536  # room for the comments, entity lists and PHP warnings that come before a root element
 
@@ -143,5 +143,5 @@ def refuse(document: Document, what: str) -> NoReturn:
 def cut_off(what: str, entries: int, context: Context) -> tuple[str, ...]:
     """A check refuses a body that stops short. A preview shows its whole entries, with this note."""
     if not (context.explain and entries):
-        raise SourceError(f"the {what} is cut off before its end", passing=True)
+        raise SourceError(f"the {what} is cut off before its end", transient=True)
     return (f"The {what} is cut off. These are its whole entries, but a check fails until all of it arrives.",)

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from monitor import urls
 from monitor.compare.identity import link_key
-from monitor.model import Event, Known
-from monitor.store import errands, events, outbox, postings, reports
+from monitor.model import Event, StoredPosting
+from monitor.store import detail_tasks, events, outbox, postings, reports
 from monitor.store.database import Database
 
 _VERDICTS = {"alerted": "alerted", "unmatched": "did not alert, as `match` ruled it out", "recorded": "did not alert"}
@@ -24,13 +24,13 @@ class Step(Struct, frozen=True):
     deliveries: tuple[str, ...] = ()
 
 
-def postings_at(db: Database, url: str) -> list[Known]:
+def postings_at(db: Database, url: str) -> list[StoredPosting]:
     """In any source, however the link was spelt, and even if it has changed since its alert."""
     found = postings.by_link(db, [link_key(url)]) or list(postings.by_id(db, events.postings_told_at(db, url)).values())
     return [known for known in found if urls.canonical(known.row.url or "") == urls.canonical(url)] or found
 
 
-def posting_story(db: Database, known: Known) -> list[Step]:
+def posting_story(db: Database, known: StoredPosting) -> list[Step]:
     seen = "First seen"
     if known.baseline:
         seen += ". It did not alert: it was there already when the source, or that part of it, was first read"
@@ -38,8 +38,8 @@ def posting_story(db: Database, known: Known) -> list[Step]:
         source = reports.source_names(db, [original.source_id])[original.source_id]
         seen += f". It is a copy of “{original.row.title}” in {source}"
     story = [Step(known.first_seen, seen), *event_story(db, events.of_posting(db, known.id))]
-    if (errand := errands.get(db, known.id)) and errand.purpose != "revisit":
-        story.append(Step(errand.since, "Waiting for its own page to be read, before `match` is tested"))
+    if (detail_task := detail_tasks.get(db, known.id)) and detail_task.purpose != "revisit":
+        story.append(Step(detail_task.since, "Waiting for its own page to be read, before `match` is tested"))
     return story
 
 

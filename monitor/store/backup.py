@@ -4,7 +4,7 @@ from pathlib import Path
 
 from peewee import Database
 
-from monitor.drafts import replacing
+from monitor.atomic_write import replacing
 from monitor.model import UsageError
 from monitor.store.database import is_server
 from monitor.store.statements import run

@@ -13,7 +13,7 @@ from peewee import (
     chunked,
 )
 
-from monitor.crawl.frontier import Filing, Position, Slot
+from monitor.crawl.frontier import FrontierDelta, Position, Slot
 from monitor.store.statements import CHUNK, rows, run, slots
 
 
@@ -56,7 +56,7 @@ def in_lane(db: Database, source_id: int, lane: int, after: Position, limit: int
     return _where(db, source_id, condition, lane, *after, limit)
 
 
-def file(db: Database, source_id: int, filing: Filing) -> None:
+def file(db: Database, source_id: int, filing: FrontierDelta) -> None:
     if filing.wipe:
         run(db, "DELETE FROM frontier WHERE source_id = ?", source_id)
     for key in filing.dropped:

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from peewee import Database
 
-from monitor.store import database, shared
+from monitor.store import database, kv
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Lookups:
 
     def load(self, key: str) -> bytes | None:
         unsaved = self._unsaved.get(key)
-        return self.ask(shared.load, key) if unsaved is None else unsaved
+        return self.ask(kv.load, key) if unsaved is None else unsaved
 
     def save(self, key: str, value: bytes) -> None:
         with self._lock:
@@ -39,7 +39,7 @@ class Lookups:
         with database.explained(db), db.atomic():
             yield
             facts = dict(self._unsaved)
-            shared.save(db, facts)
+            kv.save(db, facts)
         with self._lock:
             self._unsaved = {key: value for key, value in self._unsaved.items() if facts.get(key) is not value}
 

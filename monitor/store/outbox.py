@@ -44,7 +44,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     source: str | None = None
 
 
-class Backlog(Struct, frozen=True):
+class OutboxSummary(Struct, frozen=True):
     """A channel's pending deliveries, at a glance."""
 
     oldest: float  # the first to be queued
@@ -60,7 +60,7 @@ class Troubles(Struct, frozen=True):
     failing: int = 0
 
 
-class Standing(Struct, frozen=True):
+class ChannelStatus(Struct, frozen=True):
     """How a channel in the config has fared."""
 
     key: str
@@ -134,10 +134,10 @@ def waiting(db: Database) -> list[Delivery]:
     return _select(db, WAITING)
 
 
-def backlogs(db: Database) -> dict[str, Backlog]:
+def backlogs(db: Database) -> dict[str, OutboxSummary]:
     """By channel, for those with something pending."""
     query = f"SELECT channel, min(queued), max(time), min(due) FROM delivery WHERE {_PENDING} GROUP BY channel"
-    return {key: Backlog(from_iso(first), from_iso(last), due) for key, first, last, due in rows(db, query)}
+    return {key: OutboxSummary(from_iso(first), from_iso(last), due) for key, first, last, due in rows(db, query)}
 
 
 def pending(db: Database, channel: str) -> list[Delivery]:
@@ -214,11 +214,11 @@ def troubles(db: Database, since: float) -> Troubles:
     return Troubles(*rows(db, query, since)[0])
 
 
-def standings(db: Database) -> dict[str, Standing]:
-    return {row["key"]: Standing(**row) for row in ChannelRow.select().dicts().execute(db)}
+def standings(db: Database) -> dict[str, ChannelStatus]:
+    return {row["key"]: ChannelStatus(**row) for row in ChannelRow.select().dicts().execute(db)}
 
 
-def save_standing(db: Database, standing: Standing) -> None:
+def save_standing(db: Database, standing: ChannelStatus) -> None:
     put(db, ChannelRow, asdict(standing))
 
 

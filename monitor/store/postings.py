@@ -5,7 +5,7 @@ from typing import Any
 
 from peewee import Database, chunked
 
-from monitor.model import POSTING_FIELDS, Keys, Known, Posting
+from monitor.model import POSTING_FIELDS, Keys, Posting, StoredPosting
 from monitor.store import index, terms
 from monitor.store.statements import CHUNK, insert, rows, run, slots, update
 from monitor.store.tables import PostingRow
@@ -18,40 +18,40 @@ _FIELDS = PostingRow._meta.sorted_fields
 _SELECT = "SELECT " + ", ".join(f'"{field.name}"' for field in _FIELDS) + " FROM posting WHERE "
 
 
-def _known(values: Sequence[Any]) -> Known:
+def _known(values: Sequence[Any]) -> StoredPosting:
     row: dict[str, Any] = {f.name: v if v is None else f.python_value(v) for f, v in zip(_FIELDS, values, strict=True)}
-    return Known(
+    return StoredPosting(
         row=Posting(text=row.pop("summary"), **{name: row.pop(name) for name in FACTS}),
         keys=Keys(row.pop("guid_key"), row.pop("link_key"), row.pop("title_key"), row.pop("content")),
         **row,
     )
 
 
-def _where(db: Database, condition: str, *params: Any) -> dict[int, Known]:
+def _where(db: Database, condition: str, *params: Any) -> dict[int, StoredPosting]:
     return {values[0]: _known(values) for values in rows(db, _SELECT + condition, *params)}
 
 
-def _among(db: Database, column: str, values: Iterable[Any], also: str = "") -> dict[int, Known]:
-    found: dict[int, Known] = {}
+def _among(db: Database, column: str, values: Iterable[Any], also: str = "") -> dict[int, StoredPosting]:
+    found: dict[int, StoredPosting] = {}
     for chunk in chunked(set(values) - {None}, CHUNK):
         found |= _where(db, f"{column} IN {slots(chunk)}{also}", *chunk)
     return found
 
 
-def by_id(db: Database, ids: Iterable[int]) -> dict[int, Known]:
+def by_id(db: Database, ids: Iterable[int]) -> dict[int, StoredPosting]:
     return _among(db, "id", ids)
 
 
-def by_link(db: Database, keys: Iterable[int | None]) -> list[Known]:
+def by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
     """In every source."""
     return list(_among(db, "link_key", keys).values())
 
 
-def by_board_id(db: Database, ids: Iterable[str | None]) -> list[Known]:
+def by_board_id(db: Database, ids: Iterable[str | None]) -> list[StoredPosting]:
     return list(_among(db, "board_id", ids).values())
 
 
-def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterable[int]) -> list[Known]:
+def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterable[int]) -> list[StoredPosting]:
     """A source's postings that share a key with any of these, or that have one of the ids."""
     # The plus keeps the planner off the index by source, which would read the source's whole history.
     mine = f" AND +source_id = {source_id:d}"
@@ -62,7 +62,7 @@ def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterab
     return list(found.values())
 
 
-def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[Known]:
+def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[StoredPosting]:
     """The latest postings, in any source, with this title or a part of this SimHash."""
     latest = f"ORDER BY 1 DESC LIMIT {CANDIDATES}"
     ids = rows(db, f"SELECT id FROM posting WHERE title_key = ? {latest}", title_key)
@@ -81,15 +81,15 @@ def _values(row: Posting, keys: Keys) -> dict[str, Any]:
     return {name: getattr(row, name) for name in FACTS} | hashes | {"summary": row.text}
 
 
-def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, baseline: bool) -> Known:
+def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, baseline: bool) -> StoredPosting:
     values = _values(row, keys) | {"source_id": source_id, "first_seen": now, "baseline": baseline}
     new_id = insert(db, PostingRow, values)
-    known = Known(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
+    known = StoredPosting(id=new_id, source_id=source_id, row=row, keys=keys, first_seen=now, baseline=baseline)
     index.of(db).replace(db, new_id, "", terms.document(known))
     return known
 
 
-def rewrite(db: Database, before: Known, after: Known) -> None:
+def rewrite(db: Database, before: StoredPosting, after: StoredPosting) -> None:
     """Write only what differs: a check and the reading of a posting's own page may both be at work on it."""
     old, new = (
         _values(known.row, known.keys) | {name: getattr(known, name) for name in _STATE} for known in (before, after)

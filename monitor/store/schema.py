@@ -5,7 +5,7 @@ from collections.abc import Callable
 from peewee import Database, Model, SchemaManager, SqliteDatabase
 
 from monitor.model import POSTING_FIELDS, MonitorError
-from monitor.store import frontier, index, outbox, shared, tables
+from monitor.store import frontier, index, kv, outbox, tables
 
 # Step N turns format N into N + 1. A new store is made from the models, in the latest format.
 MIGRATIONS: list[Callable[[Database], None]] = []
@@ -35,7 +35,7 @@ def _views(db: Database) -> dict[str, str]:
 def stored_format(db: Database) -> int:
     """0 for an empty database. Refuses, without writing, what is not ours or comes from a newer release."""
     names = set(db.get_tables())
-    found = shared.load(db, "format") if {"shared", "source"} <= names else None
+    found = kv.load(db, "format") if {"shared", "source"} <= names else None
     if found is None and names:
         raise MonitorError(f"{db.database} is another program's database; point `database` at a new one")
     if int(found or 0) > len(MIGRATIONS) + 1:
@@ -63,4 +63,4 @@ def upgrade(db: Database) -> None:
             index.of(db).create(db)
         for name, query in views.items():
             db.execute_sql(f"CREATE VIEW {name} AS {query}")
-        shared.save(db, {"format": b"%d" % (len(MIGRATIONS) + 1)})
+        kv.save(db, {"format": b"%d" % (len(MIGRATIONS) + 1)})

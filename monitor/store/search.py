@@ -12,10 +12,10 @@ from peewee import Database, chunked
 
 from monitor import query
 from monitor.model import Posting
-from monitor.public import posting_json
 from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, Or, Term, haystack
-from monitor.store import index, postings, roster, terms
+from monitor.serialise import posting_json
+from monitor.store import index, postings, source_sync, terms
 from monitor.store.statements import CHUNK, among, rows
 from monitor.text import from_iso, iso, printable
 
@@ -139,7 +139,7 @@ class _Search:
         tree = query.parse(filter.query).tree
         parts = [self._part(part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
         if filter.source is not None:
-            parts.append(terms.from_sources([roster.find(db, printable(filter.source)).id]))
+            parts.append(terms.from_sources([source_sync.find(db, printable(filter.source)).id]))
         if filter.tag is not None:
             tagged = (ids for tags, ids in self._tagged.items() if fold(filter.tag) in map(fold, tags))
             parts.append(self._from([number for ids in tagged for number in ids]))

@@ -7,12 +7,12 @@ from msgspec import Struct
 from peewee import Database
 
 from monitor.model import MINUTE
-from monitor.store import shared
+from monitor.store import kv
 from monitor.store.statements import put, rows, run
-from monitor.store.tables import MemoryRow
+from monitor.store.tables import StateRow
 
 
-class Standing(Struct, frozen=True):
+class SourceStatus(Struct, frozen=True):
     """What a check starts from."""
 
     id: int = 0
@@ -42,15 +42,15 @@ _STANDING = """SELECT s.id, revision, host, kind, good_checks, last_good, failur
 _DUE = f"SELECT {', '.join(Due.__struct_fields__)} FROM source WHERE due <= ?"
 
 
-def standing(db: Database, source_id: int) -> Standing:
-    return Standing(*rows(db, _STANDING, source_id)[0])
+def standing(db: Database, source_id: int) -> SourceStatus:
+    return SourceStatus(*rows(db, _STANDING, source_id)[0])
 
 
 def due(db: Database, by: float) -> list[Due]:
     return [Due(*row) for row in rows(db, _DUE, by)]
 
 
-def advance(db: Database, was: Standing, changes: Mapping[str, Any]) -> bool:
+def advance(db: Database, was: SourceStatus, changes: Mapping[str, Any]) -> bool:
     """Record a check, unless another was stored or the source was edited since it began."""
     columns = "".join([f", {name} = ?" for name in changes])
     sql = f"UPDATE source SET revision = revision + 1{columns} WHERE id = ? AND revision = ?"
@@ -58,7 +58,7 @@ def advance(db: Database, was: Standing, changes: Mapping[str, Any]) -> bool:
 
 
 def remember(db: Database, source_id: int, memory: bytes) -> None:
-    put(db, MemoryRow, {"id": source_id, "data": memory})
+    put(db, StateRow, {"id": source_id, "data": memory})
 
 
 def log_check(
@@ -74,11 +74,11 @@ def make_due(db: Database, source_id: int, now: float) -> None:
 
 def follow_pace(db: Database, pace: float) -> None:
     """After `pace` is shortened, nothing waits out an interval planned under the old one."""
-    if shared.load(db, "pace") != b"%f" % pace:
+    if kv.load(db, "pace") != b"%f" % pace:
         with db.atomic():
             planned = "every IS NULL AND failures = 0 AND due > last_checked + ?"
             run(db, f"UPDATE source SET due = last_checked + ? WHERE {planned}", pace, 2 * pace)
-            shared.save(db, {"pace": b"%f" % pace})
+            kv.save(db, {"pace": b"%f" % pace})
 
 
 def rewind(db: Database, now: float) -> None:

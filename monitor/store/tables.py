@@ -65,7 +65,7 @@ class SourceRow(Model):
         table_name = "source"
 
 
-class MemoryRow(Model):
+class StateRow(Model):
     """What a source's last check left for its next. Kept apart because it is large and seldom changes."""
 
     id = BigIntegerField(primary_key=True)  # the source's
@@ -128,7 +128,7 @@ class BandRow(Model):
         primary_key = CompositeKey("band", "posting_id")
 
 
-class ErrandRow(Model):
+class DetailTaskRow(Model):
     """A posting whose own page is to be read."""
 
     id = BigIntegerField(primary_key=True)  # the posting's
@@ -201,7 +201,7 @@ class MarkRow(Model):
         table_name = "mark"
 
 
-class SharedRow(Model):
+class KvRow(Model):
     """Small facts by key: the schema's version, robots.txt answers, host holds, the planner's pools."""
 
     key = TextField(primary_key=True)
@@ -266,6 +266,6 @@ class ChannelRow(Model):
 
 
 TABLES = (
-    SourceRow, MemoryRow, PostingRow, BandRow, ErrandRow, VersionRow, EventRow, CheckRow, MarkRow, SharedRow,
+    SourceRow, StateRow, PostingRow, BandRow, DetailTaskRow, VersionRow, EventRow, CheckRow, MarkRow, KvRow,
     DeliveryRow, NoticeRow, ChannelRow,
 )  # fmt: skip

@@ -7,10 +7,10 @@ then one walk of one index, newest first, which ends when it has enough, however
 import struct
 from collections.abc import Callable, Iterable
 
-from monitor.model import Known
+from monitor.model import StoredPosting
 from monitor.query import tokens, yearly_pay
 from monitor.query.index import TOKEN_MARKS
-from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, Pay, Remote, Term
+from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, PayTest, Remote, Term
 
 MARKS = TOKEN_MARKS + "_"  # what a term may hold beside letters and digits; no word of a text has the last
 EVERYTHING = "__all"
@@ -20,7 +20,7 @@ _REMOTE = {True: "remote", False: "onsite", None: "anywhere"}
 _DIGITS = ".0123456789abcdef"  # in order; the first ends a number
 
 
-def document(known: Known) -> str:
+def document(known: StoredPosting) -> str:
     """A posting's terms, between spaces. Nothing, once it is pruned."""
     if known.pruned:
         return ""
@@ -59,7 +59,7 @@ def lowered(node: Node, sources: Callable[[Term], Iterable[int]]) -> Node:
             return Or(tuple(Term((), terms, node.prefix, node.typed) for terms in marked))
         case Remote():
             return Or((fact(_REMOTE[True]), And((fact(_REMOTE[None]), lowered(node.otherwise, sources)))))
-        case Pay():
+        case PayTest():
             return Or(tuple(map(fact, _paying(node))))
         case Not():
             return Not(lowered(node.part, sources))
@@ -72,7 +72,7 @@ def _sortable(amount: float) -> str:
     return struct.pack(">d", max(amount, 0.0)).hex().rstrip("0") + _DIGITS[0]
 
 
-def _paying(test: Pay) -> list[str]:
+def _paying(test: PayTest) -> list[str]:
     digits, above = _sortable(test.amount), test.comparison[0] == ">"
     starts = [digits] if "=" in test.comparison else []
     for n, digit in enumerate(digits):

@@ -10,8 +10,8 @@ from monitor.config import literal, make_source
 from monitor.config.values import Table
 from monitor.model import Kind, MonitorError, Reading, Source, UsageError
 from monitor.report.wording import counted
-from monitor.run import trial
-from monitor.store import roster
+from monitor.scheduler import adding
+from monitor.store import source_sync
 from monitor.text import scrub
 from monitor.web.backend import backend
 from monitor.web.editing import typed
@@ -62,11 +62,11 @@ def preview() -> ResponseReturnValue:
     form, config = _form(), backend().config
     try:
         source = make_source(_table(form), config)
-        reading = trial.preview(source, config)
+        reading = adding.preview(source, config)
     except MonitorError as error:
         return _page(form, error)
     shown = _scrubbed(reading, source) if source.secrets else reading
-    verdicts = [trial.foresee(source, row) for row in reading.postings]
+    verdicts = [adding.foresee(source, row) for row in reading.postings]
     rows = [(row, *verdict) for row, verdict in zip(shown.postings, verdicts, strict=True)]
     rows.sort(key=lambda row: (True, None, False).index(row[1]))
     return _page(form, reading=shown, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match))
@@ -77,7 +77,7 @@ def save() -> ResponseReturnValue:
     served, form = backend(), _form()
     try:
         with served.editing() as config:
-            added = trial.add(served.db, config, _table(form), read_pages=False)
+            added = adding.add(served.db, config, _table(form), read_pages=False)
     except MonitorError as error:
         return _page(form, error)
     if added.kind == "page":
@@ -86,4 +86,4 @@ def save() -> ResponseReturnValue:
         note(f"Added {added.name}. It has {counted(added.count, 'posting')} now, and you will hear of new ones.")
     if not served.config.channels:
         note("No channel is set up, so alerts appear only here. Add one under Channels.", "warn")
-    return redirect(url_for("sources.one", source_id=roster.find(served.db, added.name).id), 303)
+    return redirect(url_for("sources.one", source_id=source_sync.find(served.db, added.name).id), 303)

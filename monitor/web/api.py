@@ -15,9 +15,9 @@ from prometheus_client.registry import Collector
 from monitor import export
 from monitor.model import Change
 from monitor.notify.wording import HEALTH
-from monitor.public import alert_json
 from monitor.report.health import source_json
-from monitor.store import overview, roster, search
+from monitor.serialise import alert_json
+from monitor.store import overview, search, source_sync
 from monitor.web.backend import backend, choice, number
 from monitor.web.today import VIEWS, chosen_filter, view_title
 from monitor.web.wording import here
@@ -44,7 +44,7 @@ def postings() -> ResponseReturnValue:
 @routes.get("/api/events")
 def events() -> ResponseReturnValue:
     db, name, after = backend().db, request.args.get("source"), number("after")
-    source_id = roster.find(db, name).id if name else None
+    source_id = source_sync.find(db, name).id if name else None
     found = overview.events_from(db, _limit(), after, source_id, choice("type", TYPES))
     return {"events": list(map(alert_json, found)), "next": here(after=str(found[-1].id if found else after or 0))}
 

@@ -12,8 +12,8 @@ from monitor.config import Config
 from monitor.fetch import host_of
 from monitor.model import MonitorError
 from monitor.report.pulse import Pulse, pulse
-from monitor.run.lock import RunLock
-from monitor.store import overview, roster
+from monitor.scheduler.lock import RunLock
+from monitor.store import overview, source_sync
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
 from monitor.text import scrub
@@ -35,7 +35,7 @@ class Backend:
         self._adopt(config)
 
     def _adopt(self, config: Config) -> None:
-        roster.sync(self.db, config.sources, config.digest, host_of, time.time())
+        source_sync.sync(self.db, config.sources, config.digest, host_of, time.time())
         self.tags = sorted({tag for source in config.sources for tag in source.tags}, key=str.casefold)
         self.sources = {source.name: source for source in config.sources}
         self.config = config

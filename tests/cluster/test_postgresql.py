@@ -9,8 +9,8 @@ import pytest
 
 from monitor import config as configs
 from monitor.model import Block
-from monitor.run.lock import RunLock
-from monitor.store import database, schema, shared, versions
+from monitor.scheduler.lock import RunLock
+from monitor.store import database, kv, schema, versions
 from monitor.store.statements import rows
 from tests.pages import ITEMS, A, B, C, D, feed, new
 from tests.servers import PASSWORD
@@ -154,7 +154,7 @@ def test_writers_take_turns_and_a_restart_of_the_server_goes_unnoticed_between_q
         with closing(db):
             for _ in range(20):
                 with db.atomic():
-                    shared.save(db, {"n": b"%d" % (int(shared.load(db, "n") or 0) + 1)})
+                    kv.save(db, {"n": b"%d" % (int(kv.load(db, "n") or 0) + 1)})
 
     with closing(database.connect(app.settings["database"])) as db:
         threads = [threading.Thread(target=count) for _ in range(3)]
@@ -164,7 +164,7 @@ def test_writers_take_turns_and_a_restart_of_the_server_goes_unnoticed_between_q
             thread.join()
         postgresql_server.stop()
         postgresql_server.start()
-        assert shared.load(db, "n") == b"60"
+        assert kv.load(db, "n") == b"60"
         with pytest.raises(database.StoreError), database.explained(db), db.atomic():
             versions.add(db, 1, (Block("Half done"),), 0)
             rows(db, "SELECT pg_terminate_backend(pg_backend_pid())")

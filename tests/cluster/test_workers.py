@@ -11,10 +11,10 @@ from itertools import pairwise
 
 import pytest
 
-from monitor.cluster import dispatch
+from monitor.cluster import executor
 from monitor.cluster.worker import DEATHS
 from monitor.fetch import browser_available
-from monitor.run import backlog
+from monitor.scheduler import queue
 from tests.pages import ITEMS, A, B, C, D, article, feed, listing, new, page, publish_pages
 from tests.servers import PASSWORD
 from tests.sites import Reply, until
@@ -25,7 +25,7 @@ TOKEN = "tok3n-0f-the-s1te"
 @pytest.fixture(autouse=True)
 def broker(app, redis_url, monkeypatch):
     app.settings["broker"] = redis_url
-    monkeypatch.setattr(dispatch, "SURVEY", 0.2)
+    monkeypatch.setattr(executor, "SURVEY", 0.2)
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def calls(redis_server, queue="checks"):
 def test_across_workers_a_host_gets_one_request_at_a_time_at_its_pace_and_retry_after_holds(
     app, site, other_site, start, monkeypatch
 ):
-    monkeypatch.setitem(dispatch.BATCH, "checks", 1)
+    monkeypatch.setitem(executor.BATCH, "checks", 1)
     spans, workers, answer = [], set(), site.answer
 
     def slowly(asked):
@@ -181,7 +181,7 @@ def test_restarting_redis_postgresql_or_the_planner_loses_nothing_and_repeats_no
 def test_browser_checks_wait_in_their_own_queue_and_hold_up_no_others(
     app, site, other_site, worker, redis_server, monkeypatch
 ):
-    monkeypatch.setattr(backlog, "UNDER_WAY", 2)
+    monkeypatch.setattr(queue, "UNDER_WAY", 2)
     for _ in range(3):
         app.watch(other_site.url + "/p", "list", browser=True)
     app.watch(site.url + "/p", "list")
@@ -189,7 +189,7 @@ def test_browser_checks_wait_in_their_own_queue_and_hold_up_no_others(
 
     def publish(asked):
         waiting.append(app.sql("select count(*) from ticket where queue = 'browser'"))
-        monkeypatch.setattr(dispatch, "PATIENCE", 0)
+        monkeypatch.setattr(executor, "PATIENCE", 0)
         return listing(*ITEMS[:5])
 
     site["/p"] = publish
@@ -234,7 +234,7 @@ def test_a_secret_typed_into_a_source_is_refused_and_reaches_no_table(app, site)
 
 
 def test_workers_that_listen_to_another_broker_are_reported(app, site, worker, redis_server, monkeypatch):
-    monkeypatch.setattr(dispatch, "PATIENCE", 0.5)
+    monkeypatch.setattr(executor, "PATIENCE", 0.5)
     app.watch(site.url + "/p", "feed")
     worker()
     app.settings["broker"] = redis_server.url + "/1"

@@ -5,8 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from monitor.compare.postings import Ledger, Shown, compare_postings
-from monitor.model import DAY, Known, Posting
+from monitor.compare.postings import SeenRows, Snapshot, compare_postings
+from monitor.model import DAY, Posting, StoredPosting
 from monitor.text import digest
 from tests.pages import ITEMS
 
@@ -19,8 +19,8 @@ class Watcher:
     """Comparison with a store in memory."""
 
     def __init__(self, *baseline):
-        self.known, self.ledger, self.edits = {}, Ledger(), []
-        self.see(*baseline, footing="baseline")
+        self.known, self.ledger, self.edits = {}, SeenRows(), []
+        self.see(*baseline, baseline_status="baseline")
 
     def find(self, keys, ids):
         def shares(known):
@@ -30,17 +30,17 @@ class Watcher:
 
         return [known for known in self.known.values() if known.id in ids or shares(known)]
 
-    def see(self, *rows, footing="steady"):
+    def see(self, *rows, baseline_status="steady"):
         """The titles of the new postings."""
-        rows = [replace(row, mark=digest(repr(row))) for row in rows]
-        fresh = tuple({row.mark: row for row in rows if row.mark not in self.ledger.rows}.values())
-        shown = Shown(marks=tuple(row.mark for row in rows), rows=fresh, footing=footing)
+        rows = [replace(row, row_hash=digest(repr(row))) for row in rows]
+        fresh = tuple({row.row_hash: row for row in rows if row.row_hash not in self.ledger.rows}.values())
+        shown = Snapshot(row_hashes=tuple(row.row_hash for row in rows), rows=fresh, baseline_status=baseline_status)
         changes = compare_postings(shown, self.ledger, self.find, NOW - 60, NOW)
         ids = {}
         for new in changes.arrivals:
-            known = Known(id=len(self.known) + 1, source_id=1, row=new.row, keys=new.keys, first_seen=NOW)
+            known = StoredPosting(id=len(self.known) + 1, source_id=1, row=new.row, keys=new.keys, first_seen=NOW)
             self.known[known.id] = known
-            ids |= dict.fromkeys(new.marks, known.id)
+            ids |= dict.fromkeys(new.row_hashes, known.id)
         self.known |= {edit.after.id: edit.after for edit in changes.edits}
         self.edits += [edit.diff for edit in changes.edits if edit.diff]
         self.ledger = replace(changes.ledger, rows=changes.ledger.rows | ids)
@@ -229,7 +229,7 @@ def test_flapping_between_two_versions_is_one_edit_and_a_lasting_revert_is_anoth
 
 def test_a_redesign_that_uncovers_the_archive_tells_only_what_is_above_the_known_postings():
     rows = [post(item.title, item.link) for item in ITEMS]
-    assert Watcher(*rows[1:4]).see(*rows, footing="redesigned") == [rows[0].title]
+    assert Watcher(*rows[1:4]).see(*rows, baseline_status="redesigned") == [rows[0].title]
 
 
 GUIDS = {

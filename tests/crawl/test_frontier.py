@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.crawl import frontier as queues
-from monitor.crawl.frontier import Frontier, Shelf, Stop
+from monitor.crawl.frontier import Frontier, FrontierStore, UrlRecord
 from monitor.store import database, frontier
 
 MOVES = st.dictionaries(st.integers(0, 20), st.none() | st.tuples(st.integers(0, 1), st.integers(-3, 3)))
@@ -19,11 +19,11 @@ def test_queues_keep_their_order_across_checks(tmp_path, monkeypatch):
     def holds(checks):
         expected = {}
         for number, moves in enumerate(checks):
-            shelf = Shelf(partial(frontier.by_key, db, 1), partial(frontier.in_lane, db, 1))
-            front = Frontier(Stop, shelf if number else None)
+            shelf = FrontierStore(partial(frontier.by_key, db, 1), partial(frontier.in_lane, db, 1))
+            front = Frontier(UrlRecord, shelf if number else None)
             front.head(0)
             for key, place in moves.items():
-                front.put(key, Stop(f"/{key}"), *place) if place else front.drop(key)
+                front.put(key, UrlRecord(f"/{key}"), *place) if place else front.drop(key)
             expected |= moves
             order = []
             while head := front.head(0):

@@ -82,8 +82,8 @@ def looping(app, monkeypatch):
     def run():
         stop = threading.Event()
         monkeypatch.setattr("monitor.cli.run.stop_on_signal", lambda: stop)
-        monkeypatch.setattr("monitor.run.loop.TICK", 0.05)
-        monkeypatch.setattr("monitor.run.loop.STORE_RETRY", 0.05)
+        monkeypatch.setattr("monitor.scheduler.loop.TICK", 0.05)
+        monkeypatch.setattr("monitor.scheduler.loop.STORE_RETRY", 0.05)
         app.write()
         with ThreadPoolExecutor() as pool:
             status = pool.submit(main, ["--config", str(app.config), "run"], standalone_mode=False)

@@ -10,7 +10,7 @@ from tests.sites import until
 ONCE = ("--once", "--all")
 PARAGRAPHS = page("".join(f"<p>Notice number {n} of the year</p>" for n in range(5000)))
 SLOW_XPATH = "//p[count(//p[count(//p) > 1]) > 1]"  # hours, on those paragraphs
-IMPATIENT = "from monitor.run import crew; crew.LONGEST_READING = 1"
+IMPATIENT = "from monitor.scheduler import pool; pool.LONGEST_READING = 1"
 BUSY = "import monitor.read.page as page; page.margins = lambda *_, **__: any(0 for _ in iter(int, 1))"
 
 

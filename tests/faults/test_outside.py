@@ -141,7 +141,7 @@ def test_the_loop_goes_on_through_clock_jumps(watch, clock, looping):
 
 
 def test_a_clock_set_back_just_before_a_commit_does_not_strand_the_source(watch, clock, looping, monkeypatch):
-    from monitor.run.commit import Writer
+    from monitor.commit.writer import Writer
 
     commit = Writer.commit
 

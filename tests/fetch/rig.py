@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import pytest
 
+from monitor.check.start_requests import first_requests
 from monitor.fetch import Fetcher, browser_available
 from monitor.fetch.browser import INSTALL
 from monitor.model import Request, Source, SourceError
-from monitor.run.starts import first_requests
 
 needs_browser = pytest.mark.skipif(not browser_available(), reason=INSTALL)
 

@@ -27,7 +27,7 @@ def test_a_redirect_or_link_to_another_private_host_makes_no_connection(rig, sit
     site["/"] = Reply(status=302, headers={"Location": url})
     for fault in (rig.fault(site.url), rig.fault(site.url, url), rig.fault(site.url, url, obey=True)):
         assert "allow_private" in str(fault)
-        assert not fault.passing
+        assert not fault.transient
     assert server.connections == 0
 
 

@@ -69,7 +69,7 @@ def test_a_wait_that_cannot_end_is_explained(rig, site, wait, words):
 def test_a_list_whose_data_failed_is_not_passed_off_as_empty(rig, site):
     site["/"], site["/data"] = page("fetch('/data')"), Reply("down", 503)
     fault = rig.fault(site.url, render=True)
-    assert (fault.status, fault.passing) == (503, True)
+    assert (fault.status, fault.transient) == (503, True)
 
 
 def test_data_that_never_comes_fails_the_check_unless_wait_says_that_the_page_is_ready(rig, site):
@@ -150,7 +150,7 @@ def test_a_page_that_hangs_meets_the_deadline_and_holds_no_other_thread(rig, sit
     next(waiting)
     assert [waiting.send(lambda pause: None) for _ in range(3)] == ["127.0.0.2"] * 3
     stuck.join()
-    assert "did not finish" in str(faults[0]) and faults[0].passing
+    assert "did not finish" in str(faults[0]) and faults[0].transient
     assert drawn(rig.get(other_site.url, render=True)) == ["fine"]
 
 
@@ -168,7 +168,7 @@ def test_a_frozen_browser_is_killed_and_replaced(site, tmp_path, monkeypatch):
         rig.get(site.url, render=True)
         frozen = int((tmp_path / "pid").read_text())
         os.kill(frozen, signal.SIGSTOP)
-        assert rig.fault(site.url, render=True, timeout=0.5).passing
+        assert rig.fault(site.url, render=True, timeout=0.5).transient
         assert drawn(rig.get(site.url, render=True)) == ["fine"]
     with pytest.raises(ProcessLookupError):
         for _ in range(300):

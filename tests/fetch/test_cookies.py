@@ -72,7 +72,7 @@ def test_only_a_domain_cookie_goes_to_subdomains_even_after_saving():
     jar, restored = Jar(), Jar()
     jar.accept("http://jobs.test/", "own=1\nshared=2; Domain=jobs.test")
     jar.accept("http://intranet/", "inside=3")
-    restored.add(parse_cookies(format_cookies(jar.crumbs())))
+    restored.add(parse_cookies(format_cookies(jar.cookies())))
     for each in (jar, restored):
         assert sorted(each.header("http://jobs.test/").split("; ")) == ["own=1", "shared=2"]
         assert [each.header(url) for url in ("http://www.jobs.test/", "http://intranet/")] == ["shared=2", "inside=3"]
@@ -83,7 +83,7 @@ def test_a_site_cannot_fill_the_jar_or_push_out_the_login():
     jar.accept("http://jobs.test/", "sid=1")
     for number in range(MAX_COOKIES + 20):
         jar.accept("http://jobs.test/", f"junk{number}=1; Max-Age=999")
-    assert len(jar.crumbs()) == MAX_COOKIES
+    assert len(jar.cookies()) == MAX_COOKIES
     assert "sid=1" in jar.header("http://jobs.test/")
 
 
@@ -92,7 +92,7 @@ def test_a_site_cannot_fill_the_jar_or_push_out_the_login():
 )
 def test_any_file_can_be_read_into_a_jar(pieces):
     jar = Jar()
-    crumbs = parse_cookies(b"a.test\tTRUE\t" + b"".join(pieces))
-    jar.add(crumbs)
-    assert len(jar.crumbs()) <= len(crumbs)
+    cookies = parse_cookies(b"a.test\tTRUE\t" + b"".join(pieces))
+    jar.add(cookies)
+    assert len(jar.cookies()) <= len(cookies)
     assert "\n" not in jar.header("http://a.test/")

@@ -49,7 +49,7 @@ def test_a_rejected_password_is_sent_once_until_it_changes(rig, site, member, sh
     club = Club(site, shut, refusal)
     for _ in range(3):
         (fault,) = rig.finish(member("hunter2"))
-        assert "rejected" in str(fault) and "hunter2" not in str(fault) and not fault.passing
+        assert "rejected" in str(fault) and "hunter2" not in str(fault) and not fault.transient
         rig.restart()
     assert club.attempts == 1
     assert b"Annual meeting" in rig.result(member()).body
@@ -76,7 +76,7 @@ def test_a_login_that_nothing_confirms_is_tried_once_a_day(rig, site, member, la
 def test_an_outage_is_not_a_rejection(rig, site, member):
     club = Club(site, refusal="outage")
     (fault,) = rig.finish(member("hunter2"))
-    assert fault.passing and "could not log in" in str(fault)
+    assert fault.transient and "could not log in" in str(fault)
     club.password = "hunter2"
     assert b"Annual meeting" in rig.result(member("hunter2")).body
 

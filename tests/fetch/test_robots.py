@@ -70,7 +70,7 @@ def test_an_unavailable_file_allows_everything(rig, site, paths, reply):
 def test_an_unreachable_file_forbids_everything_for_thirty_days(rig, site, paths, later, status):
     site["/robots.txt"] = Reply(status=status)
     faults = rig.finish(*(rig.steps(site.url + "/p", obey=True) for _ in range(3)))
-    assert all(fault.passing and "robots.txt" in str(fault) for fault in faults)
+    assert all(fault.transient and "robots.txt" in str(fault) for fault in faults)
     later(29 * DAY)
     rig.fault(site.url + "/p", obey=True)
     assert paths() == ["/robots.txt"] * 2

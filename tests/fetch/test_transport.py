@@ -41,7 +41,7 @@ def tls(tmp_path, monkeypatch):
 
 
 def test_importing_the_package_loads_no_http_library():
-    code = "import sys, monitor.run.starts; print({'requests', 'protego', 'playwright', 'lxml'} & set(sys.modules))"
+    code = "import sys, monitor.check.source; print({'requests', 'protego', 'playwright', 'lxml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
@@ -73,7 +73,7 @@ def test_a_compressed_body_is_expanded(rig, site, coding, body):
 def test_a_cut_off_body_is_a_passing_fault(rig, wire, reply):
     fault = rig.fault(wire(saying(reply)).url)
     assert "cut off" in str(fault)
-    assert fault.passing
+    assert fault.transient
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_a_refused_connection_and_an_unknown_name_are_passing_faults(rig, dns):
         unheard.bind(("127.0.0.1", 0))
         refused = rig.fault(f"http://127.0.0.1:{unheard.getsockname()[1]}/", timeout=5)
     unknown = rig.fault("http://nowhere.test/")
-    assert refused.passing and "127.0.0.1" in str(refused)
-    assert unknown.passing and "nowhere.test was not found" in str(unknown)
+    assert refused.transient and "127.0.0.1" in str(refused)
+    assert unknown.transient and "nowhere.test was not found" in str(unknown)
 
 
 def test_the_size_limit_applies_after_decompression(rig, site):
@@ -131,7 +131,7 @@ def test_a_dripping_server_meets_the_deadline(rig, wire, tls, start, secure):
 
     fault = rig.fault(wire(drip, tls=tls() if secure else None).url, timeout=0.4)
     assert "timed out after 0.4s" in str(fault)
-    assert fault.passing and not finished.is_set()
+    assert fault.transient and not finished.is_set()
 
 
 def test_a_lookup_that_hangs_meets_the_deadline(rig, dns):
@@ -143,7 +143,7 @@ def test_a_lookup_that_hangs_meets_the_deadline(rig, dns):
 
 def test_closing_ends_a_request_in_flight(rig, wire):
     server = wire(lambda sock: (head_of(sock), rig.fetcher.close(), sock.recv(1)))
-    assert rig.fault(server.url, timeout=600).passing
+    assert rig.fault(server.url, timeout=600).transient
 
 
 def test_a_name_is_looked_up_once_and_its_next_address_is_tried(rig, site, dns):
@@ -187,7 +187,7 @@ def test_https_trusts_only_the_bundle_and_the_right_name(rig, wire, tls):
     for context in (tls(authority=trustme.CA()), tls("another.test")):
         fault = rig.fault(wire(keeping_alive, tls=context).url)
         assert "certificate" in str(fault)
-        assert not fault.passing
+        assert not fault.transient
 
 
 def test_https_checks_a_name_and_not_the_address_behind_it(rig, wire, tls, dns):

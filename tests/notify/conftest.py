@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from monitor.config import Config
 from monitor.config.outputs import read_channels
 from monitor.model import Event, Keys, Posting
-from monitor.notify import Courier, route, services
+from monitor.notify import Dispatcher, route, services
 from monitor.store import events, outbox, postings
 from monitor.store.database import connect
 from monitor.store.statements import insert, rows
@@ -48,14 +48,14 @@ class Office:
             route(self.db, event, tags, self.config.channels, now, family, since)
         return event
 
-    def courier(self):
-        self.couriers.append(Courier(self.db, self.config, self.printed.append))
+    def dispatcher(self):
+        self.couriers.append(Dispatcher(self.db, self.config, self.printed.append))
         return self.couriers[-1]
 
     def run(self, everything=False):
-        courier = self.courier()
-        courier.finish(everything)
-        courier.close()
+        dispatcher = self.dispatcher()
+        dispatcher.finish(everything)
+        dispatcher.close()
 
     def waiting(self):
         return [(delivery.title, delivery.state) for delivery in outbox.waiting(self.db)]
@@ -72,8 +72,8 @@ class Office:
 def office(tmp_path):
     office = Office(tmp_path)
     yield office
-    for courier in office.couriers:
-        courier.close()
+    for dispatcher in office.couriers:
+        dispatcher.close()
     office.db.close()
     services.service.cache_clear()
 

@@ -54,12 +54,12 @@ def test_more_than_ten_at_once_are_one_summary(mailed, mailbox):
 
 def test_a_burst_is_gathered_while_checks_are_under_way(mailed, mailbox, monkeypatch):
     monkeypatch.setattr(timing, "NEWS_GATHER", (60, 60))
-    courier = mailed.courier()
+    dispatcher = mailed.dispatcher()
     for number in range(11):
         mailed.alert(f"Job {number}")
-        courier.wake(busy=True)
+        dispatcher.wake(busy=True)
         mailed.until(lambda number=number: len(mailed.printed) > number)
-    courier.wake()
+    dispatcher.wake()
     mailed.until(lambda: not mailed.waiting())
     assert subjects(mailbox) == ["11 new from jobs"]
 

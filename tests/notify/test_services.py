@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 
 from monitor.model import Event, Posting, UsageError
 from monitor.notify import markup
-from monitor.notify.fitting import Room, compose
 from monitor.notify.services import Service, address_key
-from monitor.notify.wording import Entry, plain
+from monitor.notify.truncation import MessageLimits, compose
+from monitor.notify.wording import AlertText, plain
 from tests.sites import Reply, json_reply
 
 TOKEN = "a" * 24
@@ -110,7 +110,7 @@ marks = st.text(st.sampled_from("ab1 .*_`~[]()<>#!&;\\|-+=:@"), min_size=1).map(
 
 @given(marks.filter(bool), marks.filter(bool))
 def test_markdown_shows_a_site_s_words_as_they_are(title, line):
-    entry = Entry(f"New: {title}", details=(line, line), url="https://example.org/a_(b)")
+    entry = AlertText(f"New: {title}", details=(line, line), url="https://example.org/a_(b)")
     (_, inline, _) = MarkdownIt().enable("strikethrough").parse(markup.MARKDOWN.entry(entry))
     texts = [token.content.replace("\u200b", "") for token in inline.children if token.content]
     assert texts == [entry.headline, line, line, "example.org"]
@@ -119,7 +119,7 @@ def test_markdown_shows_a_site_s_words_as_they_are(title, line):
 
 @given(st.text(), st.text(), st.integers(45, 600), st.sampled_from([0, 20, 200]))
 def test_whatever_the_room_a_message_fits_and_keeps_its_link(title, diff, limit, title_room):
-    room = Room(markup.TEXT, title_room, lambda message: len(message.title + message.body) <= limit)
+    room = MessageLimits(markup.TEXT, title_room, lambda message: len(message.title + message.body) <= limit)
     events = [event(title, number, diff=diff) for number in range(3)]
     message, count = compose(events, room)
     assert room.fits(message)
@@ -128,7 +128,7 @@ def test_whatever_the_room_a_message_fits_and_keeps_its_link(title, diff, limit,
 
 @pytest.mark.parametrize("style", [markup.TEXT, markup.MARKDOWN, markup.HTML])
 def test_only_a_web_address_becomes_a_link(style):
-    assert "script" not in style.entry(Entry("New: Baker", url="javascript:alert(1)"))
+    assert "script" not in style.entry(AlertText("New: Baker", url="javascript:alert(1)"))
 
 
 def test_the_console_shows_pay_and_no_control_characters():

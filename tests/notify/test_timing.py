@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from monitor.config import Channel
 from monitor.model import DAY, HOUR
-from monitor.notify.timing import Occasion, back_off, parcels, release
+from monitor.notify.timing import SendContext, back_off, batches, release
 from monitor.store.outbox import Delivery
 from monitor.text import iso
 
@@ -51,9 +51,9 @@ def test_under_cron_each_day_has_one_digest_and_each_alert_is_in_one(start, minu
     for run in range(4 * 24):
         now = at(start) + run * HOUR
         pending.append(delivery(run, now))
-        for parcel in parcels(channel, pending, Occasion(now)):
+        for batch in batches(channel, pending, SendContext(now)):
             digests.append(now)
-            pending = [left for left in pending if left not in parcel]
+            pending = [left for left in pending if left not in batch]
     assert all(abs(later - earlier - DAY) <= HOUR for earlier, later in pairwise(digests))
     assert len(digests) >= 3
     assert all(left.queued > digests[-1] for left in pending)
@@ -61,19 +61,19 @@ def test_under_cron_each_day_has_one_digest_and_each_alert_is_in_one(start, minu
 
 @pytest.mark.parametrize(("count", "sizes"), [(10, [1] * 10), (11, [11])])
 def test_more_than_ten_alerts_share_a_message(count, sizes):
-    assert list(map(len, parcels(berlin(), [delivery(n, 0) for n in range(count)], Occasion(1)))) == sizes
+    assert list(map(len, batches(berlin(), [delivery(n, 0) for n in range(count)], SendContext(1)))) == sizes
 
 
 def test_a_busy_loop_waits_for_a_lull_but_not_for_ever():
     trickle = [delivery(second, second) for second in range(61)]
-    assert not parcels(berlin(), trickle[:30], Occasion(30, busy=True))
-    assert parcels(berlin(), trickle[:30], Occasion(36, busy=True))
-    assert parcels(berlin(), trickle, Occasion(60, busy=True))
+    assert not batches(berlin(), trickle[:30], SendContext(30, busy=True))
+    assert batches(berlin(), trickle[:30], SendContext(36, busy=True))
+    assert batches(berlin(), trickle, SendContext(60, busy=True))
 
 
 def test_a_fresh_alert_goes_before_a_retry_and_without_one_that_is_backing_off():
     pending = [delivery(1, 0, tries=2), delivery(2, 0, tries=1, due=99), delivery(3, 0)]
-    assert [parcel[0].id for parcel in parcels(berlin(), pending, Occasion(50))] == [3, 1]
+    assert [batch[0].id for batch in batches(berlin(), pending, SendContext(50))] == [3, 1]
 
 
 def test_back_off_grows_and_levels_off():

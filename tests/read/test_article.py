@@ -6,7 +6,7 @@ import pytest
 from monitor.model import Context, Document, Source, SourceError
 from monitor.read import html, prose
 from monitor.read.article import is_article, read_posting
-from monitor.read.walls import Shell
+from monitor.read.block_pages import Shell
 
 URL = "https://example.org/news/1"
 NOON = 1_767_268_800  # 2026-01-01T12:00Z

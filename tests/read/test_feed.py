@@ -69,10 +69,10 @@ def test_every_format_gives_the_same_posting_whatever_its_content_type(name):
     assert is_feed(document(FORMATS[name]))
     reading = read(FORMATS[name])
     (found,) = reading.postings
-    assert (reading.title, reading.marks) == ("News", (found.mark,))
+    assert (reading.title, reading.row_hashes) == ("News", (found.row_hash,))
     assert (found.title, found.url, found.guid) == ("A & B", "https://example.org/a", "1")
     assert (found.text, found.published, found.full) == ("One\nTwo", NOON, False)
-    assert read(FORMATS[name], seen=frozenset(reading.marks)).postings == ()
+    assert read(FORMATS[name], seen=frozenset(reading.row_hashes)).postings == ()
 
 
 @pytest.mark.parametrize(
@@ -177,9 +177,9 @@ def test_hints_and_the_next_page_come_from_the_header():
 
 def test_seen_entries_are_marked_but_left_out():
     before = read(rss(A, B))
-    after = read(rss(C, A, B, head="<lastBuildDate>now</lastBuildDate>"), seen=frozenset(before.marks))
+    after = read(rss(C, A, B, head="<lastBuildDate>now</lastBuildDate>"), seen=frozenset(before.row_hashes))
     assert [posting.title for posting in after.postings] == ["C"]
-    assert after.marks[1:] == before.marks
+    assert after.row_hashes[1:] == before.row_hashes
 
 
 def test_feedparser_is_not_imported_when_every_entry_is_seen():
@@ -251,4 +251,4 @@ def test_any_markup_gives_a_reading_or_a_source_error(markup):
     with suppress(SourceError):
         reading = read(rss(A, markup))
         assert reading.postings[0].title == "A"
-        assert all(posting.title and posting.mark in reading.marks for posting in reading.postings)
+        assert all(posting.title and posting.row_hash in reading.row_hashes for posting in reading.postings)

@@ -9,7 +9,7 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from monitor.blocks import watched
 from monitor.model import SourceError, UsageError
-from monitor.read.walls import Shell
+from monitor.read.block_pages import Shell
 from tests.watched import MENU, STORY, Watch, page
 
 TEASER = '<a href="/other">NOISE about the ferry and its winter timetable</a>'

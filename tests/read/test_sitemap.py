@@ -31,8 +31,8 @@ def test_pages_come_with_their_titles_and_dates(body):
 
 
 def test_only_a_page_whose_entry_has_changed_is_read_again():
-    reading = read(PAGES.replace(b"01</lastmod>", b"02</lastmod>"), seen=frozenset(read(PAGES).marks))
-    assert ([posting.title for posting in reading.postings], len(reading.marks)) == (["Head cook"], 3)
+    reading = read(PAGES.replace(b"01</lastmod>", b"02</lastmod>"), seen=frozenset(read(PAGES).row_hashes))
+    assert ([posting.title for posting in reading.postings], len(reading.row_hashes)) == (["Head cook"], 3)
 
 
 def test_an_index_gives_children_and_no_postings():
@@ -45,7 +45,9 @@ def test_an_index_gives_children_and_no_postings():
 def test_a_text_sitemap_saved_by_notepad_is_read():
     body = "\ufeffhttps://example.org/a-b\r\n\r\nhttps://example.org/cooks-wanted\r\n".encode()
     assert is_sitemap(Document(url=URL, body=body))
-    assert [posting.title for posting in read(body, seen=frozenset(read(body).marks[:1])).postings] == ["Cooks wanted"]
+    assert [posting.title for posting in read(body, seen=frozenset(read(body).row_hashes[:1])).postings] == [
+        "Cooks wanted"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -32,30 +32,30 @@ def offer_sitemaps(paper):
 def test_an_analyst_hears_once_of_each_new_article_on_her_topic_and_of_no_old_one(app):
     config = tomllib.loads(block("toml"))
     run, search = (shlex.split(line)[1:] for line in block("sh").splitlines())
-    with closing(Newsroom(("city", "science", "sport"), traps=True)) as courier, closing(Newsroom()) as gazette:
+    with closing(Newsroom(("city", "science", "sport"), traps=True)) as dispatcher, closing(Newsroom()) as gazette:
         for _ in range(10):
-            courier.publish("science", about="It needs lithium.", age=200 * DAY)
-        courier.fill(60)
-        old = courier.publish("science", "Lithium found under the old quarry", age=DAY)
+            dispatcher.publish("science", about="It needs lithium.", age=200 * DAY)
+        dispatcher.fill(60)
+        old = dispatcher.publish("science", "Lithium found under the old quarry", age=DAY)
         gazette.fill(10)
         offer_sitemaps(gazette)
         live = f"/live/{time.strftime('%Y-%m-%d')}"
         old.text += f'<a href="{live}">Follow the day as it happens</a>'
         app.defaults, app.sources = config["defaults"] | {"host_delay": "0s"}, config["source"]
-        for source, paper in zip(app.sources, (courier, gazette), strict=True):
+        for source, paper in zip(app.sources, (dispatcher, gazette), strict=True):
             source["url"] = re.sub("https://[^/]+", paper.url, source["url"])
 
         assert old.title not in app(*run).stdout
         assert old.title in app(*search).stdout
         assert "unfinished" in app("status", "courier").stdout
 
-        courier.publish("city", "Council backs a factory by the river", "It will make batteries.")
-        courier.publish("city", "Choir wins a prize at the festival")
-        courier.publish("sport", "Lithium United go top of the league")
+        dispatcher.publish("city", "Council backs a factory by the river", "It will make batteries.")
+        dispatcher.publish("city", "Choir wins a prize at the festival")
+        dispatcher.publish("sport", "Lithium United go top of the league")
         gazette.publish("science", "Mine gets its permit after ten years", "It will dig for lithium.")
         offer_sitemaps(gazette)
         assert app.news() == ["new: Council backs a factory by the river", "new: Mine gets its permit after ten years"]
         assert app.news(runs=4) == []
         assert app.sql("SELECT count(*) FROM postings WHERE source = 'courier'") == [(10 + 40 + 1 + 2,)]
-        assert not [asked for asked in courier.log if asked.path.startswith(("/sport/", live))]
+        assert not [asked for asked in dispatcher.log if asked.path.startswith(("/sport/", live))]
         assert len(gazette.asked("/city.xml")) == 1

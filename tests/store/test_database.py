@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from monitor.model import Block
-from monitor.store import database, schema, shared, versions
+from monitor.store import database, kv, schema, versions
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(app):
@@ -35,7 +35,7 @@ def test_a_migration_runs_once_and_a_failed_one_changes_nothing(tmp_path, monkey
     monkeypatch.setattr(schema, "MIGRATIONS", [add_column])
     for _ in range(2):
         with closing(database.connect(path)) as db:
-            assert shared.load(db, "format") == b"2"
+            assert kv.load(db, "format") == b"2"
     with closing(sqlite3.connect(path)) as client:
         assert client.execute("select count(colour) from source").fetchall() == [(0,)]
         assert client.execute("pragma journal_mode").fetchall() == [("wal",)]

@@ -3,9 +3,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from monitor import query
+from monitor.commit.alerts import searchable
 from monitor.model import DAY, UsageError
 from monitor.query.syntax import MAX_DEPTH
-from monitor.run.announce import searchable
 from monitor.store import fts, postings, search
 from monitor.store.search import Filter, find, stream
 from monitor.store.tables import MarkRow

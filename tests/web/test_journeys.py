@@ -12,7 +12,7 @@ import requests
 
 from monitor import config
 from monitor.fetch.browser import chromium_path
-from monitor.run.lock import RunLock
+from monitor.scheduler.lock import RunLock
 from tests.fetch.rig import needs_browser
 from tests.web.postings import JOBS, STORIES, careers, feed, publish
 

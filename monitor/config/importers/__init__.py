@@ -13,7 +13,7 @@ from w3lib.encoding import html_body_declared_encoding, read_bom
 from monitor.config import document
 from monitor.config.environment import literal
 from monitor.config.importers import changedetection, lists, outlines, urlwatch
-from monitor.config.importers.entry import Entry, listed
+from monitor.config.importers.entry import ImportedSource, listed
 from monitor.config.keys import SCHEME, Reader, http_url, within
 from monitor.config.names import given_name, name_for
 from monitor.config.secrets import literal_secrets
@@ -31,7 +31,7 @@ class Imported(Struct, frozen=True):
     notes: dict[str, list[str]]  # each thing to tell the user, and the entries that it is about
 
 
-def read_file(path: Path, encoding: str | None = None) -> list[Entry]:
+def read_file(path: Path, encoding: str | None = None) -> list[ImportedSource]:
     """The format comes from the content."""
     with within(path):
         try:
@@ -46,7 +46,7 @@ def read_file(path: Path, encoding: str | None = None) -> list[Entry]:
         return entries
 
 
-def _read(path: Path, encoding: str | None) -> list[Entry]:
+def _read(path: Path, encoding: str | None) -> list[ImportedSource]:
     if path.suffix.lower() == ".zip" or (path.is_file() and is_zipfile(path)):
         return changedetection.read_backup(path)
     data = document.read_bytes(path, LARGEST_FILE)
@@ -73,7 +73,7 @@ def _address(found: Any) -> str:
     return http_url(url if SCHEME.match(url) or not re.match(r"[\w-]+\.\w", url) else f"https://{url}")
 
 
-def _checked(entry: Entry, known: dict[str, Reader]) -> tuple[Table, list[str]]:
+def _checked(entry: ImportedSource, known: dict[str, Reader]) -> tuple[Table, list[str]]:
     """The keys that are valid here, and notes on the rest."""
     if entry.skipped:
         raise UsageError(entry.skipped)
@@ -94,7 +94,7 @@ def _checked(entry: Entry, known: dict[str, Reader]) -> tuple[Table, list[str]]:
     return table, notes
 
 
-def plan(entries: list[Entry], config: Config) -> Imported:
+def plan(entries: list[ImportedSource], config: Config) -> Imported:
     """What to add. An address that the config has is left alone, so a second import changes nothing."""
     known = readers(config.path.parent)
     watched = {source.url for source in config.sources}

@@ -8,7 +8,7 @@ from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError
 
-from monitor.config.importers.entry import Entry, listed, split_tags
+from monitor.config.importers.entry import ImportedSource, listed, split_tags
 from monitor.config.keys import within
 from monitor.config.values import Table
 from monitor.model import UsageError
@@ -68,7 +68,7 @@ def _union(selectors: list[str]) -> str:
     return ", ".join(selectors) if all_css else " | ".join(map(xpath, selectors))
 
 
-def _entry(uuid: str, watch: Table, tags: dict[str, Table], application: Table) -> Entry:
+def _entry(uuid: str, watch: Table, tags: dict[str, Table], application: Table) -> ImportedSource:
     url = str(watch.get("url") or "")
     groups = [tags[tag] for tag in map(str, listed(watch.get("tags"))) if tag in tags]
     lost = [key for key in _NO_COUNTERPART if any(owner.get(key) for owner in (watch, *groups))]
@@ -97,24 +97,26 @@ def _entry(uuid: str, watch: Table, tags: dict[str, Table], application: Table) 
         "headers": watch.get("headers"),
         "browser": backend == "html_webdriver" or None,
     }
-    return Entry(f"watch {uuid}", table, lost, "its address is a template" if "{%" in url or "{{" in url else "")
+    return ImportedSource(
+        f"watch {uuid}", table, lost, "its address is a template" if "{%" in url or "{{" in url else ""
+    )
 
 
-def _entries(watches: Table, tags: Table, settings: Table) -> list[Entry]:
+def _entries(watches: Table, tags: Table, settings: Table) -> list[ImportedSource]:
     application = _part(settings, "settings", "application")
     groups = {uuid: _part(tag) for uuid, tag in (_part(application, "tags") | tags).items()}
     entries = [_entry(uuid, _part(watch), groups, application) for uuid, watch in watches.items()]
     if application.get("notification_urls"):
-        entries.append(Entry("notification_urls", skipped="add channels with `monitor notify add`"))
+        entries.append(ImportedSource("notification_urls", skipped="add channels with `monitor notify add`"))
     return entries
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[ImportedSource]:
     settings = _json(text)
     return _entries(_part(settings, "watching"), {}, settings)
 
 
-def read_backup(file: Path) -> list[Entry]:
+def read_backup(file: Path) -> list[ImportedSource]:
     found: dict[str, Table] = {name: {} for name in _FILES}  # by file name, then by folder
     try:
         with zipfile.ZipFile(file) as backup:

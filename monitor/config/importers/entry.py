@@ -8,7 +8,7 @@ from msgspec import Struct
 from monitor.config.values import Table
 
 
-class Entry(Struct, frozen=True):
+class ImportedSource(Struct, frozen=True):
     """One feed, row, job or watch, in our keys. Its values are as found: neither checked nor escaped."""
 
     place: str  # what to call it if it has no name: "line 7"

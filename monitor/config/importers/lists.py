@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from monitor.config.importers.entry import Entry, split_tags
+from monitor.config.importers.entry import ImportedSource, split_tags
 from monitor.config.values import Table
 from monitor.model import UsageError
 
@@ -59,7 +59,7 @@ def _header(rows: Rows) -> int | None:
     return best
 
 
-def _table(rows: Rows, headings: list[str]) -> Iterator[Entry]:
+def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
     scores: dict[int, int] = {}
     for _, row in rows:
         for column, cell in enumerate(row):
@@ -85,12 +85,12 @@ def _table(rows: Rows, headings: list[str]) -> Iterator[Entry]:
         unused = [column for column, cell in enumerate(row) if cell and column not in columns.values()]
         lost = [f"column {''.join(headings[column : column + 1]) or column + 1}" for column in unused]
         if _likeness(table.get("url", "")):
-            yield Entry(f"line {line}", table, lost)
+            yield ImportedSource(f"line {line}", table, lost)
         else:
-            yield Entry(f"line {line}", skipped="it holds no http or https address")
+            yield ImportedSource(f"line {line}", skipped="it holds no http or https address")
 
 
-def _plain(text: str) -> Iterator[Entry]:
+def _plain(text: str) -> Iterator[ImportedSource]:
     """Words before an address are its name. Words after it are tags, as in newsboat's list."""
     for number, written in enumerate(text.split("\n"), 1):
         line = re.sub(r"^(?:[-*•]|\d+[.)])\s+", "", _MARKDOWN.sub(r"\1 \2", written).strip()).strip("\"'<>")
@@ -98,16 +98,16 @@ def _plain(text: str) -> Iterator[Entry]:
             continue
         first = _FULL.search(line) or _BARE.fullmatch(line)
         if not first:
-            yield Entry(f"line {number}", skipped="it holds no http or https address")
+            yield ImportedSource(f"line {number}", skipped="it holds no http or https address")
         elif line[: first.start()].endswith(('"', "'", "=")):
-            yield Entry(f"line {number}", skipped="its address is part of some code or markup")
+            yield ImportedSource(f"line {number}", skipped="its address is part of some code or markup")
         elif _FULL.search(line, first.end()):
-            yield from (Entry(f"line {number}", {"url": url.rstrip(",;")}) for url in _FULL.findall(line))
+            yield from (ImportedSource(f"line {number}", {"url": url.rstrip(",;")}) for url in _FULL.findall(line))
         else:
             after = re.split(r"\s#", line[first.end() :])[0]
             tags = re.findall(r'"([^"]+)"?', after) or split_tags(after.strip(" -–。"))
             name = line[: first.start()].strip(" \t:：,，-–|<")
-            yield Entry(f"line {number}", {"name": name, "url": first[0].rstrip(",;>"), "tags": tags})
+            yield ImportedSource(f"line {number}", {"name": name, "url": first[0].rstrip(",;>"), "tags": tags})
 
 
 def _delimiter_without_header(text: str) -> str | None:
@@ -129,7 +129,7 @@ def _delimiter_without_header(text: str) -> str | None:
     return None
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[ImportedSource]:
     text = re.sub(r"\r\n?", "\n", text)
     for delimiter in DELIMITERS:
         if delimiter in text and (header := _header(rows := _rows(text, delimiter))) is not None:

@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-from monitor.config.importers.entry import Entry
+from monitor.config.importers.entry import ImportedSource
 from monitor.model import UsageError
 
 DEEPEST = 100  # each feed carries every folder above it as a tag
@@ -15,7 +15,7 @@ class _Outlines(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[ImportedSource] = []
         self.folders: list[str] = []
         self.ended = False
 
@@ -28,7 +28,7 @@ class _Outlines(HTMLParser):
         url = feed or outline.get("url") or outline.get("htmlurl")
         place = f"line {self.getpos()[0]}"
         if outline.get("type") == "include":
-            self.entries.append(Entry(place, {"name": title}, skipped="it names another OPML file"))
+            self.entries.append(ImportedSource(place, {"name": title}, skipped="it names another OPML file"))
         elif url or outline.get("type") == "rss":
             categories = [category.strip(" /") for category in outline.get("category", "").split(",")]
             table = {
@@ -37,7 +37,7 @@ class _Outlines(HTMLParser):
                 "kind": outline.get("monitor:kind", "feed" if feed else None),
                 "tags": list(filter(None, self.folders + categories)),
             }
-            self.entries.append(Entry(place, table))
+            self.entries.append(ImportedSource(place, table))
         self.folders.append("" if url else title)
         if len(self.folders) > DEEPEST:
             raise UsageError(f"{place}: outlines are nested more than {DEEPEST} deep")
@@ -48,8 +48,8 @@ class _Outlines(HTMLParser):
         self.ended |= tag in ("body", "opml")
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[ImportedSource]:
     parser = _Outlines()
     parser.feed(_BARE_AMPERSAND.sub("&amp;", text))
-    cut = Entry("the end of the file", skipped="it is cut short, so feeds may be missing")
+    cut = ImportedSource("the end of the file", skipped="it is cut short, so feeds may be missing")
     return parser.entries if parser.ended else [*parser.entries, cut]

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import yaml
 
-from monitor.config.importers.entry import Entry, listed, split_tags
+from monitor.config.importers.entry import ImportedSource, listed, split_tags
 from monitor.config.values import Table
 from monitor.model import UsageError
 
@@ -85,13 +85,13 @@ def _request(job: Table) -> Table:
     }
 
 
-def _entry(job: Any, place: str) -> Entry:
+def _entry(job: Any, place: str) -> ImportedSource:
     if not isinstance(job, dict) or not _small(job):
-        return Entry(place, skipped="it is not a job")
+        return ImportedSource(place, skipped="it is not a job")
     job, lost = dict(job), list[str]()
     name = job.pop("name", None)
     if "command" in job:
-        return Entry(place, {"name": name}, skipped="it runs a command")
+        return ImportedSource(place, {"name": name}, skipped="it runs a command")
     job.pop("kind", None)
     url, rendered = job.pop("url", None), job.pop("navigate", None)
     if isinstance(job.get("params"), dict) and isinstance(url, str):
@@ -110,10 +110,10 @@ def _entry(job: Any, place: str) -> Entry:
         table["browser"] = {"wait": wait} if isinstance(wait, str) else True
     if table["select"]:
         table["kind"] = "page"  # every change in that region was reported, and still will be
-    return Entry(place, table, lost + [str(key) for key, value in job.items() if value])
+    return ImportedSource(place, table, lost + [str(key) for key, value in job.items() if value])
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[ImportedSource]:
     try:
         jobs = [job for document in yaml.safe_load_all(text) for job in listed(document)]
     except yaml.MarkedYAMLError as error:  # its own message quotes the line, which may hold a secret

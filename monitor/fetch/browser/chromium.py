@@ -94,4 +94,4 @@ def _not_started(path: str, error: Exception) -> SourceError:
             "Chromium cannot set up its sandbox here; install it (on Debian: apt install chromium-sandbox), "
             "or in a container set MONITOR_CHROMIUM_SANDBOX=0"
         )
-    return SourceError(f"the browser at {path} did not start; check that it runs by itself", passing=True)
+    return SourceError(f"the browser at {path} did not start; check that it runs by itself", transient=True)

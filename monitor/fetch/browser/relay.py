@@ -6,13 +6,13 @@ from contextlib import nullcontext, suppress
 from msgspec.structs import replace
 from playwright.async_api import Error, Route
 
-from monitor.fetch.hops import Hops
+from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected
+from monitor.fetch.request_context import RequestContext
 from monitor.fetch.target import Unfollowable, host_of, target_of
 from monitor.fetch.transport import MAX_BODY, Transport
-from monitor.fetch.trip import Trip
 from monitor.model import Document, Request, SourceError
-from monitor.read.walls import LoginWall
+from monitor.read.block_pages import LoginWall
 
 MAX_REQUESTS = 500  # guards against a script that asks in a loop
 HELD_OPEN = 3.0  # a request this slow may be waiting for news, and the next goes ahead without it
@@ -23,7 +23,7 @@ _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "co
 
 
 class Relay:
-    def __init__(self, document: Document, trip: Trip, hops: Hops) -> None:
+    def __init__(self, document: Document, trip: RequestContext, hops: RedirectFollower) -> None:
         self.pending: dict[Route, bool] = {}  # and whether each is to the page's own host
         self.served = 0
         self.moved: Request | None = None  # where the page has asked to go instead
@@ -97,7 +97,7 @@ class Relay:
         if kind not in _NEEDED:
             return
         lapsed = isinstance(error, LoginWall) or (error.status == 401 and self._trip.source.login is not None)
-        if own and (error.passing or lapsed):
+        if own and (error.transient or lapsed):
             self.fault = self.fault or error
         elif own or isinstance(error, Unfollowable):
             self.refusal = self.refusal or error

@@ -4,10 +4,10 @@ import threading
 from typing import TYPE_CHECKING
 
 from monitor.fetch.browser import INSTALL, browser_available, chromium_path
-from monitor.fetch.hops import Hops
+from monitor.fetch.redirects import RedirectFollower
+from monitor.fetch.request_context import RequestContext
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Unfollowable, host_of
-from monitor.fetch.trip import Trip
 from monitor.model import MINUTE, Browser, Document, Request, SourceError
 
 if TYPE_CHECKING:
@@ -20,14 +20,14 @@ _CLOSING = 2.0  # beyond the deadline, so that a page which is merely late can s
 
 
 class Renderer:
-    def __init__(self, hops: Hops) -> None:
+    def __init__(self, hops: RedirectFollower) -> None:
         self._hops = hops
         self._busy = threading.Lock()
         self._chromium: Chromium | None = None
         self._retired: Chromium | None = None
         self._idle: threading.Timer | None = None
 
-    def render(self, request: Request, trip: Trip, steps: Browser) -> Steps[Document]:
+    def render(self, request: Request, trip: RequestContext, steps: Browser) -> Steps[Document]:
         if not browser_available():
             raise SourceError(INSTALL)
         for _ in range(MAX_MOVES + len(steps.click)):
@@ -59,9 +59,9 @@ class Renderer:
         if self._retired is not None:
             self._retired.join()
 
-    def _draw(self, document: Document, trip: Trip, steps: Browser) -> tuple[Document | Request, Browser]:
+    def _draw(self, document: Document, trip: RequestContext, steps: Browser) -> tuple[Document | Request, Browser]:
         from monitor.fetch.browser.chromium import Chromium
-        from monitor.fetch.browser.drawing import Drawing
+        from monitor.fetch.browser.page_render import PageRender
         from monitor.fetch.browser.relay import Relay
 
         if self._chromium is not None and not self._chromium.alive:
@@ -71,10 +71,10 @@ class Renderer:
             chromium.await_start()
         except (TimeoutError, SourceError) as error:
             self._retire()
-            late = SourceError("the browser took too long to start; the machine may be short of memory", passing=True)
+            late = SourceError("the browser took too long to start; the machine may be short of memory", transient=True)
             raise (error if isinstance(error, SourceError) else late) from None
         relay = Relay(document, trip, self._hops)
-        drawing = Drawing(document, trip, steps, relay)
+        drawing = PageRender(document, trip, steps, relay)
         try:
             return chromium.run(drawing.run, trip.source.timeout + _CLOSING), drawing.steps
         except SourceError:
@@ -83,7 +83,7 @@ class Renderer:
             self._retire()
             raise SourceError(
                 f"the browser did not finish the page in {trip.source.timeout:g}s; if it is just slow, raise timeout",
-                passing=True,
+                transient=True,
             ) from None
         finally:
             relay.close()

@@ -68,12 +68,12 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
     found = entries(rows, fields)
     if rows and not found:
         raise SourceError(f"no row at {items!r} has a title; name it with `fields.title`")
-    read, marks = postings(found, document.url, context, source.timezone)
-    following, partial, progress = turn(table, document, data, len(rows), marks, context)
+    read, row_hashes = postings(found, document.url, context, source.timezone)
+    following, partial, progress = turn(table, document, data, len(rows), row_hashes, context)
     reading = Reading(
         kind="json",
         postings=read,
-        marks=marks,
+        row_hashes=row_hashes,
         next=following,
         partial=partial,
         # A list that has never had a row is only a guess, and another may turn out to hold the postings.

@@ -101,7 +101,9 @@ def paging_in(document: Document, data: Any) -> Paging:
     return table
 
 
-def turn(table: Paging, document: Document, data: Any, rows: int, marks: tuple[int, ...], context: Context) -> Turn:
+def turn(
+    table: Paging, document: Document, data: Any, rows: int, row_hashes: tuple[int, ...], context: Context
+) -> Turn:
     """What follows a page of `rows` rows."""
     request, said = _request(document), flattened(data)
     total = (_count(search(str(table["total"]), data)) if "total" in table else None) or 0
@@ -109,9 +111,9 @@ def turn(table: Paging, document: Document, data: Any, rows: int, marks: tuple[i
     # Pages that have not changed are not read again, so `before` may be from any earlier page.
     offset = _count(parameters(request).get(str(table.get("offset"))))
     passed = max(before.rows, (context.page - 1) * before.size) if offset is None else offset
-    fingerprint = digest(repr(marks))
+    fingerprint = digest(repr(row_hashes))
     # Past its limit, or when it ignores the parameter, an API serves a page again.
-    if marks and fingerprint in before.prints:
+    if row_hashes and fingerprint in before.prints:
         return Turn(None, passed < before.total, before)
     progress = replace(before, rows=passed + rows, prints=(*before.prints[:1], fingerprint))
     more = next((said[name] for name in _all_named(said, _MORE)), None)

@@ -26,7 +26,7 @@ def load(document: Document) -> Any:
         what = (
             "a web page, not JSON" if text.lstrip().startswith("<") else "not valid JSON" if text.strip() else "blank"
         )
-        raise SourceError(f"the reply is {what}", passing=True) from None
+        raise SourceError(f"the reply is {what}", transient=True) from None
 
 
 @lru_cache(maxsize=1024)

@@ -47,9 +47,13 @@ def postings(
     found: list[Entry], base_url: str, context: Context, timezone: str | None, jobs: bool = False
 ) -> tuple[tuple[Posting, ...], tuple[int, ...]]:
     """The postings not seen at the last check, and the marks of all. `jobs` says that the rows come from a board."""
-    marks = tuple(map(_mark, found))
-    unseen = ((entry, mark) for entry, mark in zip(found, marks, strict=True) if mark not in context.seen)
-    return tuple(replace(posting(e, base_url, context.now, timezone, jobs), mark=mark) for e, mark in unseen), marks
+    row_hashes = tuple(map(_mark, found))
+    unseen = (
+        (entry, row_hash) for entry, row_hash in zip(found, row_hashes, strict=True) if row_hash not in context.seen
+    )
+    return tuple(
+        replace(posting(e, base_url, context.now, timezone, jobs), row_hash=row_hash) for e, row_hash in unseen
+    ), row_hashes
 
 
 def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: bool) -> Posting:

@@ -34,8 +34,8 @@ def read_board(document: Document, source: Source, context: Context) -> Reading:
     found = entries(rows, {field: _filled(path, tenant) for field, path in board.fields.items()})
     if rows and not found and context.page == 1:
         raise SourceError(f'{board.name} sent jobs in a form that is not known; try kind = "json"')
-    read, marks = postings(found, document.url, context, source.timezone, jobs=True)
-    following, partial, progress = turn(board.paging, document, data, len(rows), marks, context)
+    read, row_hashes = postings(found, document.url, context, source.timezone, jobs=True)
+    following, partial, progress = turn(board.paging, document, data, len(rows), row_hashes, context)
     capped = progress.total == board.capped_at
     notes = [f"Read through {board.name}'s public listing."]
     if capped:
@@ -44,7 +44,7 @@ def read_board(document: Document, source: Source, context: Context) -> Reading:
         kind="board",
         title=company,
         postings=tuple(_identified(replace(job, company=job.company or company), board) for job in read),
-        marks=marks,
+        row_hashes=row_hashes,
         next=following,
         partial=partial or capped,
         learned=msgspec.json.encode(replace(progress, items=board.items)),
@@ -91,7 +91,7 @@ def _elsewhere(document: Document, source: Source, tenant: Tenant | None) -> Rea
         raise _no_such_board(tenant)
     raise SourceError(
         f"{tenant.board.name} sent something other than its list of jobs; it may be down, or the board may have moved",
-        passing=True,
+        transient=True,
     )
 
 

@@ -34,8 +34,8 @@ def read_entries(
     lifted = [_lift_bodies(entry) for entry, _ in raw]
     parsed = _parse_each([xml.repair(_UNWANTED.sub("", rest)) for rest, _ in lifted], outer_tags)
     postings = (
-        _posting(entry, bodies, mark, base, source, context)
-        for entry, (_, bodies), (_, mark) in zip(parsed, lifted, raw, strict=True)
+        _posting(entry, bodies, row_hash, base, source, context)
+        for entry, (_, bodies), (_, row_hash) in zip(parsed, lifted, raw, strict=True)
     )
     return titled(postings)
 
@@ -79,7 +79,9 @@ def _parse_each(entries: list[str], outer_tags: list[str]) -> list[Entry]:
     return [_parse_each([entry], outer_tags)[0] for entry in entries]
 
 
-def _posting(entry: Entry, bodies: dict[str, str], mark: int, base: str, source: Source, context: Context) -> Posting:
+def _posting(
+    entry: Entry, bodies: dict[str, str], row_hash: int, base: str, source: Source, context: Context
+) -> Posting:
     content = bodies["content"] or "\n".join(_plain(part.get("value", "")) for part in entry.get("content", ()))
     text, full = best_text(content, bodies["summary"] or _plain(_string(entry, "summary")))
     page = _page(entry, base)
@@ -103,7 +105,7 @@ def _posting(entry: Entry, bodies: dict[str, str], mark: int, base: str, source:
         location=facts.get("location") or ", ".join(places) or None,
         department=facts.get("department"),
         salary_text=facts.get("salary"),
-        mark=mark,
+        row_hash=row_hash,
     )
 
 

@@ -22,28 +22,28 @@ def read_json_feed(document: Document, source: Source, context: Context) -> Read
     try:
         feed = json.loads(html.decode(document), strict=False)
     except (ValueError, RecursionError):
-        raise SourceError("the feed is cut off, or is not valid JSON", passing=True) from None
+        raise SourceError("the feed is cut off, or is not valid JSON", transient=True) from None
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise SourceError('expected a feed, and got JSON with no "items" list')
     items = [item for item in feed["items"] if isinstance(item, dict)]
     check_entries(len(items))
-    marks = tuple(digest(json.dumps(item)) for item in items)
+    row_hashes = tuple(digest(json.dumps(item)) for item in items)
     postings = (
-        _posting(item, mark, document.url, source, context)
-        for item, mark in zip(items, marks, strict=True)
-        if mark not in context.seen
+        _posting(item, row_hash, document.url, source, context)
+        for item, row_hash in zip(items, row_hashes, strict=True)
+        if row_hash not in context.seen
     )
     following = _link(feed, "next_url", document.url)
     return Reading(
         kind="feed",
         title=one_line(_string(feed, "title")) or None,
         postings=titled(postings),
-        marks=marks,
+        row_hashes=row_hashes,
         next=Request(following) if following and following != document.url else None,
     )
 
 
-def _posting(item: dict[str, Any], mark: int, base: str, source: Source, context: Context) -> Posting:
+def _posting(item: dict[str, Any], row_hash: int, base: str, source: Source, context: Context) -> Posting:
     content = html.plain(_string(item, "content_html")) or lines(_string(item, "content_text"))
     text, full = best_text(content, lines(_string(item, "summary")))
     guid = one_line(_string(item, "id"))
@@ -56,7 +56,7 @@ def _posting(item: dict[str, Any], mark: int, base: str, source: Source, context
         guid=guid or None,
         published=parse_date(_string(item, "date_published"), context.now, source.timezone),
         updated=parse_date(_string(item, "date_modified"), context.now, source.timezone),
-        mark=mark,
+        row_hash=row_hash,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
-from monitor.noise import calm
+from monitor.noise import mask_noise
 from monitor.read import html, xml
 from monitor.read.size import check_entries
 from monitor.text import digest, one_line
@@ -35,8 +35,10 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
     notes = () if whole else xml.cut_off("feed", len(entries), context)
 
-    marks = tuple(map(_mark, entries))
-    fresh = [(entry, mark) for entry, mark in zip(entries, marks, strict=True) if mark not in context.seen]
+    row_hashes = tuple(map(_mark, entries))
+    fresh = [
+        (entry, row_hash) for entry, row_hash in zip(entries, row_hashes, strict=True) if row_hash not in context.seen
+    ]
     postings: tuple[Posting, ...] = ()
     if fresh:
         from monitor.read.feed.entries import read_entries
@@ -47,7 +49,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
         kind="feed",
         title=one_line(xml.content(xml.child(header, f"{prefix}title"))) or None,
         postings=postings,
-        marks=marks,
+        row_hashes=row_hashes,
         next=_next_page(header, document.url),
         hints=_hints(header),
         partial=not whole,
@@ -66,7 +68,7 @@ def _mark(entry: str) -> int:
 
 def _calmed(piece: str) -> str:
     text, bracket, tag = piece.partition("<")
-    return calm(text) + bracket + tag if len(text) <= LONGEST_AGE else piece
+    return mask_noise(text) + bracket + tag if len(text) <= LONGEST_AGE else piece
 
 
 def _next_page(header: str, base: str) -> Request | None:

@@ -10,9 +10,11 @@ def read_list(document: Document, source: Source, context: Context) -> Reading:
     """The postings on a page that is known to be a list. A list with nothing on it is a good, empty reading."""
     learned = recall(context.learned, source)
     outline = learned and context.page == 1 and not context.explain and learned.outline
-    if outline and context.seen.issuperset(outline.marks) and outline.fits(decode(document), document.url):
+    if outline and context.seen.issuperset(outline.row_hashes) and outline.fits(decode(document), document.url):
         following = Request(outline.next) if outline.next else None
-        return Reading(kind="list", title=outline.title, marks=outline.marks, next=following, learned=context.learned)
+        return Reading(
+            kind="list", title=outline.title, row_hashes=outline.row_hashes, next=following, learned=context.learned
+        )
     return Survey(document, source, context, learned).reading()
 
 

@@ -7,7 +7,7 @@ from msgspec import msgpack
 from msgspec.structs import asdict, replace
 
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
-from monitor.read import html, walls
+from monitor.read import block_pages, html
 from monitor.read.html import Element
 from monitor.read.lists import explain, memory, selectors, verdict
 from monitor.read.lists.choice import Choice, choose, is_settled
@@ -112,13 +112,13 @@ class Survey:
     def reading(self) -> Reading:
         context = self.context
         self._refuse_stand_in()
-        postings = tuple(replace(p, mark=digest(repr(replace(p, published=None)))) for p in self.postings)
+        postings = tuple(replace(p, row_hash=digest(repr(replace(p, published=None)))) for p in self.postings)
         following = next_page(self.page, {posting.url for posting in postings})
         reading = Reading(
             kind="list",
             title=one_line(self.page.title) or None,
             postings=postings,
-            marks=tuple(posting.mark for posting in postings),
+            row_hashes=tuple(posting.row_hash for posting in postings),
             next=Request(following) if following else None,
             relearned=bool(postings) and context.page == 1 and self._estranged,
             candidates=explain.candidates(self.page, self.choice, context.now) if context.explain else (),
@@ -128,7 +128,7 @@ class Survey:
 
     def _refuse_wall(self) -> None:
         root = html.parse(self.document)  # with its scripts, which are what give a challenge away
-        walls.refuse_wall_or_shell(root, self.document)
+        block_pages.refuse_wall_or_shell(root, self.document)
 
     def _refuse_stand_in(self) -> None:
         """Few postings or none are a good reading only of the page that we know, or of one we have yet to know."""
@@ -158,7 +158,7 @@ class Survey:
         ):
             raise SourceError(
                 "the list has gone, and the page is not as it was; if that lasts, try `monitor preview` and `items`",
-                passing=True,
+                transient=True,
             )
 
     def _lesson(self, reading: Reading) -> Learned:
@@ -199,7 +199,7 @@ class Survey:
         text = "\n".join({text for text in beside if len(text) <= NOISY_SIZE})
         outline = outline_of(html.decode(self.document), self.document.url, text, margins, links, reading.postings)
         following = reading.next and reading.next.url
-        return outline and replace(outline, marks=reading.marks, title=reading.title, next=following)
+        return outline and replace(outline, row_hashes=reading.row_hashes, title=reading.title, next=following)
 
     def _margins(self) -> list[Element]:
         """The outermost adverts and sidebars, adverts first."""

@@ -30,7 +30,7 @@ class Outline(Struct, frozen=True, array_like=True):
     digest: int
     margins: tuple[tuple[str, str], ...]  # the tag of each part left out, and text in its start tag that finds it
     cues: tuple[str, ...]  # words that the page's relative times and counters hold
-    marks: tuple[int, ...] = ()
+    row_hashes: tuple[int, ...] = ()
     title: str | None = None
     next: str | None = None
 

@@ -8,6 +8,7 @@ from lxml import etree
 from monitor.blocks import MARGIN, watched
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
+from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.page import files
 from monitor.read.page.layout import Layout
 from monitor.read.page.margins import margins
@@ -15,7 +16,6 @@ from monitor.read.page.places import places
 from monitor.read.page.signs import is_widget
 from monitor.read.page.stand_ins import is_hollow, parts_of, refuse_stand_in
 from monitor.read.template import Template
-from monitor.read.walls import refuse_wall_or_shell
 from monitor.text import one_line
 
 SNIFF = 1024  # how far into a file its kind shows
@@ -31,7 +31,7 @@ def read_page(document: Document, source: Source, context: Context) -> Reading:
     text = html.decode(document)
     head, label = text[:SNIFF], document.content_type.lower()
     if not text.strip():
-        raise SourceError("the page is blank; it will be tried again", passing=True)
+        raise SourceError("the page is blank; it will be tried again", transient=True)
     if _MARKUP.match(head):
         return _read_html(document, source, context)
     if "json" in label or _JSON.match(head):

@@ -45,7 +45,7 @@ def read_pdf(document: Document) -> tuple[str | None, list[Block]]:
         pages = [page.extract_text() for page in pdf.pages] if count <= MAX_PDF_PAGES else []
         title = pdf.metadata and pdf.metadata.title
     except Exception as error:  # on a damaged file pypdf raises nearly anything
-        raise SourceError(f"the PDF is damaged, cut off or locked with a password ({error})", passing=True) from None
+        raise SourceError(f"the PDF is damaged, cut off or locked with a password ({error})", transient=True) from None
     if count > MAX_PDF_PAGES:
         raise SourceError(f"the PDF has {count:,} pages, and the limit is {MAX_PDF_PAGES:,}")
     blocks: list[Block] = []
@@ -66,7 +66,7 @@ def json_blocks(text: str, source: Source) -> list[Block]:
         ignored = frozenset(path.replace("[*]", "[]") for path in source.ignore)
         blocks = list(islice(_flatten(data, "", "", ignored), MAX_LINES + 1))
     except (ValueError, RecursionError) as error:
-        raise SourceError(f"the JSON is cut off or malformed ({error})", passing=True) from None
+        raise SourceError(f"the JSON is cut off or malformed ({error})", transient=True) from None
     check_lines(len(blocks))
     return blocks
 

@@ -28,10 +28,10 @@ def refuse_stand_in(known: Template | None, found: Template, content: list[Block
     if known is None or not known.size or size * SHRUNK > known.size:
         return
     if hollow or not text:
-        raise SourceError("the page's content has gone blank; it will be tried again", passing=True)
+        raise SourceError("the page's content has gone blank; it will be tried again", transient=True)
     if size <= STAND_IN and not known.is_like(found):
         raise SourceError(
             f"a brief page unlike the usual one came instead, saying {text[:QUOTED]!r}; "
             'if it is there to stay, correct the URL, or set `select = "body"` to watch it',
-            passing=True,
+            transient=True,
         )

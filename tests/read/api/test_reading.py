@@ -144,10 +144,10 @@ def test_rows_seen_before_are_skipped_even_if_their_view_count_moved():
     before = read([row | {"views": 1} for row in ROWS])
     after = read(
         [ROWS[0] | {"views": 2}, ROWS[1] | {"title": "Head miller"}],
-        context=Context(now=NOW, seen=frozenset(before.marks)),
+        context=Context(now=NOW, seen=frozenset(before.row_hashes)),
     )
     assert titles(after) == ["Head miller"]
-    assert after.marks == (before.marks[0], after.postings[0].mark)
+    assert after.row_hashes == (before.row_hashes[0], after.postings[0].row_hash)
 
 
 def test_a_preview_shows_the_lists_and_the_paths_that_were_used():

@@ -95,7 +95,7 @@ def test_a_careers_page_leads_to_its_listing():
 def test_a_maintenance_page_or_a_cut_off_reply_is_a_passing_failure(url, body):
     with pytest.raises(SourceError, match="something other than its list") as failure:
         read(url, body)
-    assert failure.value.passing
+    assert failure.value.transient
 
 
 def test_rows_in_an_unknown_form_are_not_an_empty_board():

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.model import SourceError
+from monitor.read.block_pages import Shell
 from monitor.read.lists.links import MAX_LINKS
-from monitor.read.walls import Shell
 from tests.list_pages import MENU, ROLES, SITE, STORIES, page, read, recognised, rows, titles
 
 LAYOUTS = {
@@ -238,4 +238,4 @@ def test_any_markup_gives_titled_web_links_or_a_clear_error(markup):
     except SourceError:
         return
     assert all(posting.title and posting.url.startswith("https://") for posting in reading.postings)
-    assert read(markup, "/jobs", after=reading).marks == reading.marks
+    assert read(markup, "/jobs", after=reading).row_hashes == reading.row_hashes

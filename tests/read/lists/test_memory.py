@@ -107,7 +107,12 @@ def test_a_later_page_leaves_the_memory_as_it_was():
 def test_a_page_where_only_noise_differs_is_not_read_again():
     first = read(noisy(more='<a rel="next" href="?page=2">Next</a>'))
     second = read(noisy(9, more='<a rel="next" href="?page=2">Next</a>'), after=first)
-    assert (second.postings, second.marks, second.next, second.learned) == ((), first.marks, first.next, first.learned)
+    assert (second.postings, second.row_hashes, second.next, second.learned) == (
+        (),
+        first.row_hashes,
+        first.next,
+        first.learned,
+    )
     assert len(first.learned) < 1024
 
 
@@ -130,7 +135,7 @@ def test_rows_are_given_again_to_a_caller_that_has_not_seen_them():
 )
 def test_the_shortcut_hides_no_posting_or_edit(changed):
     first = read(noisy())
-    assert {posting.mark for posting in read(changed, after=first).postings} - set(first.marks)
+    assert {posting.row_hash for posting in read(changed, after=first).postings} - set(first.row_hashes)
 
 
 def test_a_relative_time_in_a_headline_is_not_noise():
@@ -150,7 +155,7 @@ def test_the_shortcut_agrees_with_a_full_reading_whatever_is_inserted(position, 
 
     def marks(explain):
         try:
-            return read(markup, after=first, explain=explain).marks
+            return read(markup, after=first, explain=explain).row_hashes
         except SourceError:
             return None
 

@@ -1,0 +1,1 @@
+"""One check of one source: the one place where fetch, read and compare meet. A check writes nothing."""

@@ -1,0 +1,33 @@
+"""What a visit brings back, whether it turned pages, read sitemaps or crawled."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from monitor.check.state import SourceState
+from monitor.compare.postings import Snapshot
+from monitor.crawl.frontier import FrontierDelta
+from monitor.model import Reading, Request, SourceError
+from monitor.text import digest
+
+GONE = (404, 410)
+
+
+@dataclass(frozen=True)
+class Collected:
+    memory: SourceState  # for the next check, with the ledger that this one is compared against
+    shown: Snapshot
+    first: Reading | None = None  # of the first page, unless that was unchanged
+    window: int = 0  # how many postings can pass before one is out of reach; 0 if none can be
+    note: str | None = None
+    trouble: SourceError | None = None  # why some pages went unread
+    filing: FrontierDelta | None = None  # of a source that keeps what it has seen in the frontier
+    by_address: bool = False  # only a part of the source is shown, so an old title at a new address is a new posting
+
+
+def request_key(request: Request) -> int:
+    return digest(msgspec.msgpack.encode(request))
+
+
+def blamed(error: SourceError, page: str) -> SourceError:
+    return SourceError(f"{page}: {error}", status=error.status, transient=error.transient, retry_at=error.retry_at)

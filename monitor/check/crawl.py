@@ -1,0 +1,169 @@
+"""Crawling a site for its articles, within a budget of pages a visit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from monitor import query
+from monitor.check.collected import GONE, Collected, blamed, request_key
+from monitor.check.context import CheckContext
+from monitor.check.details import REVISITS
+from monitor.check.matching import matches
+from monitor.check.source import contained
+from monitor.check.state import PageCache
+from monitor.compare.postings import Snapshot
+from monitor.crawl.crawl import Crawl, CrawlState
+from monitor.crawl.frontier import Frontier
+from monitor.crawl.links import key_of
+from monitor.crawl.novelty import Sign
+from monitor.crawl.ordering import CrawlPage, PageQueue, Topic
+from monitor.crawl.pages import Examined, examine
+from monitor.crawl.scope import Scope
+from monitor.fetch import Disallowed
+from monitor.fetch.steps import Steps
+from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
+from monitor.read.block_pages import LoginWall
+from monitor.text import digest, one_line
+
+MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site that is failing, and not a page
+
+
+def crawl_site(visit: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
+    walk = _Walk(visit, _resume(visit))
+    for request in starts:
+        walk.crawl.scope.add_home(request.url)
+    for request in starts:
+        yield from walk.read_start(request)
+    if len(walk.errors) == len(starts):
+        raise walk.errors[0]
+    walk.crawl.spent = 1  # a form's searches count as one, or many would leave nothing for their results
+    yield from walk.read_on()
+    return walk.collected()
+
+
+def _resume(visit: CheckContext) -> Crawl:
+    source, began = visit.source, visit.memory.began
+    was = msgpack.decode(visit.learned, type=CrawlState) if began else CrawlState()
+    return Crawl(
+        source,
+        Frontier(CrawlPage, visit.shelf if began else None, source.secrets),
+        replace(was, visits=was.visits + 1, last_visit=visit.now),
+        Scope(source, max(began, was.last_visit - DAY) if began else visit.now, visit.now),
+        Topic(query.parse(source.match or "").words),
+        matches=lambda article: bool(matches(source, article)[0]),
+        revisits=REVISITS if "changed" in (source.on or ()) else (),
+        now=visit.now,
+    )
+
+
+@dataclass
+class _Walk:
+    visit: CheckContext
+    crawl: Crawl
+    first: Examined | None = None
+    errors: list[SourceError] = field(default_factory=list)
+    unread: list[tuple[Posting, CrawlPage]] = field(default_factory=list)
+    failed: list[SourceError] = field(default_factory=list)
+
+    def read_start(self, request: Request) -> Steps[None]:
+        plain = request == Request(request.url)  # then the site's own links to its start are links to this
+        key = key_of(request.url) if plain else request_key(request)
+        page = self.crawl.frontier.get(key) or CrawlPage("")
+        self.crawl.frontier.take(key)
+        try:
+            found = yield from self._read(key, replace(page, depth=0), request)
+            self.first = self.first or found
+        except SourceError as error:
+            self.errors.append(error)
+
+    def read_on(self) -> Steps[None]:
+        crawl, in_a_row = self.crawl, 0
+        while wanted := crawl.next():
+            key, page = wanted
+            try:
+                yield from self._read(key, page, Request(page.url))
+                in_a_row = 0
+            except Disallowed:
+                crawl.failed(key, page, for_good=True)
+                continue
+            except SourceError as error:
+                in_a_row = in_a_row + 1 if error.transient or isinstance(error, LoginWall) else in_a_row
+                if not error.retry_at:
+                    self._failed(key, page, error)
+                if error.retry_at or in_a_row >= MAX_FAILURES:
+                    self.errors.append(blamed(error, page.url))
+                    return
+            crawl.spent += 1
+
+    def _read(self, key: int, page: CrawlPage, request: Request) -> Steps[Examined | None]:
+        visit, crawl = self.visit, self.crawl
+        leaf, document = yield from visit.fetch_if_changed(request, PageCache(*page.seen) if page.seen else None)
+        if not page.depth:  # it may have moved to another host
+            crawl.scope.add_home(document.url if document else page.url or request.url)
+            page = replace(page, url=document.url if document else page.url)
+        found = self._examine(document, page) if document else None
+        crawl.read(key, page, replace(page, seen=leaf.seen), found)
+        return found
+
+    def _examine(self, document: Document, page: CrawlPage) -> Examined:
+        crawl = self.crawl
+        if page.depth and not crawl.scope.is_on_site(document.url):
+            return Examined()
+        with contained():
+            return examine(document, page, crawl.source, crawl.scope, crawl.progress.yields, crawl.now)
+
+    def _failed(self, key: int, page: CrawlPage, error: SourceError) -> None:
+        self.failed.append(blamed(error, page.url))
+        is_news = page.sign >= Sign.APPEARED and not page.read
+        # A link often goes up a moment before its page does.
+        for_good = not (error.transient or (is_news and error.status in GONE))
+        given_up = self.crawl.failed(key, page, for_good=for_good, gone=error.status in GONE)
+        if given_up and is_news and page.headline and page.anchor and error.status not in GONE:
+            self.unread.append((Posting(title=page.anchor, url=page.url), page))  # behind a paywall, it is still news
+
+    def collected(self) -> Collected:
+        visit, crawl, progress = self.visit, self.crawl, self.crawl.progress
+        began = visit.memory.began or visit.now
+        for article, page in crawl.articles:
+            if page.sign == Sign.BASELINE and not page.read:
+                progress.dates.learn(article.published, began)
+        rows, backlog = [], set()
+        for article, page in (*crawl.articles, *self.unread):
+            published = progress.dates.credible(page.sign, article.published, began)
+            rows.append(replace(article, published=published, row_hash=digest(f"{page.url} {article.text}")))
+            if page.article_since or not progress.dates.is_news(page.sign, published, began, visit.now):
+                backlog.add(rows[-1].row_hash)
+        progress.settled = not crawl.frontier.head(PageQueue.BACKLOG)
+        visit.learned = msgpack.encode(progress)
+        first = self.first or Examined()
+        if visit.explain:
+            rows = [Posting(title=link.text, url=link.url) for link in first.links if link.headline and link.text]
+        notes = (f"A crawl would follow {len(first.links):,} links from this page. These look like articles:",)
+        return Collected(
+            memory=visit.resumable("site"),
+            shown=Snapshot(
+                row_hashes=tuple(row.row_hash for row in rows),
+                rows=tuple(rows),
+                backlog=frozenset(backlog),
+                baseline_status=visit.baseline_status,
+            ),
+            first=Reading(kind="site", title=one_line(first.title or "") or None, notes=notes),
+            note=self._note(),
+            trouble=next(iter(self.errors), None),
+            filing=crawl.frontier.filing(),
+            by_address=True,
+        )
+
+    def _note(self) -> str | None:
+        crawl, notes = self.crawl, []
+        if not crawl.progress.links:
+            notes.append("no link on the start page may be followed; check `allow` and `deny`")
+        if crawl.frontier.head(PageQueue.FRESH) or crawl.frontier.head(PageQueue.FRONT):
+            notes.append(f"budget = {crawl.source.budget} was too small for all the site's sections and new links")
+        elif not crawl.progress.settled:
+            notes.append("the first crawl is unfinished, and goes on at the next visit")
+        if self.failed:
+            notes.append(f"{len(self.failed)} of the pages could not be read, such as {self.failed[0]}")
+        return "; ".join(notes) or None

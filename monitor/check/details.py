@@ -1,0 +1,71 @@
+"""Reading a posting's own page, as a step apart from the check that found it."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from monitor import urls
+from monitor.check.context import may_turn_to_browser
+from monitor.check.source import contained
+from monitor.fetch import Fetcher
+from monitor.fetch.steps import Steps
+from monitor.model import DAY, HOUR, WEEK, Posting, Request, Source, SourceError
+from monitor.read.kinds import read_own_page
+from monitor.store import detail_tasks
+from monitor.store.detail_tasks import DetailTask
+from monitor.store.lookups import Lookups
+from monitor.text import words
+
+WALL_LENGTH = 2500  # characters; an article that mentions cookies is longer
+_GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)
+
+REVISITS = (HOUR, DAY, WEEK)  # after first sight: when most corrections are made
+
+
+@dataclass(frozen=True)
+class Details:
+    source: Source
+    detail_task: DetailTask
+    page: Posting | SourceError
+    time: float
+
+
+def wanted(source: Source, row: Posting) -> str | None:
+    """Where the rest of a posting is to be read, if it has more than its row and the user wants it."""
+    url = row.detail_url or row.url
+    return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
+
+
+def stands_in(row: Posting, page: Posting) -> bool:
+    """Whether a page is a wall that we do not know by its wording: it speaks of cookies, and not of the posting."""
+    said, title = f"{page.title}\n{page.text or ''}", set(words(row.title))
+    return len(said) < WALL_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
+
+
+def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
+    from monitor.read.block_pages import Shell
+
+    def read(render: bool) -> Steps[Posting]:
+        document = yield from fetcher.get(Request(url), source, robots=source.robots is not False, render=render)
+        reached = urls.canonical(document.url)
+        if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
+            raise SourceError("its link leads back to the front page")
+        return read_own_page(document, source, time.time())
+
+    try:
+        with contained():
+            try:
+                return (yield from read(render=bool(source.browser)))
+            except Shell:
+                if not may_turn_to_browser(source):
+                    raise
+                return (yield from read(render=True))
+    except SourceError as error:
+        return error
+
+
+def run_detail_task(source: Source, posting_id: int, fetcher: Fetcher, lookups: Lookups) -> Steps[Details | None]:
+    detail_task = lookups.ask(detail_tasks.get, posting_id)
+    if detail_task is None:
+        return None
+    return Details(source, detail_task, (yield from read_details(source, detail_task.url, fetcher)), time.time())

@@ -1,0 +1,57 @@
+"""The requests that a check begins with: the source's own, or one for each search that its `form` asks for."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from msgspec import json
+
+from monitor.fetch import Fetcher
+from monitor.fetch.search import Search, body_type, combinations, fill_body, fill_url, placeholders
+from monitor.fetch.steps import Steps
+from monitor.model import Request, Source, SourceError
+
+
+def first_requests(source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
+    """Fetch them in order, each after the one before. They are the same at every check, whatever a form's token."""
+    if not source.form:
+        return [Request(source.url, source.method, *_payload(source.body, source))]
+    placed = placeholders(source.url) | placeholders(source.body)
+    typed = [name for name in source.form if name not in placed]
+    if typed and source.body is not None:
+        raise SourceError(f"neither url nor body has the placeholder {{{typed[0]}}} that form gives values for")
+    pages: dict[str, list[dict[str, str]]] = {}
+    requests: list[Request] = []
+    for values in combinations(source.form):
+        url = fill_url(source.url, values)
+        if typed:
+            pages.setdefault(url, []).append({name: values[name] for name in typed})
+        else:
+            requests.append(Search(url, source.method, *_payload(fill_body(source.body, values), source)))
+    for url, searches in pages.items():
+        requests += yield from _submissions(url, searches, source, fetcher)
+    return requests
+
+
+def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
+    from monitor.read.block_pages import refuse_wall
+    from monitor.read.form import find_form, forms, submission
+    from monitor.read.html import parse
+
+    page = yield from fetcher.get(Search(url, opens_form=True), source, robots=source.robots is not False)
+    try:
+        form = find_form(forms(page), searches[0])
+    except SourceError:
+        refuse_wall(parse(page), page)  # the likelier cause, if the form was there before
+        raise
+    filled = [submission(form, values) for values in searches]  # a value that is not on offer stops them all
+    if not form.may_hold_token:
+        return [Search(request.url, request.method, request.body, request.headers) for request in filled]
+    return [Search(f"{url.partition('#')[0]}#{urlencode(values)}", values=values) for values in searches]
+
+
+def _payload(body: str | dict[str, Any] | None, source: Source) -> tuple[bytes | None, dict[str, str]]:
+    if body is None:
+        return None, {}
+    data, kind = (body.encode(), body_type(body)) if isinstance(body, str) else (json.encode(body), "application/json")
+    stated = any(name.lower() == "content-type" for name in source.headers)
+    return data, {} if stated else {"Content-Type": kind}

@@ -1,0 +1,173 @@
+"""The planner's side: write tickets, call the workers, and collect their answers.
+
+A source stays due until its result is committed, so whatever is lost on the way is only done again.
+"""
+
+import itertools
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from monitor.cluster import wire
+from monitor.cluster.broker import BROWSER, CHECKS, TASK, celery_app, sources_for_workers
+from monitor.commit.writer import Result
+from monitor.config import Config
+from monitor.model import Source
+from monitor.scheduler.executor import Outcome
+from monitor.scheduler.queue import Job
+from monitor.store.database import Database, StoreError, explained
+from monitor.store.postgres import leases, tickets
+from monitor.store.postgres.tickets import Ticket
+from monitor.text import safe_line
+
+log = logging.getLogger(__name__)
+
+POLL = 0.03  # seconds between looks for answers, which then share a commit
+SURVEY = 2.0  # between looks for dead workers and lost calls
+PATIENCE = 30.0  # for a queue that nobody serves, before its work is taken back and the trouble is reported
+BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
+
+
+class _Out(NamedTuple):
+    job: Job
+    source: Source
+    ticket: Ticket
+
+
+class ClusterExecutor:
+    def __init__(self, db: Database, config: Config) -> None:
+        self._db, self._app, self._secrets = db, celery_app(config), config.secrets
+        self._numbers = itertools.count(time.time_ns())  # none is that of an earlier run's call, still in the broker
+        self._written: dict[str, str] = {}
+        self._out: dict[int, _Out] = {}
+        self._unissued: list[Ticket] = []
+        self._ended: list[Outcome] = []
+        self._next_survey = 0.0
+        self._open_before: set[int] = set()
+        self._answered = False  # since the last survey
+        self._since: dict[str, float] = {}  # when a queue was first found unserved
+        self._given_up = set[str]()
+        self.trouble: str | None = None
+        self._broker_fault: str | None = None
+        with explained(db):
+            tickets.prepare(db)
+            tickets.withdraw(db)
+
+    @property
+    def aside(self) -> int:
+        """A long wait for the browser must not hold up other checks."""
+        return sum(out.ticket.queue == BROWSER for out in self._out.values())
+
+    def configure(self, config: Config) -> None:
+        self._written = sources_for_workers(config)
+        self._given_up.clear()  # the sources that needed the queue may have gone
+
+    def start(self, job: Job, source: Source) -> None:
+        queue = BROWSER if source.browser else CHECKS
+        if queue in self._given_up:
+            self._ended.append((job, None))
+            return
+        ticket = Ticket(next(self._numbers), job.task, job.id, job.host, self._written[job.name], queue)
+        self._out[ticket.id] = _Out(job, source, ticket)
+        self._unissued.append(ticket)
+
+    def collect(self, wait: float) -> list[Outcome]:
+        deadline = time.monotonic() + wait
+        with explained(self._db):
+            tickets.issue(self._db, self._unissued)
+            issued, self._unissued = self._unissued, []
+            self._call((ticket.id, ticket.queue) for ticket in issued)
+            if time.monotonic() >= self._next_survey:
+                self._survey()
+                self._next_survey = time.monotonic() + SURVEY
+            while not self._gather() and (left := deadline - time.monotonic()) > 0:
+                time.sleep(min(POLL, left) if self._out else left)
+        ended, self._ended = self._ended, []
+        return ended
+
+    def close(self) -> None:
+        with suppress(StoreError), explained(self._db):
+            tickets.withdraw(self._db, self._out)
+        self._app.close()
+
+    def _gather(self) -> bool:
+        for number, data in tickets.collect(self._db) if self._out else ():
+            self._answered = True
+            if out := self._out.get(number):
+                self._ended.append((out.job, self._result(out, data)))
+                del self._out[number]
+        return bool(self._ended)
+
+    def _result(self, out: _Out, data: bytes) -> Result | None:
+        if self._written.get(out.job.name) != out.ticket.source:
+            return None  # it was edited meanwhile, and has been checked by its old settings
+        try:
+            return wire.decode(data, out.source)
+        except msgspec.DecodeError as error:
+            cause = f"a worker's answer cannot be read ({error}); all machines need the same release of monitor"
+            return wire.failure(self._db, out.ticket, cause, out.source)
+
+    def _call(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
+        """What the broker does not take stays open, and the next survey tries `again`.
+
+        Calls are repeated only into an empty queue, which has lost them. So a slow one does not grow.
+        """
+        queues = defaultdict[str, list[int]](list)
+        for number, queue in calls:
+            queues[queue].append(number)
+        if not (again if self._broker_fault else queues):  # a broker that is down is tried only at each survey
+            return
+        try:
+            with self._app.producer_or_acquire() as producer:
+                for queue, size in BATCH.items():
+                    if not (again and producer.channel.queue_declare(queue, durable=True, auto_delete=False)[1]):
+                        for first in range(0, len(queues[queue]), size):
+                            batch = queues[queue][first : first + size]
+                            self._app.send_task(TASK, [batch], queue=queue, producer=producer, ignore_result=True)
+            self._broker_fault = None
+        except Exception as error:  # each transport has errors of its own
+            self._broker_fault = f"cannot use the broker: {safe_line(error, self._secrets)}"
+
+    def _survey(self) -> None:
+        db = self._db
+        found = tickets.survey(db)
+        leases.sweep(db)
+        # The reply that carried their answers was lost, or a crash of the server undid them.
+        tickets.issue(db, [out.ticket for number, out in self._out.items() if number not in found])
+        opened = {number: queue for number, queue in found.items() if queue and number in self._out}
+        overdue = sorted(opened.keys() & self._open_before)
+        self._call(((number, opened[number]) for number in overdue), again=True)
+        self._open_before = set(opened)
+
+        served, idle = leases.served(db), bool(overdue) and not self._answered and len(opened) == len(found)
+        if self._answered and not self._given_up:
+            self.trouble = None
+        self._answered = False
+        for queue in BATCH:
+            waiting = [number for number in opened if opened[number] == queue]
+            if self._broker_fault:
+                self._unserved(queue, waiting, self._broker_fault)
+            elif queue not in served:
+                self._unserved(queue, waiting, f"no worker serves them; start `monitor worker --queue {queue}`")
+            elif idle and waiting:
+                self._unserved(queue, waiting, "the workers take none; they must have the same broker as the planner")
+            else:
+                self._since.pop(queue, None)
+                self._given_up.discard(queue)
+
+    def _unserved(self, queue: str, waiting: list[int], cause: str) -> None:
+        if not waiting:
+            return
+        if queue not in self._since:
+            self._since[queue] = time.monotonic()
+            log.warning("Checks are waiting: %s", cause)
+        elif time.monotonic() - self._since[queue] > PATIENCE:
+            self._given_up.add(queue)
+            self.trouble = cause
+            tickets.withdraw(self._db, waiting)
+            self._ended += [(self._out.pop(number).job, None) for number in waiting]

@@ -1,0 +1,1 @@
+"""The one writer, which stores what checks found: postings, events and alerts."""

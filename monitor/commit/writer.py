@@ -1,0 +1,146 @@
+"""The one writer. A check's postings, events, deliveries, validators and next due time are stored together."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import replace as with_fields
+from typing import Any
+
+from msgspec.structs import replace
+
+from monitor import plan
+from monitor.check import state as memories
+from monitor.check.details import Details
+from monitor.check.source import Check, contained
+from monitor.check.state import SourceState
+from monitor.commit.alerts import Announcer
+from monitor.commit.postings import record_changes, record_details
+from monitor.config import Config
+from monitor.model import FAILING_AFTER, Held, SourceError
+from monitor.store import frontier, kv, sources, versions
+from monitor.store.database import Database
+from monitor.store.lookups import Lookups
+from monitor.text import safe_line
+
+log = logging.getLogger(__name__)
+
+QUIET_EVERY = 12  # good checks between looks at whether a source has gone unusually quiet
+
+Result = Check | Details
+
+
+class Writer:
+    def __init__(self, db: Database, lookups: Lookups, config: Config) -> None:
+        self._db, self._lookups = db, lookups
+        self.configure(config)
+
+    def configure(self, config: Config) -> None:
+        self._config = config
+        self._planner = plan.Planner(config.pace, lambda key: kv.load(self._db, key))
+
+    def commit(self, results: Sequence[Result]) -> None:
+        """All or, on a StoreError, none. A result that cannot be stored fails alone."""
+        try:
+            with contained():
+                self._commit(results)
+        except SourceError as error:
+            if len(results) == 1:
+                self._commit([_failed(results[0], error)])
+                return
+            for result in results:
+                self.commit([result])
+
+    def _commit(self, results: Sequence[Result]) -> None:
+        try:
+            with self._lookups.transaction(self._db):
+                for result in results:
+                    if isinstance(result, Check):
+                        self._check(result)
+                    else:
+                        source_id = result.detail_task.source_id
+                        tell = Announcer(self._db, self._config.channels, result.source, source_id, result.time)
+                        record_details(tell, result, sources.standing(self._db, source_id).kind)
+                kv.save(self._db, self._planner.drain())
+        except Exception:
+            self.configure(self._config)  # the planner must forget what was not stored
+            raise
+
+    def _check(self, found: Check) -> None:
+        found.time = min(found.time, time.time())  # the clock may have been set back since
+        db, was, source, memory = self._db, found.was, found.source, found.memory
+        error = found.error and safe_line(found.error, source.secrets)
+        if isinstance(found.error, Held) and memory is None:
+            sources.advance(db, was, {"due": found.error.retry_at, "last_error": error})
+            return
+        failures = was.failures + 1 if error else 0
+        values: dict[str, Any] = {"last_checked": found.time, "last_error": error, "failures": failures}
+        if memory is None:
+            wait = plan.back_off(failures, source, self._config.pace)
+            if found.error and found.error.transient and found.status is None:  # no answer: our network may be away
+                wait = min(wait, max(source.every or self._config.pace, source.min_interval))
+            values["due"] = found.time + wait
+        else:
+            values |= self._planned(found, memory)
+        if found.error and found.error.retry_at:
+            values["due"] = max(values["due"], found.error.retry_at)
+        if not sources.advance(db, was, values):
+            return
+        sources.log_check(db, was.id, found.time, _outcome(found), found.status, found.size, found.seconds)
+
+        tell = Announcer(db, self._config.channels, source, was.id, found.time)
+        if error:
+            log.warning("%s: %s", source.name, error)
+        if error and failures == FAILING_AFTER:
+            tell.health("failing", error)
+        elif not error and was.failures >= FAILING_AFTER:
+            tell.health("recovered", f"it is working again, after {was.failures} failed checks")
+        if values.get("quiet") and not was.quiet:
+            tell.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
+        if memory is not None:
+            self._findings(tell, found, memory)
+
+    def _findings(self, tell: Announcer, found: Check, memory: SourceState) -> None:
+        if found.changes:
+            memory = replace(memory, ledger=record_changes(tell, found.changes))
+        if found.filing:
+            frontier.file(self._db, found.was.id, found.filing)
+        if found.version is not None:
+            versions.add(self._db, found.was.id, found.version, found.time)
+        if found.diff:
+            tell.page_changed(found.title, found.diff, found.changed_text)
+        if (encoded := memories.encode(memory)) != found.was.memory:
+            sources.remember(self._db, found.was.id, encoded)
+
+    def _planned(self, found: Check, memory: SourceState) -> dict[str, Any]:
+        was, kind = found.was, memory.way.kind or "page"
+        arrivals = found.changes.arrivals if found.changes else ()
+        new = [arrival.row for arrival in arrivals if found.baseline or not arrival.baseline]
+        count = len(new) + bool(found.diff)
+        dates = tuple(sorted(row.published for row in new if row.published))
+        sighting = plan.Sighting(found.time, was.host, kind, count, dates, found.window, memory.hints)
+        planned = self._planner.plan(was.plan, sighting, found.source)
+        quiet = bool(was.quiet) and not count
+        if not (count or quiet or was.good_checks % QUIET_EVERY):
+            quiet = plan.explain(planned.state, found.time).unusually_quiet
+        values = {"kind": kind, "note": found.note, "last_good": found.time, "good_checks": was.good_checks + 1}
+        if found.title:
+            values["title"] = found.title
+        soon = found.unsettled and not found.source.every
+        due = min(planned.due, found.time + found.source.min_interval) if soon else planned.due
+        return values | {"due": due, "rate": planned.rate, "plan": planned.state, "quiet": quiet}
+
+
+def _failed(result: Result, error: SourceError) -> Result:
+    if isinstance(result, Details):
+        return with_fields(result, page=error)
+    return Check(source=result.source, was=result.was, time=result.time, error=error)
+
+
+def _outcome(found: Check) -> str:
+    if found.error:
+        return "partial" if found.memory else "failed"
+    if found.baseline:
+        return "baseline"
+    changes = found.changes
+    happened = changes and (changes.arrivals or changes.closed or any(edit.diff for edit in changes.edits))
+    return "changed" if found.diff or happened else "unchanged"

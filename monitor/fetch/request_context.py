@@ -1,0 +1,79 @@
+"""What one request may do on a source's behalf: where it may go, and who gets its credentials."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from monitor.fetch.robots import AGENT
+from monitor.fetch.search import combinations, fill_url
+from monitor.fetch.sessions import Session
+from monitor.fetch.target import Target, host_of, target_of
+from monitor.model import Request, Source
+
+USER_AGENT = f"{AGENT}/0.1 (news and job monitor)"
+_DEFAULTS = {"User-Agent": USER_AGENT, "Accept": "*/*"}
+# Headers copied from a browser would promise codings that we cannot read, or misstate our body.
+_OURS = {"Accept-Encoding": "gzip, deflate"}
+_FRAMING = ("Content-Length", "Transfer-Encoding")
+
+
+@dataclass(slots=True)
+class RequestContext:
+    source: Source
+    session: Session
+    robots: bool
+    first: bool = False  # for the watched page itself, not a later page or a posting's
+    leads_on: bool = False  # for a form or login, which is of no use unless the next request follows
+    keep: int | None = None  # bytes of the body that are wanted
+    validators: dict[str, str] = field(default_factory=dict)
+    on_redirect: Callable[[Request], None] | None = None  # may raise, to stop it being followed
+
+    def home_of(self, target: Target) -> Target | None:
+        """The source's own address, if `target` is on its origin."""
+        return next((home for home in self._homes() if home.shares_secrets_with(target)), None)
+
+    def is_own_host(self, host: str) -> bool:
+        """Whether the user named this host."""
+        login = self.source.login
+        return any(home.host == host for home in self._homes()) or (login is not None and host_of(login.url) == host)
+
+    def guards(self, target: Target) -> bool:
+        return not (self.source.allow_private or self.is_own_host(target.host))
+
+    def headers(self, target: Target, asked: dict[str, str], *, credentials: bool = True) -> dict[str, str]:
+        headers = dict(_DEFAULTS)
+        cookies = {}
+        if credentials and (home := self.home_of(target)):
+            if home.userinfo:
+                headers["Authorization"] = "Basic " + b64encode(home.userinfo.encode()).decode()
+            headers |= {name.title(): _wire(value) for name, value in self.source.headers.items()}
+            cookies = _pairs(headers.pop("Cookie", ""))
+            if isinstance(self.source.cookies, dict):
+                cookies |= {name: _wire(value) for name, value in self.source.cookies.items()}
+        headers |= {name.title(): _wire(value) for name, value in asked.items()}
+        # What the site has set since replaces what the user gave.
+        held = headers.pop("Cookie") if "Cookie" in headers else self.session.jar.header(target.url)
+        if cookies:
+            renewed = _pairs(held)
+            given = [f"{name}={value}" for name, value in cookies.items() if name not in renewed]
+            held = "; ".join(filter(None, [*given, held]))
+        if held:
+            headers["Cookie"] = held
+        for name in _FRAMING:
+            headers.pop(name, None)
+        return headers | _OURS | self.validators
+
+    def _homes(self) -> list[Target]:
+        url = self.source.url
+        if self.source.form and not host_of(url):  # a placeholder in the host's name
+            return [target_of(fill_url(url, values)) for values in combinations(self.source.form)]
+        return [target_of(url)]
+
+
+def _wire(value: str) -> str:
+    """http.client sends headers as Latin-1, and would refuse Chinese. Servers expect UTF-8."""
+    return value.strip().encode(errors="replace").decode("latin-1")
+
+
+def _pairs(header: str) -> dict[str, str]:
+    return {name.strip(): value for name, found, value in (part.partition("=") for part in header.split(";")) if found}

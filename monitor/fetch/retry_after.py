@@ -1,0 +1,56 @@
+"""Hosts that have asked us to stay away. Holds are in the store, so other runs and machines keep them too."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC
+
+from monitor.fetch.lru import LruCache
+from monitor.model import WEEK, Held
+from monitor.text import iso
+
+Load = Callable[[str], bytes | None]
+Save = Callable[[str, bytes], None]
+
+LONGEST_HOLD = WEEK  # daily quotas are real; a Unix time sent in place of seconds must not silence a host for ever
+
+
+def retry_after(headers: dict[str, str]) -> float:
+    """Seconds to stay away: 0 if the reply does not say."""
+    value = headers.get("retry-after")
+    if not value:
+        return 0.0
+    try:
+        seconds = float(value)
+    except ValueError:
+        # The server's clock may be wrong, but it agrees with itself.
+        seconds = (_moment(value) or 0.0) - (_moment(headers.get("date", "")) or time.time())
+    return min(seconds, LONGEST_HOLD) if seconds > 0 else 0.0
+
+
+def _moment(date: str) -> float | None:
+    from email.utils import parsedate_to_datetime
+
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+class Holds:
+    """Holds for one reason, such as Retry-After."""
+
+    def __init__(self, prefix: str, reason: str, load: Load, save: Save) -> None:
+        self._prefix, self._reason, self._load, self._save = prefix, reason, load, save
+        self._own: LruCache[str, float] = LruCache(1024)  # the store may not have committed them yet
+
+    def check(self, host: str) -> None:
+        until = max(self._own.get(host) or 0.0, float(self._load(self._prefix + host) or 0))
+        if 0 < until - time.time() <= LONGEST_HOLD:  # one further off was set while the clock was wrong
+            raise Held(f"{host} asked us to wait until {iso(until)} ({self._reason})", transient=True, retry_at=until)
+
+    def place(self, host: str, seconds: float) -> float:
+        until = time.time() + min(seconds, LONGEST_HOLD)
+        self._own.put(host, until)
+        self._save(self._prefix + host, repr(until).encode())
+        return until

@@ -1,0 +1,185 @@
+"""Delivering what is in the outbox. One thread reads and writes the store; the network has threads of its own."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+
+from monitor.config import Channel, Config
+from monitor.model import MINUTE, Event
+from monitor.notify import health, senders
+from monitor.notify.channel_queue import ChannelQueue
+from monitor.notify.outcome import Sender
+from monitor.notify.routing import CONSOLE
+from monitor.notify.timing import SendContext
+from monitor.store import outbox
+from monitor.store.database import Database, StoreError, explained
+
+log = logging.getLogger(__name__)
+
+TICK = 0.5  # seconds between looks while a try is under way or a burst is being gathered
+STORE_REST = 2.0  # after the store failed; a full disk fails at once, again and again
+GRACE = 2.5  # that `close` gives the tries under way
+SKEW = MINUTE  # a time stamp further ahead than this means that the clock was set back
+STRAY_AFTER = MINUTE  # a check may queue for a new channel just before we are told of it
+
+
+class Dispatcher:
+    """Only the process that holds the run lock may have one. With no `console`, nothing is printed."""
+
+    def __init__(self, db: Database, config: Config, console: Callable[[Event], None] | None) -> None:
+        self._db, self._config, self._console = db, config, console
+        self._channels: tuple[Channel, ...] | None = None  # those that the lanes were made for
+        self._lanes: dict[str, ChannelQueue] = {}
+        self._busy = False
+        self._finish: tuple[Future[None], bool] | None = None
+        self._trouble = ""
+        self._next_look = 0.0
+        self._ping: threading.Thread | None = None
+        self._woken, self._closing = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._work, name="dispatcher", daemon=True)
+        self._thread.start()
+
+    def wake(self, busy: bool = False) -> None:
+        """Look at the outbox soon. `busy` says that checks are under way, so a burst may not be over."""
+        self._busy = busy
+        self._woken.set()
+
+    def configure(self, config: Config) -> None:
+        self._config = config
+        self._woken.set()
+
+    def finish(self, everything: bool = False, stop: threading.Event | None = None) -> None:
+        """Wait until all that is due has been tried once, or `stop` is set. Raises StoreError if the store fails.
+
+        `everything` ignores our own back-off, but not a Retry-After, quiet hours or a digest's time.
+        """
+        finished: Future[None] = Future()
+        self._finish = (finished, everything)
+        self.wake()
+        while not wait([finished], TICK).done:
+            if self._closing.is_set() or (stop and stop.is_set()):
+                return
+        finished.result()
+
+    def heartbeat(self) -> None:
+        """Tell the watchdog, if there is one, that we are alive. Does not wait for its answer."""
+
+        def ping(url: str) -> None:
+            if error := senders.ping(url, self._config.secrets):
+                log.warning("the heartbeat failed: %s", error)
+
+        if self._config.heartbeat and not (self._ping and self._ping.is_alive()):
+            self._ping = threading.Thread(target=ping, args=[self._config.heartbeat], name="heartbeat", daemon=True)
+            self._ping.start()
+
+    def close(self) -> None:
+        """Start nothing more, and wait a little for what is under way. What is left stays in the outbox."""
+        deadline = time.monotonic() + GRACE
+        self._closing.set()
+        self._woken.set()
+        for thread in filter(None, (self._thread, self._ping)):
+            thread.join(max(0, deadline - time.monotonic()))
+
+    def _under_way(self) -> bool:
+        return any(lane.attempts for lane in self._lanes.values())
+
+    def _work(self) -> None:
+        ticking = False
+        while not self._closing.is_set() or self._under_way():
+            self._woken.wait(TICK if ticking else None)
+            self._woken.clear()
+            finish = self._finish
+            occasion = SendContext(time.time(), self._busy and not finish, bool(finish), bool(finish and finish[1]))
+            try:
+                with explained(self._db):
+                    pending = self._step(occasion)
+                self._trouble = ""
+                ticking = self._under_way() or (self._busy and pending)
+                if finish and not self._under_way():
+                    self._finished(finish[0])
+            except Exception as error:  # were this thread to die, every later alert would be lost
+                ticking = True
+                self._db.close()  # a server that was restarted needs a new connection
+                if finish:
+                    self._finished(finish[0], error)
+                elif str(error) != self._trouble:
+                    self._trouble = str(error)
+                    log.error("alerts are held back: %s", error, exc_info=not isinstance(error, StoreError))
+                if self._closing.wait(STORE_REST):
+                    break
+        self._db.close()
+
+    def _finished(self, future: Future[None], error: Exception | None = None) -> None:
+        self._finish = None
+        for lane in self._lanes.values():
+            lane.failed.clear()
+        if error:
+            future.set_exception(error)
+        else:
+            future.set_result(None)
+
+    def _sender(self, channel: Channel) -> Sender:
+        if channel is CONSOLE and self._console:
+            return partial(senders.show, self._console)
+        return partial(senders.send, channel)
+
+    def _enrol(self, channels: tuple[Channel, ...], now: float) -> None:
+        standings = health.enrol(self._db, channels, now)
+        kept = {lane.channel: lane for lane in self._lanes.values()}
+        self._lanes = {
+            channel.key: kept.get(channel) or ChannelQueue(channel, standings[channel.key], self._sender(channel))
+            for channel in (CONSOLE, *channels)
+        }
+        self._channels = channels
+
+    def _step(self, occasion: SendContext) -> bool:
+        """Record what has ended, and start what is due. Says whether anything is pending."""
+        db, channels, now = self._db, self._config.channels, occasion.now
+        for lane in self._lanes.values():
+            lane.settle(db, now)
+        if self._closing.is_set():
+            return False
+        if channels != self._channels:
+            edited = [lane for lane in self._lanes.values() if lane.channel not in (CONSOLE, *channels)]
+            for lane in edited:
+                lane.queue.clear()
+            if not any(lane.attempts for lane in edited):  # or an heir would send what is already on its way
+                self._enrol(channels, now)
+        for lane in self._lanes.values():
+            if health.is_news(lane.standing, now):
+                with db.atomic():
+                    standing = health.report(db, lane.standing, channels, now)
+                lane.standing = standing
+            lane.launch(db, self._woken.set)
+        if any(lane.queue for lane in self._lanes.values()) and time.monotonic() < self._next_look:
+            return True  # a look at the whole outbox after each of many deliveries would cost their square
+
+        self._next_look = time.monotonic() + TICK
+        backlogs = self._backlogs(channels, now)
+        for key, lane in self._lanes.items():
+            if key in backlogs and (self._console if lane.channel is CONSOLE else lane.channel in channels):
+                lane.refill(db, backlogs[key], occasion)
+                lane.launch(db, self._woken.set)
+        return bool(backlogs)
+
+    def _backlogs(self, channels: tuple[Channel, ...], now: float) -> dict[str, outbox.OutboxSummary]:
+        """What is pending, once that which could never go has been put right."""
+        db = self._db
+        found = outbox.backlogs(db)
+        known = {*self._lanes, *(channel.key for channel in channels)}
+        strays = [key for key in found if key not in known and now - found[key].oldest > STRAY_AFTER]
+        unprinted = not self._console and CONSOLE.key in found
+        ahead = any(backlog.latest > now + SKEW for backlog in found.values())
+        if strays or unprinted or ahead:
+            with db.atomic():
+                if ahead:
+                    outbox.rewind(db, now)
+                for key in strays:
+                    health.strand(db, key, channels, now)
+                if not self._console:
+                    outbox.drop(db, [delivery.id for delivery in outbox.pending(db, CONSOLE.key)])
+            return outbox.backlogs(db)
+        return found

@@ -1,0 +1,140 @@
+"""Timed exports. Each runs in a process of its own, so a slow one takes no time or memory from checks and alerts.
+
+That process keeps its own record, reports its own failure and limits its own time: under cron it may outlive the run.
+"""
+
+import pickle
+import subprocess
+import sys
+import time
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Thread
+
+from filelock import FileLock, Timeout
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from monitor.config import Config, Export
+from monitor.export.destinations import deliver, is_of_sources
+from monitor.model import HOUR, MINUTE, MonitorError
+from monitor.notify.health import announce
+from monitor.notify.routing import CONSOLE
+from monitor.store import database, kv
+from monitor.store.database import Database
+from monitor.store.search import Filter
+from monitor.text import digest, safe_line
+
+TIME_LIMIT = HOUR
+RETRY = 15 * MINUTE
+EARLY = 0.05  # of the interval: an hourly cron job that starts a second sooner must not put off an hourly export
+CUT_SHORT = 2  # times in a row before it is reported; once is a restart
+
+
+class _Record(Struct, frozen=True):
+    began: float = 0.0
+    settings: int = 0
+    unfinished: int = 0  # tries in a row that began and did not end
+    failing: bool = False  # and the channels have been told
+
+
+_started: dict[str, tuple[Export, subprocess.Popen[bytes]]] = {}
+
+
+def start_due(db: Database, config: Config, now: float) -> None:
+    for export in config.exports:
+        record = _record(db, export)
+        interval = min(export.every, RETRY) if record.failing or record.unfinished else export.every
+        due = record.settings != _settings(export) or abs(now - record.began) >= interval * (1 - EARLY)
+        if due and export.key not in _started:
+            _started[export.key] = export, _spawn(config, export)
+
+
+def collect(db: Database, config: Config, seconds: float) -> bool:
+    """Wait up to so long for those under way, and say whether any ended."""
+    deadline, ended = time.monotonic() + seconds, False
+    for export, process in list(_started.values()):
+        with suppress(subprocess.TimeoutExpired):
+            status = process.wait(max(0.0, deadline - time.monotonic()))
+            del _started[export.key]
+            ended = True
+            if status:
+                _conclude(db, config, export, f"its process ended with status {status}; try it with `monitor export`")
+    return ended
+
+
+def _spawn(config: Config, export: Export) -> subprocess.Popen[bytes]:
+    """The config goes by pipe: the file may have a mistake in it by now, and others can read a command line."""
+    needed = replace(config, sources=config.sources if is_of_sources(export) else (), text="", secrets=())
+    process = subprocess.Popen(
+        [sys.executable, "-m", __name__],
+        cwd=Path(__file__).parents[2],  # so that it finds this very package
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C stops the run, and is no failure of the export
+    )
+    assert process.stdin
+    with suppress(OSError), process.stdin:  # if it has died already, `collect` says so
+        pickle.dump((needed, export, TIME_LIMIT), process.stdin)
+    return process
+
+
+def _record(db: Database, export: Export) -> _Record:
+    stored = kv.load(db, f"export:{export.key}")
+    return msgpack.decode(stored, type=_Record) if stored else _Record()
+
+
+def _save(db: Database, export: Export, record: _Record) -> None:
+    kv.save(db, {f"export:{export.key}": msgpack.encode(record)})
+
+
+def _settings(export: Export) -> int:
+    """Those that its key leaves out."""
+    return digest(msgpack.encode((export.columns, export.split)))
+
+
+def _conclude(db: Database, config: Config, export: Export, error: str | None) -> None:
+    """The channels hear once that it is failing, and once that it has recovered."""
+    with db.atomic():
+        record, now = _record(db, export), time.time()
+        _save(db, export, replace(record, unfinished=0, failing=bool(error)))
+        if record.failing != bool(error):
+            kind, how = ("failing", "is failing") if error else ("recovered", "has recovered")
+            reason = safe_line(error or "", export.secrets)
+            announce(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
+
+
+def _attempt(db: Database, config: Config, export: Export, seconds: float) -> str | None:
+    """What went wrong, if anything. The work is on a thread that can be left behind, whatever it is stuck in."""
+    outcome = Future[str | None]()
+
+    def work() -> None:
+        try:
+            with database.explained(db):
+                deliver(db, config, export, Filter(query=export.query))
+        except Exception as error:
+            outcome.set_result(str(error) if isinstance(error, MonitorError) else repr(error))
+        else:
+            outcome.set_result(None)
+
+    Thread(target=work, daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        return f"it did not finish in {seconds / MINUTE:.0f} minutes"
+
+
+def _main(config: Config, export: Export, seconds: float) -> None:
+    lock = FileLock(config.folder / f"export-{digest(export.key):x}.lock", timeout=0)
+    with suppress(Timeout), lock, closing(database.connect(config.database)) as db:
+        if _record(db, export).unfinished >= CUT_SHORT:
+            _conclude(db, config, export, "it keeps being stopped before it has finished")
+        record = _record(db, export)
+        _save(db, export, _Record(time.time(), _settings(export), record.unfinished + 1, record.failing))
+        _conclude(db, config, export, _attempt(db, config, export, seconds))
+
+
+if __name__ == "__main__":
+    _main(*pickle.load(sys.stdin.buffer))

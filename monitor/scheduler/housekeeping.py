@@ -1,0 +1,21 @@
+"""Periodic work that is not a check. Each duty keeps its own time in the store, so cron runs share it with the loop."""
+
+from monitor.config import Config
+from monitor.scheduler.retention import sweep
+from monitor.store.database import Database
+
+SWEEP_SECONDS = 0.5  # at a time, as the loop stores no check meanwhile
+LAST_WAIT = 10.0  # for each duty, at the end of a single pass; the next pass cannot start until this one ends
+
+
+def housekeeping(db: Database, config: Config, now: float, *, last: bool = False) -> bool:
+    """Do whichever duties are due, and say whether there may be a notice to send. `last`: the process ends after it."""
+    ended = False
+    if config.exports:
+        from monitor.scheduler import exports
+
+        ended = exports.collect(db, config, 0)
+        exports.start_due(db, config, now)
+        ended |= exports.collect(db, config, LAST_WAIT if last else 0)
+    sweep(db, config, now, LAST_WAIT if last else SWEEP_SECONDS)
+    return ended

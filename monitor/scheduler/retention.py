@@ -1,0 +1,85 @@
+"""The daily sweep for what is too old to keep. It goes in short steps, and keeps its place in the store."""
+
+import time
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache, partial
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from monitor.check.state import recall
+from monitor.compare.closing import REOPENS_QUIETLY
+from monitor.compare.copies import ORIGINAL_AGE
+from monitor.config import Config
+from monitor.fetch.robots import GIVE_UP, Rules
+from monitor.model import DAY
+from monitor.store import kv, retention
+from monitor.store.database import Database
+from monitor.store.retention import Place
+
+CATCH_UP = 10 * DAY  # the most that one sweep moves on from the last: a clock set years ahead must not empty the store
+_START = -1
+_ARCHIVES = ("sitemap", "site")  # these list all they ever had, so being listed says nothing of being open
+
+
+class _Sweep(Struct, frozen=True):
+    began: float
+    clock: float  # what ages are counted back from
+    settings: tuple[float | None, float]
+    stage: int = 0
+    after: Place = _START
+    done: bool = False
+
+
+def sweep(db: Database, config: Config, now: float, seconds: float) -> None:
+    """Carry on for about so long, if a sweep is due or unfinished."""
+    stored, settings = kv.load(db, "sweep"), (config.keep, config.keep_checks)
+    state = msgpack.decode(stored, type=_Sweep) if stored else _Sweep(now, now, settings)
+    if state.settings != settings or now < state.clock or (state.done and abs(now - state.began) >= DAY):
+        state = _Sweep(now, min(now, state.clock + CATCH_UP), settings)
+    if state.done:
+        return
+    stages, deadline = _stages(db, config, state.clock), time.monotonic() + seconds
+    while not state.done:
+        with db.atomic():
+            if (after := stages[state.stage](db, state.after)) is None:
+                state = replace(state, stage=state.stage + 1, after=_START, done=state.stage + 1 == len(stages))
+            else:
+                state = replace(state, after=after)
+            kv.save(db, {"sweep": msgpack.encode(state)})
+        if time.monotonic() >= deadline:
+            return
+
+
+def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database, Place], Place | None]]:
+    stale: dict[str, Callable[[bytes], bool]] = {
+        "hold:": lambda until: float(until) < now - DAY,
+        "robots:": lambda rules: msgpack.decode(rules, type=Rules).asked < now - 3 * GIVE_UP,
+    }
+    stages: list[Callable[[Database, Place], Place | None]] = [
+        partial(retention.trim_checks, cutoff=now - config.keep_checks, now=now),
+        partial(retention.trim_bands, cutoff=now - ORIGINAL_AGE),
+        partial(retention.trim_shared, stale=stale),
+    ]
+    if config.keep is not None:
+        stages += [
+            partial(retention.prune_postings, cutoff=now - config.keep, listed=_listings(db, config)),
+            # For so long, an original's edit or closing holds back the same news about a copy.
+            partial(retention.drop_events, cutoff=now - max(config.keep, REOPENS_QUIETLY)),
+            partial(retention.drop_notices, cutoff=now - config.keep),
+            partial(retention.drop_versions, cutoff=now - config.keep),
+        ]
+    return stages
+
+
+def _listings(db: Database, config: Config) -> Callable[[int], Collection[int]]:
+    complete = cache(lambda: {source.name for source in config.sources if source.complete})
+
+    @lru_cache(maxsize=1024)
+    def listed(source_id: int) -> Collection[int]:
+        name, kind, stored = retention.memory_in_use(db, source_id) or ("", "", None)
+        if (kind in _ARCHIVES and name not in complete()) or (memory := recall(stored)) is None:
+            return ()
+        return {*memory.ledger.rows.values(), *memory.ledger.absent, *memory.ledger.reverted}
+
+    return listed

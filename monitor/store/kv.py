@@ -1,0 +1,18 @@
+"""Small facts by key."""
+
+from collections.abc import Mapping
+
+from peewee import Database
+
+from monitor.store.statements import put, rows
+from monitor.store.tables import KvRow
+
+
+def load(db: Database, key: str) -> bytes | None:
+    found = rows(db, 'SELECT "value" FROM shared WHERE "key" = ?', key)
+    return bytes(found[0][0]) if found else None
+
+
+def save(db: Database, facts: Mapping[str, bytes]) -> None:
+    for key, value in facts.items():
+        put(db, KvRow, {"key": key, "value": value})

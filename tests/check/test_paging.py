@@ -1,0 +1,129 @@
+import pytest
+
+from monitor.check.paging import DOUBT_EVERY
+from tests.pages import ITEMS, listing, new, publish_pages
+from tests.sites import Reply
+
+OLD, FRESH = ITEMS[8:], ITEMS[:8]
+
+
+@pytest.fixture
+def source(app, site):
+    publish_pages(site, OLD, 4)
+    return app.watch(site.url + "/list", "list")
+
+
+def pages_asked(app, site):
+    site.log.clear()
+    return app.news(), len([asked for asked in site.log if asked.path.startswith("/list")])
+
+
+def test_paging_goes_on_while_postings_are_new(app, site, source):
+    assert pages_asked(app, site) == ([], 3)
+    publish_pages(site, FRESH[:6] + OLD, 4)
+    assert pages_asked(app, site) == (new(*FRESH[:6]), 2)
+    assert pages_asked(app, site) == ([], 1)
+
+
+@pytest.mark.parametrize("pin", [lambda rows: (ITEMS[7], *rows), lambda rows: (*rows, ITEMS[7])], ids=["top", "bottom"])
+def test_a_pinned_post_does_not_stop_paging(app, site, source, pin):
+    site["/list"] = listing(*pin(OLD[:4]), next="/list?page=2")
+    app.run()
+    publish_pages(site, FRESH[:6] + OLD, 4)
+    site["/list"] = listing(*pin(FRESH[:4]), next="/list?page=2")
+    assert app.news() == new(*FRESH[:6])
+
+
+def test_a_list_in_no_known_order_is_read_deep_every_sixth_check(app, site, source):
+    app.run()
+    publish_pages(site, (*OLD[:9], FRESH[0], *OLD[9:]), 4)
+    assert app.news(runs=6) == new(FRESH[0])
+
+
+def test_a_list_that_has_shown_itself_newest_first_is_not(app, site, source):
+    app.run()
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    app.run()
+    assert {pages_asked(app, site)[1] for _ in range(6)} == {1}
+
+
+def test_a_list_that_only_seemed_newest_first_is_read_deep_in_the_end(app, site, source):
+    app.run()
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    app.run()
+    publish_pages(site, (FRESH[0], *OLD, FRESH[1]), 4)
+    app.sql("update source set good_checks = ?", DOUBT_EVERY)
+    assert app.news() == new(FRESH[1])
+
+
+def test_an_old_posting_that_slides_up_from_beyond_the_cap_is_not_new(app, site, source):
+    source["max_pages"] = 2
+    app.run()
+    assert "max_pages" in app.json("status")[0]["note"]
+    publish_pages(site, OLD[3:], 4)
+    assert app.news(runs=7) == []
+
+
+def test_raising_the_cap_is_not_news(app, site, source):
+    source["max_pages"] = 1
+    app.run()
+    source["max_pages"] = 5
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    assert app.news(runs=7) == new(FRESH[0])
+
+
+@pytest.mark.parametrize("status", [503, 404])
+def test_half_read_paging_keeps_what_it_saw_and_is_finished_next_time(app, site, source, status):
+    app.run()
+    publish_pages(site, FRESH[:6] + OLD, 4)
+    second, site["/list?page=2"] = site["/list?page=2"], Reply("", status)
+    assert app.news(runs=2) == new(*FRESH[:4])
+    site["/list?page=2"] = second
+    assert app.news() == new(*FRESH[4:6])
+
+
+def test_a_half_read_baseline_is_finished_quietly(app, site, source):
+    site["/list?page=2"] = Reply("", 503)
+    app.run()
+    publish_pages(site, FRESH[:6] + OLD, 4)
+    assert app.news(runs=2) == new(*FRESH[:6])
+    assert app.sql("select count(*) from postings") == [(18,)]
+
+
+def test_a_dead_next_link_is_the_end_of_the_list_and_not_a_failure(app, site, source):
+    site["/list?page=3"] = Reply("", 404)
+    app.run()
+    assert app.sql("select last_error, note like 'page 3%' from sources") == [(None, 1)]
+
+
+def test_pages_that_lead_in_a_circle_are_read_once(app, site, source):
+    source["complete"] = True
+    site["/list?page=3"] = listing(*OLD[8:], next="/list?page=4")
+    site["/list?page=4"] = listing(*OLD[:4], next="/list?page=5")
+    assert pages_asked(app, site) == ([], 4)
+
+
+def test_an_unchanged_reply_confirms_a_closing_and_a_late_return_alerts_again(app, site, source, later):
+    source |= {"complete": True, "on": ["new", "closed"]}
+    app.run()
+    for away, told in ((1, []), (15, new(OLD[5]))):
+        publish_pages(site, OLD[:5] + OLD[6:], 4)
+        assert [app.news(), app.news()] == [[], [f"closed: {OLD[5].title}"]]
+        later(days=away)
+        publish_pages(site, OLD, 4)
+        assert app.news() == told
+        assert app.sql("select count(closed_at) from postings") == [(0,)]
+
+
+def test_capped_paging_closes_nothing(app, site, source):
+    source |= {"complete": True, "on": ["closed"], "max_pages": 2}
+    app.run()
+    publish_pages(site, FRESH[:2] + OLD, 4)
+    assert app.news(runs=3) == []
+
+
+def test_a_later_page_that_comes_back_empty_closes_nothing_soon(app, site, source):
+    source |= {"complete": True, "on": ["closed"]}
+    app.run()
+    site["/list?page=3"] = listing()
+    assert app.news(runs=3) == []
