@@ -7,10 +7,17 @@ from peewee import Database, Model, SchemaManager, SqliteDatabase
 from monitor.model import POSTING_FIELDS, MonitorError
 from monitor.store import frontier, index, kv, outbox, tables
 
-# Step N turns format N into N + 1. A new store is made from the models, in the latest format.
-MIGRATIONS: list[Callable[[Database], None]] = []
-
 MODELS: tuple[type[Model], ...] = (*tables.TABLES, *frontier.TABLES)
+
+
+def _to_format_2(db: Database) -> None:
+    from monitor.store.migrations import format2
+
+    format2.migrate(db, MODELS)
+
+
+# Step N turns format N into N + 1. A new store is made from the models, in the latest format.
+MIGRATIONS: list[Callable[[Database], None]] = [_to_format_2]
 
 
 def _views(db: Database) -> dict[str, str]:

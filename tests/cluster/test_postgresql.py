@@ -176,14 +176,15 @@ def test_a_migration_runs_once_and_a_failed_one_changes_nothing(app, monkeypatch
         db.execute_sql("ALTER TABLE source ADD COLUMN colour TEXT")
 
     app("status")
-    monkeypatch.setattr(schema, "MIGRATIONS", [add_column, lambda db: 1 / 0])
+    released = schema.MIGRATIONS
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column, lambda db: 1 / 0])
     with pytest.raises(ZeroDivisionError):
         app("status")
-    monkeypatch.setattr(schema, "MIGRATIONS", [add_column])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column])
     app("status")
     app("status")
     assert app.sql("select count(colour) from source") == [(0,)]
-    monkeypatch.setattr(schema, "MIGRATIONS", [])
+    monkeypatch.setattr(schema, "MIGRATIONS", released)
     assert "newer release" in app("status", status=1).stderr
 
 

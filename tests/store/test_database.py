@@ -29,13 +29,14 @@ def test_a_migration_runs_once_and_a_failed_one_changes_nothing(tmp_path, monkey
 
     path = str(tmp_path / "m.db")
     database.connect(path).close()
-    monkeypatch.setattr(schema, "MIGRATIONS", [add_column, lambda db: 1 / 0])
+    released = schema.MIGRATIONS
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column, lambda db: 1 / 0])
     with pytest.raises(ZeroDivisionError):
         database.connect(path)
-    monkeypatch.setattr(schema, "MIGRATIONS", [add_column])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column])
     for _ in range(2):
         with closing(database.connect(path)) as db:
-            assert kv.load(db, "format") == b"2"
+            assert kv.load(db, "format") == b"%d" % (len(released) + 2)
     with closing(sqlite3.connect(path)) as client:
         assert client.execute("select count(colour) from source").fetchall() == [(0,)]
         assert client.execute("pragma journal_mode").fetchall() == [("wal",)]

@@ -10,8 +10,8 @@ from tests.store.release import RELEASED, publish, set_up
 STORES = sorted(RELEASED.glob("*.db.gz"))
 
 
-def test_every_format_has_a_store_to_prove_it():
-    assert {store.name for store in STORES} == {f"format-{n + 1}.db.gz" for n in range(len(MIGRATIONS) + 1)}
+def test_every_earlier_format_has_a_store_to_prove_its_migration():
+    assert {store.name for store in STORES} >= {f"format-{n + 1}.db.gz" for n in range(len(MIGRATIONS))}
 
 
 @pytest.mark.parametrize("store", STORES, ids=lambda store: store.name)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from peewee import AutoField, Database, Model, chunked
+from peewee import AutoField, Database, Model
 
 from monitor.model import MonitorError
-from monitor.store import database, index, postings, schema, terms
+from monitor.store import database, schema
+from monitor.store.migrations.steps import rebuild_index
 from monitor.store.postgres import connection
-from monitor.store.statements import CHUNK, rows, run
+from monitor.store.statements import rows, run
 
 _HISTORY = ("posting", "event", "check_log", "version")  # a store with none has only been told the config's sources
 
@@ -36,7 +37,7 @@ def into_server(file: Database, server: Database) -> dict[str, int]:
                 counts[model._meta.table_name] = connection.load(server, f"{table} ({columns})", found)
                 if isinstance(model._meta.primary_key, AutoField):
                     run(server, f"SELECT setval(pg_get_serial_sequence(?, 'id'), max(id)) FROM {table}", table)
-        _index(server)
+        rebuild_index(server, "indexing")
     run(server, "ANALYZE")
     return counts
 
@@ -52,11 +53,5 @@ def into_file(server: Database, path: Path) -> None:
                     with connection.streamed(frozen, f"SELECT {columns} FROM {table}") as found:
                         for row in found:
                             run(file, f"INSERT INTO {table} ({columns}) VALUES ({marks})", *row)
-            _index(file)
+            rebuild_index(file, "indexing")
         run(file, "PRAGMA journal_mode = DELETE")  # one file, which can be read from a read-only disk
-
-
-def _index(db: Database) -> None:
-    for ids in chunked([number for (number,) in rows(db, "SELECT id FROM posting ORDER BY id")], CHUNK):
-        for known in postings.by_id(db, ids).values():
-            index.of(db).replace(db, known.id, "", terms.document(known))
