@@ -1,7 +1,14 @@
 """Testing a posting against its source's `match`."""
 
+from msgspec.structs import replace
+
 from monitor import query
-from monitor.model import Posting, Source
+from monitor.model import Posting, Source, StoredPosting
+
+
+def searchable(known: StoredPosting) -> Posting:
+    """The posting with both its texts, since a feed's summary may hold words that its own page lacks."""
+    return replace(known.row, text="\n".join(filter(None, (known.body, known.row.text))) or None)
 
 
 def matches(source: Source, posting: Posting, *, unread: bool = False) -> tuple[bool | None, str]:

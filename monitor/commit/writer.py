@@ -13,7 +13,7 @@ from monitor.check import state as memories
 from monitor.check.details import Details
 from monitor.check.source import Check, contained
 from monitor.check.state import SourceState
-from monitor.commit.alerts import Announcer
+from monitor.commit.alerts import Recorder
 from monitor.commit.postings import record_changes, record_details
 from monitor.config import Config
 from monitor.model import FAILING_AFTER, Held, SourceError
@@ -58,8 +58,8 @@ class Writer:
                         self._check(result)
                     else:
                         source_id = result.detail_task.source_id
-                        tell = Announcer(self._db, self._config.channels, result.source, source_id, result.time)
-                        record_details(tell, result, sources.standing(self._db, source_id).kind)
+                        recorder = Recorder(self._db, self._config.channels, result.source, source_id, result.time)
+                        record_details(recorder, result, sources.standing(self._db, source_id).kind)
                 kv.save(self._db, self._planner.drain())
         except Exception:
             self.configure(self._config)  # the planner must forget what was not stored
@@ -87,27 +87,27 @@ class Writer:
             return
         sources.log_check(db, was.id, found.time, _outcome(found), found.status, found.size, found.seconds)
 
-        tell = Announcer(db, self._config.channels, source, was.id, found.time)
+        recorder = Recorder(db, self._config.channels, source, was.id, found.time)
         if error:
             log.warning("%s: %s", source.name, error)
         if error and failures == FAILING_AFTER:
-            tell.health("failing", error)
+            recorder.health("failing", error)
         elif not error and was.failures >= FAILING_AFTER:
-            tell.health("recovered", f"it is working again, after {was.failures} failed checks")
+            recorder.health("recovered", f"it is working again, after {was.failures} failed checks")
         if values.get("quiet") and not was.quiet:
-            tell.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
+            recorder.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
         if memory is not None:
-            self._findings(tell, found, memory)
+            self._findings(recorder, found, memory)
 
-    def _findings(self, tell: Announcer, found: Check, memory: SourceState) -> None:
+    def _findings(self, recorder: Recorder, found: Check, memory: SourceState) -> None:
         if found.changes:
-            memory = replace(memory, ledger=record_changes(tell, found.changes))
+            memory = replace(memory, ledger=record_changes(recorder, found.changes))
         if found.filing:
             frontier.file(self._db, found.was.id, found.filing)
         if found.version is not None:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
-            tell.page_changed(found.title, found.diff, found.changed_text)
+            recorder.page_changed(found.title, found.diff, found.changed_text)
         if (encoded := memories.encode(memory)) != found.was.memory:
             sources.remember(self._db, found.was.id, encoded)
 

@@ -1,19 +1,28 @@
 """The record of what happened."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 from peewee import Database
 
 from monitor.model import Event
 from monitor.store import postings
-from monitor.store.statements import insert, update
+from monitor.store.statements import insert, rows
 from monitor.store.tables import EventRow, SourceRow
+from monitor.text import from_iso
 
 Verdict = Literal["alerted", "unmatched", "recorded"]
 
 _OWN = ("type", "time", "title", "url", "diff", "reason", "unread", "posting_id")
+
+
+class FirstRuling(NamedTuple):
+    """A posting's latest `new` event."""
+
+    id: int
+    time: float
+    verdict: Verdict
 
 
 def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
@@ -21,17 +30,9 @@ def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
     return replace(event, id=insert(db, EventRow, values | {"source_id": source_id, "verdict": verdict}))
 
 
-def latest_new(db: Database, edited: Event) -> tuple[Event, str | None]:
-    """An edited posting's `new` event, worded as the posting now stands, and its verdict. None if it has none."""
-    mine = (EventRow.posting_id == edited.posting_id) & (EventRow.type == "new")
-    row = EventRow.select().where(mine).order_by(EventRow.id.desc()).first(db)
-    return (replace(edited, id=row.id, type="new", time=row.time, diff=None), row.verdict) if row else (edited, None)
-
-
-def revive(db: Database, event: Event) -> None:
-    """Let an event that `match` ruled out alert after all."""
-    values = {name: getattr(event, name) for name in ("title", "url", "reason", "unread")}
-    update(db, EventRow, event.id, values | {"verdict": "alerted"})
+def first_ruling(db: Database, posting_id: int) -> FirstRuling | None:
+    sql = "SELECT id, time, verdict FROM event WHERE posting_id = ? AND type = 'new' ORDER BY id DESC LIMIT 1"
+    return next((FirstRuling(id, from_iso(time), verdict) for id, time, verdict in rows(db, sql, posting_id)), None)
 
 
 def _load(db: Database, condition: Any, limit: int | None = None) -> list[Event]:

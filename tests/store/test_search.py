@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from monitor import query
-from monitor.commit.alerts import searchable
+from monitor.check.matching import searchable
 from monitor.model import DAY, UsageError
 from monitor.query.syntax import MAX_DEPTH
 from monitor.store import fts, postings, search

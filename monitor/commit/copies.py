@@ -1,0 +1,45 @@
+"""Linking a new posting to the one in another source that it is a copy of. `compare.copies` does the judging."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from monitor.compare import copies
+from monitor.model import StoredPosting
+from monitor.store import postings
+from monitor.store.database import Database
+
+
+def link_by_address(db: Database, added: Sequence[StoredPosting], now: float) -> Iterator[StoredPosting]:
+    """Each of these postings, which were just stored, linked to any original that has its link or its board's id."""
+    sharing = defaultdict[object, list[StoredPosting]](list)
+    for other in postings.by_link(db, (known.keys.link for known in added)):
+        sharing[other.keys.link].append(other)
+    for other in postings.by_board_id(db, (known.row.board_id for known in added)):
+        sharing[other.row.board_id].append(other)
+    for known in added:
+        others = sharing.get(known.keys.link, []) + sharing.get(known.row.board_id, [])
+        if any(other.source_id != known.source_id for other in others):
+            known = _link(db, known, copies.by_address(known, others, now))
+        yield known
+
+
+def link_by_text(db: Database, known: StoredPosting, now: float) -> StoredPosting:
+    """A posting that has all the text it is going to have, linked to any original with the same text."""
+    bands = copies.bands(known.whole.text)
+    if bands and known.duplicate_of is None:
+        alike = postings.lookalikes(db, known.keys.title, bands)
+        known = _link(db, known, copies.by_text(known, alike, now))
+    postings.add_bands(db, known.id, bands)
+    return known
+
+
+def _link(db: Database, known: StoredPosting, originals: Sequence[StoredPosting]) -> StoredPosting:
+    """Make it a copy of the first original that has no copy in its source: two ids in one source are two postings."""
+    for original in originals:
+        root = original.duplicate_of or original.id
+        if set(postings.family(db, root).values()).isdisjoint(postings.family(db, known.id).values()):
+            postings.mark_copy(db, known.id, root)
+            return replace(known, duplicate_of=root)
+    return known

@@ -1,0 +1,104 @@
+"""Alert policy: which events something that happened makes, and whether they alert. It touches no store or clock."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from monitor import query
+from monitor.check.matching import matches, searchable
+from monitor.compare.closing import REOPENS_QUIETLY
+from monitor.config import Channel
+from monitor.model import Event, Posting, Source, StoredPosting
+from monitor.store.events import FirstRuling, Verdict
+
+# "filled": a posting that came as a stub now has its text. That is no edit, but `match` may now pass it.
+What = Literal["new", "changed", "closed", "filled"]
+
+
+class Decision(Struct, frozen=True):
+    """An event to store and, if its verdict is "alerted", to route."""
+
+    event: Event
+    verdict: Verdict
+    since: float = 0.0  # a channel that was told the same about a copy at or after this time is not told again
+    only: Sequence[Channel] | None = None  # None offers it to every channel
+
+
+class Policy(Struct, frozen=True):
+    """The rules for one source at one moment."""
+
+    source: Source
+    channels: Sequence[Channel]
+    now: float
+
+    def health(self, type: str, reason: str) -> Decision:
+        return Decision(replace(self._event(type, self.source.name), reason=reason), "alerted")
+
+    def page_changed(self, title: str | None, diff: str, changed_text: str) -> Decision:
+        subject = Posting(title="", text=changed_text)
+        passed, reason = matches(self.source, subject)
+        event = replace(self._event("changed", title or self.source.name), diff=diff, reason=reason, posting=subject)
+        return _ruled(event, passed, self.source.on is None or "changed" in self.source.on)
+
+    def posting(
+        self,
+        what: What,
+        known: StoredPosting,
+        *,
+        diff: str | None = None,
+        unread: bool = False,
+        first: FirstRuling | None = None,
+    ) -> list[Decision]:
+        """`unread`: its own page could not be read. `first`: for an edit, how it was last ruled on as new."""
+        subject = searchable(known)
+        passed, reason = matches(self.source, subject, unread=unread)
+        event = replace(
+            self._event("changed" if what == "filled" else what, known.row.title, known.row.url),
+            diff=diff,
+            reason=reason,
+            unread=passed is None or (unread and self._a_channel_needs_text(subject)),
+            posting_id=known.id,
+            posting=subject,
+        )
+        late = self._told_late(event, first) if first and passed and self._wants("new") else []
+        if what == "filled":
+            return late
+        if late and first and first.verdict == "unmatched":
+            return [Decision(replace(event, reason="it now matches, so it is told as new"), "recorded"), *late]
+        # A copy is held back only by an alert about the same occasion, and not by one from before it closed.
+        first_told = what == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
+        return [*late, _ruled(event, passed, self._wants(what), 0.0 if first_told else self.now - REOPENS_QUIETLY)]
+
+    def needs_text(self, known: StoredPosting) -> bool:
+        """Whether a posting's own page could decide the source's `match`, or a channel's."""
+        passed, _ = matches(self.source, searchable(known), unread=True)
+        return passed is None or (passed and self._a_channel_needs_text(searchable(known)))
+
+    def _told_late(self, edit: Event, first: FirstRuling) -> list[Decision]:
+        """An edited posting is told as new wherever a `match` had ruled it out. The earlier ruling stays on record."""
+        event = replace(edit, type="new", diff=None)
+        if first.verdict == "unmatched":
+            return [Decision(event, "alerted")]
+        if first.verdict == "alerted" and self.now - first.time <= REOPENS_QUIETLY:
+            filtering = [channel for channel in self.channels if channel.match]
+            return [Decision(replace(event, id=first.id), "alerted", only=filtering)]
+        return []
+
+    def _event(self, type: str, title: str, url: str | None = None) -> Event:
+        return Event(type=type, time=self.now, source=self.source.name, title=title, url=url or self.source.shown_url)
+
+    def _wants(self, type: str) -> bool:
+        return type in (("new",) if self.source.on is None else self.source.on)
+
+    def _a_channel_needs_text(self, posting: Posting) -> bool:
+        source = self.source
+        wanted = (query.parse(channel.match) for channel in self.channels if channel.match)
+        return any(each.test(posting, source=source.name, tags=source.tags, unread=True) is None for each in wanted)
+
+
+def _ruled(event: Event, passed: bool | None, wanted: bool, since: float = 0.0) -> Decision:
+    if not wanted:
+        return Decision(replace(event, reason=f"`on` leaves out {event.type}"), "recorded")
+    return Decision(event, "unmatched" if passed is False else "alerted", since)
