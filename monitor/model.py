@@ -1,6 +1,6 @@
 """The frozen values that the stages pass to one another. Times are Unix seconds; durations are seconds."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,9 +37,30 @@ class Held(SourceError):
     """No request was made, because the host has asked us to stay away until `retry_at`."""
 
 
+class Key(Struct, frozen=True):
+    """What a config key's type leaves unsaid. The config's readers and the reset of a baseline follow from both."""
+
+    format: str = ""  # one of the config's named formats, in place of the one that the type implies
+    least: float = 0
+    most: float = 1e9
+    resets: Literal["address", "selection"] | None = None  # the key says where to read, or what to read there
+    written: bool = True  # False for a field that the config works out
+
+
+_ADDRESS, _SELECTION, DERIVED = Key(resets="address"), Key(resets="selection"), Key(written=False)
+Duration = Annotated[float, Key("duration")]
+Interval = Annotated[float, Key("interval")]  # a duration longer than zero
+HttpUrl = Annotated[str, Key("http_url")]
+Query = Annotated[str, Key("query")]
+Zone = Annotated[str, Key("zone")]
+_Text = Annotated[str, Key("text")]  # kept as written, where a plain `str` is one trimmed line
+_Selector = Annotated[str, Key("selector")]
+_Pattern = Annotated[str, Key("pattern")]
+
+
 class Login(Struct, frozen=True, forbid_unknown_fields=True):
-    url: str
-    fields: dict[str, str]
+    url: HttpUrl
+    fields: dict[str, _Text]
 
 
 class Browser(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,53 +70,71 @@ class Browser(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Source(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """One `[[source]]`, with defaults applied and `${NAME}` expanded. docs/config.md explains each key."""
+    """One `[[source]]`, with defaults applied and `${NAME}` expanded. A field here is all that a new key needs."""
 
-    url: str
-    name: str = ""
-    kind: Kind = "auto"
-    match: str | None = None
+    url: Annotated[HttpUrl, _ADDRESS]
+    name: _Text = ""
+    kind: Annotated[Kind, _ADDRESS] = "auto"
+    find: Annotated[Literal["jobs", "news"] | None, _ADDRESS] = None
+    match: Query | None = None
     on: tuple[Change, ...] | None = None
     details: bool = True
     tags: tuple[str, ...] = ()
     paused: bool = False
-    timezone: str | None = None
+    timezone: Zone | None = None
 
-    every: float | None = None
-    min_interval: float = 5 * MINUTE
-    max_interval: float | None = None
-    weight: float = 1.0
+    every: Duration | None = None
+    min_interval: Duration = 5 * MINUTE
+    max_interval: Interval | None = None
+    weight: Annotated[float, Key(least=0.001, most=1000)] = 1.0
 
-    select: str | None = None
-    ignore: tuple[str, ...] = ()
-    items: str | None = None
-    fields: dict[str, str] = {}
-    max_pages: int | None = None
+    select: Annotated[_Selector | None, _SELECTION] = None
+    ignore: Annotated[tuple[_Selector, ...], _SELECTION] = ()
+    ignore_text: tuple[_Pattern, ...] = ()  # a mask for comparing, so the baseline outlives a change to it
+    items: Annotated[_Selector | None, _SELECTION] = None
+    fields: Annotated[dict[str, str], Key("fields"), _SELECTION] = {}
+    max_pages: Annotated[int, Key(least=1)] | None = None
     complete: bool | None = None
-    paging: dict[str, str | int] = {}
+    paging: Annotated[dict[str, str | int], Key("paging"), _SELECTION] = {}
 
-    allow: tuple[str, ...] = ()
-    deny: tuple[str, ...] = ()
-    depth: int = 6
-    budget: int = 100
+    allow: Annotated[tuple[_Pattern, ...], _SELECTION] = ()
+    deny: Annotated[tuple[_Pattern, ...], _SELECTION] = ()
+    depth: Annotated[int, _SELECTION] = 6
+    budget: Annotated[int, Key(least=1)] = 100
     order: Literal["best", "breadth", "depth"] = "best"
 
-    method: Literal["GET", "POST"] = "GET"
-    body: str | dict[str, Any] | None = None
-    headers: dict[str, str] = {}
-    cookies: str | dict[str, str] | None = None  # a string is the absolute path of a cookies.txt
-    proxy: str | None = None
-    form: dict[str, tuple[str, ...]] = {}
+    method: Annotated[Literal["GET", "POST"], _ADDRESS] = "GET"
+    body: Annotated[str | dict[str, Any] | None, Key("body"), _ADDRESS] = None
+    headers: Annotated[dict[str, str], Key("headers")] = {}
+    cookies: Annotated[str | dict[str, str] | None, Key("cookies")] = None  # a string is the path of a cookies.txt
+    proxy: Annotated[str | None, Key("proxy")] = None
+    ca_file: Annotated[str | None, Key("file")] = None
+    form: Annotated[dict[str, tuple[_Text, ...]], _ADDRESS] = {}
     login: Login | None = None
-    browser: bool | Browser | None = None  # None: only for a JavaScript shell, and only if one is installed
-    timeout: float = 30.0
-    host_delay: float = 1.0
+    # With None, the browser is used only for a page that scripts draw, and only if one is installed.
+    browser: Annotated[bool | Browser | None, Key("browser"), _SELECTION] = None
+    timeout: Annotated[float, Key("timeout")] = 30.0
+    host_delay: Annotated[float, Key("delay")] = 1.0
     robots: bool | None = None  # None: obey it, except for a feed's own URL
     allow_private: bool = False
 
-    # Worked out by the config, not written in it.
-    shown_url: str = ""  # `url` as it may be stored or printed: unexpanded, with no password
-    secrets: tuple[str, ...] = ()  # values that must reach no log, table, export or page
+    shown_url: Annotated[str, DERIVED] = ""  # `url` as it may be stored or printed: unexpanded, with no password
+    secrets: Annotated[tuple[str, ...], DERIVED] = ()  # values that must reach no log, table, export or page
+
+    def settings(self, resets: Literal["address", "selection"]) -> dict[str, Any]:
+        """The keys that reset that part of the baseline. Defaults and switches that are off are left out."""
+        values = ((name, getattr(self, name), default) for name, default in _RESETTING[resets])
+        return {name: value for name, value, default in values if value != default and value is not False}
+
+
+_RESETTING = {
+    marker.resets: [
+        (name, getattr(Source(url=""), name))
+        for name, hint in sorted(Source.__annotations__.items())
+        if marker in getattr(hint, "__metadata__", ())
+    ]
+    for marker in (_ADDRESS, _SELECTION)
+}
 
 
 class Request(Struct, frozen=True, omit_defaults=True):

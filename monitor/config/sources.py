@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
-from monitor.config import keys, secrets
-from monitor.config.keys import Reader, number, one_of, read_table, several, switch, table_of, text, within
+from monitor.config import declared, keys, secrets
+from monitor.config.keys import Reader, read_table, table_of, text, within
 from monitor.config.names import given_name, name_for, names_of
 from monitor.config.values import Table
-from monitor.model import POSTING_FIELDS, Browser, Change, Kind, Login, Source, UsageError
+from monitor.model import POSTING_FIELDS, Browser, Source, UsageError
 
 # Those of any kind of source. A reader refuses one that its own kind lacks.
 _FIELDS = (*POSTING_FIELDS, "salary", "id", "guid", "link", "date", "updated", "summary", "description", "schema")
@@ -90,17 +90,8 @@ def _body(value: Any) -> Any:
     return value if isinstance(value, str) else msgspec.to_builtins(keys.typed(value, dict))
 
 
-def _login(value: Any) -> Login:
-    login = read_table(value, {"url": keys.http_url, "fields": table_of(text)})
-    if len(login) < 2:
-        raise UsageError("needs both url and fields")
-    return Login(**login)
-
-
-def _browser(value: Any) -> bool | Browser:
-    if not isinstance(value, dict):
-        return switch(value)
-    return Browser(**read_table(value, {"wait": keys.line, "click": several(keys.line), "scroll": number(int, 0)}))
+def _browser(value: Any) -> Any:
+    return declared.reader_for(Browser if isinstance(value, dict) else bool)(value)
 
 
 def _seconds(reader: Reader) -> Reader:
@@ -108,46 +99,24 @@ def _seconds(reader: Reader) -> Reader:
     return lambda value: reader(f"{value}s" if re.fullmatch(r"[\d.]+", text(value)) else value)
 
 
+@lru_cache(maxsize=4)
 def readers(base: Path) -> dict[str, Reader]:
-    return {
-        "url": keys.http_url,
-        "name": text,
-        "kind": one_of(*get_args(Kind)),
-        "match": lambda value: keys.query(value) or None,
-        "on": several(one_of(*get_args(Change))),
-        "details": switch,
-        "tags": several(keys.line),
-        "paused": switch,
-        "timezone": keys.zone,
-        "every": keys.duration,
-        "min_interval": keys.duration,
-        "max_interval": keys.interval,
-        "weight": number(float, 0.001, 1000),
-        "select": _selector,
-        "ignore": several(_selector),
-        "items": _selector,
+    """A reader for each key that `Source` declares. `base` is the folder that paths are relative to."""
+    formats: dict[str, Reader] = {
+        "selector": _selector,
+        "pattern": _pattern,
         "fields": lambda value: read_table(value, dict.fromkeys(_FIELDS, _field)),
-        "max_pages": number(int, 1),
-        "complete": switch,
         "paging": _paging,
-        "allow": several(_pattern),
-        "deny": several(_pattern),
-        "depth": number(int, 0),
-        "budget": number(int, 1),
-        "order": one_of("best", "breadth", "depth"),
-        "method": one_of("GET", "POST"),
         "body": _body,
         "headers": _headers,
         "cookies": partial(_cookies, base),
+        "file": partial(keys.file_in, base),
         "proxy": _proxy,
-        "form": table_of(several(text)),
-        "login": _login,
         "browser": _browser,
         "timeout": _seconds(keys.interval),
-        "host_delay": _seconds(keys.duration),
-        "robots": switch,
-        "allow_private": switch,
+        "delay": _seconds(keys.duration),
     }
+    return declared.readers_of(Source, formats)
 
 
 def merged(defaults: Table, table: Table) -> Table:
