@@ -36,7 +36,7 @@ ROLES = ("Software Engineer", "Data Analyst", "Designer", "Engineering Manager",
 PLACES = ("Berlin", "London", "New York, NY", "Zürich", "São Paulo", "Remote", "Toronto", "Singapore", None)
 CHINESE = "北京 上海 郑州 招聘 数据 分析 工程师 设计 公告 政策 发展 经济 教育 企业 市场 技术 的 和 在"
 TAGS = ("design", "tech", "health", "finance", "policy", *(f"client-{n}" for n in range(100)))
-STATED = [name for name in POSTING_FIELDS if name not in ("text", "published")]
+STATED = [name for name in POSTING_FIELDS if name not in ("text", "published", "countries", "attachments")]
 
 
 class Prose:

@@ -162,29 +162,58 @@ class Document(Struct, frozen=True, kw_only=True):
         return self.headers.get("content-type", "")
 
 
+class Field(Struct, frozen=True):
+    """Declares a stored field of a posting. Its column, JSON, search terms and export all follow from this."""
+
+    heading: str = ""  # in a sheet; users do not see a field that has none
+    kind: Literal["text", "link", "time", "date", "number", "flag", "codes", "files"] = "text"
+    width: int = 24  # in a sheet, in characters
+    searched_as: str = ""  # the query field that looks in it
+    group: str = ""  # the fields of a group come from one reading, and are never mixed from two
+
+
+class Attachment(Struct, frozen=True):
+    name: str
+    url: str
+
+
 class Posting(Struct, frozen=True, kw_only=True):
-    """One article, job or notice. Text is plain, with a line per block. Unknown is None, never a guess."""
+    """One article, job or notice. Text is plain, with a line per block. Unknown is None or empty, never a guess."""
 
-    title: str
-    url: str | None = None
-    published: float | None = None
-    text: str | None = None
-    company: str | None = None
-    location: str | None = None
-    department: str | None = None
-    remote: bool | None = None
-    salary_text: str | None = None
-    salary_min: float | None = None
-    salary_max: float | None = None
-    salary_currency: str | None = None
-    salary_period: Period | None = None
+    title: Annotated[str, Field("Title", width=52, searched_as="title")]
+    url: Annotated[str | None, Field("Link", "link", 48, searched_as="url")] = None
+    published: Annotated[float | None, Field("Published", "time", 17)] = None
+    text: Annotated[str | None, Field("Text", width=80, searched_as="text")] = None
+    company: Annotated[str | None, Field("Company", searched_as="company")] = None
+    location: Annotated[str | None, Field("Location", searched_as="location", group="place")] = None
+    department: Annotated[str | None, Field("Department", width=20, searched_as="department")] = None
+    remote: Annotated[bool | None, Field("Remote", "flag", 10)] = None
+    salary_text: Annotated[str | None, Field("Pay as stated", width=28, group="pay")] = None
+    salary_min: Annotated[float | None, Field("Pay from", "number", 12, group="pay")] = None
+    salary_max: Annotated[float | None, Field("Pay to", "number", 12, group="pay")] = None
+    salary_currency: Annotated[str | None, Field("Currency", width=11, group="pay")] = None
+    salary_period: Annotated[Period | None, Field("Per", width=8, group="pay")] = None
+    countries: Annotated[tuple[str, ...], Field("Countries", "codes", 12, group="place")] = ()  # ISO 3166
+    # ISO 8601 in the publisher's own calendar: a date, then a time and an offset if those are stated.
+    deadline: Annotated[str | None, Field("Deadline", "date", 17)] = None
+    attachments: Annotated[tuple[Attachment, ...], Field("Attachments", "files", 40, group="files")] = ()
 
-    guid: str | None = None  # the publisher's id, which may change, repeat or collide
-    board_id: str | None = None  # "greenhouse:4411": the same in every source that lists this job
-    updated: float | None = None  # the publisher's date of change
+    attachment_text: Annotated[str | None, Field(searched_as="text", group="files")] = None
+    places: Annotated[tuple[str, ...], Field(kind="codes", group="place")] = ()  # ids of cities, provinces and regions
+    euro_rate: Annotated[float | None, Field(kind="number", group="pay")] = None  # `salary_currency` to one euro
+    guid: Annotated[str | None, Field()] = None  # the publisher's id, which may change, repeat or collide
+    board_id: Annotated[str | None, Field()] = None  # "greenhouse:4411": the same in every source that lists this job
+    updated: Annotated[float | None, Field(kind="time")] = None  # the publisher's date of change
+
     full: bool = False  # `text` is the whole posting, so its own page would add nothing
     detail_url: str | None = None  # where the whole posting is read, if not at `url`
     row_hash: int = 0  # a hash of the raw entry, from readers that can skip an entry they have seen
+
+
+FIELDS: dict[str, Field] = {
+    name: hint.__metadata__[0] for name, hint in Posting.__annotations__.items() if hasattr(hint, "__metadata__")
+}
+POSTING_FIELDS = tuple(name for name, field in FIELDS.items() if field.heading)  # what JSON, SQL and exports show
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -254,13 +283,6 @@ class Event(Struct, frozen=True, kw_only=True):
     unread: bool = False  # its own page could not be read, so `match` may not hold
     posting_id: int | None = None
     posting: Posting | None = None
-
-
-# What users see of a posting: in JSON, in SQL and in exports.
-POSTING_FIELDS = (
-    "title", "url", "published", "text", "company", "location", "department", "remote",
-    "salary_text", "salary_min", "salary_max", "salary_currency", "salary_period",
-)  # fmt: skip
 
 
 class Keys(Struct, frozen=True):

@@ -1,14 +1,24 @@
 """The JSON that users' programs rely on."""
 
+from collections.abc import Callable
 from typing import Any
 
-from monitor.model import POSTING_FIELDS, Event, Posting
+from msgspec.structs import asdict
+
+from monitor.model import FIELDS, POSTING_FIELDS, Event, Posting
 from monitor.text import iso
+
+_AS_JSON: dict[str, Callable[[Any], Any]] = {
+    "time": iso,
+    "codes": list,
+    "files": lambda files: list(map(asdict, files)),
+}
+_CONVERTED = [(name, _AS_JSON[FIELDS[name].kind]) for name in POSTING_FIELDS if FIELDS[name].kind in _AS_JSON]
 
 
 def posting_json(posting: Posting) -> dict[str, Any]:
     fields = {name: getattr(posting, name) for name in POSTING_FIELDS}
-    return fields | {"published": None if posting.published is None else iso(posting.published)}
+    return fields | {name: convert(fields[name]) for name, convert in _CONVERTED if fields[name] is not None}
 
 
 def alert_json(event: Event) -> dict[str, Any]:

@@ -4,18 +4,20 @@ from msgspec.structs import replace
 
 from monitor.compare.diff import describe
 from monitor.compare.identity import content_lines
-from monitor.model import Keys, Posting, StoredPosting
+from monitor.model import FIELDS, Keys, Posting, StoredPosting
 from monitor.noise import mask_noise
 
-_FACTS = ("url", "company", "location", "department", "remote", "board_id", "updated", "published")
-_PAY = ("salary_text", "salary_min", "salary_max", "salary_currency", "salary_period")
+# Each group of fields, and each field that is in none. The title, text and guid have rules of their own.
+_GROUPS = [
+    [name for name, field in FIELDS.items() if (field.group or name) == group]
+    for group in dict.fromkeys(field.group or name for name, field in FIELDS.items())
+    if group not in ("title", "text", "guid")
+]
 
 
 def _filled(first: Posting, second: Posting) -> Posting:
-    """The first, with its gaps filled from the second. Pay comes whole from one or the other."""
-    gaps = [name for name in _FACTS if getattr(first, name) is None]
-    if first.salary_text is None and first.salary_min is None and first.salary_max is None:
-        gaps += _PAY
+    """The first, with its gaps filled from the second."""
+    gaps = [name for group in _GROUPS if all(getattr(first, name) in (None, ()) for name in group) for name in group]
     return replace(first, **{name: getattr(second, name) for name in gaps})
 
 
@@ -48,6 +50,10 @@ def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPost
 def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[StoredPosting, str | None]:
     """The posting with its own page read, and the diff from when that was last read."""
     row = replace(_filled(known.row, page), updated=known.row.updated)
+    if page.attachments:  # a notice's files are replaced as it is corrected
+        row = replace(row, attachments=page.attachments, attachment_text=page.attachment_text)
+    if page.deadline and known.body not in (None, page.text):  # the edit may have put the deadline off
+        row = replace(row, deadline=page.deadline)
     if retitle and page.title:
         row = replace(row, title=page.title)
     return replace(known, row=row, body=page.text or known.body), _diff([known.body or ""], [page.text or ""])

@@ -1,6 +1,6 @@
 """The query language: parse once, then test postings, or hand `Query.tree` to a search back end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -8,10 +8,10 @@ from msgspec import Struct
 from monitor.model import Posting
 from monitor.query.index import tokens, yearly_pay
 from monitor.query.matching import Subject
-from monitor.query.syntax import parse_tree
+from monitor.query.syntax import parse_tree, with_topics
 from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, Remote, Term
 
-__all__ = ["Query", "parse", "tokens", "yearly_pay"]
+__all__ = ["Query", "parse", "tokens", "with_topics", "yearly_pay"]
 
 MAX_REASONS = 5  # a query that lists a hundred employers must not list them in each answer
 
@@ -21,14 +21,29 @@ class Query(Struct, frozen=True):
     tree: Node
 
     def test(
-        self, posting: Posting, *, source: str = "", tags: Sequence[str] = (), unread: bool = False
+        self,
+        posting: Posting,
+        *,
+        source: str = "",
+        tags: Sequence[str] = (),
+        unread: bool = False,
+        states: Collection[str] = (),
+        now: float = 0.0,
     ) -> bool | None:
         """Whether the posting matches. None, only if its own page is `unread`, means that the page could decide."""
-        return Subject(posting, source, tags, unread).meets(self.tree)
+        return Subject(posting, source, tags, unread, states, now).meets(self.tree)
 
-    def reasons(self, posting: Posting, *, source: str = "", tags: Sequence[str] = ()) -> str:
+    def reasons(
+        self,
+        posting: Posting,
+        *,
+        source: str = "",
+        tags: Sequence[str] = (),
+        states: Collection[str] = (),
+        now: float = 0.0,
+    ) -> str:
         """Why the posting matches or does not: "python in the title, remote"."""
-        facts = list(dict.fromkeys(Subject(posting, source, tags, unread=False).reasons(self.tree)))
+        facts = list(dict.fromkeys(Subject(posting, source, tags, False, states, now).reasons(self.tree)))
         more = len(facts) - MAX_REASONS
         return ", ".join(facts[:MAX_REASONS]) + (f", and {more} more" if more > 0 else "")
 

@@ -1,20 +1,24 @@
 """Whether a posting meets a query, and why. None stands for "its own page could still decide either way"."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from monitor.model import Posting
+from monitor.model import FIELDS, Posting
 from monitor.query.index import fold, yearly_pay
-from monitor.query.tree import And, Node, Not, Or, PayTest, Remote, Term, haystack
+from monitor.query.tree import POSTING_TEXTS, And, Node, Not, Or, PayTest, Remote, State, Term, haystack
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+_TEXTS = {word: [name for name in FIELDS if FIELDS[name].searched_as == word] for word in POSTING_TEXTS}
 _FILLED_IN_BY_PAGE = ("company", "location", "department")
 
 
 class Subject:
     """A posting under test. Each of its texts is folded and tokenised at most once, and only if it has to be."""
 
-    def __init__(self, posting: Posting, source: str, tags: Sequence[str], unread: bool) -> None:
+    def __init__(
+        self, posting: Posting, source: str, tags: Sequence[str], unread: bool, states: Collection[str], now: float
+    ) -> None:
+        self.states, self.now = states, now
         self.posting = posting
         self.unread = unread
         self._of_source = {"source": (source,), "tag": tags}
@@ -25,6 +29,8 @@ class Subject:
         match node:
             case Term():
                 return True if self._field_with(node) else None if self._may_gain(node) else False
+            case State():
+                return node.name in self.states
             case Remote() if self.posting.remote is None:
                 return self.meets(node.otherwise) or (None if self.unread else False)
             case Remote():
@@ -44,6 +50,7 @@ class Subject:
                         return deciding
                     undecided |= answer is None
                 return None if undecided else not deciding
+        raise TypeError(f"not a node of a query: {node}")
 
     def reasons(self, node: Node) -> Iterator[str]:
         """The facts that decided the answer."""
@@ -53,6 +60,8 @@ class Subject:
                     yield f"{node.typed} in the {field}"
                 else:
                     yield f"no {node.typed}" + (f" in the {fields[0]}" if len(fields) == 1 else "")
+            case State():
+                yield node.name if node.name in self.states else f"not {node.name}"
             case Remote() if self.posting.remote is None:
                 yield from self.reasons(node.otherwise)
             case Remote():
@@ -71,7 +80,11 @@ class Subject:
 
     def _field_with(self, term: Term) -> str | None:
         for field in term.fields:
-            texts = self._of_source[field] if field in self._of_source else (getattr(self.posting, field),)
+            texts = (
+                self._of_source[field]
+                if field in self._of_source
+                else [getattr(self.posting, n) for n in _TEXTS[field]]
+            )
             if any(text and self._holds(text, term) for text in texts):
                 return field
         return None

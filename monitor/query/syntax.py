@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 from monitor.model import UsageError
-from monitor.query.index import sought
-from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, PayTest, Remote, Term
+from monitor.query.index import fold, sought
+from monitor.query.states import STATES
+from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, PayTest, Remote, State, Term
 from monitor.text import printable
 
 MAX_LENGTH = 10_000  # room for a list of several hundred employers
@@ -14,7 +17,7 @@ MAX_DEPTH = 20  # deeper nesting overflows the parsers of databases
 EXCERPT = 40  # characters shown on each side of a fault
 
 BARE_FIELDS = ("title", "company", "location", "text")
-_FIELDS = (*POSTING_TEXTS, *SOURCE_TEXTS, "remote", "salary")
+_FIELDS = (*POSTING_TEXTS, *SOURCE_TEXTS, *STATES, "remote", "salary", "topic")
 _SYNONYMS = {"body": "text", "description": "text", "city": "location", "country": "location", "loc": "location"}
 _SYNONYMS |= {"employer": "company", "pay": "salary", "site": "source", "team": "department", "intitle": "title"}
 _OPERATORS = {"OR": "OR", "|": "OR", "||": "OR", "AND": "AND", "&&": "AND", "NOT": "-"}
@@ -52,11 +55,34 @@ class _Lexeme(NamedTuple):
 
 
 def parse_tree(text: str) -> Node:
+    text = _normalised(text)
+    return And(()) if text.strip() in ("", "*") else _Parser(text).query()
+
+
+def with_topics(text: str, topics: Mapping[str, str], within: tuple[str, ...] = ()) -> str:
+    """The query with each `topic:NAME` written out as `topic:(its query)`, the only form that `parse` takes."""
+    if "topic" not in text.lower():
+        return text
+    text, by_name = _normalised(text), {fold(name): name for name in topics}
+    lexemes = _lex(text)
+    for field, value in reversed(list(pairwise(lexemes))):
+        if field.kind != "field" or field.text.lower() != "topic:" or value.kind not in ("word", "phrase"):
+            continue
+        name = by_name.get(fold(value.text.strip("\"'")))
+        if name is None or name in within:
+            known = f"the topics are {', '.join(topics)}" if topics else "add one to the config as a [[topic]]"
+            problem = f"the topic {name} refers to itself" if name else f"there is no topic {value.text}; {known}"
+            raise _Parser(text).fault(problem, value)
+        inner = with_topics(topics[name], topics, (*within, name))
+        text = _normalised(f"{text[: value.at]}({inner}){text[value.at + len(value.text) :]}")
+    return text
+
+
+def _normalised(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise UsageError(f"the query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
     text = unicodedata.normalize("NFKC", text.translate(_AS_ASCII)).translate(_AS_ASCII)
-    text = printable(re.sub(r"\s", " ", text))
-    return And(()) if text.strip() in ("", "*") else _Parser(text).query()
+    return printable(re.sub(r"\s", " ", text))
 
 
 def _lex(text: str) -> list[_Lexeme]:
@@ -149,11 +175,30 @@ class _Parser:
                 raise self.fault("write remote, or -remote", lexeme)
             node = _remote(scope.negated == answer)
             return node if answer else Not(node)
+        if name == "topic":
+            return self.topic(lexeme, scope)
         if name not in _FIELDS:
             raise self.fault(f"{name}: is not a field; {_advice(name)} To look for the text, put it in quotes", lexeme)
         return self.operand(scope._replace(field=name))
 
+    def topic(self, lexeme: _Lexeme, scope: _Scope) -> Node:
+        """A topic means the same wherever it stands, so that `-topic:NAME` finds just what the topic does not."""
+        if self.ahead[-1].kind != "(":
+            raise self.fault("topic: needs the name of a [[topic]] in the config", lexeme)
+        if [ahead.text for ahead in self.ahead[-2:]] == [")", "("]:
+            del self.ahead[-2:]
+            return And(())
+        return self.operand(_Scope(depth=scope.depth))
+
+    def state(self, lexeme: _Lexeme, name: str) -> State:
+        value = lexeme.text.strip("\"'").lower()
+        if value not in STATES[name]:
+            raise self.fault(f"{name}: takes one of {', '.join(STATES[name])}", lexeme)
+        return State(f"{name}:{value}")
+
     def term(self, lexeme: _Lexeme, scope: _Scope) -> Node:
+        if scope.field in STATES:
+            return self.state(lexeme, scope.field)
         typed, bare = lexeme.text, lexeme.kind == "word"
         found, prefix = sought(typed)
         if typed == "-":

@@ -4,15 +4,20 @@ from typing import Literal
 
 from msgspec import Struct
 
+from monitor.model import FIELDS
 from monitor.query.index import tokens
 
-POSTING_TEXTS = ("title", "company", "location", "department", "url", "text")
+POSTING_TEXTS = tuple(dict.fromkeys(field.searched_as for field in FIELDS.values() if field.searched_as))
 SOURCE_TEXTS = ("source", "tag")
 
 Comparison = Literal[">=", ">", "<=", "<"]
 
 
-class Term(Struct, frozen=True):
+class Leaf(Struct, frozen=True):
+    """One test of a posting."""
+
+
+class Term(Leaf, frozen=True):
     """These tokens stand in a row in one of the fields: some of `POSTING_TEXTS`, or one of `SOURCE_TEXTS`."""
 
     fields: tuple[str, ...]
@@ -26,13 +31,19 @@ class Term(Struct, frozen=True):
         return " " + " ".join(self.tokens) + ("" if self.prefix else " ")
 
 
-class Remote(Struct, frozen=True):
+class State(Leaf, frozen=True):
+    """A term of `STATES` holds."""
+
+    name: str  # "is:starred"
+
+
+class Remote(Leaf, frozen=True):
     """The posting's flag or, where that is unknown, `otherwise`."""
 
     otherwise: Term
 
 
-class PayTest(Struct, frozen=True):
+class PayTest(Leaf, frozen=True):
     """Compares the top of `yearly_pay` for > and >=, and its bottom for < and <=."""
 
     comparison: Comparison
@@ -52,7 +63,7 @@ class Or(Struct, frozen=True):
     parts: tuple["Node", ...]
 
 
-Node = Term | Remote | PayTest | Not | And | Or
+Node = Leaf | Not | And | Or
 
 
 def haystack(text: str) -> str:

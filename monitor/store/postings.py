@@ -3,32 +3,45 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from peewee import Database, chunked
+from peewee import BooleanField, Database, chunked
 
-from monitor.model import POSTING_FIELDS, Keys, Posting, StoredPosting
+from monitor.model import FIELDS, Keys, Posting, StoredPosting
 from monitor.store import index, terms
 from monitor.store.statements import CHUNK, insert, rows, run, slots, update
-from monitor.store.tables import PostingRow
+from monitor.store.tables import COLUMN_OF, Codes, Files, Moment, PostingRow
 
-FACTS = (*(name for name in POSTING_FIELDS if name != "text"), "guid", "board_id", "updated")
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
 
 _STATE = ("body", "former", "closed_at", "pruned")
-_FIELDS = PostingRow._meta.sorted_fields
-_SELECT = "SELECT " + ", ".join(f'"{field.name}"' for field in _FIELDS) + " FROM posting WHERE "
+_COLUMNS = {field.name: field for field in PostingRow._meta.sorted_fields}
+_KEYS = ("guid_key", "link_key", "title_key", "content")
+_OWN = tuple(name for name in StoredPosting.__struct_fields__ if name in _COLUMNS)
+_ORDER = (*COLUMN_OF.values(), *_KEYS, *_OWN)
+# The driver gives the other columns as they are wanted.
+_CONVERTED = [
+    (place, _COLUMNS[name].python_value)
+    for place, name in enumerate(_ORDER)
+    if isinstance(_COLUMNS[name], Moment | BooleanField | Codes | Files)
+]
+COLUMNS = ", ".join(f'p."{name}"' for name in _ORDER)
+_SELECT = f"SELECT {COLUMNS} FROM posting p WHERE "
 
 
-def _known(values: Sequence[Any]) -> StoredPosting:
-    row: dict[str, Any] = {f.name: v if v is None else f.python_value(v) for f, v in zip(_FIELDS, values, strict=True)}
+def from_columns(columns: Sequence[Any]) -> StoredPosting:
+    """The posting in a row of `COLUMNS`."""
+    values = list(columns)
+    for place, convert in _CONVERTED:
+        values[place] = convert(values[place])
+    keys, own = len(FIELDS), len(FIELDS) + len(_KEYS)
     return StoredPosting(
-        row=Posting(text=row.pop("summary"), **{name: row.pop(name) for name in FACTS}),
-        keys=Keys(row.pop("guid_key"), row.pop("link_key"), row.pop("title_key"), row.pop("content")),
-        **row,
+        row=Posting(**dict(zip(FIELDS, values[:keys], strict=True))),
+        keys=Keys(*values[keys:own]),
+        **dict(zip(_OWN, values[own:], strict=True)),
     )
 
 
 def _where(db: Database, condition: str, *params: Any) -> dict[int, StoredPosting]:
-    return {values[0]: _known(values) for values in rows(db, _SELECT + condition, *params)}
+    return {stored.id: stored for stored in map(from_columns, rows(db, _SELECT + condition, *params))}
 
 
 def _among(db: Database, column: str, values: Iterable[Any], also: str = "") -> dict[int, StoredPosting]:
@@ -78,7 +91,7 @@ def family(db: Database, original: int) -> dict[int, int]:
 
 def _values(row: Posting, keys: Keys) -> dict[str, Any]:
     hashes = {"guid_key": keys.guid, "link_key": keys.link, "title_key": keys.title, "content": keys.content}
-    return {name: getattr(row, name) for name in FACTS} | hashes | {"summary": row.text}
+    return {column: getattr(row, name) for name, column in COLUMN_OF.items()} | hashes
 
 
 def add(db: Database, source_id: int, row: Posting, keys: Keys, now: float, baseline: bool) -> StoredPosting:

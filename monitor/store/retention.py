@@ -80,7 +80,9 @@ def prune_postings(db: Database, after: Place, cutoff: float, listed: Callable[[
             old.append(number)
         end = number
     for known in postings.by_id(db, old).values():
-        postings.rewrite(db, known, replace(known, row=replace(known.row, text=None), body=None, pruned=True))
+        postings.rewrite(
+            db, known, replace(known, row=replace(known.row, text=None, attachment_text=None), body=None, pruned=True)
+        )
         run(db, "DELETE FROM mark WHERE id = ?", known.id)
     return end
 

@@ -11,13 +11,14 @@ from msgspec import Struct
 from peewee import Database, chunked
 
 from monitor import query
-from monitor.model import Posting
+from monitor.model import Posting, StoredPosting
 from monitor.query.index import fold
-from monitor.query.tree import And, Node, Not, Or, Term, haystack
+from monitor.query.tree import And, Node, Not, State, Term, haystack
 from monitor.serialise import posting_json
-from monitor.store import index, postings, source_sync, terms
+from monitor.store import cases, index, postings, source_sync, terms
+from monitor.store.cases import Case, Selection
 from monitor.store.statements import CHUNK, among, rows
-from monitor.text import from_iso, iso, printable
+from monitor.text import iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
 FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
@@ -51,6 +52,10 @@ class Found(Struct, frozen=True, kw_only=True):
     baseline: bool = False
     read: bool = False
     starred: bool = False
+
+
+# A field that `Found` has under the same name as `StoredPosting` is copied from it.
+_SHARED = [name for name in Found.__struct_fields__ if name in StoredPosting.__struct_fields__]
 
 
 def found_json(found: Found) -> dict[str, Any]:
@@ -87,9 +92,7 @@ def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: i
     return (found for chunk in chunked(ids, min(batch, CHUNK)) for found in load(db, chunk)[::step])
 
 
-_PLAIN = tuple(name for name in postings.FACTS if name not in ("published", "updated", "remote"))
-_LOAD = f"""SELECT p.id, s.name, s.id, s.tags, p.first_seen, p.closed_at, p.duplicate_of, p.baseline, m.read, m.starred,
-    p.published, p.updated, p.remote, coalesce(p.body, p.summary), {", ".join(f"p.{name}" for name in _PLAIN)}
+_LOAD = f"""SELECT s.name, s.tags, m.read, m.starred, {postings.COLUMNS}
     FROM posting p JOIN source s ON s.id = p.source_id LEFT JOIN mark m ON m.id = p.id WHERE NOT p.pruned"""
 
 
@@ -97,27 +100,14 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
     """These postings, newest first, less any that have been pruned."""
     tags_of = cache(lambda stored: tuple(json.loads(stored)))
     found = []
-    for row in rows(db, f"{_LOAD} AND {among('p.id', ids)} ORDER BY p.id DESC"):
-        number, source, source_id, tags, seen, closed, original, baseline, read, starred = row[:10]
-        published, updated, remote, text = row[10:14]
-        posting = Posting(
-            published=_seconds(published),
-            updated=_seconds(updated),
-            remote=None if remote is None else bool(remote),
-            text=text,
-            **dict(zip(_PLAIN, row[14:], strict=True)),
-        )
+    for source, tags, read, starred, *columns in rows(db, f"{_LOAD} AND {among('p.id', ids)} ORDER BY p.id DESC"):
+        stored = postings.from_columns(columns)
         found.append(
             Found(
-                id=number,
+                **{name: getattr(stored, name) for name in _SHARED},
                 source=source,
-                source_id=source_id,
                 tags=tags_of(tags),
-                posting=posting,
-                first_seen=from_iso(seen),
-                closed_at=_seconds(closed),
-                duplicate_of=original,
-                baseline=bool(baseline),
+                posting=stored.whole,
                 read=bool(read),
                 starred=bool(starred),
             )
@@ -125,19 +115,16 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
     return found
 
 
-def _seconds(stored: str | None) -> float | None:
-    return None if stored is None else from_iso(stored)
-
-
 class _Search:
-    """A filter, as a question for the index and conditions on what that finds."""
+    """A filter, as questions for the index and conditions on what those find."""
 
     def __init__(self, db: Database, filter: Filter) -> None:
         self._db, self._filter = db, filter
         self._conditions: list[str] = []
         self._params: list[Any] = []
-        tree = query.parse(filter.query).tree
-        parts = [self._part(part) for part in (tree.parts if isinstance(tree, And) else (tree,))]
+        parts = [query.parse(filter.query).tree]
+        parts += [State("is:starred")] * filter.starred + [Not(State("is:read"))] * filter.unread
+        parts = [terms.lowered(part, cache(lambda term: self._from(self._named(term)))) for part in parts]
         if filter.source is not None:
             parts.append(terms.from_sources([source_sync.find(db, printable(filter.source)).id]))
         if filter.tag is not None:
@@ -149,12 +136,13 @@ class _Search:
             parts.append(terms.fact("news"))
         if filter.since:
             self._since(iso(max(filter.since, 0)))
-        if filter.starred:  # the sum keeps it to one walk of the index, where each star would start one of its own
-            self._conditions.append("{id} >= (SELECT min(id) FROM mark WHERE starred = TRUE)")
-            self._conditions.append("{id} + 0 IN (SELECT id FROM mark WHERE starred = TRUE)")
-        if filter.unread:
-            self._conditions.append("NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND m.read)")
-        self._wanted = index.of(db).expression(db, And(tuple(part for part in parts if part != And(()))))
+        self._cases = [self._planned(case) for case in cases.split(And(tuple(parts)))]
+
+    def _planned(self, case: Case) -> tuple[str, list[str]]:
+        """The question for the index, and the conditions on what it finds."""
+        conditions = [each.condition for each in case.inside] + [f"NOT {each.condition}" for each in case.outside]
+        conditions += [f"{{id}} >= (SELECT min(id) FROM ({each.ids}) AS selected)" for each in case.inside]
+        return index.of(self._db).expression(self._db, case.node), conditions
 
     def ids(self, batch: int) -> Iterator[int]:
         before = self._filter.before
@@ -165,7 +153,11 @@ class _Search:
             before = found[-1]
 
     def _matching(self, condition: str, limit: int) -> list[int]:
-        return index.of(self._db).matching(self._db, self._wanted, [*self._conditions, condition], self._params, limit)
+        found = []
+        for wanted, conditions in self._cases:
+            every = [*self._conditions, *conditions, condition]
+            found += index.of(self._db).matching(self._db, wanted, every, self._params, limit)
+        return sorted(found, reverse=True)[:limit]
 
     def _folded(self, ids: Sequence[int]) -> Iterator[int]:
         copies = f"SELECT id, duplicate_of FROM posting WHERE {among('id', ids)} AND duplicate_of IS NOT NULL"
@@ -180,29 +172,13 @@ class _Search:
                     continue
             yield number
 
-    def _part(self, node: Node) -> Node:
-        if (sources := self._sources(node)) is not None:
-            return self._from(sources)
-        if isinstance(node, Not) and (sources := self._sources(node.part)) and len(sources) > FEW_SOURCES:
-            return self._from({number for (number,) in rows(self._db, "SELECT id FROM source")} - sources)
-        return terms.lowered(node, self._named)
-
     def _from(self, sources: Collection[int]) -> Node:
         if len(sources) > FEW_SOURCES:  # watched pages have no postings, and a walk in search of some would be long
             sql = "SELECT id FROM source s WHERE EXISTS (SELECT 1 FROM posting WHERE source_id = s.id)"
             sources = [number for (number,) in rows(self._db, f"{sql} AND {among('id', sources)}")]
         if len(sources) <= FEW_SOURCES:
             return terms.from_sources(sources)
-        self._conditions.append(among("p.source_id", sources))
-        return And(())
-
-    def _sources(self, node: Node) -> set[int] | None:
-        """The sources that a part of a query names, if that is all that it asks."""
-        if isinstance(node, Term) and node.fields in (("source",), ("tag",)):
-            return self._named(node)
-        if isinstance(node, Or) and None not in (each := [self._sources(part) for part in node.parts]):
-            return {number for ids in each for number in ids or ()}
-        return None
+        return Selection(f"SELECT id FROM posting WHERE {among('source_id', sources)}", among("p.source_id", sources))
 
     def _named(self, term: Term) -> set[int]:
         def holds(text: str) -> bool:

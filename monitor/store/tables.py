@@ -1,5 +1,6 @@
 """The tables. Users query the views in schema.py instead."""
 
+from msgspec import json
 from peewee import (
     SQL,
     BigAutoField,
@@ -14,6 +15,7 @@ from peewee import (
     TextField,
 )
 
+from monitor.model import FIELDS, Attachment
 from monitor.text import from_iso, iso
 
 # Deliveries not yet done with. Queries write it out: a partial index is used only where its own condition is seen.
@@ -30,6 +32,30 @@ class Moment(Field):
 
     def python_value(self, value: str | None) -> float | None:
         return None if value is None else from_iso(value)
+
+
+class Codes(Field):
+    """A tuple in Python, and its items joined by commas in the table."""
+
+    field_type = "TEXT"
+
+    def db_value(self, value: tuple[str, ...] | None) -> str | None:
+        return ",".join(value) if value else None
+
+    def python_value(self, value: str | None) -> tuple[str, ...]:
+        return tuple(value.split(",")) if value else ()
+
+
+class Files(Field):
+    """Attachments in Python, and a JSON list of their names and URLs in the table."""
+
+    field_type = "TEXT"
+
+    def db_value(self, value: tuple[Attachment, ...] | None) -> str | None:
+        return json.encode(value).decode() if value else None
+
+    def python_value(self, value: str | None) -> tuple[Attachment, ...]:
+        return json.decode(value or "[]", type=tuple[Attachment, ...])
 
 
 class SourceRow(Model):
@@ -76,6 +102,8 @@ class StateRow(Model):
 
 
 class PostingRow(Model):
+    """Beside these columns it has one for each of `model.FIELDS`."""
+
     id = BigAutoField()
     source_id = BigIntegerField(index=True)
     first_seen = Moment(index=True)
@@ -89,29 +117,19 @@ class PostingRow(Model):
     title_key = BigIntegerField()
     content = BigIntegerField()  # a hash of what its row said
     former = BigIntegerField(null=True)  # the same before the last edit, which a stale cache brings back
-    guid = TextField(null=True)
-    board_id = TextField(null=True)
-    updated = Moment(null=True)
 
-    title = TextField()
-    url = TextField(null=True)
-    published = Moment(null=True)
-    company = TextField(null=True)
-    location = TextField(null=True)
-    department = TextField(null=True)
-    remote = BooleanField(null=True)
-    salary_text = TextField(null=True)
-    salary_min = DoubleField(null=True)
-    salary_max = DoubleField(null=True)
-    salary_currency = TextField(null=True)
-    salary_period = TextField(null=True)
-    summary = TextField(null=True)  # the text that the source gave
     body = TextField(null=True)  # the text of its own page; users see this, or else the summary
 
     class Meta:
         table_name = "posting"
         indexes = ((("source_id", "title_key"), False), (("title_key", "id"), False))
 
+
+# The name of each field's column. The text that the source gave is only a summary where the posting has a `body`.
+COLUMN_OF = {name: "summary" if name == "text" else name for name in FIELDS}
+_COLUMN_TYPES = {"time": Moment, "number": DoubleField, "flag": BooleanField, "codes": Codes, "files": Files}
+for _name, _declared in FIELDS.items():
+    PostingRow._meta.add_field(COLUMN_OF[_name], _COLUMN_TYPES.get(_declared.kind, TextField)(null=_name != "title"))
 
 for _field in (PostingRow.guid_key, PostingRow.link_key, PostingRow.board_id, PostingRow.duplicate_of):
     PostingRow.add_index(PostingRow.index(_field, name=f"posting_{_field.name}").where(_field.is_null(False)))

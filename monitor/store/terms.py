@@ -7,15 +7,20 @@ then one walk of one index, newest first, which ends when it has enough, however
 import struct
 from collections.abc import Callable, Iterable
 
-from monitor.model import StoredPosting
+from monitor.model import FIELDS, StoredPosting
 from monitor.query import tokens, yearly_pay
 from monitor.query.index import TOKEN_MARKS
-from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, PayTest, Remote, Term
+from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Node, Not, Or, PayTest, Remote, State, Term
+from monitor.store import states
+from monitor.store.cases import Selection
 
 MARKS = TOKEN_MARKS + "_"  # what a term may hold beside letters and digits; no word of a text has the last
 EVERYTHING = "__all"
 
-_FIELDS = {"text": "", "title": "_t", "company": "_c", "location": "_l", "department": "_d", "url": "_u"}
+# Words of the text stand bare, and those of another field follow its initial, so no two fields may share one.
+_PREFIXES = {word: "" if word == "text" else f"_{word[0]}" for word in POSTING_TEXTS}
+_TEXTS = [(name, _PREFIXES[field.searched_as]) for name, field in FIELDS.items() if field.searched_as]
+_TEXTS.sort(key=lambda text: bool(text[1]))
 _REMOTE = {True: "remote", False: "onsite", None: "anywhere"}
 _DIGITS = ".0123456789abcdef"  # in order; the first ends a number
 
@@ -34,7 +39,7 @@ def document(known: StoredPosting) -> str:
     else:
         facts.append("unstated")
     parts = tokens(known.body) if known.body else []
-    for field, mark in _FIELDS.items():
+    for field, mark in _TEXTS:
         if (text := getattr(row, field)) and (words := tokens(text)):
             parts.append(mark + f" {mark}".join(words))
     return " ".join(parts) + " __" + " __".join(facts)
@@ -49,14 +54,16 @@ def from_sources(ids: Iterable[int]) -> Node:
     return Or(tuple(fact(f"source{number}") for number in ids))
 
 
-def lowered(node: Node, sources: Callable[[Term], Iterable[int]]) -> Node:
-    """The same question in `Not`, `And`, `Or`, and `Term`s with no field, whose tokens are terms of the index."""
+def lowered(node: Node, sources: Callable[[Term], Node]) -> Node:
+    """The same question in `Not`, `And`, `Or`, `Selection`, and `Term`s whose tokens are terms of the index."""
     match node:
         case Term() if node.fields[0] in SOURCE_TEXTS:
-            return from_sources(sources(node))
+            return sources(node)
         case Term():
-            marked = (tuple(_FIELDS[field] + token for token in node.tokens) for field in node.fields)
+            marked = (tuple(_PREFIXES[field] + token for token in node.tokens) for field in node.fields)
             return Or(tuple(Term((), terms, node.prefix, node.typed) for terms in marked))
+        case State():
+            return Selection(states.SELECTIONS[node.name], states.holds(node.name, "p.id"))
         case Remote():
             return Or((fact(_REMOTE[True]), And((fact(_REMOTE[None]), lowered(node.otherwise, sources)))))
         case PayTest():
@@ -65,6 +72,7 @@ def lowered(node: Node, sources: Callable[[Term], Iterable[int]]) -> Node:
             return Not(lowered(node.part, sources))
         case And() | Or():
             return type(node)(tuple(lowered(part, sources) for part in node.parts))
+    raise TypeError(f"not a node of a query: {node}")
 
 
 def _sortable(amount: float) -> str:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from monitor.model import Posting, UsageError
-from monitor.query import parse, tokens, yearly_pay
+from monitor.query import parse, tokens, with_topics, yearly_pay
 from monitor.query.index import TOKEN_MARKS, fold, sought
 from monitor.query.syntax import MAX_DEPTH, MAX_LENGTH
 
@@ -216,3 +216,14 @@ def test_fts5_finds_a_phrase_in_the_tokens_exactly_when_a_query_does(text, data)
             db.execute("insert into t values (?)", [" ".join(tokens(text))])
             found = db.execute("select 1 from t where t match ?", [f'"{" ".join(wanted)}"' + "*" * prefix]).fetchall()
         assert bool(found) is parse(f'"{phrase}"').test(Posting(title=text))
+
+
+def test_a_topic_means_its_query_and_a_minus_means_all_the_rest():
+    topics = {"Snakes": "python -senior", "All": "", "Both": "topic:snakes OR rust", "Loop": "topic:loop"}
+    posting = Posting(title="Developer", text="python")
+    answers = {"topic:snakes": True, "-topic:snakes": False, 'topic:"both"': True, "topic:all cook": False}
+    for text, answer in answers.items():
+        assert parse(with_topics(text, topics)).test(posting) is answer
+    for text, said in (("topic:loop", "refers to itself"), ("topic:none", "the topics are Snakes")):
+        with pytest.raises(UsageError, match=said):
+            with_topics(text, topics)

@@ -1,0 +1,22 @@
+"""The SQL behind each term of `query/states.py`."""
+
+from peewee import Database
+
+from monitor.store.statements import rows
+
+# Each selects the ids of the postings of which the term holds, in a column named `id`, and should have an index.
+SELECTIONS = {
+    "is:starred": "SELECT id FROM mark WHERE starred = TRUE",
+    "is:read": "SELECT id FROM mark WHERE read = TRUE",
+}
+
+
+def holds(state: str, posting_id: str) -> str:
+    """The condition that the term holds of the posting whose id is this SQL expression."""
+    return f"EXISTS (SELECT 1 FROM ({SELECTIONS[state]}) AS selected WHERE selected.id = {posting_id})"
+
+
+def of(db: Database, posting_id: int) -> frozenset[str]:
+    """The terms that hold of a posting, as `Query.test` takes them."""
+    (answers,) = rows(db, "SELECT " + ", ".join(holds(state, f"{posting_id:d}") for state in SELECTIONS))
+    return frozenset(state for state, answer in zip(SELECTIONS, answers, strict=True) if answer)
