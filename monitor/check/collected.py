@@ -1,4 +1,4 @@
-"""What a visit brings back, whether it turned pages, read sitemaps or crawled."""
+"""What a collector brings back, whether it turned pages, read sitemaps or crawled."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,13 @@ GONE = (404, 410)
 
 @dataclass(frozen=True)
 class Collected:
-    memory: SourceState  # for the next check, with the ledger that this one is compared against
-    shown: Snapshot
+    state: SourceState  # for the next check; its `seen` is still the last check's, to compare this one against
+    snapshot: Snapshot
     first: Reading | None = None  # of the first page, unless that was unchanged
     window: int = 0  # how many postings can pass before one is out of reach; 0 if none can be
     note: str | None = None
-    trouble: SourceError | None = None  # why some pages went unread
-    filing: FrontierDelta | None = None  # of a source that keeps what it has seen in the frontier
+    error: SourceError | None = None  # why some pages went unread
+    frontier_delta: FrontierDelta | None = None  # of a source that keeps what it has seen in the frontier
     by_address: bool = False  # only a part of the source is shown, so an old title at a new address is a new posting
 
 
@@ -30,4 +30,5 @@ def request_key(request: Request) -> int:
 
 
 def blamed(error: SourceError, page: str) -> SourceError:
+    """The same error, naming the page that caused it."""
     return SourceError(f"{page}: {error}", status=error.status, transient=error.transient, retry_at=error.retry_at)

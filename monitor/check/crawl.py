@@ -1,4 +1,4 @@
-"""Crawling a site for its articles, within a budget of pages a visit."""
+"""Crawling a site for its articles, within a budget of pages a check."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,6 +23,7 @@ from monitor.crawl.pages import Examined, examine
 from monitor.crawl.scope import Scope
 from monitor.fetch import Disallowed
 from monitor.fetch.steps import Steps
+from monitor.kinds import SITE
 from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
 from monitor.read.block_pages import LoginWall
 from monitor.text import digest, one_line
@@ -30,8 +31,8 @@ from monitor.text import digest, one_line
 MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site that is failing, and not a page
 
 
-def crawl_site(visit: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
-    walk = _Walk(visit, _resume(visit))
+def collect_site(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
+    walk = _Walk(context, _resume(context))
     for request in starts:
         walk.crawl.scope.add_home(request.url)
     for request in starts:
@@ -43,24 +44,24 @@ def crawl_site(visit: CheckContext, starts: Sequence[Request]) -> Steps[Collecte
     return walk.collected()
 
 
-def _resume(visit: CheckContext) -> Crawl:
-    source, began = visit.source, visit.memory.began
-    was = msgpack.decode(visit.learned, type=CrawlState) if began else CrawlState()
+def _resume(context: CheckContext) -> Crawl:
+    source, began = context.source, context.state.began
+    was = msgpack.decode(SITE.untagged(context.learned), type=CrawlState) if began else CrawlState()
     return Crawl(
         source,
-        Frontier(CrawlPage, visit.shelf if began else None, source.secrets),
-        replace(was, visits=was.visits + 1, last_visit=visit.now),
-        Scope(source, max(began, was.last_visit - DAY) if began else visit.now, visit.now),
+        Frontier(CrawlPage, context.frontier_store if began else None, source.secrets),
+        replace(was, visits=was.visits + 1, last_visit=context.now),
+        Scope(source, max(began, was.last_visit - DAY) if began else context.now, context.now),
         Topic(query.parse(source.match or "").words),
         matches=lambda article: bool(matches(source, article)[0]),
         revisits=REVISITS if "changed" in (source.on or ()) else (),
-        now=visit.now,
+        now=context.now,
     )
 
 
 @dataclass
 class _Walk:
-    visit: CheckContext
+    context: CheckContext
     crawl: Crawl
     first: Examined | None = None
     errors: list[SourceError] = field(default_factory=list)
@@ -98,13 +99,13 @@ class _Walk:
             crawl.spent += 1
 
     def _read(self, key: int, page: CrawlPage, request: Request) -> Steps[Examined | None]:
-        visit, crawl = self.visit, self.crawl
-        leaf, document = yield from visit.fetch_if_changed(request, PageCache(*page.seen) if page.seen else None)
+        context, crawl = self.context, self.crawl
+        cached, document = yield from context.fetch_if_changed(request, PageCache(*page.seen) if page.seen else None)
         if not page.depth:  # it may have moved to another host
             crawl.scope.add_home(document.url if document else page.url or request.url)
             page = replace(page, url=document.url if document else page.url)
         found = self._examine(document, page) if document else None
-        crawl.read(key, page, replace(page, seen=leaf.seen), found)
+        crawl.read(key, page, replace(page, seen=cached.validators), found)
         return found
 
     def _examine(self, document: Document, page: CrawlPage) -> Examined:
@@ -124,8 +125,8 @@ class _Walk:
             self.unread.append((Posting(title=page.anchor, url=page.url), page))  # behind a paywall, it is still news
 
     def collected(self) -> Collected:
-        visit, crawl, progress = self.visit, self.crawl, self.crawl.progress
-        began = visit.memory.began or visit.now
+        context, crawl, progress = self.context, self.crawl, self.crawl.progress
+        began = context.state.began or context.now
         for article, page in crawl.articles:
             if page.sign == Sign.BASELINE and not page.read:
                 progress.dates.learn(article.published, began)
@@ -133,26 +134,26 @@ class _Walk:
         for article, page in (*crawl.articles, *self.unread):
             published = progress.dates.credible(page.sign, article.published, began)
             rows.append(replace(article, published=published, row_hash=digest(f"{page.url} {article.text}")))
-            if page.article_since or not progress.dates.is_news(page.sign, published, began, visit.now):
+            if page.article_since or not progress.dates.is_news(page.sign, published, began, context.now):
                 backlog.add(rows[-1].row_hash)
         progress.settled = not crawl.frontier.head(PageQueue.BACKLOG)
-        visit.learned = msgpack.encode(progress)
+        context.learned = SITE.tagged(msgpack.encode(progress))
         first = self.first or Examined()
-        if visit.explain:
+        if context.explain:
             rows = [Posting(title=link.text, url=link.url) for link in first.links if link.headline and link.text]
         notes = (f"A crawl would follow {len(first.links):,} links from this page. These look like articles:",)
         return Collected(
-            memory=visit.resumable("site"),
-            shown=Snapshot(
+            state=context.frontier_state(),
+            snapshot=Snapshot(
                 row_hashes=tuple(row.row_hash for row in rows),
                 rows=tuple(rows),
                 backlog=frozenset(backlog),
-                baseline_status=visit.baseline_status,
+                baseline_status=context.baseline_status,
             ),
-            first=Reading(kind="site", title=one_line(first.title or "") or None, notes=notes),
+            first=Reading(kind=SITE.name, title=one_line(first.title or "") or None, notes=notes),
             note=self._note(),
-            trouble=next(iter(self.errors), None),
-            filing=crawl.frontier.filing(),
+            error=next(iter(self.errors), None),
+            frontier_delta=crawl.frontier.filing(),
             by_address=True,
         )
 

@@ -12,17 +12,18 @@ from monitor.compare.postings import Snapshot
 from monitor.crawl.children import Child, Children, SitemapQueue, without_restamping
 from monitor.crawl.frontier import Frontier
 from monitor.fetch.steps import Steps
+from monitor.kinds import SITEMAP
 from monitor.model import Held, Posting, Reading, Request, SourceError
 
 MAX_CHILDREN = 25  # at one check, unless `max_pages` says otherwise
-MAX_ROWS = 50_000  # unknown addresses after which no further child is opened: they are all held in memory
+MAX_ROWS = 50_000  # unknown addresses after which no further child is opened: they are all held in state
 ARCHIVE = 100  # a new child with more addresses than this, dated before watching began, is an archive coming into view
 MAX_FAILURES = 5  # at one check; then it is the host that is failing, and not a child
 
 
-def gather_sitemaps(visit: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
-    frontier = Frontier(Child, visit.shelf if visit.memory.began else None, visit.source.secrets)
-    files = _Files(visit, Children(frontier, visit.checks, visit.now))
+def collect_sitemaps(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
+    frontier = Frontier(Child, context.frontier_store if context.state.began else None, context.source.secrets)
+    files = _Files(context, Children(frontier, context.checks, context.now))
     for request in starts:
         yield from files.read_own(request)
     if len(files.errors) == len(starts):
@@ -33,7 +34,7 @@ def gather_sitemaps(visit: CheckContext, starts: Sequence[Request]) -> Steps[Col
 
 @dataclass
 class _Files:
-    visit: CheckContext
+    context: CheckContext
     children: Children
     row_hashes: list[int] = field(default_factory=list)  # of the files that changed
     rows: dict[int, Posting] = field(default_factory=dict)
@@ -54,7 +55,7 @@ class _Files:
             self.errors.append(error)
 
     def read_children(self) -> Steps[None]:
-        allowance, failures = self.visit.source.max_pages or MAX_CHILDREN, 0
+        allowance, failures = self.context.source.max_pages or MAX_CHILDREN, 0
         for key, child in self.children.due():
             try:
                 child = yield from self._read(key, child, Request(child.url))
@@ -69,20 +70,20 @@ class _Files:
                     self.errors.append(blamed(error, child.url))
                 else:
                     self.skipped = str(blamed(error, child.url))
-            allowance -= not (child.is_index and self.visit.explain)  # a preview goes on to some addresses
+            allowance -= not (child.is_index and self.context.explain)  # a preview goes on to some addresses
             if allowance <= 0 or len(self.rows) >= MAX_ROWS or failures >= MAX_FAILURES:
                 return
 
     def _read(self, key: int, before: Child, request: Request) -> Steps[Child]:
-        visit = self.visit
+        context = self.context
         audit = self.children.frontier.lane_of(key) == SitemapQueue.AUDIT or bool(before.expected)
         known = PageCache(*before.seen) if before.seen and not self._unaccounted(key, before) else None
-        leaf, document = yield from visit.fetch_if_changed(request, known, plainly=audit)
-        child, changed = replace(before, seen=leaf.seen), False
+        cached, document = yield from context.fetch_if_changed(request, known, unconditional=audit)
+        child, changed = replace(before, seen=cached.validators), False
         if document:
             body, stamp = without_restamping(document.body, child.stamp)
             seen = set() if child.is_index else self.children.row_hashes(key, child) - self._unaccounted(key, child)
-            reading = visit.read(replace(document, body=body), seen=frozenset(seen))
+            reading = context.read(replace(document, body=body), seen=frozenset(seen))
             child, changed = self._take(key, replace(child, stamp=stamp), reading, seen)
             self.partial |= reading.partial
             self.notes += reading.notes
@@ -90,10 +91,10 @@ class _Files:
         return child
 
     def _unaccounted(self, key: int, child: Child) -> set[int]:
-        """Only what is in the ledger can close, and it lacks what was read before `complete` was set."""
-        if child.is_index or not self.visit.source.complete:
+        """A file's rows that `seen` lacks, as they were read before `complete` was set. They could never close."""
+        if child.is_index or not self.context.source.complete:
             return set()
-        return self.children.row_hashes(key, child) - self.visit.memory.ledger.rows.keys()
+        return self.children.row_hashes(key, child) - self.context.state.seen.rows.keys()
 
     def _take(self, key: int, child: Child, reading: Reading, seen: set[int]) -> tuple[Child, bool]:
         if reading.children or (child.is_index and not reading.row_hashes):
@@ -105,50 +106,49 @@ class _Files:
         self.rows |= {row.row_hash: row for row in reading.postings}
         if child.level:
             self.notes.append(f"These addresses are from {child.url}")
-        if not child.buckets and (
-            child.level or self.visit.baseline_status == "steady"
-        ):  # on a new footing, comparison decides
+        # After a baseline or a change of settings, comparison decides which rows of the source's own file are old.
+        if not child.buckets and (child.level or self.context.baseline_status == "steady"):
             self.backlog.update(row.row_hash for row in self._there_already(child, reading.postings))
         return self.children.with_marks(key, replace(child, is_index=False), row_hashes), row_hashes != seen
 
     def _there_already(self, child: Child, rows: Sequence[Posting]) -> Sequence[Posting]:
-        """Of a file read for the first time. A lastmod after watching began may be an edit, so it proves nothing."""
-        began = self.visit.memory.began or self.visit.now
+        """The old rows of a file read for the first time. A recent lastmod may be an edit, so it proves nothing."""
+        began = self.context.state.began or self.context.now
         if child.old:
-            return [row for row in rows if not began < (row.published or 0) <= self.visit.now]
+            return [row for row in rows if not began < (row.published or 0) <= self.context.now]
         dated_before = [row for row in rows if (row.published or row.updated or began) < began]
         return dated_before if len(dated_before) > ARCHIVE else ()
 
-    def _all_marks(self, keys: Sequence[int]) -> list[int]:
+    def _all_row_hashes(self, keys: Sequence[int]) -> list[int]:
         row_hashes = []
         for key in keys:
             if child := self.children.frontier.get(key):
                 held = sorted(self.children.row_hashes(key, child))
-                row_hashes += self._all_marks(held) if child.is_index else held
+                row_hashes += self._all_row_hashes(held) if child.is_index else held
         return row_hashes
 
     def collected(self) -> Collected:
-        visit, frontier = self.visit, self.children.frontier
-        complete = bool(visit.source.complete)
-        behind = frontier.head(SitemapQueue.URGENT, visit.checks) or frontier.head(SitemapQueue.UNREAD)
+        context, frontier = self.context, self.children.frontier
+        complete = bool(context.source.complete)
+        behind = frontier.head(SitemapQueue.URGENT, context.checks) or frontier.head(SitemapQueue.UNREAD)
         row_hashes = dict.fromkeys(self.row_hashes)
         if complete:
-            listed = visit.memory.ledger.rows
-            row_hashes |= dict.fromkeys(row_hash for row_hash in self._all_marks(self.own) if row_hash in listed)
+            listed = context.state.seen.rows
+            row_hashes |= dict.fromkeys(row_hash for row_hash in self._all_row_hashes(self.own) if row_hash in listed)
         return Collected(
-            memory=visit.resumable("sitemap", keep_ledger=complete),
-            shown=Snapshot(
+            state=context.frontier_state(keep_seen=complete),
+            snapshot=Snapshot(
                 row_hashes=tuple(row_hashes),
                 rows=tuple(self.rows.values()),
                 backlog=frozenset(self.backlog),
                 whole=not (self.errors or self.skipped or self.partial or behind),
                 complete=complete,
-                baseline_status=visit.baseline_status,
+                baseline_status=context.baseline_status,
             ),
-            first=Reading(kind="sitemap", notes=tuple(self.notes)),
+            first=Reading(kind=SITEMAP.name, notes=tuple(self.notes)),
             note="more of the index's sitemaps will be read at the next check" if behind else self.skipped,
-            trouble=next(iter(self.errors), None),
-            filing=frontier.filing(),
+            error=next(iter(self.errors), None),
+            frontier_delta=frontier.filing(),
             # When most addresses go at once the site has moved, and titles are all there is to know them by.
-            by_address=not complete and visit.baseline_status == "steady" and 2 * self.left <= len(row_hashes),
+            by_address=not complete and context.baseline_status == "steady" and 2 * self.left <= len(row_hashes),
         )

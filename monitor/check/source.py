@@ -5,15 +5,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 from msgspec.structs import replace
 
 from monitor import urls
-from monitor.check import state as memories
+from monitor.check import detect
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
-from monitor.check.paging import gather
-from monitor.check.state import SourceState
+from monitor.check.start_requests import first_requests
+from monitor.check.state import SourceState, decode, for_settings
 from monitor.compare.postings import Changes, Finder, compare_postings
 from monitor.crawl.frontier import FrontierDelta, FrontierStore
 from monitor.fetch import Fetcher
@@ -26,8 +27,6 @@ from monitor.store.sources import SourceStatus
 
 log = logging.getLogger(__name__)
 
-DETOUR_FAILURES = 2  # of the feed or board read in a page's place, before the page is asked where its postings went
-
 
 @dataclass(kw_only=True)
 class Check:
@@ -39,14 +38,14 @@ class Check:
     status: int | None = None
     size: int = 0
     seconds: float = 0.0
-    error: SourceError | None = None  # with `memory`, only some pages failed
-    memory: SourceState | None = None  # None if nothing could be read
+    error: SourceError | None = None  # with `state`, only some pages failed
+    state: SourceState | None = None  # None if nothing could be read
     baseline: bool = False
     title: str | None = None
     note: str | None = None
     window: int = 0
     changes: Changes | None = None  # of a source of postings
-    filing: FrontierDelta | None = None  # of a sitemap or a crawl
+    frontier_delta: FrontierDelta | None = None  # of a sitemap or a crawl
     version: tuple[Block, ...] | None = None  # of a page, if it is to be kept
     diff: str | None = None
     changed_text: str = ""
@@ -54,7 +53,7 @@ class Check:
 
     @property
     def eventful(self) -> bool:
-        """Whether storing it may have queued an alert or an errand."""
+        """Whether storing it may have queued an alert or a detail task."""
         changes = self.changes
         news = changes and (changes.arrivals or changes.edits or changes.closed)
         return bool(self.error or self.was.failures or self.diff or (news and not self.baseline))
@@ -80,57 +79,68 @@ def check(source: Source, source_id: int, fetcher: Fetcher, lookups: Lookups) ->
         with contained():
             yield from _check(found, fetcher, lookups)
     except SourceError as error:
-        found.error, found.status, found.memory = error, error.status or found.status, None
+        found.error, found.status, found.state = error, error.status or found.status, None
     found.time = time.time()
     return found
 
 
+def collect(context: CheckContext) -> Steps[Collected]:
+    """Fetch and read the source, with its kind's collector. Raises SourceError if nothing could be read."""
+    source = context.source
+    context.resolved, context.learned = detect.from_settings(context.state, source, context.failures, context.now)
+    via = context.resolved.via
+    starts = [via] if via else (yield from first_requests(source, context.fetcher))
+    context.resolved = yield from detect.from_first_bytes(context, starts)
+    collected: Collected = yield from resolve_name(f"monitor.check.{context.kind.collector}")(context, starts)
+    return collected
+
+
 def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     was = found.was
-    memory, baseline_status = memories.for_settings(memories.recall(was.memory), found.source)
-    if memory.way.via and was.failures >= DETOUR_FAILURES:
-        memory = replace(memory, way=replace(memory.way, decided=0.0))
-    visit = CheckContext(
+    state, baseline_status = for_settings(decode(was.memory), found.source)
+    context = CheckContext(
         source=found.source,
         fetcher=fetcher,
-        memory=memory,
+        state=state,
         baseline_status=baseline_status,
         find=lambda keys, ids: lookups.ask(postings.candidates, was.id, keys, ids),
         now=found.time,
         checks=was.good_checks,
         failures=was.failures,
-        shelf=FrontierStore(
+        frontier_store=FrontierStore(
             lambda keys: lookups.ask(frontier.by_key, was.id, keys),
-            lambda lane, after, limit: lookups.ask(frontier.in_lane, was.id, lane, after, limit),
+            lambda queue, after, limit: lookups.ask(frontier.in_lane, was.id, queue, after, limit),
         ),
     )
     try:
-        collected = yield from gather(visit)
+        collected = yield from collect(context)
     finally:
-        found.status, found.size, found.seconds = visit.status, visit.size, visit.seconds
-    found.error, found.note, found.window = collected.trouble, collected.note, collected.window
+        found.status, found.size, found.seconds = context.status, context.size, context.seconds
+    found.error, found.note, found.window = collected.error, collected.note, collected.window
     found.title = collected.first.title if collected.first else None
-    found.filing = collected.filing
+    found.frontier_delta = collected.frontier_delta
     found.baseline = baseline_status == "baseline"
-    if visit.way.kind == "page":
-        found.memory = _compare_page(found, collected, lookups)
-        return
+    if context.kind.has_postings:
+        found.state = _compare_postings(found, collected, context, lookups)
+    else:
+        found.state = _compare_page(found, collected, lookups)
 
-    shown = collected.shown
-    if memory.way.kind == "page":
-        blocks = lookups.ask(versions.latest, was.id)
-        shown = replace(shown, backlog=shown.backlog | _already_on_page(collected, blocks or ()))
-    find = _by_address(visit.find) if collected.by_address else visit.find
-    changes = compare_postings(shown, collected.memory.ledger, find, was.last_good or 0.0, found.time)
-    if collected.filing and not shown.complete:  # the frontier has the marks of all else that was shown
-        rows = {
-            row.row_hash: changes.ledger.rows[row.row_hash] for row in shown.rows if row.row_hash in changes.ledger.rows
-        }
+
+def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
+    snapshot = collected.snapshot
+    if not context.state.resolved.spec.has_postings:
+        blocks = lookups.ask(versions.latest, found.was.id)
+        snapshot = replace(snapshot, backlog=snapshot.backlog | _already_on_page(collected, blocks or ()))
+    find = _by_address(context.find) if collected.by_address else context.find
+    changes = compare_postings(snapshot, collected.state.seen, find, found.was.last_good or 0.0, found.time)
+    if collected.frontier_delta and not snapshot.complete:  # the frontier holds the hashes of all other rows
+        ids = changes.ledger.rows
+        rows = {row.row_hash: ids[row.row_hash] for row in snapshot.rows if row.row_hash in ids}
         changes = replace(changes, ledger=replace(changes.ledger, rows=rows))
     found.changes = changes
     news = any(not arrival.baseline for arrival in changes.arrivals)
-    newest_first = changes.leads if news else collected.memory.newest_first
-    found.memory = replace(collected.memory, ledger=changes.ledger, newest_first=newest_first)
+    newest_first = changes.leads if news else collected.state.newest_first
+    return replace(collected.state, seen=changes.ledger, newest_first=newest_first)
 
 
 def _by_address(find: Finder) -> Finder:
@@ -139,25 +149,26 @@ def _by_address(find: Finder) -> Finder:
 
 def _compare_page(found: Check, collected: Collected, lookups: Lookups) -> SourceState:
     if collected.first is None:
-        return collected.memory
+        return collected.state
     from monitor.compare.page import compare_page
 
     blocks, before = collected.first.blocks, lookups.ask(versions.latest, found.was.id)
-    if before is None or collected.shown.baseline_status in ("moved", "reselected"):
+    if before is None or collected.snapshot.baseline_status in ("moved", "reselected"):
         found.version = None if blocks == before else blocks
-        return collected.memory
-    verdict = compare_page(before, blocks, collected.memory.page, found.time)
+        return collected.state
+    verdict = compare_page(before, blocks, collected.state.page_comparison, found.time)
     found.unsettled = verdict.unsettled
     if verdict.diff:
         found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
-    return replace(collected.memory, page=verdict.memory, leaves={} if verdict.unsettled else collected.memory.leaves)
+    pages = {} if verdict.unsettled else collected.state.pages
+    return replace(collected.state, page_comparison=verdict.memory, pages=pages)
 
 
 def _already_on_page(collected: Collected, blocks: tuple[Block, ...]) -> frozenset[int]:
     """When a page turns out to be a list, what it showed while we watched it as a page is not new."""
     links = {urls.canonical(link) for block in blocks for link in block.links}
     texts = {block.text for block in blocks}
-    rows = collected.shown.rows
+    rows = collected.snapshot.rows
     return frozenset(
         row.row_hash for row in rows if (urls.canonical(row.url) in links if row.url else row.title in texts)
     )

@@ -1,12 +1,18 @@
-"""What one check of a source leaves for the next. It is stored in the same transaction as what the check found."""
+"""What one check of a source leaves for the next. It is stored in the same transaction as what the check found.
+
+Where a field has another `name`, that is its key in the stored msgpack, and must stay.
+"""
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from monitor.compare.postings import BaselineStatus, SeenRows
+from monitor.kinds import KindSpec, kind_named
 from monitor.model import Document, Hints, Request, Source
 from monitor.text import digest
+
+VERSION = 2  # in version 1, `learned` had no tag
 
 
 class PageCache(Struct, frozen=True, array_like=True):
@@ -24,54 +30,66 @@ class PageCache(Struct, frozen=True, array_like=True):
         return cls(document.headers.get("etag"), document.headers.get("last-modified"), digest(document.body))
 
     @property
-    def seen(self) -> tuple[str | None, str | None, int]:
+    def validators(self) -> tuple[str | None, str | None, int]:
         return self.etag, self.modified, self.body
 
 
 class ResolvedKind(Struct, frozen=True, omit_defaults=True):
-    """How the source is read."""
+    """How the source is read. check/detect.py decides it."""
 
     kind: str | None = None
-    via: Request | None = None  # a feed or a board's listing, read in place of the source's own URL
-    render: bool = False
-    ragged: bool = False  # its pages never come to a proper end
-    decided: float = 0.0
+    via: Request | None = None  # what is read in place of the source's own URL, such as a feed or a board's listing
+    render: bool = False  # the browser draws its pages
+    unclosed_html: bool = field(default=False, name="ragged")  # its pages always look cut off
+    decided: float = 0.0  # when; 0 if the next check is to decide
+
+    @property
+    def spec(self) -> KindSpec:
+        return kind_named(self.kind)
 
 
 class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    version: int = 1
     address: int = 0  # a hash of the settings that say where to read, and as what kind
-    selection: int = 0  # and of those that say what to read there
-    way: ResolvedKind = ResolvedKind()
-    learned: bytes = b""  # the reader's
+    selection: int = 0  # a hash of the settings that say what to read there
+    resolved: ResolvedKind = field(default=ResolvedKind(), name="way")
+    learned: bytes = b""  # the reader's own state, tagged by `KindSpec.tagged`
     hints: Hints = Hints()
-    leaves: dict[int, PageCache] = {}  # by a hash of the request
+    pages: dict[int, PageCache] = field(default_factory=dict, name="leaves")  # by a hash of the request
     depths: tuple[int, ...] = ()  # for each first request, how many pages a baseline has covered
     unfinished: bool = False  # the last check could not read all the pages it wanted
     newest_first: bool = False
     began: float = 0.0  # when a sitemap's or a crawl's frontier was started
-    ledger: SeenRows = SeenRows()
-    page: bytes = b""  # the page comparison's
+    seen: SeenRows = field(default=SeenRows(), name="ledger")
+    page_comparison: bytes = field(default=b"", name="page")  # the state of compare/page.py
 
 
 _decode = msgspec.msgpack.Decoder(SourceState).decode
 
 
-def recall(stored: bytes | None) -> SourceState | None:
-    return None if stored is None else _decode(stored)
+def decode(stored: bytes | None) -> SourceState | None:
+    if stored is None:
+        return None
+    state = _decode(stored)
+    if state.version == 1:
+        return replace(state, version=VERSION, learned=state.resolved.spec.tagged(state.learned, version=1))
+    return state
 
 
-def encode(memory: SourceState) -> bytes:
-    return msgspec.msgpack.encode(memory)
+def encode(state: SourceState) -> bytes:
+    return msgspec.msgpack.encode(state)
 
 
-def for_settings(memory: SourceState | None, source: Source) -> tuple[SourceState, BaselineStatus]:
-    """The memory less what the user's edits have made void, and how far the last reading can still be trusted."""
+def for_settings(state: SourceState | None, source: Source) -> tuple[SourceState, BaselineStatus]:
+    """The state less what the user's edits have made void, and how far the last reading can still be trusted."""
     address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form, source.kind)))
     what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
     selection = digest(msgspec.msgpack.encode((what, source.paging, source.depth, source.browser or None)))
-    if memory is None:
-        return SourceState(address=address, selection=selection), "baseline"
-    if (address, selection) == (memory.address, memory.selection):
-        return memory, "steady"
-    fresh = SourceState(address=address, selection=selection, ledger=replace(memory.ledger, absent={}))
-    return fresh, "moved" if selection == memory.selection else "reselected"
+    fresh = SourceState(version=VERSION, address=address, selection=selection)
+    if state is None:
+        return fresh, "baseline"
+    if (address, selection) == (state.address, state.selection):
+        return state, "steady"
+    return replace(
+        fresh, seen=replace(state.seen, absent={})
+    ), "moved" if selection == state.selection else "reselected"

@@ -7,48 +7,47 @@ import msgspec
 from msgspec.structs import replace
 
 from monitor import urls
+from monitor.kinds import BOARD, KINDS, LIST, KindSpec
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.noise import mask_noise
 from monitor.text import digest, scrub
 
-_READERS = {
-    "feed": "feed:read_feed",
-    "list": "lists:read_list",
-    "page": "page:read_page",
-    "board": "boards:read_board",
-    "json": "api:read_json",
-    "sitemap": "sitemap:read_sitemap",
-}
 _HTML_END = re.compile(rb"</(?:body|html)")
 _CLOSED = (b"main", b"article", b"section", b"div", b"ul", b"ol", b"table", b"script")  # unlike `p`, `li` and `body`
 
 
 def read(kind: str, document: Document, source: Source, context: Context) -> Reading:
-    if kind == "board" and _is_html(document) and (embedded := _embedded(document, source)):
+    """Read a document as the kind named. `learned` is tagged, both in the context and in the reading."""
+    spec = KINDS[kind]
+    if spec is BOARD and _is_html(document) and (embedded := _embedded(document, source)):
         return embedded
-    reading: Reading = resolve_name(f"monitor.read.{_READERS[kind]}")(document, source, context)
+    reading: Reading = resolve_name(f"monitor.read.{spec.reader}")(document, source, _for_reader(spec, context))
     return _finished(reading, source, context)
 
 
 def recognise(document: Document, source: Source, context: Context) -> Reading | None:
     """The postings in a document of unknown kind, or None if it can only be watched as a page."""
-    from monitor.read import api, boards, feed, lists, sitemap
+    from monitor.read import api, boards, lists
 
-    if feed.is_feed(document):
-        return read("feed", document, source, context)
-    if sitemap.is_sitemap(document):
-        return read("sitemap", document, source, context)
+    for spec in KINDS.values():
+        if spec.detector and resolve_name(f"monitor.read.{spec.detector}")(document):
+            return read(spec.name, document, source, context)
+    reading = None
     if _is_html(document):
         if source.items:
-            return read("list", document, source, context)
+            return read(LIST.name, document, source, context)
         if not source.select and (embedded := _embedded(document, source)):
             return embedded
-        reading = lists.as_list(document, source, context)
+        reading = lists.as_list(document, source, _for_reader(LIST, context))
     elif boards.listing_request(document.url, source):
-        return read("board", document, source, context)
-    else:
-        reading = api.as_json(document, source, context) if _start(document)[:1] in (b"{", b"[") else None
+        return read(BOARD.name, document, source, context)
+    elif _start(document)[:1] in (b"{", b"["):
+        reading = api.as_json(document, source, replace(context, learned=b""))
     return reading and _finished(reading, source, context)
+
+
+def _for_reader(spec: KindSpec, context: Context) -> Context:
+    return replace(context, learned=spec.untagged(context.learned))
 
 
 def _start(document: Document) -> bytes:
@@ -76,7 +75,7 @@ def _embedded(document: Document, source: Source) -> Reading | None:
     from monitor.read.boards import embedded_board
 
     listing = embedded_board(document, source)
-    return Reading(kind="board", instead=listing) if listing else None
+    return Reading(kind=BOARD.name, instead=listing) if listing else None
 
 
 def advertised_feeds(page: Document) -> list[str]:
@@ -114,17 +113,16 @@ def _with_facts(posting: Posting, source: Source) -> Posting:
     return with_facts(posting)
 
 
-def _mark(row: Posting) -> int:
+def _row_hash(row: Posting) -> int:
     # The date is left out: "3 hours ago" is another moment at every check.
     return digest(msgspec.msgpack.encode(replace(row, published=None, text=row.text and mask_noise(row.text))))
 
 
 def _finished(reading: Reading, source: Source, context: Context) -> Reading:
-    """Every row marked, those seen at the last check left out, and the rest given their job facts."""
+    """Every row hashed, those seen at the last check left out, and the rest given their job facts."""
     rows = reading.postings
     if not reading.row_hashes:
-        rows = tuple(replace(row, row_hash=_mark(row)) for row in rows)
+        rows = tuple(replace(row, row_hash=_row_hash(row)) for row in rows)
         reading = replace(reading, row_hashes=tuple(row.row_hash for row in rows))
-    return replace(
-        reading, postings=tuple(_with_facts(row, source) for row in rows if row.row_hash not in context.seen)
-    )
+    postings = tuple(_with_facts(row, source) for row in rows if row.row_hash not in context.seen)
+    return replace(reading, postings=postings, learned=KINDS[reading.kind].tagged(reading.learned))

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from monitor.check import details
-from monitor.check import state as memories
 from monitor.check.context import CheckContext
 from monitor.check.matching import matches
-from monitor.check.paging import gather
-from monitor.check.source import check, contained
+from monitor.check.source import check, collect, contained
+from monitor.check.state import decode, for_settings
 from monitor.commit.alerts import searchable
 from monitor.commit.writer import Writer
 from monitor.compare import revising
@@ -52,21 +51,21 @@ def _forgetful_fetcher(config: Config) -> closing[Fetcher]:
 
 def preview(source: Source, config: Config) -> Reading:
     """The first page of a source, explained. Nothing is stored."""
-    memory, baseline_status = memories.for_settings(None, source)
+    state, baseline_status = for_settings(None, source)
     with _forgetful_fetcher(config) as fetcher, contained():
-        visit = CheckContext(
+        context = CheckContext(
             source=replace(source, max_pages=1, budget=1),
             fetcher=fetcher,
-            memory=memory,
+            state=state,
             baseline_status=baseline_status,
             find=lambda keys, ids: [],
             now=time.time(),
             explain=True,
         )
-        collected = finish(gather(visit))
-    reading = replace(collected.first or Reading(kind=source.kind), postings=collected.shown.rows)
-    if visit.way.via:
-        return replace(reading, notes=(f"Read through {visit.way.via.url}", *reading.notes))
+        collected = finish(collect(context))
+    reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
+    if context.resolved.via:
+        return replace(reading, notes=(f"Read through {context.resolved.via.url}", *reading.notes))
     return reading
 
 
@@ -77,11 +76,11 @@ def foresee(source: Source, row: Posting) -> tuple[bool | None, str]:
 
 
 def preview_saved(document: Document, source: Source) -> Reading:
-    context = Context(now=time.time(), explain=True)
+    reader_context = Context(now=time.time(), explain=True)
     with contained():
         if source.kind != "auto":
-            return kinds.read("list" if source.kind == "site" else source.kind, document, source, context)
-        return kinds.recognise(document, source, context) or kinds.read("page", document, source, context)
+            return kinds.read(source.kind, document, source, reader_context)
+        return kinds.recognise(document, source, reader_context) or kinds.read("page", document, source, reader_context)
 
 
 def preview_posting(source: Source, config: Config, saved: Document | None) -> Reading:
@@ -128,7 +127,7 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             # A baseline alerts nothing, so it needs no channel's secrets. A source that comes back may have news.
             config = replace(config, notify=config.channels if row.last_checked else ())
             found = finish(check(source, row.id, fetcher, lookups))
-            if found.memory is None:
+            if found.state is None:
                 Writer(db, lookups, config).commit([])  # what the host asked of us still holds
                 raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
             edit.add_sources(config.path, [{k: v for k, v in table.items() if v} | {"name": literal(source.name)}])
@@ -137,12 +136,12 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             source_sync.sync(db, config.sources, config.digest, host_of, time.time())
             raise
         Writer(db, lookups, config).commit([found])
-        memory = memories.recall(sources.standing(db, row.id).memory) or found.memory
-        shown = _listed(db, memory.ledger.rows, found.changes.arrivals if found.changes else ())
+        state = decode(sources.standing(db, row.id).memory) or found.state
+        shown = _listed(db, state.seen.rows, found.changes.arrivals if found.changes else ())
         verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
     note = str(found.error) if found.error else found.note
-    return Added(source.name, memory.way.kind or source.kind, len(shown), matching, verdicts.count(None), note)
+    return Added(source.name, state.resolved.kind or source.kind, len(shown), matching, verdicts.count(None), note)
 
 
 def _obstacle(error: SourceError | None) -> str:
@@ -154,7 +153,7 @@ def _obstacle(error: SourceError | None) -> str:
 
 
 def _listed(db: Database, ids: dict[int, int], arrivals: Iterable[Arrival]) -> list[StoredPosting]:
-    """The postings that a source shows, in its order. `ids` gives the posting for each row's mark."""
+    """The postings that a source shows, in its order. `ids` gives the posting for each row's hash."""
     known = postings.by_id(db, ids.values())
     # The store keeps neither where a board's detail is read, nor whether a row's text is whole.
     for arrival in arrivals:
