@@ -12,7 +12,7 @@ from monitor.kinds import KindSpec, kind_named
 from monitor.model import Document, Hints, Request, Source
 from monitor.text import digest
 
-VERSION = 2  # in version 1, `learned` had no tag
+VERSION = 2  # of `SourceState`
 
 
 class PageCache(Struct, frozen=True, array_like=True):
@@ -68,12 +68,7 @@ _decode = msgspec.msgpack.Decoder(SourceState).decode
 
 
 def decode(stored: bytes | None) -> SourceState | None:
-    if stored is None:
-        return None
-    state = _decode(stored)
-    if state.version == 1:
-        return replace(state, version=VERSION, learned=state.resolved.spec.tagged(state.learned, version=1))
-    return state
+    return None if stored is None else _decode(stored)
 
 
 def encode(state: SourceState) -> bytes:
@@ -82,14 +77,31 @@ def encode(state: SourceState) -> bytes:
 
 def for_settings(state: SourceState | None, source: Source) -> tuple[SourceState, BaselineStatus]:
     """The state less what the user's edits have made void, and how far the last reading can still be trusted."""
-    address = digest(msgspec.msgpack.encode((source.url, source.method, source.body, source.form, source.kind)))
-    what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
-    selection = digest(msgspec.msgpack.encode((what, source.paging, source.depth, source.browser or None)))
+    address, selection = _hash(source.settings("address")), _hash(source.settings("selection"))
     fresh = SourceState(version=VERSION, address=address, selection=selection)
     if state is None:
         return fresh, "baseline"
+    if state.version == 1:
+        state = _from_version_1(state, source, fresh)
     if (address, selection) == (state.address, state.selection):
         return state, "steady"
+    fresh = replace(fresh, seen=replace(state.seen, absent={}))
+    return fresh, "moved" if selection == state.selection else "reselected"
+
+
+def _hash(settings: object) -> int:
+    return digest(msgspec.msgpack.encode(settings))
+
+
+def _from_version_1(state: SourceState, source: Source, fresh: SourceState) -> SourceState:
+    """Version 1 left `learned` untagged, and hashed a fixed list of settings."""
+    address = _hash((source.url, source.method, source.body, source.form, source.kind))
+    what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
+    selection = _hash((what, source.paging, source.depth, source.browser or None))
     return replace(
-        fresh, seen=replace(state.seen, absent={})
-    ), "moved" if selection == state.selection else "reselected"
+        state,
+        version=VERSION,
+        address=fresh.address if state.address == address and not source.find else 0,
+        selection=fresh.selection if state.selection == selection and not source.ignore_text else 0,
+        learned=state.resolved.spec.tagged(state.learned, version=1),
+    )

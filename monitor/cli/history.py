@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names
+from monitor.kinds import kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], l
         show(("version", "time"), enumerate(map(iso if as_json else local, kept), 1), as_json)
         return
     edits: list[dict[str, Any]]
-    if source and (versions or (source.kind == "page" and len(kept) > 1)):
+    if source and (versions or (not kind_named(source.kind).has_postings and len(kept) > 1)):
         old, new = _chosen(versions, len(kept))
         title = f"version {old} ({local(kept[old - 1])}) to version {new}"
         text = _between(db, source.id, len(kept) - old, len(kept) - new)

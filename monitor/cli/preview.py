@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import json_option, say, start_log, working
-from monitor.cli.sources import KINDS, show_postings, with_scheme
+from monitor.cli.sources import show_postings, with_scheme
+from monitor.kinds import KINDS, kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ UNKNOWN_URL = "http://localhost/"
 @click.command()
 @click.argument("target", metavar="URL_OR_FILE")
 @click.option("--url", help="The address that a file came from, against which its links are resolved.")
-@click.option("--kind", type=click.Choice((*KINDS, "posting")), help="`posting` reads one article or job page.")
+@click.option("--kind", type=click.Choice(("auto", *KINDS, "posting")), help="`posting` reads one article or job page.")
 @click.option("--content-type", default="", help="The Content-Type that a file was served with.")
 @click.option("--items", metavar="SELECTOR", help="Try a selector that names the postings.")
 @click.option("--select", metavar="SELECTOR", help="Try a selector for the region to watch.")
@@ -107,7 +108,7 @@ def _print(reading: "Reading") -> None:
     from monitor.cli.output import echo, to_json
 
     blocks, postings = counted(len(reading.blocks), "block"), counted(len(reading.postings), "posting")
-    size = f"{blocks} of text" if reading.kind == "page" else postings
+    size = postings if kind_named(reading.kind).has_postings else f"{blocks} of text"
     say(f"Kind: {reading.kind}" + (f", with {size}." if reading.kind != "posting" else "."))
     if reading.instead:
         say(f"The page embeds a job board, which would be read at {reading.instead.url}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import catch_up, open_store, say, source_names, working
+from monitor.kinds import KINDS, SITE, kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from monitor.model import Posting
     from monitor.scheduler.adding import Added
 
-KINDS = ("auto", "feed", "list", "page", "board", "json", "sitemap", "site")
-_KIND_NAMES = {"board": "job board", "json": "JSON API"}
 LISTED = 30  # postings shown by `add`
 
 
@@ -37,7 +36,7 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 @click.command()
 @click.argument("url")
 @click.option("--name", help="What to call it. Default: made from the URL.")
-@click.option("--kind", type=click.Choice(KINDS), help="Default: worked out from what the URL serves.")
+@click.option("--kind", type=click.Choice(("auto", *KINDS)), help="Default: worked out from what the URL serves.")
 @click.option("--match", metavar="QUERY", help="Alert only on postings that meet this, e.g. 'python -senior'.")
 @click.option("--tag", "tags", multiple=True, help="A label, for routing and searching. May be repeated.")
 @click.option("--items", metavar="SELECTOR", help="Name the postings by hand; `preview` suggests selectors.")
@@ -59,19 +58,19 @@ def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None
     if no_check:
         say(f"Added {edit.add_sources(config.path, [table])[0]} to {config.path}. The next run takes its baseline.")
     else:
-        if source.kind == "site":
+        if source.kind == SITE.name:
             pages = f"{counted(source.budget, 'page')}, {source.host_delay:g} s apart"
             say(f"Crawling up to {pages}. With --no-check, `monitor run` does this instead.")
         with working("Reading"):
             added = adding.add(db, config, table)
-        say(f"Added {added.name} to {config.path}, as a {_KIND_NAMES.get(added.kind, added.kind)}.")
+        say(f"Added {added.name} to {config.path}, as a {kind_named(added.kind).noun}.")
         _describe(added, source.match)
     if not config.notify:
         say("No channel is set up, so `monitor run` will only print alerts. Add one with `monitor notify add URL`.")
 
 
 def _describe(added: "Added", match: str | None) -> None:
-    if added.kind == "page":
+    if not kind_named(added.kind).has_postings:
         say("You will hear when its text changes, or when postings appear on it.")
     else:
         matching = f", with {counted(len(added.matching), 'match', 'matches')}" if match else ""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import catch_up, json_option, open_store, say, source_names
+from monitor.kinds import kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> N
         figures = {"per_week": habits.per_week, "mean_delay": habits.mean_delay, "usual_hours": week}
         click.echo(to_json(health.source_json(row) | {"postings": total, "closed": closed} | figures))
         return
-    rate = counted(round(habits.per_week), "edit" if row.kind == "page" else "posting")
+    rate = counted(round(habits.per_week), kind_named(row.kind).unit)
     rate = f"about {rate} a week" if habits.per_week >= 1 else "less than once a week"
     facts: dict[str, Any] = {
         "Source": f"{row.name} ({row.kind})",

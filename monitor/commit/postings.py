@@ -10,6 +10,7 @@ from monitor.commit import copies
 from monitor.commit.alerts import Recorder
 from monitor.compare import revising
 from monitor.compare.postings import Changes, Edit, SeenRows
+from monitor.kinds import kind_named
 from monitor.model import MINUTE, SourceError, StoredPosting
 from monitor.store import detail_tasks, postings
 from monitor.store.detail_tasks import DetailTask
@@ -76,7 +77,7 @@ def record_details(recorder: Recorder, read: details.Details, kind: str) -> None
         return
     known = before = postings.by_id(db, [detail_task.id])[detail_task.id]
     page, diff, unread = read.page, detail_task.diff, False
-    untitled = kind in ("sitemap", "site")  # these know a posting only by its address or a link's text
+    untitled = kind_named(kind).titled_by_page
     if not (untitled or isinstance(page, SourceError)) and details.stands_in(known.row, page):
         page = SourceError("a wall stands before the page")
     if isinstance(page, SourceError):

@@ -9,10 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from monitor import plan
-from monitor.check import state as memories
 from monitor.check.details import Details
 from monitor.check.source import Check, contained
-from monitor.check.state import SourceState
+from monitor.check.state import SourceState, encode
 from monitor.commit.alerts import Recorder
 from monitor.commit.postings import record_changes, record_details
 from monitor.config import Config
@@ -67,20 +66,20 @@ class Writer:
 
     def _check(self, found: Check) -> None:
         found.time = min(found.time, time.time())  # the clock may have been set back since
-        db, was, source, memory = self._db, found.was, found.source, found.memory
+        db, was, source, state = self._db, found.was, found.source, found.state
         error = found.error and safe_line(found.error, source.secrets)
-        if isinstance(found.error, Held) and memory is None:
+        if isinstance(found.error, Held) and state is None:
             sources.advance(db, was, {"due": found.error.retry_at, "last_error": error})
             return
         failures = was.failures + 1 if error else 0
         values: dict[str, Any] = {"last_checked": found.time, "last_error": error, "failures": failures}
-        if memory is None:
+        if state is None:
             wait = plan.back_off(failures, source, self._config.pace)
             if found.error and found.error.transient and found.status is None:  # no answer: our network may be away
                 wait = min(wait, max(source.every or self._config.pace, source.min_interval))
             values["due"] = found.time + wait
         else:
-            values |= self._planned(found, memory)
+            values |= self._planned(found, state)
         if found.error and found.error.retry_at:
             values["due"] = max(values["due"], found.error.retry_at)
         if not sources.advance(db, was, values):
@@ -96,28 +95,28 @@ class Writer:
             recorder.health("recovered", f"it is working again, after {was.failures} failed checks")
         if values.get("quiet") and not was.quiet:
             recorder.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
-        if memory is not None:
-            self._findings(recorder, found, memory)
+        if state is not None:
+            self._findings(recorder, found, state)
 
-    def _findings(self, recorder: Recorder, found: Check, memory: SourceState) -> None:
+    def _findings(self, recorder: Recorder, found: Check, state: SourceState) -> None:
         if found.changes:
-            memory = replace(memory, ledger=record_changes(recorder, found.changes))
-        if found.filing:
-            frontier.file(self._db, found.was.id, found.filing)
+            state = replace(state, seen=record_changes(recorder, found.changes))
+        if found.frontier_delta:
+            frontier.file(self._db, found.was.id, found.frontier_delta)
         if found.version is not None:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
             recorder.page_changed(found.title, found.diff, found.changed_text)
-        if (encoded := memories.encode(memory)) != found.was.memory:
+        if (encoded := encode(state)) != found.was.memory:
             sources.remember(self._db, found.was.id, encoded)
 
-    def _planned(self, found: Check, memory: SourceState) -> dict[str, Any]:
-        was, kind = found.was, memory.way.kind or "page"
+    def _planned(self, found: Check, state: SourceState) -> dict[str, Any]:
+        was, kind = found.was, state.resolved.spec.name
         arrivals = found.changes.arrivals if found.changes else ()
         new = [arrival.row for arrival in arrivals if found.baseline or not arrival.baseline]
         count = len(new) + bool(found.diff)
         dates = tuple(sorted(row.published for row in new if row.published))
-        sighting = plan.Sighting(found.time, was.host, kind, count, dates, found.window, memory.hints)
+        sighting = plan.Sighting(found.time, was.host, kind, count, dates, found.window, state.hints)
         planned = self._planner.plan(was.plan, sighting, found.source)
         quiet = bool(was.quiet) and not count
         if not (count or quiet or was.good_checks % QUIET_EVERY):
@@ -138,7 +137,7 @@ def _failed(result: Result, error: SourceError) -> Result:
 
 def _outcome(found: Check) -> str:
     if found.error:
-        return "partial" if found.memory else "failed"
+        return "partial" if found.state else "failed"
     if found.baseline:
         return "baseline"
     changes = found.changes

@@ -7,11 +7,12 @@ from functools import cache, lru_cache, partial
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from monitor.check.state import recall
+from monitor.check.state import decode
 from monitor.compare.closing import REOPENS_QUIETLY
 from monitor.compare.copies import ORIGINAL_AGE
 from monitor.config import Config
 from monitor.fetch.robots import GIVE_UP, Rules
+from monitor.kinds import kind_named
 from monitor.model import DAY
 from monitor.store import kv, retention
 from monitor.store.database import Database
@@ -19,7 +20,6 @@ from monitor.store.retention import Place
 
 CATCH_UP = 10 * DAY  # the most that one sweep moves on from the last: a clock set years ahead must not empty the store
 _START = -1
-_ARCHIVES = ("sitemap", "site")  # these list all they ever had, so being listed says nothing of being open
 
 
 class _Sweep(Struct, frozen=True):
@@ -78,8 +78,8 @@ def _listings(db: Database, config: Config) -> Callable[[int], Collection[int]]:
     @lru_cache(maxsize=1024)
     def listed(source_id: int) -> Collection[int]:
         name, kind, stored = retention.memory_in_use(db, source_id) or ("", "", None)
-        if (kind in _ARCHIVES and name not in complete()) or (memory := recall(stored)) is None:
+        if (kind_named(kind).archive and name not in complete()) or (state := decode(stored)) is None:
             return ()
-        return {*memory.ledger.rows.values(), *memory.ledger.absent, *memory.ledger.reverted}
+        return {*state.seen.rows.values(), *state.seen.absent, *state.seen.reverted}
 
     return listed

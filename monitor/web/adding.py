@@ -1,14 +1,13 @@
 """Adding a source by looking: preview it, adjust, and save."""
 
-from typing import get_args
-
 import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from monitor.config import literal, make_source
 from monitor.config.values import Table
-from monitor.model import Kind, MonitorError, Reading, Source, UsageError
+from monitor.kinds import KINDS, kind_named
+from monitor.model import MonitorError, Reading, Source, UsageError
 from monitor.report.wording import counted
 from monitor.scheduler import adding
 from monitor.store import source_sync
@@ -38,9 +37,7 @@ def _table(form: dict[str, str]) -> Table:
 
 
 def _page(form: dict[str, str], error: MonitorError | None = None, **found: object) -> ResponseReturnValue:
-    page = render_template(
-        "add.html", form=form, kinds=get_args(Kind)[1:], error=error and backend().told(error), found=found
-    )
+    page = render_template("add.html", form=form, kinds=KINDS, error=error and backend().told(error), found=found)
     return page, 422 if error else 200
 
 
@@ -80,7 +77,7 @@ def save() -> ResponseReturnValue:
             added = adding.add(served.db, config, _table(form), read_pages=False)
     except MonitorError as error:
         return _page(form, error)
-    if added.kind == "page":
+    if not kind_named(added.kind).has_postings:
         note(f"Added {added.name}. You will hear when its text changes, or when postings appear on it.")
     else:
         note(f"Added {added.name}. It has {counted(added.count, 'posting')} now, and you will hear of new ones.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
+from monitor.kinds import kind_named
 from monitor.store import overview
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
@@ -22,7 +23,7 @@ def daily(db: Database, source: SourceRow, now: datetime) -> list[Day]:
     """New postings, or a page's edits, on each of the user's days up to today."""
     days = (now.date() - timedelta(days=back) for back in range(DAYS - 1, -2, -1))
     edges = [datetime.combine(day, time(), now.tzinfo).timestamp() for day in days]
-    counts = overview.counts_between(db, source.id, "changed" if source.kind == "page" else "new", edges)
+    counts = overview.counts_between(db, source.id, kind_named(source.kind).usual_change, edges)
     return list(map(Day, edges, counts))
 
 
