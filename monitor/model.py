@@ -267,6 +267,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     relearned: bool = False  # the page was redesigned, and what was learned has been replaced
     candidates: tuple[Candidate, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for `preview`
+    warnings: tuple[str, ...] = ()  # why postings may be missed, each with its remedy; `add` and `status` show them
 
 
 class Event(Struct, frozen=True, kw_only=True):
