@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.noise import MASK, mask_noise
+from monitor.noise import MASK, is_noise, mask_ignored, mask_noise
+from monitor.read.dates import parse_common_date
 
 
 @pytest.mark.parametrize(
@@ -15,6 +16,11 @@ from monitor.noise import MASK, mask_noise
         ("Nurse, Leeds 30+ days ago", "Nurse, Leeds just now"),
         ("5 min ago in News", "2 days ago in News"),
         ("Clerk\n3h", "Clerk\n2d"),
+        ("Posted: 3 hours 12 min", "Posted: 4 hours 5 min"),
+        ("12 likes · 3 shares", "15 likes · 4 shares"),
+        ("120 points by ann 3 hours ago | 4 comments", "131 points by ann 1 day ago | 9 comments"),
+        ("Просмотров: 87", "Просмотров: 103"),
+        ("조회수 87", "조회수 103"),
         ("No comments", "1 comment"),
         ("Comments (3)", "Comments (14)"),
         ("Views: 1,204", "Views: 1,377"),
@@ -64,6 +70,14 @@ def test_what_changes_by_itself_is_masked(before, after):
         "Comments: 30 days after publication",
         "Winning time 2:03:22",
         "Open today",
+        "Shares: 1,000,000",
+        "A director sold 5,000 shares at the close; the motion won 7 votes to 2",
+        "The channel now has 5,000 subscribers",
+        "Length of a shift: 7 hours 30 min",
+        "Updated 24 hours a day",
+        "Il candidato ha 30 anni",
+        "Le dépôt a fermé il y a 12 ans et fut vendu",
+        "截止：3月14日前",
         "Hospital visits: 212",
         "请于3天前提交材料",
         "招聘人数：12",
@@ -83,3 +97,30 @@ def test_a_real_value_survives_beside_noise():
 def test_text_with_no_telltale_word_is_never_masked(parts):
     text = "Pay " + "".join(parts).replace(":", ": ")
     assert mask_noise(text) == text
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{} days ago", "vor {} Tagen", "il y a {} jours", "hace {} días", "há {} dias", "{} dias atrás",
+        "{} giorni fa", "{} dagen geleden", "för {} dagar sedan", "for {} dage siden", "{} päivää sitten",
+        "{} dni temu", "před {} dny", "{} gün önce", "{} hari yang lalu", "{} дня назад", "{} дні тому",
+        "{}天前", "{}日前", "{}일 전",
+    ],
+)  # fmt: skip
+def test_an_age_is_both_read_as_a_date_and_masked_in_every_language(form):
+    assert parse_common_date(form.format(3), 1e9, "UTC") == 1e9 - 3 * 86400
+    assert mask_noise(f"Milano · {form.format(3)}") == f"Milano · {MASK}"
+    assert is_noise(form.format(2))
+
+
+@pytest.mark.parametrize(
+    ("label", "noise"),
+    [("Posted 3 days ago · 12 votes", True), ("12 votes", True), ("Leeds · 3 days ago", False), ("Posted", False)],
+)
+def test_a_label_is_noise_if_it_says_nothing_else(label, noise):
+    assert is_noise(label) == noise
+
+
+def test_ignored_text_is_left_out_line_by_line():
+    assert mask_ignored("Tip: walk\nPay 5 (ref 77) a day", ["^Tip:.*", r"\(ref \d+\)"]) == "Pay 5 a day"

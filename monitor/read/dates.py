@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta, tzinfo
 from datetime import timezone as fixed_zone
 from functools import lru_cache
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from monitor.model import DAY, HOUR, MINUTE, WEEK
+from monitor.noise.ages import NAMED_DAYS, STAMPS, find_ages
 
 MAX_LENGTH = 80  # longer text is a sentence that mentions a date, not a date
 YEARS = range(1971, 2200)  # outside it are placeholders, such as year 1 and the Unix epoch
@@ -32,34 +33,16 @@ _MONTH_NAMES = (
     " декабря дек грудня",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_UNITS = {
-    1: r"s|secs?|second[eio]?s?|sekunden?|segundos?|секунд\w*|秒钟?|초",
-    MINUTE: r"m|mins?|minut\w*|минут\w*|хвилин\w*|分[钟鐘]?|분",
-    HOUR: r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|час\w*|годин\w*|小[时時]|時間|시간",
-    DAY: r"d|days?|tag(?:en?)?|jours?|dias?|giorn[oi]|dag(?:en)?|день|дн\w+|天|日|일",
-    WEEK: r"w|wks?|weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken|недел\w+|тиж\w+|周|週間?|星期|주",
-    30 * DAY: r"mos?|months?|monat(?:en?)?|mois|mes(?:es|[ei])?|maand(?:en)?|месяц\w*|місяц\w+|[个個ヶか]?月|개월",
-    365 * DAY: r"y|yrs?|years?|jahr(?:en?)?|ans?|anos?|ann[oi]|jaar|года?|лет|年|년",
-}
-_DAYS_BACK = {
-    0: r"today|heute|aujourd.hui|hoy|oggi|hoje|vandaag|сегодня|сьогодні|今[天日]|오늘",
-    1: r"yesterday|gestern|hier|ayer|ieri|ontem|gisteren|вчера|вчора|昨[天日]|어제",
-    2: r"vorgestern|avant-hier|anteayer|позавчера|前天",
-}
+# These are everyday words or names too ("4 out of 5", "3 set menus"), so they are months only beside a year.
+_ALSO_WORDS = frozenset({"out", "set", "mag", "des", "gen", "mart", "marco", "sie", "lug", "sty", "paz", "dic"})
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
 _ZONES |= {"pst": -8, "pdt": -7, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "bst": 1, "eet": 2, "eest": 3, "msk": 3}
 _ZONES |= {"jst": 9, "kst": 9, "hkt": 8, "sgt": 8, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
 
-_ONE = r"an?|one|eine[mr]|un[ae]?|uma?|een"
-_SPAN = rf"(\d{{1,4}}|\b(?:{_ONE})(?= )) ?(?:{'|'.join(f'({names})' for names in _UNITS.values())})\.?"
-_AGO = (
-    rf"(?<![\d.,]){_SPAN} ?(?:(?:ago|fa|geleden|atras|назад|тому)\b|[以之]?前|전)",
-    rf"\b(?:vor|il y a|hace|ha) {_SPAN}(?!\w)",
-)
-_NOW = r"\bjust (?:now|posted)\b|\bgerade eben\b|\ba l.instant\b|刚刚|剛剛|только что"
-_NAMED_DAY = rf"(?:^|: ?|(?:posted|published|updated) )(?:{'|'.join(f'({d})' for d in _DAYS_BACK.values())})\W*$"
+_NAMED_DAY = rf"(?:^|: ?|(?:{STAMPS.replace(' ', '|')}) )(?:{'|'.join(f'({day})' for day in NAMED_DAYS)})\W*$"
+_CITY_ZONE = r"[ \[(]*\b([A-Z][a-z]+(?:/[A-Z][\w+-]+){1,2})[\])]?"
 _CLOCK = (
-    r"(?:(?<=\d)t|\b(?:at|um|a las|a|в) )?(上午|下午|晚上|午前|午後)? ?(?<![\d:+])([0-2]?\d)[:时時]([0-5]\d)分?"
+    r"(?:(?<=\d)t|\b(?:at|um|a las|[aà]|в) )?(上午|下午|晚上|午前|午後)? ?(?<![\d:+])([0-2]?\d)[:时時]([0-5]\d)分?"
     r"(?::([0-6]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\b\.?|uhr)?"
     rf" ?({'|'.join(sorted(_ZONES, key=len, reverse=True))})?(?![a-z]) ?(?:([+-])(\d\d?):?(\d\d)?(?![\d-]))?"
 )
@@ -86,15 +69,17 @@ def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float
     if len(text) > MAX_LENGTH:
         return None
     zone = ZoneInfo(timezone) if timezone else None
+    if "/" in text:
+        text, zone = _split_city_zone(text, zone)
     try:
         if len(text) >= 10 and text[4] == text[7] == "-" and (moment := _iso(text)):
             return _stamp(moment, zone)
-        folded = _fold(text)
-        if (age := _age(folded)) is not None:
-            return now - age
-        clock, rest = _split_clock(folded)
+        text = unicodedata.normalize("NFKC", text)
+        if age := next(find_ages(text), None):
+            return now - age.seconds if age.exact else None
+        clock, rest = _split_clock(text.lower())
         today = datetime.fromtimestamp(now, zone).date()
-        if day := _day(rest, today):
+        if day := _day(_fold(rest), today) or _named_day(rest, today):
             return _stamp(datetime.combine(day, clock), zone)
         if thorough and (moment := _by_dateparser(text)):
             return _stamp(moment, zone)
@@ -121,20 +106,19 @@ def _stamp(moment: datetime, zone: tzinfo | None) -> float | None:
 
 
 def _fold(text: str) -> str:
-    """Lower case, with plain digits and no accents."""
+    """The text without its accents."""
     if text.isascii():
-        return text.lower()
+        return text
     bare = _pattern("[\u0300-\u036f]").sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare).lower()
+    return unicodedata.normalize("NFC", bare)
 
 
-def _age(text: str) -> float | None:
-    for form in _AGO:
-        if match := _pattern(form).search(text):
-            count, *units = match.groups()
-            seconds = next(length for length, unit in zip(_UNITS, units, strict=True) if unit)
-            return seconds * (int(count) if count.isdecimal() else 1)
-    return 0 if _pattern(_NOW).search(text) else None
+def _split_city_zone(text: str, default: ZoneInfo | None) -> tuple[str, ZoneInfo | None]:
+    """The text without a zone such as America/Denver, and that zone."""
+    if found := _pattern(_CITY_ZONE).search(text):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return text[: found.start()] + text[found.end() :], ZoneInfo(found[1])
+    return text, default
 
 
 def _split_clock(text: str) -> tuple[time, str]:
@@ -166,13 +150,17 @@ def _day(text: str, today: date) -> date | None:
         return _dated(None, int(match[1]), int(match[2]), today)
     days = [(m[3], m[2], m[1]) for m in _pattern(_DAY_NAME).finditer(text) if m[2] in _MONTHS]
     days += [(m[3], m[1], m[2]) for m in _pattern(_NAME_DAY).finditer(text) if m[1] in _MONTHS]
+    days = [(year, month, day) for year, month, day in days if year or month not in _ALSO_WORDS]
     if days:
         year, month, day = max(days, key=lambda parts: len(parts[0] or ""))
         if year or not _pattern(r"\d{4}").search(text):
             return _dated(year, _MONTHS[month], int(day), today)
-    if match := _pattern(_NAMED_DAY).search(text):
-        return today - timedelta(days=(match.lastindex or 1) - 1)
     return None
+
+
+def _named_day(text: str, today: date) -> date | None:
+    match = _pattern(_NAMED_DAY).search(text)
+    return today - timedelta(days=(match.lastindex or 1) - 1) if match else None
 
 
 def _dated(year: str | None, month: int, day: int, today: date) -> date:

@@ -1,7 +1,9 @@
 """From bytes to text and to a tree, and users' selectors on that tree."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 from urllib.parse import urljoin
 
@@ -17,6 +19,10 @@ Element = etree._Element
 BLOCK_TAGS = frozenset(
     """address article aside blockquote br caption dd details div dl dt fieldset figcaption figure footer form
     h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul""".split()  # noqa: SIM905
+)
+INLINE_TAGS = frozenset(
+    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q rp rt ruby s samp small
+    span strike strong sub sup time tt u var wbr o:p""".split()  # noqa: SIM905
 )
 UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
 MAX_TAGS = 1_000_000  # a long standard on one page has half as many; each takes 150 bytes or more
@@ -131,3 +137,22 @@ def select(root: Element, selector: str) -> list[Any]:
     except etree.XPathError:
         raise UsageError(f"{selector!r} is neither a CSS selector nor an XPath") from None
     return found if isinstance(found, list) else [str(found)]
+
+
+def drop_ignored(root: Element, selectors: Iterable[str]) -> list[str]:
+    """Take what the user's `ignore` names out of the tree, and return the selectors that named nothing.
+
+    All are matched before any is dropped, and an emptied element keeps its position among its siblings.
+    """
+    found = {selector: select(root, selector) for selector in selectors}
+    for match in chain.from_iterable(found.values()):
+        if etree.iselement(match):
+            match.clear(keep_tail=True)
+            match.tag = "span" if match.tag in INLINE_TAGS else "td" if match.tag in ("td", "th") else "ignored"
+        elif getattr(match, "is_text", False):  # named by an XPath that ends in text()
+            match.getparent().text = None
+        elif getattr(match, "is_tail", False):
+            match.getparent().tail = None
+        elif getattr(match, "is_attribute", False):
+            match.getparent().attrib.pop(match.attrname, None)
+    return [selector for selector, matches in found.items() if not matches]

@@ -22,6 +22,10 @@ COMMON = {
     "Thu Dec 03 2026 10:20:00 GMT+0100": "2026-12-03T09:20",
     "December 3rd, 2026 at 1:05 p.m.": "2026-12-03T13:05",
     "Posted 03-Dec-2026": "2026-12-03T00:00",
+    "Tue, 10 Nov 2026 02:00:00 America/Denver": "2026-11-10T09:00",
+    "2026-07-10T02:00:00[Europe/Paris]": "2026-07-10T00:00",
+    "4 out 2026": "2026-10-04T00:00",
+    "2 days, 4 hours ago": "2027-01-02T08:00",
     "Dec 30": "2026-12-30T00:00",
     "Jan 2": "2027-01-02T00:00",
     "3. März 2026, 10:20 Uhr": "2026-03-03T10:20",
@@ -66,6 +70,7 @@ def test_common_forms_are_read(text, moment):
         "2026-02-31",
         "0001-01-01",
         "USA Today",
+        "Rated 4 out of 5",
     ],
 )
 def test_what_is_ambiguous_or_no_date_is_unknown(text):

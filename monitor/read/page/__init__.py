@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 
-from lxml import etree
-
 from monitor.blocks import MARGIN, watched
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
@@ -61,7 +59,7 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
         raise SourceError(f"`select` {source.select!r} matches nothing on the page; correct it or remove it")
     title = one_line(root.findtext(".//title") or "") or None
     base = html.base_url(root, document)
-    notes = [f"`ignore` {selector!r} matches nothing." for selector in source.ignore if not _drop(root, selector)]
+    notes = [f"`ignore` {selector!r} matches nothing." for selector in html.drop_ignored(root, source.ignore)]
 
     layout = Layout()
     chosen = set(regions)
@@ -96,19 +94,6 @@ def _reading(title: str | None, blocks: list[Block], template: Template, notes: 
         relearned=known is not None and not known.is_like(template),
         notes=tuple(notes) if context.explain else (),
     )
-
-
-def _drop(root: html.Element, selector: str) -> bool:
-    """Empty what an `ignore` selector names, and say whether it named anything."""
-    found = html.select(root, selector)
-    for match in found:
-        if etree.iselement(match):
-            match.clear(keep_tail=True)
-        elif getattr(match, "is_text", False):  # named by an XPath that ends in text()
-            match.getparent().text = None
-        elif getattr(match, "is_tail", False):
-            match.getparent().tail = None
-    return bool(found)
 
 
 def _addresses(base: str, links: tuple[str, ...]) -> tuple[str, ...]:

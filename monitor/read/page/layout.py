@@ -7,17 +7,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from monitor.read.html import UNSEEN_TAGS, Element
+from monitor.read.html import INLINE_TAGS, UNSEEN_TAGS, Element
 from monitor.text import one_line
 
 ROW_SIZE = 500  # a table row with more text than this lays out a page; it is not one record
 HIDDEN_WORD = 12  # characters; Chinese has no spaces, so a whole paragraph would pass for one word
 
-# Any other tag, custom ones too, starts a line.
-_INLINE = frozenset(
-    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q rp rt ruby s samp small
-    span strike strong sub sup time tt u var wbr o:p""".split()  # noqa: SIM905
-)
 _STRUCK = frozenset({"del", "s", "strike"})
 _UNSEEN = UNSEEN_TAGS | {"title", "textarea", "datalist", "video", "audio", "canvas", "object"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
@@ -58,8 +53,8 @@ class Layout:
             step = 1 if event == "start" else -1
             pres += step if tag == "pre" else 0
             if event == "start":
-                unseen = tag in _UNSEEN or ((tag in _INLINE or tag == "div") and _is_hidden_datum(node))
-                block = node is root or (not unseen and (tag not in _INLINE or apart(node)))
+                unseen = tag in _UNSEEN or ((tag in INLINE_TAGS or tag == "div") and _is_hidden_datum(node))
+                block = node is root or (not unseen and (tag not in INLINE_TAGS or apart(node)))
                 if block or (tag == "a" and _follows_a_link(node)):
                     self._end_line()
                 opened.append((len(self.lines), len(self.boxes)) if block else None)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from monitor.blocks import is_document
+from monitor.read import zones
 from monitor.read.page import signs
 from monitor.read.page.layout import Box, Layout, Line
 from monitor.read.page.measures import LINKED, MAIN, MENU_ITEM, MOST, RAIL, WIDGET, Measures, ends, holds, total
@@ -65,7 +66,9 @@ class _Page(Measures):
         if name == "share buttons" and not self.offers_sharing(box):
             name = None
         if name in signs.WIDGETS and brief and element.tag not in ("h2", "h3", "h4"):
-            anchor_only = not signs.named(element.get("class", "")) and total(self.prose, box)  # <section id=sharing>
+            anchor_only = not zones.zone_named(element.get("class", "")) and total(
+                self.prose, box
+            )  # <section id=sharing>
             classifieds = name == "advert" and self.named[name] > total(self.sizes, self.whole(box)) * MOST
             return None if anchor_only or classifieds or self.is_the_page(box) or self.has_key_facts(box) else name
         labelled = brief and 1 < count <= WIDGET_LINES and signs.WIDGET_LABEL.fullmatch(self.bare[box.start])
@@ -93,7 +96,7 @@ class _Page(Measures):
 
     def frame(self, box: Box) -> str | None:
         """What the site puts round every page."""
-        landmark = signs.landmark(box.element)
+        landmark = zones.landmark(box.element)
         name = landmark or self.names[box.element]
         if holds(box, self.main) or holds(box, self.title):
             return None
@@ -107,7 +110,7 @@ class _Page(Measures):
             name = "teasers"
         if total(self.files, box) or self.unlinked(box) > RAIL:
             return None
-        if name == "teasers" and (total(self.links, box) or self.unlinked(box) <= WIDGET):
+        if name == "teasers" and self.linked(box) >= LINKED:
             return name
         label = any(signs.TEASER_LABEL.fullmatch(text) for text in self.bare[max(box.start - 1, 0) : box.start + 1])
         return "teasers" if label and box.end - box.start > 1 and self.linked(box) >= LINKED else None

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import accumulate, islice
 
 from monitor.blocks import is_document
+from monitor.read import zones
 from monitor.read.page import signs
 from monitor.read.page.layout import Box, Layout
 
@@ -31,7 +32,7 @@ class Measures:
         self.files = [0, *accumulate(any(map(is_document, line.links)) for line in self.lines)]
         self.mains = [box for box in self.boxes if box.element.tag == "main" or box.element.get("role") == "main"]
         self.main = max(self.mains, key=lambda box: total(self.sizes, box), default=None)
-        self.names = {box.element: signs.name(box.element) for box in self.boxes}
+        self.names = {box.element: zones.zone_of(box.element) for box in self.boxes}
         titles = [box for box in self.boxes if box.element.tag == "h1" and self.is_title(box)]
         self.title = next((box for box in titles if self.main and holds(self.main, box)), next(iter(titles), None))
         self.named: Counter[str] = Counter()  # how much text goes by each name
@@ -53,7 +54,7 @@ class Measures:
     def is_title(self, heading: Box) -> bool:
         """Logos are <h1> too, and so are the headings of the translators and dialogs that scripts add."""
         holders = islice(heading.element.iterancestors("div", "dialog"), NESTING)
-        names = {signs.landmark(holder) or self.names.get(holder) for holder in holders}
+        names = {zones.landmark(holder) or self.names.get(holder) for holder in holders}
         return self.linked(heading) < MOST and names.isdisjoint(("widget", "pop-up"))
 
     def is_the_page(self, box: Box) -> bool:

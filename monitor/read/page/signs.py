@@ -1,52 +1,11 @@
 """The tags, class names and wordings by which the parts round a page's content give themselves away."""
 
 import re
-from functools import lru_cache
 
 from monitor.read.html import Element
+from monitor.read.zones import Zone, zone_of
 
-_LANDMARKS = {
-    "nav": "menu", "navigation": "menu", "menubar": "menu", "menu": "menu", "search": "menu", "toolbar": "menu",
-    "header": "header", "banner": "header", "footer": "footer", "contentinfo": "footer",
-    "aside": "sidebar", "complementary": "sidebar", "dialog": "pop-up", "alertdialog": "pop-up",
-}  # fmt: skip
-# Words in a class or id, and what they make of the element.
-_NAMES = {
-    "consent banner": r"cookies?|consent|gdpr|cmp|cookie(?:consent|banner|notice|bar|law|bot)|onetrust|didomi"
-    r"|usercentrics|truste|osano|cky|cmplz",
-    "advert": r"ads?|adverts?|advertisements?|advertising|adsbygoogle|ad(?:slot|unit|box)|sponsored|dfp|taboola"
-    r"|outbrain|werbung|publicite",
-    "widget": r"sharethis|sharedaddy|addthis|addtoany|a2a|bdsharebuttonbox|bshare|twitter|tweets|social (?:feed|wall)"
-    r"|translate|skiptranslate|gtranslate|goog te|weglot|(?:lang|language|locale) (?:switch|select|pick)\w*"
-    r"|chat (?:widget|bubble|launcher|button|window)|chatbot|livechat|intercom (?:lightweight|launcher)"
-    r"|userway|acsb|audioeye|rsbtn|(?:accessibility|a11y) (?:widget|toolbar)|announcer|skip (?:link|to|nav)\w*"
-    r"|(?:article|page) (?:feedback|rating)|feedback (?:form|widget)|helpful(?! (?:link|res|info|tip|doc))"
-    r"|newsletter (?:signup|form)|captcha|recaptcha|weather widget|testimonials?|random quote|wm ipp"
-    r"|fb (?:page|like|xfbml)|instagram (?:media|feed)|cloned|bx clone|slide duplicate",
-    "share buttons": r"share|sharing|socials?",
-    "counter": r"(?:view|like|comment|share|visit|visitor|hit|read|vote)s? (?:count|counter|num)|pageviews|likes"
-    r"|clock|countdown|timeago",
-    "teasers": r"related|recommended|trending|popular|most (?:read|viewed)|read next|more (?:stories|articles|posts)",
-    "cards": r"teasers?|promos?",
-    "banner": r"(?:announcement|top|hello|notification|promo) ?(?:bar|banner)|banner|ribbon|tagline|slogan|ticker",
-    "menu": r"nav|navbar|navigation|(?:top|main|sub|side|global|mega)(?:nav|menu)|menu|breadcrumbs?|pagination|pager"
-    r"|toc|tagcloud",
-    "pop-up": r"modal|popup|toast",
-    "sidebar": r"sidebar|aside|(?:right|left) ?rail",
-    "header": r"header|masthead",
-    "footer": r"footer|foot|colophon",
-}
-_NAMED = re.compile("|".join(rf"\b({words})\b" for words in _NAMES.values()))
-_NAME_WORDS = re.compile(r"[A-Z]?[a-z][a-z\d]*|[A-Z]+(?![a-z])|\d[a-z\d]*")  # the hash 123ad is no advert
-# Classes that describe a state, a style or a post's subject rather than the element: has-sidebar, tag-social.
-# A job-ad or a share-price is what people come for, and Drupal calls every item of a news list a teaser.
-_NOT_A_NAME = re.compile(
-    r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|bg|text|icon|fa)[-_]\S+|\S*(?:[\[:]|price|salary|(?:node|mode)-teaser)\S*"
-    r"|(?:job|vacancy)[-_]?ad\S*)",
-    re.I,
-)
-WIDGETS = ("widget", "share buttons", "advert", "counter")
-_SLUG_PARTS = 3  # an id with more parts is made from a heading: how-we-share-your-data
+WIDGETS = (Zone.WIDGET, Zone.SHARING, Zone.ADVERT, Zone.COUNTER)
 
 # These are matched against the whole of a short line, in lower case.
 TEASER_LABEL = re.compile(
@@ -106,26 +65,5 @@ KEY_FACT = re.compile(
 ALERT = re.compile(r"\b(alerts?|emergency)\b", re.I)
 
 
-def landmark(element: Element) -> str | None:
-    """What an element's role or tag says that it is."""
-    return _LANDMARKS.get(element.get("role", "")) or _LANDMARKS.get(str(element.tag))
-
-
-def name(element: Element) -> str | None:
-    """What an element's class or id says that it is."""
-    if element.tag == "a" and "sponsored" in element.get("rel", ""):
-        return "advert"
-    identifier = element.get("id", "").strip("_")
-    is_slug = identifier.count("-") + identifier.count("_") >= _SLUG_PARTS
-    return named(element.get("class", "")) or (None if is_slug else named(identifier))
-
-
 def is_widget(element: Element) -> bool:
-    return name(element) in WIDGETS
-
-
-@lru_cache(maxsize=4096)
-def named(classes: str) -> str | None:
-    names = (" ".join(_NAME_WORDS.findall(one)) for one in _NOT_A_NAME.sub("", classes).split())
-    found = _NAMED.search(",".join(names).lower())
-    return list(_NAMES)[found.lastindex - 1] if found and found.lastindex else None
+    return zone_of(element) in WIDGETS

@@ -1,0 +1,118 @@
+"""The wordings of counters and clocks, and of the ages that the table of relative times does not cover."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from monitor.noise.ages import ENGLISH, NAMED_DAYS, STAMPS, duration
+
+
+class Proof(Enum):
+    """What else must hold for a match to be noise."""
+
+    NONE = auto()
+    ALONE = auto()  # it is a label and no part of a sentence
+    COMPANY = auto()  # it is a label, on a line with other noise: "5,000 shares" alone may be a holding
+
+
+class Rule(NamedTuple):
+    cues: str
+    pattern: str  # if it has a group, only that is noise
+    proof: Proof = Proof.NONE
+
+
+def _any(words: str) -> str:
+    return f"(?:{'|'.join(sorted(words.split(), key=len, reverse=True))})"
+
+
+_N = r"\d{1,15}(?:[.,\u202f ]\d{3}){0,4}(?:[.,]\d{1,6})?"
+_COUNT = rf"{_N}(?: ?[km万千](?![a-z]))?\+?"
+_SPAN = duration(ENGLISH)
+TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]\.?m\b\.?)?"
+_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|ju[nil]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[^\W\d]{0,6}\.?"
+DATE = (
+    r"(?:\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?|\d{1,2}月\d{1,2}日"
+    rf"|(?:\d{{1,2}}(?:st|nd|rd|th|\.)? {_MONTH}|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b)(?:,? \d{{4}})?)"
+)
+NEAR_DAY = rf"(?:{'|'.join(NAMED_DAYS)}|(?:this|last) (?:week|month|year)|diese woche|cette semaine|esta semana)"
+_MOMENT = rf"(?:(?:[^\W\d]{{3,10}}\.?,? )?{DATE}(?:(?:,? (?:at )?|t){TIME})?|{TIME})"
+_HAN = r"\u4e00-\u9fff"
+
+# These count attention, which nobody edits.
+_COUNTED = """view views pageview pageviews like likes comment comments reply replies reads hits upvote upvotes follower
+followers subscriber subscribers visit visits visitor visitors download downloads reaction reactions retweet retweets
+applicant applicants aufrufe kommentar kommentare besucher vue vues commentaire commentaires visitas vistas
+visualizaciones comentario comentarios visualizzazioni commento commenti visualizações comentário comentários
+weergaven reactie reacties visningar kommentarer wyświetleń wyświetlenia komentarzy komentarze zobrazení görüntülenme
+yorum komentar просмотр просмотра просмотров просмотры комментарий комментария комментариев переглядів коментарів"""
+# These may as well count money, ballots or a score.
+_MAYBE_COUNTED = "share shares vote votes point points answer answers application applications partage partages"
+_COUNTED_CJK = "阅读 浏览 点击 访问 评论 点赞 收藏 转发 播放 下载 回复 人气 閱讀 瀏覽 點閱 點擊 閲覧 조회 댓글"
+_NO_STATISTIC = r"(?!(?<=[a-z] )(?<!total )(?<!site )(?<!unique )visit)"  # "Hospital visits: 212" is no hit counter
+
+
+def _counter(words: str, proof: Proof) -> Rule:
+    counted = rf"(?:page ?)?{_any(words)}\b"
+    return Rule(
+        words,
+        rf"(?:{_COUNT}|no) ?{counted}(?: yet)?|^(?:views|likes|comments|hits) ?{_COUNT}$"
+        rf"|{_NO_STATISTIC}{counted}(?:[_ ]count)? ?[:(] ?{_COUNT}\)?(?![\w:/%-])",
+        proof,
+    )
+
+
+RULES = (
+    # Ages.
+    Rule(STAMPS, rf"{_any(STAMPS)}[:：]? ?({NEAR_DAY}(?![a-z])(?:,? (?:at |um |à )?{TIME})?)"),
+    Rule("aktualisiert", rf"{NEAR_DAY}(?= aktualisiert)"),
+    Rule(
+        "posted reposted updated published edited modified refreshed seen uptime",
+        rf"(?:(?:re)?posted|updated|published|edited|modified|refreshed|last seen|uptime):? ?({_SPAN})(?! ago)",
+        Proof.ALONE,
+    ),
+    Rule("d h", r"^(?-i:\d{1,2}[dh]\+?)$"),
+    Rule("m h d w mo", r"(?<=[·•|] )(?-i:\d{1,2}(?:[mhdw]|mo)\+?)(?= [·•|]|$)", Proof.COMPANY),
+    Rule("今天 昨天 前天", rf"(?<![{_HAN}])[今昨前]天(?: ?{TIME})?(?![{_HAN}\d，。])"),
+    # Countdowns.
+    Rule("closes closing ends starts expires", rf"(?:closes|closing|ends|starts|expires):? (in {_SPAN})"),
+    Rule("left remaining", rf"(?<!least )(?<!most )(?<!than )(?<!to )(?<!of ){_SPAN} (?:left|remaining)\b"),
+    # Counters.
+    _counter(_COUNTED, Proof.ALONE),
+    _counter(_MAYBE_COUNTED, Proof.COMPANY),
+    Rule("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
+    Rule("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
+    Rule(
+        "online viewing watching found like liked",
+        rf"{_COUNT} (?:people|users?|guests?|members?|visitors?|others) (?:are )?"
+        rf"(?:online|viewing|watching|(?:found|liked?) this)|{_N} (?:out )?of {_N} (?:\w+ )?found this",
+    ),
+    Rule(
+        _COUNTED_CJK,
+        rf"{_any(_COUNTED_CJK)}(?:次数|次數|人数|[量数數수])? ?[:：(（\[]? ?{_COUNT}(?: ?[次回회])?[)）\]]?"
+        rf"(?![\d年月日条个個篇份元.-])|{_COUNT} ?(?:次|人|条|个)?已?{_any(_COUNTED_CJK)}(?![{_HAN}])",
+    ),
+    Rule("位访 在线", rf"第 ?{_N} ?位访(?:客|问者)|在线人数[:：]? ?{_N}"),
+    # Clocks.
+    Rule(
+        "current local server now today generated rendered cached retrieved accessed printed refreshed aktuelle heute",
+        r"(?:(?:current|local|server)[ _](?:date and time|time|date)(?: is)?|time now|today is|it is now|time is now"
+        r"|(?:generated|rendered|cached|retrieved|accessed|printed|refreshed)(?:[ _](?:at|on))?"
+        rf"|aktuelle (?:uhr)?zeit|heute ist):? \"?{_MOMENT}",
+    ),
+    Rule(
+        "generated rendered loaded executed",
+        rf"(?:generated|rendered|loaded|executed) in {_N} ?(?:ms|milliseconds|s|secs?|seconds?)\b",
+    ),
+    Rule("今天是 当前时间 现在", rf"(?:今天是|当前时间|现在时间|现在是)[:：]? ?{_MOMENT}(?: ?星期.)?(?: ?{TIME})?"),
+    # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
+    Rule(
+        ":0 :1 :2 :3 :4 :5",
+        rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{DATE}(?:,? (?:at )?|t)\d{{1,2}}:\d\d:(?!00|59)\d\d"
+        r"(?:\.\d{1,9})?(?:z| ?[ap]m\b)?|^\d\d:\d\d:\d\d(?: [a-z]{2,4})?$",
+    ),
+    Rule("updated", r"updated:? ((?:at )?\d{1,2}:\d\d:\d\d)"),
+    Rule(
+        "© copyright reserved",
+        r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b|20\d\d(?= ?©|\D{1,40}all rights reserved)",
+    ),
+    Rule("id nonce csrf", r"(?:(?:request|ray|trace|session|correlation)[ _-]id|nonce|csrf[ _-]token): \"?[\w-]{6,80}"),
+)
