@@ -5,7 +5,7 @@ import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from monitor.fetch.lru import LruCache
 from monitor.fetch.target import Unfollowable
@@ -17,6 +17,9 @@ DNS_SECONDS = 60
 _CARRY_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
 # Azure's host agent answers inside every one of its machines, at an address that is public by its range.
 _AZURE_AGENT = IPv4Address("168.63.129.16")
+# Clash, mihomo, sing-box and Surge answer every name from this range, and look up the real address themselves.
+_FAKE_IPS = IPv4Network("198.18.0.0/15")
+_LOCAL_NAMES = (".localhost", ".local", ".internal", ".lan", ".home", ".corp", ".home.arpa")
 
 
 def is_public(address: str) -> bool:
@@ -40,9 +43,12 @@ class Private(Unfollowable):
         self.host = host
 
 
-def refuse_private(host: str, addresses: list[str]) -> None:
-    if not all(map(is_public, addresses)):
-        raise Private(host)
+def _fake_ips(host: str, addresses: list[str]) -> list[str]:
+    """Those of a public name's addresses that a fake-IP proxy made up. An address written out is never one."""
+    if "." not in host or ":" in host or host in addresses or host.rstrip(".").endswith(_LOCAL_NAMES):
+        return []
+    is_name = not host.rstrip(".").rpartition(".")[2][:1].isdigit()
+    return [address for address in addresses if is_name and ip_address(address) in _FAKE_IPS]
 
 
 def _look_up(host: str, flags: int = 0) -> list[str]:
@@ -70,6 +76,17 @@ class Resolver:
         if not found:
             raise SourceError(f"the name {host} was not found; check its spelling and the network", transient=True)
         return found
+
+    def public_addresses(self, host: str, own_host: str, seconds: float) -> list[str]:
+        """The addresses at which a found host may be reached. `own_host` is the one that the user named."""
+        addresses = self.addresses(host, seconds)
+        if all(map(is_public, addresses)):
+            return addresses
+        if own_host and (fakes := _fake_ips(host, addresses)):
+            with suppress(SourceError):
+                if _fake_ips(own_host, self.addresses(own_host, seconds)):
+                    return fakes
+        raise Private(host)
 
     def _ask(self, host: str, answer: Future[list[str]]) -> None:
         try:

@@ -1,46 +1,43 @@
 """One connection to one origin, as a requests adapter whose sockets we open, guard and watch ourselves."""
 
-import os
 import socket
 import ssl
-import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
 from requests.exceptions import ProxyError
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3 import BaseHTTPResponse, HTTPConnectionPool, HTTPSConnectionPool, ProxyManager, Retry
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.util import create_urllib3_context
 
-from monitor.fetch.addresses import Resolver, refuse_private
+from monitor.fetch.addresses import Resolver
 from monitor.fetch.deadline import Deadline
 from monitor.fetch.target import Target
-from monitor.model import SourceError
 
 # A host's first address is often IPv6 on a network that drops it. The others must still get their chance.
 SECONDS_PER_ADDRESS = 4.0
 _NO_RETRY = Retry(0, read=False)
-_loading_trust = threading.Lock()
+if not hasattr(HTTPConnection, "_new_conn"):  # the address guard hangs on overriding this private method
+    raise ImportError("this version of urllib3 is not supported; install urllib3<3")
 
 
 @dataclass
 class _Dialler:
     resolver: Resolver
-    guarded: bool
+    guard: str | None  # the source's own host, if this connection must stay off private networks
     socks: SplitResult | None
     deadline: Deadline
 
     def dial(self, host: str, port: int) -> socket.socket:
         if self.socks:
             return self._through(self.socks, host, port)
-        addresses = self.resolver.addresses(host, self.deadline.left)
-        if self.guarded:
-            refuse_private(host, addresses)
+        if self.guard is None:
+            addresses = self.resolver.addresses(host, self.deadline.left)
+        else:
+            addresses = self.resolver.public_addresses(host, self.guard, self.deadline.left)
         for address in addresses[:-1]:
             try:
                 return self._connect(address, port, min(SECONDS_PER_ADDRESS, self.deadline.left / 2))
@@ -86,7 +83,7 @@ class _Connection(HTTPConnection):
         self._dialler = dialler
 
     def _new_conn(self) -> socket.socket:
-        return self._dialler.dial(self._dns_host, self.port)
+        return self._dialler.dial(self.host, self.port)
 
     def send(self, data: Any) -> None:
         if self.sock is not None:  # kept alive, or by now wrapped in TLS: twice, through an https proxy
@@ -98,44 +95,32 @@ class _SecureConnection(_Connection, HTTPSConnection):
     pass
 
 
-def _trust() -> ssl.SSLContext:
-    with _loading_trust:
-        return _load_trust(os.getenv("REQUESTS_CA_BUNDLE") or os.getenv("CURL_CA_BUNDLE") or DEFAULT_CA_BUNDLE_PATH)
-
-
-@cache
-def _load_trust(bundle: str) -> ssl.SSLContext:
-    """Left to itself, requests reads the bundle again for every connection, at several times a handshake's cost."""
-    context = create_urllib3_context()
-    # urllib3 sets this again for each connection, which is not safe while other threads are opening theirs.
-    context.set_alpn_protocols(["http/1.1"])
-    context.set_alpn_protocols = lambda protocols: None  # type: ignore[method-assign, assignment]
-    try:
-        context.load_verify_locations(*((None, bundle) if os.path.isdir(bundle) else (bundle, None)))
-    except OSError:
-        raise SourceError(f"no certificates could be read from {bundle}; check REQUESTS_CA_BUNDLE") from None
-    return context
-
-
 class Connection(HTTPAdapter):
-    """Serves one request at a time. A guarded line never connects to a private address, so it is safe to reuse."""
+    """Serves one request at a time. A guarded connection never reaches a private address, so it is safe to reuse."""
 
-    def __init__(self, target: Target, proxy: str | None, guarded: bool, resolver: Resolver) -> None:
+    def __init__(
+        self,
+        target: Target,
+        proxy: str | None,
+        guard: str | None,
+        resolver: Resolver,
+        tls: Callable[[], ssl.SSLContext],
+    ) -> None:
         # HTTPAdapter's own set-up is skipped: it builds a pool manager, for which a single connection has no use.
         self.max_retries = _NO_RETRY
         socks = urlsplit(proxy) if proxy and proxy.startswith("socks") else None
         self._forwarded = bool(proxy) and not socks and target.scheme == "http"
-        self._dialler = _Dialler(resolver, guarded and not proxy, socks, Deadline(0))
+        self._dialler = _Dialler(resolver, None if proxy else guard, socks, Deadline(0))
         if proxy and not socks:
             route = ProxyManager(
                 proxy,
                 proxy_headers=self.proxy_headers(proxy),
-                proxy_ssl_context=_trust() if proxy.startswith("https:") else None,
-                ssl_context=_trust() if target.scheme == "https" or proxy.startswith("https:") else None,
+                proxy_ssl_context=tls() if proxy.startswith("https:") else None,
+                ssl_context=tls() if target.scheme == "https" or proxy.startswith("https:") else None,
             )
             self._pool = route.connection_from_host(target.host, target.port, target.scheme)
         elif target.scheme == "https":
-            self._pool = HTTPSConnectionPool(target.host, target.port, ssl_context=_trust())
+            self._pool = HTTPSConnectionPool(target.host, target.port, ssl_context=tls())
         else:
             self._pool = HTTPConnectionPool(target.host, target.port)
         self._pool.ConnectionCls = _SecureConnection if self._pool.scheme == "https" else _Connection

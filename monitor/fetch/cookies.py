@@ -2,12 +2,11 @@
 
 import math
 import threading
-from email.message import Message
-from http import cookiejar
-from http.cookiejar import CookieJar, DefaultCookiePolicy
 from types import SimpleNamespace
-from typing import Any, NamedTuple
-from urllib.request import Request as CookieRequest
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from http import cookiejar
 
 MAX_COOKIES = 200  # guards against a site that names a new cookie in every reply
 _HTTP_ONLY = "#HttpOnly_"
@@ -29,30 +28,37 @@ class Cookie(NamedTuple):
 class Jar:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._jar: CookieJar | None = None  # most sources never get a cookie
+        self._jar: cookiejar.CookieJar | None = None  # most sources never get a cookie, and need not import it
 
     def header(self, url: str) -> str:
         if self._jar is None:
             return ""
-        request = CookieRequest(url)
+        from urllib.request import Request
+
+        request = Request(url)
         with self._lock:
             self._jar.add_cookie_header(request)
         return request.get_header("Cookie", "")
 
     def accept(self, url: str, set_cookie: str) -> None:
         """Take a reply's Set-Cookie headers, which are a line each."""
+        from email.message import Message
+        from urllib.request import Request
+
         headers = Message()
         for line in set_cookie.split("\n"):
             headers["Set-Cookie"] = line
         reply: Any = SimpleNamespace(info=lambda: headers)
         with self._lock:
             jar = self._opened()
-            jar.extract_cookies(reply, CookieRequest(url))
+            jar.extract_cookies(reply, Request(url))
             # Those that end soonest go first, and of the session's, the latest: a login comes early.
             for cookie in sorted(jar, key=lambda cookie: -(cookie.expires or math.inf))[MAX_COOKIES:]:
                 jar.clear(cookie.domain, cookie.path, cookie.name)
 
     def add(self, cookies: list[Cookie]) -> None:
+        from http import cookiejar
+
         with self._lock:
             for domain, path, secure, expires, name, value, http_only in cookies:
                 shared = domain.startswith(".")
@@ -66,14 +72,16 @@ class Jar:
         with self._lock:
             return [_stated(cookie) for cookie in self._jar or () if not cookie.is_expired()]
 
-    def _opened(self) -> CookieJar:
+    def _opened(self) -> "cookiejar.CookieJar":
+        from http.cookiejar import CookieJar, DefaultCookiePolicy
+
         if self._jar is None:
             # By default the standard library would send a host's cookies to its subdomains too.
             self._jar = CookieJar(DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain))
         return self._jar
 
 
-def _stated(cookie: cookiejar.Cookie) -> Cookie:
+def _stated(cookie: "cookiejar.Cookie") -> Cookie:
     domain = "localhost" if cookie.domain == "localhost" + _DOTLESS else cookie.domain
     http_only = any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "Httponly", "HTTPOnly")))
     return Cookie(domain, cookie.path, cookie.secure, cookie.expires or 0, cookie.name, cookie.value or "", http_only)

@@ -7,10 +7,11 @@ from http.client import HTTPException, IncompleteRead
 import requests
 from urllib3.exceptions import DecodeError
 
+from monitor.fetch.tls import IssuerMissing
 from monitor.model import SourceError
 
 
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
+def causes_of(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         wrapped = next((arg for arg in error.args if isinstance(arg, BaseException)), None)
@@ -18,13 +19,18 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def explained(error: Exception, host: str) -> SourceError:
-    """The libraries' own messages quote whole URLs and headers, which may hold secrets."""
-    causes = list(_causes(error))
+    """Word a failure afresh, because the libraries' messages quote URLs and headers, which may hold secrets."""
+    causes = list(causes_of(error))
     for cause in causes:
         if isinstance(cause, ssl.SSLCertVerificationError):
+            untrusted = isinstance(cause, IssuerMissing) or "self-signed" in cause.verify_message
             return SourceError(
                 f"the certificate of {host} was refused ({cause.verify_message.rstrip('.')}); "
-                "to trust a private authority, name its file in REQUESTS_CA_BUNDLE"
+                + (
+                    "to trust a private authority, name its certificate in `ca_file`"
+                    if untrusted
+                    else "only its owner can mend that"
+                )
             )
     faults: list[tuple[type[BaseException] | tuple[type[BaseException], ...], str]] = [
         (

@@ -32,15 +32,15 @@ class _Attempt(NamedTuple):
 
 
 class LoginFlow:
-    def __init__(self, login: Login, trip: RequestContext, hops: RedirectFollower) -> None:
-        assert trip.session.account is not None
-        self._login, self._trip, self._hops, self._account = login, trip, hops, trip.session.account
-        self._door = target_of(login.url)
+    def __init__(self, login: Login, context: RequestContext, follower: RedirectFollower) -> None:
+        assert context.session.account is not None
+        self._login, self._context, self._follower, self._account = login, context, follower, context.session.account
+        self._login_page = target_of(login.url)
 
     def get(self, request: Request, fetch: Fetch) -> Steps[Document]:
-        account, trip = self._account, self._trip
-        if not trip.is_own_host(target_of(request.url).host):
-            return (yield from fetch(request, trip))
+        account, context = self._account, self._context
+        if not context.is_own_host(target_of(request.url).host):
+            return (yield from fetch(request, context))
         logins = account.logins
         # With no session yet, a site may show its public face and no sign that there is more.
         if account.cookies.exists():
@@ -48,10 +48,10 @@ class LoginFlow:
             if (attempt.document and not attempt.as_guest) or self._too_soon(attempt):
                 return self._settled(attempt)
         if account.logins == logins:  # otherwise another check has just done it
-            yield from account.joint.share("login", self._door.host, self._log_in())
+            yield from account.flight.share("login", self._login_page.host, self._log_in())
         attempt = yield from self._try(request, fetch)
         # One posting may be shut even to members, so only the watched page can show that a login was no good.
-        if attempt.wall and trip.first and account.doubt.exists():
+        if attempt.wall and context.first and account.doubt.exists():
             raise self._reject()
         return self._settled(attempt)
 
@@ -61,7 +61,7 @@ class LoginFlow:
             age = time.time() - self._account.doubt.stat().st_mtime
         except FileNotFoundError:
             return False
-        return not self._trip.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
+        return not self._context.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
 
     def _settled(self, attempt: _Attempt) -> Document:
         if attempt.document is None:
@@ -69,18 +69,18 @@ class LoginFlow:
                 "the page stays shut after logging in; check that this account may see it",
                 status=attempt.wall.status if attempt.wall else None,
             )
-        self._account.save(self._trip.session.jar)
-        if self._trip.first and not attempt.as_guest:
+        self._account.save(self._context.session.jar)
+        if self._context.first and not attempt.as_guest:
             self._account.doubt.unlink(missing_ok=True)
         return attempt.document
 
     def _try(self, request: Request, fetch: Fetch) -> Steps[_Attempt]:
-        def stop_at_door(following: Request) -> None:
-            if self._is_door(following.url) and not self._is_door(request.url):
+        def stop_at_login_page(following: Request) -> None:
+            if self._is_login_page(following.url) and not self._is_login_page(request.url):
                 raise LoginWall("the site sends this page to its login form")
 
         try:
-            document = yield from fetch(request, amended(self._trip, on_redirect=stop_at_door))
+            document = yield from fetch(request, amended(self._context, on_redirect=stop_at_login_page))
             root = tree_of(document)
             if root is None:
                 return _Attempt(document)
@@ -89,23 +89,23 @@ class LoginFlow:
             if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.transient):
                 return _Attempt(None, error)
             raise
-        return _Attempt(document, as_guest=self._trip.first and self._offers_login(root, document))
+        return _Attempt(document, as_guest=self._context.first and self._offers_login(root, document))
 
     def _log_in(self) -> Steps[bool]:
         account = self._account
         if account.rejection.exists():
             raise self._rejected()
-        trip = RequestContext(self._trip.source, self._trip.session, self._trip.robots, leads_on=True)
+        context = RequestContext(self._context.source, self._context.session, self._context.robots, leads_on=True)
         verdict: Verdict = "accepted"
         try:
-            page = yield from self._hops.follow(Request(self._login.url), trip)
+            page = yield from self._follower.follow(Request(self._login.url), context)
             found = forms(page)
             guarded = [form for form in found if form.asks_password]
             # Many sites send a member who is logged in already on from the form.
             if guarded or not (account.cookies.exists() and offers_logout(tree_of(page))):
                 request = self._filled(find_form(guarded or found, self._login.fields))
                 account.write(account.doubt)  # first, so that a disk which cannot record a rejection risks none
-                verdict = yield from self._submit(request, trip)
+                verdict = yield from self._submit(request, context)
         except SourceError as error:
             account.doubt.unlink(missing_ok=True)
             error.args = (f"could not log in: {error}",)
@@ -114,26 +114,26 @@ class LoginFlow:
             raise self._reject()
         if verdict == "accepted":
             account.doubt.unlink(missing_ok=True)
-        account.save(trip.session.jar)
+        account.save(context.session.jar)
         account.logins += 1
         return True
 
     def _filled(self, form: Form) -> Request:
         action = target_of(form.action)
-        if not (self._door.shares_secrets_with(action) or self._trip.home_of(action)):
+        if not (self._login_page.shares_secrets_with(action) or self._context.home_of(action)):
             raise SourceError(
                 f"the form would send the password to {action.origin}; "
                 "if you trust that site, use its login page as `login.url`, or else use `cookies`"
             )
         return submission(replace(form, method="POST"), self._login.fields)  # a password never goes in a URL
 
-    def _submit(self, request: Request, trip: RequestContext) -> Steps[Verdict]:
+    def _submit(self, request: Request, context: RequestContext) -> Steps[Verdict]:
         moves: list[Request] = []
         try:
-            answer = yield from self._hops.follow(request, amended(trip, on_redirect=moves.append))
+            answer = yield from self._follower.follow(request, amended(context, on_redirect=moves.append))
         except SourceError as error:
             if moves and moves[-1].method == "GET":  # the landing page is down, missing, or not ours to fetch
-                return "refused" if self._is_door(moves[-1].url) else "unclear"
+                return "refused" if self._is_login_page(moves[-1].url) else "unclear"
             if error.status in _REFUSED and not error.transient:
                 return "refused"
             raise
@@ -151,18 +151,18 @@ class LoginFlow:
 
     def _rejected(self) -> SourceError:
         return SourceError(
-            f"{self._door.host} rejected the login, so it is not tried again, lest the account be locked; "
+            f"{self._login_page.host} rejected the login, so it is not tried again, lest the account be locked; "
             f"correct the password or other `login.fields`, or delete the .rejected file in "
             f"{self._account.rejection.parent} to try the same ones again"
         )
 
-    def _is_door(self, url: str) -> bool:
+    def _is_login_page(self, url: str) -> bool:
         try:
             target = target_of(url)
         except Unfollowable:
             return False
-        (path, query), (door_path, door_query) = _split(target), _split(self._door)
-        return target.host == self._door.host and path == door_path and door_query <= query
+        (path, query), (login_path, login_query) = _split(target), _split(self._login_page)
+        return target.host == self._login_page.host and path == login_path and login_query <= query
 
     def _shows_form(self, document: Document) -> bool:
         return any(form.asks_password and form.names.issuperset(self._login.fields) for form in forms(document))
@@ -172,7 +172,7 @@ class LoginFlow:
             return False
         base = base_url(root, document)
         links = (absolute(base, link.get("href", "")) for link in root.iter("a"))
-        linked = not self._is_door(document.url) and any(link and self._is_door(link) for link in links)
+        linked = not self._is_login_page(document.url) and any(link and self._is_login_page(link) for link in links)
         return linked or self._shows_form(document)
 
 

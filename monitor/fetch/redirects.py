@@ -1,85 +1,125 @@
 """From a request to its reply, hop by hop. Each hop obeys robots.txt and holds, and takes its host's turn."""
 
+import threading
 from dataclasses import replace as amended
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from monitor.fetch.backends import BLOCKS_BY_ADDRESS, backend_of
 from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected, refreshed
 from monitor.fetch.request_context import RequestContext
-from monitor.fetch.retry_after import Holds, Load, Save, retry_after
+from monitor.fetch.retry_after import Holds, Load, Save, quota_reset, retry_after
 from monitor.fetch.robots import MAX_SIZE, Robots
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
-from monitor.fetch.transport import Transport
 from monitor.model import MINUTE, Document, Request
+from monitor.text import digest
 
-LONGEST_PAUSE = MINUTE  # a longer Crawl-delay would keep a run waiting, so it becomes a hold
+if TYPE_CHECKING:
+    from monitor.fetch.transport import Transport
+
+LONGEST_PAUSE = MINUTE  # a longer wait would keep a run from ending, so it becomes a hold
 
 
 class RedirectFollower:
     def __init__(self, load: Load, save: Save) -> None:
-        self.holds = Holds("hold:", "Retry-After", load, save)
+        self._holds = Holds("hold:", "Retry-After or rate limit", load, save)
+        # A wait that the site did not name is our own back-off, so it binds only this process.
+        self._back_off = Holds("", "HTTP 429", lambda key: None, lambda key, value: None)
         self._delays = Holds("hold:crawl-delay:", "Crawl-delay in robots.txt", load, save)
         self._robots = Robots(load, save)
-        self._transport = Transport()
+        self._transport: Transport | None = None  # a run with nothing to do never imports requests
+        self._starting = threading.Lock()
 
-    def follow(self, request: Request, trip: RequestContext) -> Steps[Document]:
+    def follow(self, request: Request, context: RequestContext) -> Steps[Document]:
         seconds, past_stub = 0.0, False
         for _ in range(MAX_REDIRECTS + 1):
             target = target_of(request.url)
-            reply = yield from self._hop(request, target, trip)
+            reply = yield from self._hop(request, target, context)
             seconds += reply.seconds
-            if reply.status // 100 != 2 and not (reply.status == 304 and trip.validators):
-                following = redirected(request, reply, trip.source)
+            if reply.status // 100 != 2 and not (reply.status == 304 and context.validators):
+                following = redirected(request, reply, context.source)
                 if following is None:
                     raise fault(reply)
             elif following := refreshed(request, reply):
-                past_stub, trip = True, amended(trip, validators={})
+                past_stub, context = True, amended(context, validators={})
             else:
-                if past_stub:  # they would be sent to the stub, which never changes and would answer 304
+                if past_stub:  # validators would be sent to the stub, which never changes and would answer 304
                     reply.headers.pop("etag", None)
                     reply.headers.pop("last-modified", None)
                 url = target.url if target.userinfo else request.url  # links would inherit the password
                 return replace(reply, url=url, seconds=seconds)
-            if trip.on_redirect is not None:
-                trip.on_redirect(following)
-            request = following
+            request = context.vetted(following)
         raise Unfollowable(f"more than {MAX_REDIRECTS} redirects in a row; the site may need `cookies` or `login`")
 
-    def heed(self, host: str, reply: Document) -> None:
-        """Hold the whole host, and raise the fault, if an error came with a Retry-After."""
-        if reply.status >= 400 and (seconds := retry_after(reply.headers)):
-            raise fault(reply, self.holds.place(host, seconds))
+    def check_holds(self, target: Target) -> None:
+        self._holds.check(backend := backend_of(target.host))
+        self._back_off.check(backend)
+        if target.host in BLOCKS_BY_ADDRESS:
+            self._holds.check(_address_key(target))
+
+    def obey_wait(self, target: Target, reply: Document) -> float:
+        """Hold a host that asks us to wait. An error raises its fault, and a good reply returns the pause to take."""
+        failed, backend = reply.status >= 400, backend_of(target.host)
+        seconds = (failed and retry_after(reply.headers)) or quota_reset(reply.headers, refused=reply.status == 429)
+        if not seconds:
+            if reply.status == 429 and target.path != "/robots.txt":
+                self._back_off.place(backend, LONGEST_PAUSE)
+            return 0.0
+        by_address = target.host in BLOCKS_BY_ADDRESS
+        until = self._holds.place(backend, min(seconds, LONGEST_PAUSE) if by_address else seconds)
+        if by_address:
+            until = self._holds.place(_address_key(target), seconds)
+        if failed:
+            raise fault(reply, until)
+        return seconds if seconds <= LONGEST_PAUSE else 0.0
 
     def close(self) -> None:
-        self._transport.close()
+        if self._transport is not None:
+            self._transport.close()
 
-    def _hop(self, request: Request, target: Target, trip: RequestContext) -> Steps[Document]:
-        delay = (yield from self._crawl_delay(target, trip)) if trip.robots else 0.0
-        release = yield target.host
+    def _started(self) -> "Transport":
+        from monitor.fetch.transport import Transport
+
+        with self._starting:
+            self._transport = self._transport or Transport()
+            return self._transport
+
+    def _hop(self, request: Request, target: Target, context: RequestContext) -> Steps[Document]:
+        delay = (yield from self._crawl_delay(target, context)) if context.robots else 0.0
+        release = yield backend_of(target.host)
         pause = 0.0
         try:
-            self.holds.check(target.host)
+            self.check_holds(target)
             if delay > LONGEST_PAUSE:
                 self._delays.check(target.host)
-            pause = max(trip.source.host_delay, min(delay, LONGEST_PAUSE))
-            sent = Request(request.url, request.method, request.body, trip.headers(target, request.headers))
-            reply = self._transport.send(sent, trip.source, guarded=trip.guards(target), keep=trip.keep)
+            pause = max(context.source.host_delay, min(delay, LONGEST_PAUSE))
+            sent = Request(request.url, request.method, request.body, context.headers(target, request.headers))
+            transport = self._transport or self._started()
+            reply = transport.send(sent, context.source, guarded=context.guards(target), keep=context.keep)
             if cookies := reply.headers.pop("set-cookie", None):
-                trip.session.jar.accept(target.url, cookies)
-            self.heed(target.host, reply)
+                context.session.jar.accept(target.url, cookies)
+            pause = max(pause, self.obey_wait(target, reply))
             if reply.status // 100 == 3 and reply.status != 304:
                 pause = max(pause, min(retry_after(reply.headers), LONGEST_PAUSE))
-            elif delay > LONGEST_PAUSE and not trip.leads_on:
+            elif delay > LONGEST_PAUSE and not context.leads_on:
                 self._delays.place(target.host, delay)
-                pause = trip.source.host_delay
+                pause = context.source.host_delay
             return reply
         finally:
             release(pause)
 
-    def _crawl_delay(self, target: Target, trip: RequestContext) -> Steps[float]:
+    def _crawl_delay(self, target: Target, context: RequestContext) -> Steps[float]:
         def fetch(url: str) -> Steps[Document]:
-            return self.follow(Request(url), RequestContext(trip.source, trip.session, robots=False, keep=MAX_SIZE))
+            return self.follow(
+                Request(url), RequestContext(context.source, context.session, robots=False, keep=MAX_SIZE)
+            )
 
-        route = f"{trip.guards(target)} {trip.source.proxy} {trip.source.timeout}"
+        route = f"{context.guards(target)} {context.source.proxy} {context.source.timeout}"
         return (yield from self._robots.rules(target, fetch, route)).admit(target)
+
+
+def _address_key(target: Target) -> str:
+    """A path may hold a secret, and the key is stored and shown."""
+    return f"{target.host} (address {digest(target.path) & 0xFFFFFF:06x})"

@@ -1,6 +1,6 @@
 """What a reply that is not the page means: a redirect to follow, or a fault to report."""
 
-from http.client import responses
+from http import HTTPStatus
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ MAX_REDIRECTS = 10  # single sign-on chains reach about seven
 STUB_SIZE, STUB_TEXT, STUB_SECONDS = 4096, 200, 5
 _PUBLIC_HEADERS = ("accept", "accept-language", "content-type", "user-agent")
 
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _BLOCKED = "the site refuses us; try its feed, `browser = true`, or `cookies` from your own browser"
 _GONE = "check the address, as the page may have moved"
 _REMEDIES = {
@@ -53,7 +54,7 @@ def redirected(request: Request, reply: Document, source: Source) -> Request | N
 
 
 def refreshed(request: Request, reply: Document) -> Request | None:
-    """Where a page leads that is nothing but a <meta> redirect, as many sites' front doors are."""
+    """The target of a page that is nothing but a <meta> redirect, as many home pages are."""
     if len(reply.body) > STUB_SIZE or "html" not in reply.content_type or b"refresh" not in reply.body.lower():
         return None
     from w3lib.html import get_meta_refresh
@@ -79,5 +80,5 @@ def fault(reply: Document, retry_at: float | None = None) -> SourceError:
         remedy = f"a bot challenge, which we do not solve: {_BLOCKED}"
     else:
         remedy = _REMEDIES.get(status, "it will be tried again" if transient else "check the address in a browser")
-    name = f"HTTP {status} {responses.get(status, '')}".strip()
+    name = f"HTTP {status} {_PHRASES.get(status, '')}".strip()
     return SourceError(f"{name}: {remedy}", status=status, transient=transient, retry_at=retry_at)

@@ -22,11 +22,11 @@ class RequestContext:
     source: Source
     session: Session
     robots: bool
-    first: bool = False  # for the watched page itself, not a later page or a posting's
-    leads_on: bool = False  # for a form or login, which is of no use unless the next request follows
+    first: bool = False  # the request is for the watched page itself, not a later page or a posting's
+    leads_on: bool = False  # the request is for a form or login, which is useless unless the next one follows
     keep: int | None = None  # bytes of the body that are wanted
     validators: dict[str, str] = field(default_factory=dict)
-    on_redirect: Callable[[Request], None] | None = None  # may raise, to stop it being followed
+    on_redirect: Callable[[Request], None] | None = None  # may raise, to stop a redirect from being followed
 
     def home_of(self, target: Target) -> Target | None:
         """The source's own address, if `target` is on its origin."""
@@ -36,6 +36,12 @@ class RequestContext:
         """Whether the user named this host."""
         login = self.source.login
         return any(home.host == host for home in self._homes()) or (login is not None and host_of(login.url) == host)
+
+    def vetted(self, following: Request) -> Request:
+        """The next request of a chain of redirects, unless `on_redirect` forbids it."""
+        if self.on_redirect is not None:
+            self.on_redirect(following)
+        return following
 
     def guards(self, target: Target) -> bool:
         return not (self.source.allow_private or self.is_own_host(target.host))

@@ -1,5 +1,6 @@
 """Hosts that have asked us to stay away. Holds are in the store, so other runs and machines keep them too."""
 
+import math
 import time
 from collections.abc import Callable
 from datetime import UTC
@@ -11,6 +12,7 @@ from monitor.text import iso
 Load = Callable[[str], bytes | None]
 Save = Callable[[str, bytes], None]
 
+_UNIX_TIME = 1e9  # a larger number is a moment, not a wait
 LONGEST_HOLD = WEEK  # daily quotas are real; a Unix time sent in place of seconds must not silence a host for ever
 
 
@@ -25,6 +27,25 @@ def retry_after(headers: dict[str, str]) -> float:
         # The server's clock may be wrong, but it agrees with itself.
         seconds = (_moment(value) or 0.0) - (_moment(headers.get("date", "")) or time.time())
     return min(seconds, LONGEST_HOLD) if seconds > 0 else 0.0
+
+
+def quota_reset(headers: dict[str, str], refused: bool) -> float:
+    """Seconds until a used-up quota is renewed, by rate-limit headers. 0 while requests remain and none was refused."""
+    for prefix in ("x-ratelimit-", "ratelimit-", "x-rate-limit-"):
+        if prefix + "reset" in headers and (refused or _number(headers.get(prefix + "remaining", "1")) < 1):
+            seconds = _number(headers[prefix + "reset"])
+            if seconds > _UNIX_TIME:  # GitHub gives a time in seconds, and some others in milliseconds
+                moment = seconds / 1000 if seconds > 1000 * _UNIX_TIME else seconds
+                seconds = moment - (_moment(headers.get("date", "")) or time.time())
+            return min(seconds, LONGEST_HOLD) if seconds > 0 else 0.0
+    return 0.0
+
+
+def _number(value: str) -> float:
+    try:
+        return float(value.partition(",")[0])
+    except ValueError:
+        return math.nan
 
 
 def _moment(date: str) -> float | None:

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 AGENT = "monitor"
 MAX_SIZE = 512 * 2**10  # the RFC wants at least 500 KiB parsed
-ASK_AGAIN = HOUR  # while the file is unreachable and an old copy serves
-GIVE_UP = 30 * DAY  # unreachable for this long, it counts as absent
+ASK_AGAIN = HOUR  # how often an unreachable file is asked for while an old copy serves
+GIVE_UP = 30 * DAY  # a file that is unreachable for this long counts as absent
 
 _AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*+user-agent[ \t]*+:[ \t]*+([\w-]++)[^\r\n]*+", re.IGNORECASE)
 
@@ -45,9 +45,12 @@ class Rules(Struct, frozen=True, array_like=True):
     def fresh(self) -> bool:
         return self.packed is not None and abs(time.time() - self.asked) < self.lasts
 
+    def permit(self, target: Target) -> bool:
+        return not self.packed or digest(target.path) == self.allows or _parse(self.packed).can_fetch(target.url, AGENT)
+
     def admit(self, target: Target) -> float:
         """The Crawl-delay for an address that we may fetch."""
-        if self.packed and digest(target.path) != self.allows and not _parse(self.packed).can_fetch(target.url, AGENT):
+        if not self.permit(target):
             raise Disallowed(
                 f"the robots.txt of {target.host} forbids this page; watch the site's feed instead, "
                 "or set robots = false for this source if you have the site's permission"
@@ -76,23 +79,29 @@ def _named_exactly(line: re.Match[str]) -> str:
     return f"User-agent: {AGENT if line[1].lower() == AGENT else 'another'}"
 
 
+def store_key(target: Target) -> str:
+    """Saving an empty value under this key makes the next request ask for robots.txt again."""
+    return f"robots:{target.origin}"
+
+
 class Robots:
     def __init__(self, load: Load, save: Save) -> None:
         self._load, self._save = load, save
         self._known: LruCache[str, Rules] = LruCache(1024)
-        self._joint: SingleFlight[Rules] = SingleFlight()
+        self._flight: SingleFlight[Rules] = SingleFlight()
 
     def rules(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[Rules]:
         """A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause."""
-        key = f"robots:{target.origin}"
+        key = store_key(target)
         known = self._known.get(key)
-        if not (known and known.fresh) and (stored := self._load(key)):
-            known = msgpack.decode(stored, type=Rules)
+        # Rules that forbid are looked up again, because the user may have had the stored copy forgotten.
+        if not (known and known.fresh and known.permit(target)) and (stored := self._load(key)) is not None:
+            known = msgpack.decode(stored, type=Rules) if stored else Rules()
             self._known.put(key, known)
         if known and known.fresh:
             return known
         renewal = self._renew(key, target, known, fetch(f"{target.origin}/robots.txt"))
-        return (yield from self._joint.share(f"{key} {route}", target.host, renewal))
+        return (yield from self._flight.share(f"{key} {route}", target.host, renewal))
 
     def _renew(self, key: str, target: Target, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
         try:

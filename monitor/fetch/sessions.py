@@ -27,7 +27,7 @@ class Account:
         self.cookies, self.rejection = folder / f"{stem}.txt", folder / f"{stem}.rejected"
         self.doubt = folder / f"{stem}.unconfirmed"  # the password was sent, and nothing has shown that it was right
         self.logins = 0  # by this process
-        self.joint: SingleFlight[bool] = SingleFlight()
+        self.flight: SingleFlight[bool] = SingleFlight()
         self._lock = threading.Lock()
         self._saved = b""
 
@@ -66,12 +66,12 @@ class Sessions:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()
-        self._casual: LruCache[object, Session] = LruCache(2048)  # need last only for a check
-        self._needed: LruCache[object, Session] = LruCache(10_000)  # never pushed out by a crowd of casual ones
+        self._anonymous: LruCache[object, Session] = LruCache(2048)  # need last only for a check
+        self._lasting: LruCache[object, Session] = LruCache(10_000)  # never pushed out by a crowd of casual ones
 
     def of(self, source: Source) -> Session:
         login = source.login
-        sessions = self._needed if login or source.form or source.cookies else self._casual
+        sessions = self._lasting if login or source.form or source.cookies else self._anonymous
         given = tuple(source.cookies.items()) if isinstance(source.cookies, dict) else source.cookies
         key = (login.url, *login.fields.items()) if login else (source.name, source.url, given)
         with self._lock:

@@ -60,7 +60,7 @@ def target_of(url: str) -> Target:
 
 
 def host_of(url: str) -> str:
-    """The key under which requests are paced. Empty for a URL that no request can be made to."""
+    """A URL's host, in lower-case ASCII. It is empty for a URL that no request can be made to."""
     try:
         return target_of(url).host
     except Unfollowable:

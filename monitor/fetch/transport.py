@@ -1,48 +1,70 @@
 """One HTTP exchange: within its deadline and size, over a kept connection."""
 
 import time
-from functools import lru_cache
+from functools import lru_cache, partial
 from http.client import HTTPException
+from typing import Any, NamedTuple
 from urllib.request import getproxies
 
 import requests  # whole and first: entering it by a submodule fails if a channel's thread is importing it too
+from msgspec.structs import replace
 from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import HTTPError
+from urllib3.response import DeflateDecoder
 
-from monitor.fetch.addresses import Resolver, refuse_private
+from monitor.fetch.addresses import Resolver
 from monitor.fetch.connection import Connection
 from monitor.fetch.deadline import Deadline, Watchdog
-from monitor.fetch.faults import explained
+from monitor.fetch.faults import causes_of, explained
 from monitor.fetch.lru import LruCache
-from monitor.fetch.target import Target, target_of
+from monitor.fetch.request_context import USER_AGENT
+from monitor.fetch.target import Target, host_of, target_of
+from monitor.fetch.tls import IssuerMissing, verifying
 from monitor.model import Document, Request, Source, SourceError
 
-MAX_BODY = 25 * 2**20  # after decompression: guards against endless and hugely compressed bodies
-MAX_ERROR_BODY = 2**16  # of an error or redirect; a short one is read so that the connection can be kept
+MAX_BODY = 25 * 2**20  # bytes after decompression; guards against endless and hugely compressed bodies
+MAX_ERROR_BODY = 2**16  # bytes of an error or redirect that are read, so that the connection can be kept
 # With 128 requests in flight, this leaves room under the 256 open files that macOS allows by default.
-IDLE_LINES = 48
-IDLE_SECONDS = 30  # after longer, a router may have dropped the connection without telling either end
+IDLE_CONNECTIONS = 48
+IDLE_SECONDS = 30  # after this long, a router may have dropped a connection without telling either end
 _CHUNK = 2**18
+
+
+class _Route(NamedTuple):
+    """All that decides how an origin is reached. Requests with equal routes may share a connection."""
+
+    origin: str
+    proxy: str | None
+    guard: str | None  # the source's own host, if the connection must stay off private networks
+    ca_file: str | None
 
 
 class Transport:
     def __init__(self) -> None:
         self._resolver = Resolver()
         self._watchdog = Watchdog()
-        self._idle: LruCache[tuple[str, str | None, bool], tuple[float, Connection]] = LruCache(IDLE_LINES)
+        self._idle: LruCache[_Route, tuple[float, Connection]] = LruCache(IDLE_CONNECTIONS)
+        self._intermediates: LruCache[_Route, str] = LruCache(256)  # for servers that leave theirs out
         self._proxies = getproxies()
         self._environment_proxy = lru_cache(maxsize=1024)(self._find_proxy)
 
     def send(self, request: Request, source: Source, *, guarded: bool, keep: int | None = None) -> Document:
-        """Any reply, whatever its status. With `keep`, a longer body is cut to that size instead of refused."""
+        """Return any reply, whatever its status. With `keep`, a longer body is cut to that size instead of refused."""
         target = target_of(request.url)
         proxy = self._environment_proxy(target.origin) if source.proxy is None else source.proxy
+        guard = host_of(source.url) if guarded else None
+        route = _Route(target.origin, _checked(proxy) if proxy else None, guard, source.ca_file)
         deadline = Deadline(source.timeout)
         self._watchdog.watch(deadline)
         try:
-            if proxy and guarded:
-                refuse_private(target.host, self._resolver.addresses(target.host, deadline.left))
-            reply = self._exchange(request, target, _checked(proxy) if proxy else None, guarded, deadline, keep)
+            if proxy and guard is not None:
+                self._resolver.public_addresses(target.host, guard, deadline.left)
+            try:
+                return self._exchange(request, target, route, deadline, keep)
+            except OSError as error:
+                if not self._completed_chain(error, target, route, source, deadline):
+                    raise
+            return self._exchange(request, target, route, deadline, keep)
         except (OSError, HTTPError, HTTPException, EOFError, ValueError) as error:
             if not deadline.passed:
                 raise explained(error, target.host) from None
@@ -51,37 +73,57 @@ class Transport:
             ) from None
         finally:
             self._watchdog.forget(deadline)
-        return reply
 
     def close(self) -> None:
         self._watchdog.cancel_all()
-        for _, line in self._idle.take_all():
-            line.close()
+        for _, connection in self._idle.take_all():
+            connection.close()
 
     def _find_proxy(self, origin: str) -> str | None:
         proxy = self._proxies.get(origin.partition(":")[0]) or self._proxies.get("all")
         return proxy if proxy and not requests.utils.should_bypass_proxies(origin, None) else None
 
+    def _completed_chain(
+        self, error: OSError, target: Target, route: _Route, source: Source, deadline: Deadline
+    ) -> bool:
+        """Whether a handshake failed for want of intermediate certificates, which have now been fetched."""
+        failure = next((cause for cause in causes_of(error) if isinstance(cause, IssuerMissing)), None)
+        if failure is None:
+            return False
+        from monitor.fetch.intermediates import missing_from
+
+        def download(url: str) -> bytes:
+            guarded = not source.allow_private and host_of(url) != host_of(source.url)
+            request = Request(url, headers={"User-Agent": USER_AGENT})
+            try:
+                return self.send(request, replace(source, timeout=deadline.left), guarded=guarded, keep=_CHUNK).body
+            except SourceError:
+                return b""
+
+        found = missing_from(failure.chain, target.host, verifying(route.ca_file), download)
+        self._intermediates.put(route, found)
+        return bool(found)
+
     def _exchange(
-        self, request: Request, target: Target, proxy: str | None, guarded: bool, deadline: Deadline, keep: int | None
+        self, request: Request, target: Target, route: _Route, deadline: Deadline, keep: int | None
     ) -> Document:
         started = time.monotonic()
-        key = (target.origin, proxy, guarded)
-        since, line = self._idle.take(key) or (0.0, None)
+        since, connection = self._idle.take(route) or (0.0, None)
         response = None
-        if line is not None:
+        if connection is not None:
             # A server may close a kept connection just as we use it. Only a GET is safe to send again.
             try:
                 if request.method == "GET" and started - since < IDLE_SECONDS:
-                    response = line.ask("GET", target, request.headers, request.body, deadline)
+                    response = connection.ask("GET", target, request.headers, request.body, deadline)
             except OSError:
                 if deadline.passed:
                     raise
             if response is None:
-                line.close()
-        if line is None or response is None:
-            line = Connection(target, proxy, guarded, self._resolver)
-            response = line.ask(request.method, target, request.headers, request.body, deadline)
+                connection.close()
+        if connection is None or response is None:
+            tls = partial(verifying, route.ca_file, self._intermediates.get(route) or "")
+            connection = Connection(target, route.proxy, route.guard, self._resolver, tls)
+            response = connection.ask(request.method, target, request.headers, request.body, deadline)
         alive = response.connection is not None and not response.connection.is_closed
         try:
             body = _body(response, keep, deadline)
@@ -91,7 +133,7 @@ class Transport:
         finally:
             response.close()
             self._watchdog.forget(deadline)
-            spare = self._idle.put(key, (time.monotonic(), line)) if alive else (0.0, line)
+            spare = self._idle.put(route, (time.monotonic(), connection)) if alive else (0.0, connection)
             if spare:
                 spare[1].close()
         seconds = time.monotonic() - started
@@ -99,7 +141,7 @@ class Transport:
 
 
 def _checked(proxy: str) -> str:
-    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    proxy = proxy.replace("socks://", "socks5://", 1) if "://" in proxy else f"http://{proxy}"  # GNOME writes socks://
     if not proxy.startswith(("http://", "https://", "socks5://", "socks5h://")):
         raise SourceError('a proxy must be http, https or socks5; name one in `proxy`, or set proxy = "" for none')
     return proxy
@@ -147,5 +189,7 @@ def _read(response: BaseHTTPResponse, limit: int, deadline: Deadline) -> bytes:
 
 def _ends_early(response: BaseHTTPResponse) -> bool:
     """urllib3 passes the first part of a compressed stream as if it were the whole. Junk after the end is harmless."""
-    decoder = getattr(response, "_decoder", None)
-    return not getattr(getattr(decoder, "_obj", None), "eof", True) and not getattr(decoder, "_state", 0)
+    if response.headers.get("content-encoding", "").lower() not in ("gzip", "x-gzip", "deflate"):
+        return False
+    decoder: Any = response._decoder  # private, so urllib3 is capped, and a rename fails loudly
+    return not decoder._obj.eof and (isinstance(decoder, DeflateDecoder) or not decoder._state)

@@ -55,3 +55,25 @@ def test_through_a_proxy_the_targets_address_is_judged(rig, site, dns):
     assert "allow_private" in str(rig.fault("http://jobs.test/", "http://inside.test/", proxy=site.url))
     assert "not found" in str(rig.fault("http://jobs.test/", "http://unknown.test/", proxy=site.url))
     assert site.log == []
+
+
+def test_behind_a_fake_ip_proxy_names_pass_and_the_guard_stays_on(rig, site, dns):
+    """The requests go through a proxy on loopback, so the made-up addresses are judged and never dialled."""
+    site.answer = lambda asked: Reply("ok")
+    fake = ["198.18.0.7"]
+    dns |= {
+        "jobs.test": fake,
+        "api.test": fake,
+        "printer.lan": fake,
+        "in.test": ["127.0.0.2"],
+        "real.test": ["127.0.0.1"],
+    }
+    assert rig.get("http://jobs.test/", "http://api.test/", proxy=site.url).body == b"ok"
+    for own, found in [
+        ("jobs", "198.18.0.7"),
+        ("jobs", "3323068423"),
+        ("jobs", "printer.lan"),
+        ("jobs", "in.test"),
+        ("real", "api.test"),
+    ]:
+        assert "allow_private" in str(rig.fault(f"http://{own}.test/", f"http://{found}/", proxy=site.url))

@@ -12,7 +12,7 @@ from base64 import b64encode
 import pytest
 import trustme
 
-from monitor.fetch.transport import IDLE_LINES, MAX_BODY
+from monitor.fetch.transport import IDLE_CONNECTIONS, MAX_BODY
 from monitor.model import Request
 from tests.fetch.rig import head_of, keeping_alive
 from tests.sites import Reply
@@ -176,7 +176,7 @@ def test_a_kept_connection_that_dies_in_use_costs_no_check_and_repeats_no_post(r
 
 def test_idle_connections_are_bounded(rig, wire):
     closed = threading.Semaphore(0)
-    for _ in range(IDLE_LINES + 3):
+    for _ in range(IDLE_CONNECTIONS + 3):
         rig.get(wire(lambda sock: (keeping_alive(sock), closed.release())).url)
     assert all(closed.acquire(timeout=10) for _ in range(3))
     assert not closed.acquire(timeout=0.05)

@@ -31,29 +31,31 @@ _NO_PEERS = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnect
 
 
 class PageRender:
-    def __init__(self, document: Document, trip: RequestContext, steps: Browser, relay: Relay) -> None:
+    def __init__(self, document: Document, context: RequestContext, steps: Browser, relay: Relay) -> None:
         self.steps = steps  # those still to be taken, should the page lead to another
-        self._document, self._trip, self._relay = document, trip, relay
+        self._document, self._context, self._relay = document, context, relay
         self._shown = False  # what `wait` names
-        self._deadline = Deadline(trip.source.timeout)
+        self._deadline = Deadline(context.source.timeout)
 
     async def run(self, browser: Running) -> Document | Request:
         """The drawn page, or the request for the page that it led to."""
-        context = await browser.new_context(user_agent=USER_AGENT, service_workers="block", accept_downloads=False)
+        browser_context = await browser.new_context(
+            user_agent=USER_AGENT, service_workers="block", accept_downloads=False
+        )
         try:
-            await self._lend_cookies(context)
-            await context.add_init_script(_NO_PEERS)
-            await context.route("**/*", self._relay.handle)
-            page = await context.new_page()
+            await self._lend_cookies(browser_context)
+            await browser_context.add_init_script(_NO_PEERS)
+            await browser_context.route("**/*", self._relay.handle)
+            page = await browser_context.new_page()
             await page.goto(self._document.url, wait_until="commit", timeout=0)
             await self._take_steps(page)
-            self._trip.session.jar.add([_crumb(cookie) for cookie in await context.cookies()])
+            self._context.session.jar.add([_cookie(cookie) for cookie in await browser_context.cookies()])
             return self._relay.moved or await self._read(page)
         except Error:
             raise SourceError("the browser crashed or lost the page; it will be tried again", transient=True) from None
         finally:
             with suppress(Error):
-                await context.close()
+                await browser_context.close()
 
     async def _take_steps(self, page: Page) -> None:
         if self.steps.wait:
@@ -132,7 +134,7 @@ class PageRender:
         if len(body) > MAX_BODY:
             raise SourceError(f"the drawn page is larger than the limit of {MAX_BODY // 2**20} MB")
         url = page.url if urlsplit(page.url).scheme in ("http", "https") else self._document.url
-        seconds = self._document.seconds + self._trip.source.timeout - self._deadline.left
+        seconds = self._document.seconds + self._context.source.timeout - self._deadline.left
         headers = {"content-type": "text/html; charset=utf-8"}  # and no validators: they are the shell's
         return Document(url=url, body=body, headers=headers, seconds=seconds, rendered=True)
 
@@ -141,15 +143,15 @@ class PageRender:
             fault.args = (f"a request by the page's scripts failed: {fault}",)
             raise fault
 
-    async def _lend_cookies(self, context: BrowserContext) -> None:
-        for domain, path, secure, expires, name, value, http_only in self._trip.session.jar.cookies():
+    async def _lend_cookies(self, browser_context: BrowserContext) -> None:
+        for domain, path, secure, expires, name, value, http_only in self._context.session.jar.cookies():
             cookie: Any = {"name": name, "value": value, "domain": domain, "path": path, "secure": secure}
             cookie |= {"httpOnly": http_only, "expires": expires or -1}
             with suppress(Error):  # Chromium is stricter than the jar
-                await context.add_cookies([cookie])
+                await browser_context.add_cookies([cookie])
 
 
-def _crumb(cookie: Any) -> Cookie:
+def _cookie(cookie: Any) -> Cookie:
     expires = max(int(cookie["expires"]), 0)
     value = cookie["value"].encode(errors="replace").decode("latin-1")
     return Cookie(

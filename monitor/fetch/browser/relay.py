@@ -23,7 +23,7 @@ _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding", "co
 
 
 class Relay:
-    def __init__(self, document: Document, trip: RequestContext, hops: RedirectFollower) -> None:
+    def __init__(self, document: Document, context: RequestContext, follower: RedirectFollower) -> None:
         self.pending: dict[Route, bool] = {}  # and whether each is to the page's own host
         self.served = 0
         self.moved: Request | None = None  # where the page has asked to go instead
@@ -31,7 +31,7 @@ class Relay:
         self.refusal: SourceError | None = None  # why something that the page asked for did not come
         self._document: Document | None = document
         self._page = target_of(document.url)
-        self._trip, self._hops = trip, hops
+        self._context, self._follower = context, follower
         self._transport = Transport()
         self._one_at_a_time = asyncio.Lock()
         self._bytes = 0
@@ -96,7 +96,7 @@ class Relay:
         """A list whose data did not come looks like a list with nothing on it. Others' trackers often fail."""
         if kind not in _NEEDED:
             return
-        lapsed = isinstance(error, LoginWall) or (error.status == 401 and self._trip.source.login is not None)
+        lapsed = isinstance(error, LoginWall) or (error.status == 401 and self._context.source.login is not None)
         if own and (error.transient or lapsed):
             self.fault = self.fault or error
         elif own or isinstance(error, Unfollowable):
@@ -104,23 +104,23 @@ class Relay:
 
     def _follow(self, request: Request) -> Document:
         """Playwright would not show us the hops of a redirect, so Chromium is given only its end."""
-        trip, first, cookies = self._trip, target_of(request.url), []
-        at_home = trip.home_of(self._page) is not None
+        context, first, cookies = self._context, target_of(request.url), []
+        at_home = context.home_of(self._page) is not None
         for _ in range(MAX_REDIRECTS + 1):
             target = target_of(request.url)
-            self._hops.holds.check(target.host)
+            self._follower.check_holds(target)
             # Chromium has chosen the cookies, by rules that a jar does not know.
-            headers = trip.headers(target, {"cookie": "", **request.headers}, credentials=at_home)
-            reply = self._transport.send(replace(request, headers=headers), trip.source, guarded=trip.guards(target))
-            self._hops.heed(target.host, reply)
+            headers = context.headers(target, {"cookie": "", **request.headers}, credentials=at_home)
+            reply = self._transport.send(
+                replace(request, headers=headers), context.source, guarded=context.guards(target)
+            )
+            self._follower.obey_wait(target, reply)
             if (cookie := reply.headers.pop("set-cookie", None)) and target.host == first.host:
                 cookies.append(cookie)
-            following = redirected(request, reply, trip.source)
+            following = redirected(request, reply, context.source)
             if following is None:
                 return replace(reply, headers=reply.headers | ({"set-cookie": "\n".join(cookies)} if cookies else {}))
-            if trip.on_redirect is not None:
-                trip.on_redirect(following)
-            request = following
+            request = context.vetted(following)
         raise Unfollowable("a request by the page was redirected too many times")
 
 

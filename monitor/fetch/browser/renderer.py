@@ -3,6 +3,7 @@
 import threading
 from typing import TYPE_CHECKING
 
+from monitor.fetch.backends import backend_of
 from monitor.fetch.browser import INSTALL, browser_available, chromium_path
 from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.request_context import RequestContext
@@ -13,43 +14,41 @@ from monitor.model import MINUTE, Browser, Document, Request, SourceError
 if TYPE_CHECKING:
     from monitor.fetch.browser.chromium import Chromium
 
-MAX_MOVES = 5  # by script, beyond the user's clicks: guards against a page that reloads for ever
-IDLE = MINUTE  # after which its few hundred megabytes are given back
-_ASK_AGAIN = 0.25  # while another page has the browser
-_CLOSING = 2.0  # beyond the deadline, so that a page which is merely late can say what it lacked
+MAX_MOVES = 5  # navigations by script, beyond the user's clicks; guards against a page that reloads for ever
+IDLE = MINUTE  # a browser idle for this long is closed, to give back its few hundred megabytes
+_ASK_AGAIN = 0.25  # seconds between tries, while another page has the browser
+_CLOSING = 2.0  # seconds beyond the deadline, so that a page which is merely late can say what it lacked
 
 
 class Renderer:
-    def __init__(self, hops: RedirectFollower) -> None:
-        self._hops = hops
+    def __init__(self, follower: RedirectFollower) -> None:
+        self._follower = follower
         self._busy = threading.Lock()
         self._chromium: Chromium | None = None
         self._retired: Chromium | None = None
         self._idle: threading.Timer | None = None
 
-    def render(self, request: Request, trip: RequestContext, steps: Browser) -> Steps[Document]:
+    def render(self, request: Request, context: RequestContext, steps: Browser) -> Steps[Document]:
         if not browser_available():
             raise SourceError(INSTALL)
         for _ in range(MAX_MOVES + len(steps.click)):
-            document = yield from self._hops.follow(request, trip)
+            document = yield from self._follower.follow(request, context)
             if "html" not in (document.content_type or "html"):
                 return document
             # Waiting in the host's queue, not on the lock, leaves every thread free while the browser is busy.
-            release = yield host_of(document.url)
+            release = yield backend_of(host_of(document.url))
             while not self._busy.acquire(blocking=False):
                 release(_ASK_AGAIN)
-                release = yield host_of(document.url)
+                release = yield backend_of(host_of(document.url))
             try:
-                drawn, steps = self._draw(document, trip, steps)
+                drawn, steps = self._draw(document, context, steps)
             finally:
                 self._rest()
                 self._busy.release()
-                release(trip.source.host_delay)
+                release(context.source.host_delay)
             if isinstance(drawn, Document):
                 return drawn
-            if trip.on_redirect is not None:
-                trip.on_redirect(drawn)
-            request = drawn
+            request = context.vetted(drawn)
         raise Unfollowable("the page's scripts keep sending the browser on to another page")
 
     def close(self) -> None:
@@ -59,7 +58,7 @@ class Renderer:
         if self._retired is not None:
             self._retired.join()
 
-    def _draw(self, document: Document, trip: RequestContext, steps: Browser) -> tuple[Document | Request, Browser]:
+    def _draw(self, document: Document, context: RequestContext, steps: Browser) -> tuple[Document | Request, Browser]:
         from monitor.fetch.browser.chromium import Chromium
         from monitor.fetch.browser.page_render import PageRender
         from monitor.fetch.browser.relay import Relay
@@ -73,16 +72,16 @@ class Renderer:
             self._retire()
             late = SourceError("the browser took too long to start; the machine may be short of memory", transient=True)
             raise (error if isinstance(error, SourceError) else late) from None
-        relay = Relay(document, trip, self._hops)
-        drawing = PageRender(document, trip, steps, relay)
+        relay = Relay(document, context, self._follower)
+        rendering = PageRender(document, context, steps, relay)
         try:
-            return chromium.run(drawing.run, trip.source.timeout + _CLOSING), drawing.steps
+            return chromium.run(rendering.run, context.source.timeout + _CLOSING), rendering.steps
         except SourceError:
             raise
         except Exception:  # a timeout, a stop, or the plain Exception with which Playwright reports its driver's death
             self._retire()
             raise SourceError(
-                f"the browser did not finish the page in {trip.source.timeout:g}s; if it is just slow, raise timeout",
+                f"the browser did not draw the page in {context.source.timeout:g}s; if it is just slow, raise timeout",
                 transient=True,
             ) from None
         finally:
