@@ -22,7 +22,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-bench
-	$(BIN)/python -m bench.peers
+	$(BIN)/python -m bench peers
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'monitor needs Python 3.11 or later: make PYTHON=python3.11')"
