@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC
 
 from monitor.fetch.lru import LruCache
-from monitor.model import WEEK, Held
+from monitor.model import MINUTE, WEEK, Held
 from monitor.text import iso
 
 Load = Callable[[str], bytes | None]
@@ -63,15 +63,24 @@ class Holds:
 
     def __init__(self, prefix: str, reason: str, load: Load, save: Save) -> None:
         self._prefix, self._reason, self._load, self._save = prefix, reason, load, save
-        self._own: LruCache[str, float] = LruCache(1024)  # the store may not have committed them yet
+        self._own: LruCache[str, bytes] = LruCache(1024)  # the store may not have committed these yet
 
     def check(self, host: str) -> None:
-        until = max(self._own.get(host) or 0.0, float(self._load(self._prefix + host) or 0))
-        if 0 < until - time.time() <= LONGEST_HOLD:  # one further off was set while the clock was wrong
+        until = max(hold_ends(self._own.get(host)), hold_ends(self._load(self._prefix + host)))
+        if until > time.time():
             raise Held(f"{host} asked us to wait until {iso(until)} ({self._reason})", transient=True, retry_at=until)
 
     def place(self, host: str, seconds: float) -> float:
-        until = time.time() + min(seconds, LONGEST_HOLD)
-        self._own.put(host, until)
-        self._save(self._prefix + host, repr(until).encode())
+        now = time.time()
+        until = now + min(seconds, LONGEST_HOLD)
+        self._own.put(host, hold := f"{until} {now}".encode())
+        self._save(self._prefix + host, hold)
         return until
+
+
+def hold_ends(hold: bytes | None) -> float:
+    """A hold is stored as its end, then its start. One that starts in the future was placed by a wrong clock."""
+    if not hold:
+        return 0.0
+    until, *placed = map(float, hold.split())
+    return until if max([until - LONGEST_HOLD, *placed]) <= time.time() + MINUTE else 0.0

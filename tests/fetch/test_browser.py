@@ -150,7 +150,7 @@ def test_a_page_that_hangs_meets_the_deadline_and_holds_no_other_thread(rig, sit
     next(waiting)
     assert [waiting.send(lambda pause: None) for _ in range(3)] == ["127.0.0.2"] * 3
     stuck.join()
-    assert "did not finish" in str(faults[0]) and faults[0].transient
+    assert "did not draw" in str(faults[0]) and faults[0].transient
     assert drawn(rig.get(other_site.url, render=True)) == ["fine"]
 
 

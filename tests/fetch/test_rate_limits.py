@@ -59,3 +59,11 @@ def test_tenants_of_one_backend_are_paced_together(rig, site, dns, monkeypatch):
         dns[tenant] = ["127.0.0.1"]
         rig.get(site.url.replace("127.0.0.1", tenant))
     assert {host for host, _ in rig.turns} == {"boards.test"}
+
+
+def test_a_hold_placed_while_the_clock_was_ahead_is_void_once_it_is_corrected(rig, site, later):
+    site["/a"], site["/b"] = Reply(status=429, headers={"Retry-After": "600"}), "ok"
+    later(86400)
+    rig.fault(site.url + "/a")
+    later(-86400)
+    assert rig.get(site.url + "/b").body == b"ok"
