@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -42,7 +43,7 @@ def run(tmp_path):
 def zipped(files):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as backup:
         for name, content in files.items():
-            backup.writestr(name, json.dumps(content))
+            backup.writestr(name, content if isinstance(content, str) else json.dumps(content))
     return buffer.getvalue()
 
 
@@ -206,6 +207,58 @@ def test_a_changedetection_backup_reads_in_every_layout(run, backup):
     assert (source.select, source.ignore) == (".jobs, #news", ("//aside",))
     assert "trigger_text" in output
     assert "hunter22" not in output
+
+
+def kept(source, *lines):
+    return [line for line in lines if not any(re.fullmatch(pattern, line) for pattern in source.ignore_text)]
+
+
+def test_changedetections_settings_for_all_watches_and_for_tags_by_address_are_carried(run):
+    requests = {"time_between_check": {"minutes": 10}, "proxy": "ui-0Home"}
+    requests["extra_proxies"] = [{"proxy_name": "Home", "proxy_url": "http://proxy.example:3128"}]
+    application = {"global_ignore_text": ["build (", r"/v\d+/"], "all_paused": True, "fetch_backend": "extra_browser_x"}
+    files = {
+        "changedetection.json": {"settings": {"requests": requests, "application": application}},
+        "w1/watch.json": {"url": A, "time_between_check_use_default": True, "time_between_check": {"days": 1}},
+        "w1/headers.txt": "# mine\r\nX-Team: a: b\r\n",
+        "t1/tag.json": {"title": "a", "url_match_pattern": "*A.example/*", "include_filters": ["main"]},
+        "t2/tag.json": {"title": "b", "url_match_pattern": "b.example"},
+    }
+    (source,), output = run(zipped(files))
+    assert (source.every, source.paused, source.browser, source.proxy) == (600, True, True, "http://proxy.example:3128")
+    assert (source.tags, source.select, source.kind, source.headers) == (("a",), "main", "page", {"X-Team": "a: b"})
+    assert kept(source, "Last Build (7)", "On V12 now", "We build bridges") == ["We build bridges"]
+    assert "Not carried" not in output
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"filter_text_removed": False},
+        {"check_unique_lines": True},
+        {"time_schedule_limit": {"enabled": True}},
+        {"processor": "image_ssim_diff"},
+        {"a_setting_of_a_newer_version": ["x"]},
+        {"proxy": "from-a-file"},
+    ],
+)
+def test_a_watchs_setting_that_has_no_counterpart_is_listed_and_its_stock_values_are_not(run, setting):
+    stock = {"filter_text_added": True, "time_schedule_limit": {"enabled": False}, "check_count": 7, "last_checked": 9}
+    _, output = run(json.dumps({"watching": {"w": {"url": A, **stock, **setting}}}))
+    assert re.findall(r"Not carried over: (\w+)", output) == [*setting]
+
+
+def test_a_watch_whose_selector_is_refused_is_left_to_auto(run):
+    (source,), output = run(json.dumps({"watching": {"w": {"url": A, "include_filters": ["p:-soup-contains('x')"]}}}))
+    assert (source.kind, source.select) == ("auto", None)
+    assert "select" in output
+
+
+def test_urlwatchs_filters_that_leave_text_out_are_carried(run):
+    steps = [{"re.sub": "<b>"}, "html2text", {"grepi": "^Updated"}, {"re.sub": {"pattern": r"\d+ views", "repl": ""}}]
+    (source,), output = run(f"url: {A}\nfilter: {json.dumps(steps)}")
+    assert kept(source, "Updated today", "12 views", "Not Updated") == ["Not Updated"]
+    assert "filter re.sub (1)" in output
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,8 @@ def _checked(entry: ImportedSource, known: dict[str, Reader]) -> tuple[Table, li
             if key in _REQUEST_KEYS:
                 raise
             notes.append(f"Not carried over: {error}")
+    if entry.region and "select" in table:
+        table["kind"] = "page"
     return table, notes
 
 

@@ -15,11 +15,25 @@ class ImportedSource(Struct, frozen=True):
     table: Table = {}
     lost: list[str] = []  # settings that have no counterpart here
     skipped: str = ""  # why it cannot be a source at all
+    region: bool = False  # the other tool reported every change in `select`, which a `page` does too
 
 
 def listed(value: Any) -> list[Any]:
     """For a setting that may be missing, one value or a list."""
     return value if isinstance(value, list) else [value] if value else []
+
+
+def part(value: Any, *path: str) -> Table:
+    """The table at a path, or an empty one. Older versions of a tool leave many out, or null."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def lines_with(pattern: str, *, ignore_case: bool = False) -> str:
+    """An `ignore_text` pattern for the whole of each line in which a pattern occurs."""
+    flags = "(?i)" if ignore_case or pattern.startswith("(?i)") else ""
+    return f"{flags}^.*?(?:{pattern.removeprefix('(?i)')}).*"
 
 
 def split_tags(written: str) -> list[str]:

@@ -59,7 +59,8 @@ def _header(rows: Rows) -> int | None:
     return best
 
 
-def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
+def _columns(rows: Rows, headings: list[str]) -> dict[str, int]:
+    """The column that holds each key."""
     scores: dict[int, int] = {}
     for _, row in rows:
         for column, cell in enumerate(row):
@@ -75,6 +76,11 @@ def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
     columns = {key: column for column, key in reversed(keys.items()) if key and column != address} | {"url": address}
     if not headings:
         columns["name"] = 1 if address == 0 else 0
+    return columns
+
+
+def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
+    columns = _columns(rows, headings)
     for line, row in rows:
         if row == headings or (row[0].startswith("#") and not any(map(_likeness, row[1:]))):
             continue

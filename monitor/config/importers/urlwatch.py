@@ -1,12 +1,13 @@
 """The jobs of urlwatch, and of its fork webchanges."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import urlencode
 
 import yaml
 
-from monitor.config.importers.entry import ImportedSource, listed, split_tags
+from monitor.config.importers.entry import ImportedSource, lines_with, listed, split_tags
 from monitor.config.values import Table
 from monitor.model import UsageError
 
@@ -41,9 +42,26 @@ def _steps(written: Any) -> list[tuple[str, Any]]:
     return steps
 
 
+def _ignored_text(name: str, argument: Any) -> str | None:
+    """The `ignore_text` pattern for a filter that only leaves text out, within one line."""
+    options = argument if isinstance(argument, dict) else {"re": argument}
+    pattern = str(options.get("re") or options.get("pattern") or re.escape(str(options.get("text") or "")))
+    if not pattern or re.search(r"\\n|\n|\(\?[a-z]*s", pattern):
+        return None
+    if name in ("grepi", "delete_lines_containing"):
+        return lines_with(pattern if name == "grepi" or isinstance(argument, dict) else re.escape(pattern))
+    return pattern if name == "re.sub" and "\\" not in str(options.get("repl") or "") else None
+
+
 def _filters(written: Any, lost: list[str]) -> Table:
     select, ignore, narrowable = None, [], False
-    for name, argument in _steps(written):
+    steps, ignore_text = _steps(written), []
+    # A pattern that comes before the page is turned into text is about markup, which we do not compare.
+    as_text = next((at for at, (name, _) in enumerate(steps) if name in ("html2text", "pdf2text")), len(steps))
+    for at, (name, argument) in enumerate(steps):
+        if at > as_text and (pattern := _ignored_text(name, argument)):
+            ignore_text.append(pattern)
+            continue
         if name not in ("css", "xpath", "element-by-tag", *_BY_ATTRIBUTE):
             lost += [] if name in _TIDYING else [f"filter {name}"]
             continue
@@ -62,7 +80,7 @@ def _filters(written: Any, lost: list[str]) -> Table:
             select = f"{select} {selector}"
         else:
             lost.append(f"filter {name}, after another selector")
-    return {"select": select, "ignore": ignore}
+    return {"select": select, "ignore": ignore, "ignore_text": ignore_text}
 
 
 def _request(job: Table) -> Table:
@@ -108,9 +126,8 @@ def _entry(job: Any, place: str) -> ImportedSource:
     if job.pop("use_browser", False) or rendered:
         wait = job.pop("wait_for", None) or job.pop("wait_for_selector", None)
         table["browser"] = {"wait": wait} if isinstance(wait, str) else True
-    if table["select"]:
-        table["kind"] = "page"  # every change in that region was reported, and still will be
-    return ImportedSource(place, table, lost + [str(key) for key, value in job.items() if value])
+    lost += [str(key) for key, value in job.items() if value]
+    return ImportedSource(place, table, lost, region=bool(table["select"]))
 
 
 def read(text: str) -> list[ImportedSource]:
