@@ -11,6 +11,10 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+[+#]*")
 # Control characters drive terminals, direction overrides disguise links, and lone surrogates cannot be stored.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Accents, Hebrew and Arabic vowel points, and characters that take no room.
+_IGNORED = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0640\u00ad\u200c\u200d\u2060\ufe00-\ufe0f\ufeff]"
+# Unicode does not take these apart.
+_SPELLINGS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "♯": "#"}
 
 
 def digest(data: bytes | str) -> int:
@@ -21,6 +25,17 @@ def digest(data: bytes | str) -> int:
 def words(text: str) -> list[str]:
     """Lower-case words, for telling whether two texts are alike. Each Chinese or Japanese character is one."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def fold(text: str) -> str:
+    """Text without case, accents or width."""
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKD", text.replace("™", " ")).casefold()
+    text = unicodedata.normalize("NFC", re.sub(_IGNORED, "", text))
+    for letter, spelling in _SPELLINGS.items():
+        text = text.replace(letter, spelling)
+    return text
 
 
 def printable(text: str) -> str:

@@ -5,11 +5,10 @@ spaces come through FTS5's `ascii` tokenizer unchanged, given those `tokenchars`
 """
 
 import re
-import unicodedata
 from functools import cache
 
 from monitor.model import Posting
-from monitor.text import CJK
+from monitor.text import CJK, fold
 
 TOKEN_MARKS = "+#.&"
 MAX_TOKEN = 100  # a longer run of letters is encoded data, and is cut up because indexes limit a token's size
@@ -25,31 +24,9 @@ _TOKEN = (
     rf"|{_LETTER}{{1,{MAX_TOKEN}}}(?:\+\+)?"
     r"|(?:(?<![a-z0-9])|(?<=asp|ado)|(?<=vb|ml))\.net(?![a-z])"  # ASP.NET is .NET, and example.net is not
 )
-# Accents, Hebrew and Arabic vowel points, and characters that take no room.
-_IGNORED = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0640\u00ad\u200c\u200d\u2060\ufe00-\ufe0f\ufeff]"
-_SPELLINGS = {
-    "ø": "o",
-    "ł": "l",
-    "đ": "d",
-    "ı": "i",
-    "æ": "ae",
-    "œ": "oe",
-    "♯": "#",
-}  # Unicode does not take these apart
 _ASCII_WORDS = "".join(letter if letter.isalnum() else " " for letter in map(chr, range(128)))
 
 _compiled = cache(re.compile)  # wide character classes take milliseconds to compile, so it waits until they are needed
-
-
-def fold(text: str) -> str:
-    """Text without case, accents or width. Each of a text's tokens is a substring of this."""
-    if text.isascii():
-        return text.lower()
-    text = unicodedata.normalize("NFKD", text.replace("™", " ")).casefold()
-    text = unicodedata.normalize("NFC", _compiled(_IGNORED).sub("", text))
-    for letter, spelling in _SPELLINGS.items():
-        text = text.replace(letter, spelling)
-    return text
 
 
 def tokens(text: str) -> list[str]:

@@ -4,8 +4,9 @@ import operator
 from collections.abc import Collection, Iterator, Sequence
 
 from monitor.model import FIELDS, Posting
-from monitor.query.index import fold, yearly_pay
+from monitor.query.index import yearly_pay
 from monitor.query.tree import POSTING_TEXTS, And, Node, Not, Or, PayTest, Remote, State, Term, haystack
+from monitor.text import fold
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _TEXTS = {word: [name for name in FIELDS if FIELDS[name].searched_as == word] for word in POSTING_TEXTS}

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple, cast
 
 from monitor.model import UsageError
-from monitor.query.index import fold, sought
+from monitor.query.index import sought
 from monitor.query.states import STATES
 from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, PayTest, Remote, State, Term
-from monitor.text import printable
+from monitor.text import fold, printable
 
 MAX_LENGTH = 10_000  # room for a list of several hundred employers
 MAX_DEPTH = 20  # deeper nesting overflows the parsers of databases

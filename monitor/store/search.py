@@ -12,13 +12,12 @@ from peewee import Database, chunked
 
 from monitor import query
 from monitor.model import Posting, StoredPosting
-from monitor.query.index import fold
 from monitor.query.tree import And, Node, Not, State, Term, haystack
 from monitor.serialise import posting_json
 from monitor.store import cases, index, postings, source_sync, terms
 from monitor.store.cases import Case, Selection
 from monitor.store.statements import CHUNK, among, rows
-from monitor.text import iso, printable
+from monitor.text import fold, iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
 FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from monitor.model import Posting, UsageError
 from monitor.query import parse, tokens, with_topics, yearly_pay
-from monitor.query.index import TOKEN_MARKS, fold, sought
+from monitor.query.index import TOKEN_MARKS, sought
 from monitor.query.syntax import MAX_DEPTH, MAX_LENGTH
+from monitor.text import fold
 
 quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 JOB = Posting(title="Python developer", company="Acme", location="Berlin", text="You report to senior staff.")
