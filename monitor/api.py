@@ -45,7 +45,11 @@ class Monitor:
     ) -> Iterator[Found]:
         """What `monitor search` finds, newest first, read from the store as it is needed."""
         wanted = search.Filter(
-            query=query, since=since.timestamp() if since else None, source=source, tag=tag, open=open
+            query=self._config.query(query),
+            since=since.timestamp() if since else None,
+            source=source,
+            tag=tag,
+            open=open,
         )
         with database.explained(self._db):
             yield from search.stream(self._db, wanted)

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 @click.command(cls=QueryCommand)
 @filter_options
-@click.option("--to", required=True, metavar="FILE_OR_URL", help="Where to; - for standard output.")
+@click.option(
+    "--to", required=True, metavar="FILE_OR_URL", help="Where to; - for standard output. {today} is the date."
+)
 @click.option(
     "--format",
     type=click.Choice(("xlsx", "csv", "jsonl", "json", "text", "atom")),
@@ -24,9 +26,13 @@ if TYPE_CHECKING:
 @click.option("--columns", metavar="NAMES", help='Which, in order, as in "title,company,url"; or all.')
 @click.option("--split", metavar="SIZE", help="Start another file rather than pass this size, such as 20MB.")
 @click.option("--table", metavar="NAME", help="The table or stream to write to. Default: monitor_postings.")
+@click.option("--no-baseline", is_flag=True, help="Leave out what was there when each source was added.")
+@click.option("--no-empty-columns", is_flag=True, help="Leave out a sheet's columns that no posting fills.")
 @click.option("--limit", type=LIMIT, default=0, help="Only the newest so many.")
 @click.pass_obj
-def export(explicit: Path | None, /, format: str | None, limit: int, **options: Any) -> None:
+def export(
+    explicit: Path | None, /, format: str | None, limit: int, no_baseline: bool, no_empty_columns: bool, **options: Any
+) -> None:
     """Write postings to a file or a server, or sources to OPML.
 
     \b
@@ -34,29 +40,32 @@ def export(explicit: Path | None, /, format: str | None, limit: int, **options: 
     Servers: postgresql://  mysql://  redis://  (doing it again adds and updates)
     """
     import sys
-    from itertools import islice
+    import time
 
     from monitor.export import write
-    from monitor.export.destinations import deliver, is_of_sources, title_of
-    from monitor.store.search import stream
+    from monitor.export.destinations import Selection, dated, deliver, is_of_sources, title_of
 
-    wanted = _export_of({key: options.pop(key) for key in ("to", "columns", "split", "table")})
-    filter = filter_of(**options)
+    written = {key: options.pop(key) for key in ("to", "columns", "split", "table")}
+    wanted = _export_of(written | {"empty_columns": not no_empty_columns})
     config, db = open_store(explicit, sources=is_of_sources(wanted), running=False)
     catch_up(config, db)
+    selection, now = Selection(filter_of(config, baseline=not no_baseline, **options), limit or None), time.time()
     if wanted.label != "-":
         with working("Exporting"):
-            count, parts = deliver(db, config, wanted, filter, format, limit or None)
+            count, parts = deliver(db, config, wanted, selection, now, format)
         what = counted(count, "source" if is_of_sources(wanted) else "posting")
-        say(f"Exported {what} to {wanted.label}" + (f", in {parts} parts." if parts > 1 else "."))
+        say(
+            f"Exported {what} to {dated(wanted.label, now, config.timezone)}"
+            + (f", in {parts} parts." if parts > 1 else ".")
+        )
     elif wanted.split or wanted.table or (format == "xlsx" and sys.stdout.isatty()):
         raise click.UsageError("--split and --table do not go with standard output, nor xlsx with a terminal")
     else:
-        found, title = islice(stream(db, filter), limit or None), title_of(filter)
+        found, title = selection.postings(db), title_of(selection.filter)
         write(found, sys.stdout.buffer, format or "text", columns=wanted.columns, title=title, timezone=config.timezone)
 
 
-def _export_of(options: dict[str, str | None]) -> "Export":
+def _export_of(options: dict[str, Any]) -> "Export":
     """The options are read just as the keys of an `[[export]]` are."""
     from monitor.config import Export, secrets
     from monitor.config.keys import read_table

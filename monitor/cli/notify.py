@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, say, working
+from monitor.cli.common import json_option, open_store, say, working
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -25,35 +25,66 @@ def named(channels: Sequence["Channel"], name: str) -> "Channel":
 
 @click.group()
 def notify() -> None:
-    """Add, list, test and remove the channels for alerts."""
+    """Add, list, edit, test and remove the channels for alerts."""
 
 
-@notify.command()
+class _WithChannelKeys(click.Command):
+    """Has an option for each key that `Channel` offers. The config's modules are loaded only when those are wanted."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        from monitor.config.values import Channel, Option
+
+        for key, hint in Channel.__annotations__.items():
+            for option in getattr(hint, "__metadata__", ()):
+                if isinstance(option, Option) and all(known.name != key for known in self.params):
+                    repeats, flag = getattr(Channel(), key) == (), f"--{option.flag or key}"
+                    text = option.help + " May be repeated." * repeats
+                    self.params.append(click.Option([flag, key], metavar=option.metavar, multiple=repeats, help=text))
+        return super().get_params(ctx)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    given = {key: value for key, value in options.items() if value not in (None, ())}
+    return {key: [*filter(None, value)] if isinstance(value, tuple) else value for key, value in given.items()}
+
+
+@notify.command(cls=_WithChannelKeys)
 @click.argument("url")
-@click.option("--name", help="What the outbox and health notices call the channel.")
-@click.option("--match", metavar="QUERY", help="Send only the alerts that meet this query.")
-@click.option("--tag", "tags", multiple=True, help="Send only the alerts of sources with this tag. May be repeated.")
-@click.option("--digest", metavar="WHEN", help="Gather alerts until a time of day (08:00) or for an interval (2h).")
-@click.option("--quiet", metavar="HOURS", help="Hold alerts back during these hours: 22:00-07:00.")
-@click.option("--secret", help="Sign a webhook with this whsec_ secret.")
 @click.option("--no-test", is_flag=True, help="Add the channel without sending it a test.")
 @click.pass_obj
-def add(explicit: Path | None, /, url: str, tags: tuple[str, ...], no_test: bool, **options: str | None) -> None:
+def add(explicit: Path | None, /, url: str, no_test: bool, **options: Any) -> None:
     """Send a channel a test and, if that arrives, add it.
 
-    URL is an Apprise URL, such as ntfys://ntfy.sh/my-jobs, or the http(s) address of a JSON webhook. Put it in single
-    quotes; '${NAME}' in it reads the environment, which keeps a password out of the file.
+    URL is an Apprise URL, such as ntfys://ntfy.sh/my-jobs, the address that a chat bot's settings show, or that of a
+    JSON webhook. Put it in single quotes; '${NAME}' in it reads the environment, keeping a password out of the file.
     """
     from monitor.config import load, locate
-    from monitor.notify.adding import Unreached, add_channel
+    from monitor.notify.channels import Unreached, add_channel
 
     config = load(locate(explicit), sources=False, missing_ok=True)
     try:
         with working("Adding"):
-            added = add_channel(config, url, options | {"tags": list(tags)}, test=not no_test)
+            added = add_channel(config, url, _given(options), test=not no_test)
     except Unreached as error:
         raise Unreached(f"{error}. It was not added; --no-test adds it anyway.") from None
     click.echo(f"Added {added.label} to {config.path}{'' if no_test else ', and sent it a test'}.")
+
+
+@notify.command(cls=_WithChannelKeys)
+@click.argument("channel", metavar="NAME")
+@click.option("--url", help="A new address. It is tested first, and gets the alerts that are waiting.")
+@click.option("--no-test", is_flag=True, help="Change the address without sending it a test.")
+@click.pass_obj
+def edit(explicit: Path | None, /, channel: str, url: str | None, no_test: bool, **options: Any) -> None:
+    """Change a channel's address or options. An empty value, as in --digest '', removes one."""
+    from monitor.notify.channels import edit_channel
+
+    if not url and not _given(options):
+        raise click.UsageError("say what to change, as in --digest 08:00")
+    config, db = open_store(explicit)
+    with working("Editing"):
+        edited = edit_channel(config, db, named(config.channels, channel), _given(options), url, test=not no_test)
+    click.echo(f"Changed {edited.label} in {config.path}.")
 
 
 @notify.command("list")
@@ -77,11 +108,11 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 @click.pass_obj
 def remove(explicit: Path | None, name: str) -> None:
     """Take a channel out of the config."""
-    from monitor.config import edit, load, locate
+    from monitor.notify.channels import remove_channel
 
-    config = load(locate(explicit), sources=False)
-    edit.remove_channel(config.path, config.channels.index(named(config.channels, name)))
-    say(f"Removed {name}. Any alerts that were waiting for it stay in `monitor outbox`.")
+    config, db = open_store(explicit)
+    left = remove_channel(config, db, named(config.channels, name))
+    say(f"Removed {name}." + f" `monitor outbox` keeps the {counted(left, 'alert')} that it had not got." * bool(left))
 
 
 @notify.command()

@@ -55,13 +55,13 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 
     from monitor.cli.output import local, show
     from monitor.notify.timing import next_try
-    from monitor.store.outbox import standings, waiting
+    from monitor.store.outbox import statuses, waiting
     from monitor.text import iso
 
     config, db = open_store(explicit)
     readable = not isinstance(config.notify, str)  # else their hours, and so the next tries, are not known here
     channels = {channel.key: channel for channel in config.channels} if readable else {}
-    held, now = standings(db), time.time()
+    held, now = statuses(db), time.time()
     moment = iso if as_json else local
     rows = []
     for d in waiting(db):

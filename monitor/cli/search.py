@@ -11,6 +11,7 @@ from monitor.cli.common import LIMIT, catch_up, json_option, open_store, say, si
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
+    from monitor.config import Config
     from monitor.store.search import Filter, Found
 
 _SHORT = {"-n": "--limit", "-h": "--help"}
@@ -43,7 +44,7 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def filter_of(words: tuple[str, ...], since: str | None, **others: Any) -> "Filter":
+def filter_of(config: "Config", words: tuple[str, ...], since: str | None, **others: Any) -> "Filter":
     from monitor.store.search import Filter
 
     for word in words:
@@ -51,7 +52,7 @@ def filter_of(words: tuple[str, ...], since: str | None, **others: Any) -> "Filt
             known = [name for option in click.get_current_context().command.params for name in option.opts]
             name = word.partition("=")[0]
             raise click.NoSuchOption(name, possibilities=get_close_matches(name, known, n=1))
-    return Filter(query=" ".join(words), since=since_moment(since) or None, **others)
+    return Filter(query=config.query(" ".join(words)), since=since_moment(since) or None, **others)
 
 
 @click.command(cls=QueryCommand)
@@ -74,7 +75,7 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
 
     config, db = open_store(explicit)
     catch_up(config, db)
-    found = stream(db, filter_of(**filters), batch=limit + 1 if limit else None)
+    found = stream(db, filter_of(config, **filters), batch=limit + 1 if limit else None)
     first = list(islice(found, 1))
     shown = islice(chain(first, found), limit or None)
     if as_json:

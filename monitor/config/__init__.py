@@ -2,15 +2,17 @@
 
 from monitor.config.environment import literal
 from monitor.config.keys import parse_duration
-from monitor.config.loading import load, locate, make_source, shareable_sources, written_sources
+from monitor.config.loading import load, locate, make_source, shareable_sources, written_channels, written_sources
 from monitor.config.secrets import literal_secrets
 from monitor.config.sources import resolve
-from monitor.config.values import Channel, Config, Export
+from monitor.config.values import Channel, Config, Export, Schedule, Topic
 
 __all__ = [
     "Channel",
     "Config",
     "Export",
+    "Schedule",
+    "Topic",
     "literal",
     "literal_secrets",
     "load",
@@ -19,5 +21,6 @@ __all__ = [
     "parse_duration",
     "resolve",
     "shareable_sources",
+    "written_channels",
     "written_sources",
 ]

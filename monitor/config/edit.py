@@ -48,13 +48,17 @@ def add_channel(path: Path, table: Table) -> None:
     _edit(path, lambda text: _append(text, "notify", [table]))
 
 
-def remove_channel(path: Path, place: int) -> None:
-    """The channels are counted from 0, as in `Config.channels`."""
+def update_channel(path: Path, written: Table, changes: Table | None) -> None:
+    """Set keys of the channel whose table is `written`. None removes a key or, as `changes`, the channel."""
 
     def change(text: str) -> str:
         tables, spans = loading.tables_in(document.parse(text), "notify"), document.channel_spans(text)
-        before, _, after = _split(text, "notify", tables, spans, place)
-        return _joined(before, after)
+        if written not in tables:
+            raise MonitorError("that channel has just been changed by someone else; look at it again")
+        before, block, after = _split(text, "notify", tables, spans, tables.index(written))
+        if changes is None:
+            return _joined(before, after)
+        return before + _updated(block, "notify", changes).replace("\n", _newline(text)) + after
 
     _edit(path, change)
 
@@ -97,9 +101,9 @@ def _append(text: str, heading: str, tables: list[Table]) -> str:
     return (text + "".join(line + _newline(text) for line in lines)) if text else "\n".join([*lines[1:], ""])
 
 
-def _updated(block: str, changes: Table) -> str:
+def _updated(block: str, heading: str, changes: Table) -> str:
     parsed: Any = tomlkit.parse(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
-    table = parsed["source"][0]
+    table = parsed[heading][0]
     for key, value in changes.items():
         if value is None or isinstance(table.get(key), dict):
             table.pop(key, None)
@@ -142,7 +146,7 @@ def _rewrite(text: str, name: str, changes: Table | None) -> str:
         raise UsageError(f"there is already a source named {given_name(changes)!r}")
     if "url" in changes and not given_name(tables[place] | changes):
         changes = changes | {"name": literal(name)}  # a source that lost both its name and its URL would be a new one
-    return before + _updated(block, changes).replace("\n", _newline(text)) + after
+    return before + _updated(block, "source", changes).replace("\n", _newline(text)) + after
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:

@@ -13,14 +13,15 @@ from monitor.config import document, keys, secrets
 from monitor.config.environment import Unset, literal
 from monitor.config.keys import SCHEME, Reader, read_table, within
 from monitor.config.names import given_name, name_for, names_of
-from monitor.config.outputs import read_channels, read_exports
+from monitor.config.outputs import CHANNEL_READERS, language, read_channels, read_exports
 from monitor.config.sources import SourceBuilder, merged, readers, resolve
-from monitor.config.values import Config, Table
+from monitor.config.topics import read_topics, with_topics
+from monitor.config.values import Config, Table, Topic
 from monitor.model import Source, UsageError
 from monitor.text import digest
 
 LARGEST_FILE = 200 * 10**6  # a million sources fit; a database named by mistake does not
-TABLES = ("defaults", "source", "notify", "export")
+TABLES = ("defaults", "source", "notify", "export", "topic")
 _FOR_RUNNING = frozenset({"password", "heartbeat"})
 
 T = TypeVar("T")
@@ -87,6 +88,7 @@ def setting_readers(base: Path) -> dict[str, Reader]:
         "database": partial(_database, base),
         "pace": keys.interval,
         "timezone": keys.zone,
+        "language": language,
         "broker": keys.url_with("redis", "rediss", "redis+socket", "amqp", "amqps"),
         "heartbeat": keys.http_url,
         "keep": lambda value: None if value in ("forever", "for ever") else _retention(value),
@@ -107,9 +109,9 @@ def _refuse_misplaced(written: Table, base: Path) -> None:
     settings, source_keys = setting_readers(base).keys(), readers(base).keys()
     for key in written.keys() & source_keys - settings:
         raise UsageError(f"{key}: belongs under [defaults] or a [[source]]")
-    own = settings - source_keys
-    for table in [written.get("defaults"), *(table for name in TABLES[1:] for table in tables_in(written, name)[-1:])]:
-        for key in own & table.keys() if isinstance(table, dict) else ():
+    last = {name: tables_in(written, name)[-1:] for name in TABLES[1:]} | {"defaults": [written.get("defaults", {})]}
+    for name, table in ((name, table) for name, tables in last.items() for table in tables if isinstance(table, dict)):
+        for key in settings - source_keys - (CHANNEL_READERS.keys() if name == "notify" else set()) & table.keys():
             raise UsageError(f"{key}: belongs at the top of the file, above the first [heading]")
 
 
@@ -117,6 +119,16 @@ def _defaults(written: Table) -> Table:
     with within("[defaults]"):
         defaults: Table = keys.typed(written.get("defaults", {}), dict)
     return {"timezone": written["timezone"], **defaults} if "timezone" in written else defaults
+
+
+def _sources(written: Table, base: Path, defaults: Table, topics: tuple[Topic, ...]) -> tuple[Source, ...]:
+    tables = tables_in(written, "source")
+    if topics:
+        with within("[defaults]"):
+            defaults = with_topics(defaults, topics)
+        with within("[[source]]"):
+            tables = [with_topics(table, topics) for table in tables]
+    return SourceBuilder(base, defaults).sources(tables)
 
 
 def _data_folder(path: Path) -> Path:
@@ -148,9 +160,10 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True, running: bool =
                 del top[key]
         settings = read_table(top, setting_readers(base) | dict.fromkeys(TABLES, keys.text), used)
         defaults = _defaults(written)
-        found = SourceBuilder(base, defaults).sources(tables_in(written, "source")) if sources else ()
-        channels = deferred(lambda: read_channels(tables_in(written, "notify"), settings.get("timezone")))
-        exports = deferred(lambda: read_exports(tables_in(written, "export"), base))
+        topics = read_topics(tables_in(written, "topic"))
+        found = _sources(written, base, defaults, topics) if sources else ()
+        channels = deferred(lambda: read_channels(tables_in(written, "notify"), settings, topics))
+        exports = deferred(lambda: read_exports(tables_in(written, "export"), base, topics))
 
     database = settings.pop("database", None) or str(_data_folder(path) / "monitor.db")
     own = [
@@ -169,6 +182,7 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True, running: bool =
         folder=_data_folder(path) if SCHEME.match(database) else Path(database).parent,
         sources=found,
         defaults=defaults,
+        topics=topics,
         notify=channels,
         export=exports,
         secrets=secrets.longest_first([*secrets.scrubbable(own), *others]),
@@ -182,7 +196,7 @@ def make_source(table: Table, config: Config) -> Source:
     table = {key: value for key, value in table.items() if value is not None}
     if not given_name(table):
         table["name"] = literal(name_for(str(table.get("url", "")), {source.name for source in config.sources}))
-    return resolve(merged(config.defaults, table), config.path.parent)
+    return resolve(with_topics(merged(config.defaults, table), config.topics), config.path.parent)
 
 
 def written_sources(config: Config) -> dict[str, Table]:
@@ -194,9 +208,14 @@ def written_sources(config: Config) -> dict[str, Table]:
     }
 
 
+def written_channels(config: Config) -> list[Table]:
+    """Each channel's table as written, in the order of `Config.channels`. The addresses in them are secret."""
+    return tables_in(document.parse_without_sources(config.text), "notify")
+
+
 def shareable_sources(config: Config) -> dict[str, Table]:
     """`written_sources`, for workers to read from the store, where no secret may go."""
-    written = written_sources(config)
+    written = {name: with_topics(table, config.topics) for name, table in written_sources(config).items()}
     for name, table in written.items():
         for key in secrets.literal_secrets(table):
             raise UsageError(

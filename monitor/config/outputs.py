@@ -3,43 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import time
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from monitor.config import keys, secrets
-from monitor.config.environment import VARIABLE
+from monitor.config import channel_urls, keys, schedules, secrets
+from monitor.config.declared import readers_of
+from monitor.config.environment import VARIABLE, literal
 from monitor.config.keys import SCHEME, Reader, read_table, several, text, within
 from monitor.config.names import fingerprint, given_name
-from monitor.config.values import Channel, Export, Table
+from monitor.config.topics import with_topics
+from monitor.config.values import Channel, Export, Table, Topic
+from monitor.language import languages
 from monitor.model import UsageError
+from monitor.text import digest
 
 _SIZES = {"kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+_INHERITED = ("timezone", "language")  # the settings that are a channel's defaults
 
 
-def _time_of_day(value: Any) -> int:
-    written = value.strftime("%H:%M") if isinstance(value, time) else text(value).strip()
-    found = re.fullmatch(r"([01]?\d|2[0-3]|24(?=.00))[:：]([0-5]\d)", written)
-    if not found:
-        raise UsageError(f'{written!r} is not a time of day such as "08:00" or "22:30"')
-    return int(found[1]) % 24 * 60 + int(found[2])
-
-
-def _digest(value: Any) -> Table:
-    if isinstance(value, time) or re.search(r"[:：]|[ap]m", text(value), re.I):
-        return {"digest_at": _time_of_day(value)}
-    return {"digest_every": keys.interval(value)}
-
-
-def _quiet(value: Any) -> tuple[int, int]:
-    ends = re.split(r"[-–—~]|\bto\b", text(value))
-    if len(ends) != 2:
-        raise UsageError('is written as "22:00-07:00"')
-    start, end = map(_time_of_day, ends)
-    if start == end:
-        raise UsageError("starts and ends at the same time")
-    return start, end
+def language(value: Any) -> str:
+    """People write a region too, as in zh-CN."""
+    code = text(value).strip().replace("-", "_")
+    return code if code in languages() else str(keys.one_of(*languages())(code.partition("_")[0]))
 
 
 def _apprise_url(value: Any) -> str:
@@ -71,28 +58,38 @@ def _destination(base: Path, value: Any) -> str:
     return text(value).strip() if SCHEME.match(text(value).strip()) else keys.file_in(base, value)
 
 
-CHANNEL_READERS: dict[str, Reader] = {
-    "url": _apprise_url,
-    "webhook": keys.http_url,
-    "name": keys.line,
-    "match": lambda value: keys.query(value) or None,
-    "tags": several(keys.line),
-    "digest": _digest,
-    "quiet": _quiet,
-    "timezone": keys.zone,
-    "secret": _signing_secret,
-}
+def _since(value: Any) -> str | float | datetime:
+    written = value.isoformat() if isinstance(value, date) else text(value).strip()
+    if written.lower() == "last":
+        return "last"
+    try:
+        return datetime.fromisoformat(written) if re.match(r"\d{4}-", written) else keys.interval(written)
+    except (UsageError, ValueError):
+        raise UsageError(f'{written!r} is not "last", a duration such as 7d, or a date such as 2027-01-31') from None
+
+
+CHANNEL_READERS = readers_of(
+    Channel,
+    {
+        "apprise_url": _apprise_url,
+        "schedule": schedules.schedule,
+        "hours": schedules.quiet_hours,
+        "language": language,
+        "secret": _signing_secret,
+    },
+)
 
 
 def export_readers(base: Path) -> dict[str, Reader]:
-    return {
-        "to": partial(_destination, base),
-        "query": keys.query,
-        "every": keys.interval,
+    formats: dict[str, Reader] = {
+        "destination": partial(_destination, base),
+        "search": keys.query,
+        "schedule": schedules.schedule,
+        "since": _since,
         "columns": lambda value: several(keys.line)(value.split(",") if isinstance(value, str) else value),
-        "table": keys.line,
-        "split": _size,
+        "size": _size,
     }
+    return readers_of(Export, formats)
 
 
 def _label(written_url: str) -> str:
@@ -103,54 +100,72 @@ def _label(written_url: str) -> str:
     return found[0] if found else "?"
 
 
-def _channel(table: Table, earlier: Sequence[Channel], labels: Counter[str], timezone: str | None) -> Channel:
-    used: dict[str, str] = {}
-    values: Table = {"timezone": timezone} | read_table(table, CHANNEL_READERS, used)
+def _channel_values(table: Table, topics: Sequence[Topic], used: dict[str, str]) -> Table:
+    if isinstance(table.get("url"), str):
+        with within("url"):
+            table = table | {"url": literal(channel_urls.apprise_url(table["url"].strip(), used))}
+    values = read_table(with_topics(table, topics), CHANNEL_READERS, used)
     if ("url" in table) == ("webhook" in table):
         raise UsageError("needs either url, for an Apprise URL, or webhook")
     if "secret" in table and "url" in table:
         raise UsageError("secret: signs a webhook, and this channel has a url")
+    if "attach" in table and not table.keys() >= {"url", "digest"}:
+        raise UsageError("attach: goes with a digest to mail or chat, so the channel needs url and digest")
+    if "on" in table and not values["on"]:
+        raise UsageError("on: is empty; name new, changed or closed, or leave the key out")
+    with within("webhook"):
+        if channel_urls.service_url(values.get("webhook", "")):
+            raise UsageError("this service does not take monitor's JSON; write `url =` in place of `webhook =`")
+    return values
+
+
+def _channel(table: Table, values: Table, used: Table, earlier: Sequence[Channel], labels: Counter[str]) -> Channel:
     kind = "url" if "url" in table else "webhook"
     address, name = values[kind], given_name(table)
     if any(name == other.name for other in earlier):
         raise UsageError("name: an earlier channel has the same")
 
-    # By the address alone where that is enough, so that editing `match` strands no pending delivery.
+    # The key is the address alone where that is unique, so that editing `match` strands no pending delivery.
     key = name or fingerprint(table[kind])
     if any(key == other.key for other in earlier):
         key = fingerprint(sorted(table.items()))
-    label = name or _label(table[kind])
+    label = name or _label(channel_urls.with_encoded_login(table[kind].strip()))
     labels[label] += 1
     hidden = [address, *secrets.in_private_url(address), *secrets.in_environment(used)]
     hidden.append(values.get("secret", "").removeprefix("whsec_"))
-    values |= values.pop("digest", {}) | {"name": name or None}
     return Channel(
         key=key,
         label=label if labels[label] == 1 else f"{label} ({labels[label]})",
+        recipient=digest(channel_urls.recipient(address)) & 0xFFFF,
         secrets=secrets.scrubbable(hidden),
-        **values,
+        **values | {"name": name or None},
     )
 
 
-def read_channels(tables: Sequence[Table], timezone: str | None) -> tuple[Channel, ...]:
+def read_channels(tables: Sequence[Table], settings: Table, topics: Sequence[Topic] = ()) -> tuple[Channel, ...]:
     channels: list[Channel] = []
     labels: Counter[str] = Counter()
+    defaults = {key: settings[key] for key in _INHERITED if key in settings}
     for place, table in enumerate(tables):
         with within(f"[[notify]] {given_name(table) or f'number {place + 1}'}"):
             if table in tables[:place]:
                 raise UsageError("repeats an earlier channel, so every alert would arrive twice")
-            channels.append(_channel(table, channels, labels, timezone))
+            used: dict[str, str] = {}
+            values = defaults | _channel_values(table, topics, used)
+            channels.append(_channel(table, values, used, channels, labels))
     return tuple(channels)
 
 
-def read_exports(tables: Sequence[Table], base: Path) -> tuple[Export, ...]:
+def read_exports(tables: Sequence[Table], base: Path, topics: Sequence[Topic] = ()) -> tuple[Export, ...]:
     exports: list[Export] = []
     for place, table in enumerate(tables, 1):
         with within(f"[[export]] number {place}"):
             used: dict[str, str] = {}
-            values = read_table(table, export_readers(base), used)
+            values = read_table(with_topics(table, topics, "query"), export_readers(base), used)
             if "to" not in values:
                 raise UsageError("to: is missing")
+            if "since" in values:  # a sheet of what is new, for people to read
+                values = {"baseline": False, "empty_columns": "columns" in values} | values
             to, key = values["to"], fingerprint(table["to"], table.get("table"), table.get("query"))
             remote = SCHEME.match(to)
             if any(other.key == key or (other.to == to and not remote) for other in exports):

@@ -1,14 +1,15 @@
 """The columns that an export can have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from monitor.model import POSTING_FIELDS, UsageError
+from monitor.language import Translator
+from monitor.model import FIELDS, POSTING_FIELDS, UsageError
 from monitor.store.search import Found
 
-Kind = Literal["text", "link", "time", "number", "integer", "flag"]
+Kind = Literal["text", "link", "time", "date", "number", "integer", "flag"]
 
 
 class Column(NamedTuple):
@@ -18,27 +19,31 @@ class Column(NamedTuple):
     width: int  # in a sheet, in characters
     of: Callable[[Found], Any]
 
+    def heading_in(self, language: Translator) -> str:
+        return language.pgettext("column", self.heading)
+
 
 def _column(name: str, heading: str, kind: Kind, width: int) -> Column:
-    return Column(name, heading, kind, width, attrgetter(f"posting.{name}" if name in POSTING_FIELDS else name))
+    return Column(name, heading, kind, width, attrgetter(name))
+
+
+def _posting_column(name: str) -> Column:
+    field, value = FIELDS[name], attrgetter(f"posting.{name}")
+
+    def files(found: Found) -> str | None:
+        return "\n".join(f"{file.name} {file.url}" for file in value(found)) or None
+
+    if field.kind == "codes":
+        return Column(name, field.heading, "text", field.width, lambda found: ",".join(value(found)) or None)
+    if field.kind == "files":
+        return Column(name, field.heading, "text", field.width, files)
+    return Column(name, field.heading, field.kind, field.width, value)
 
 
 EVERY = (
     _column("id", "ID", "integer", 9),
     _column("source", "Source", "text", 24),
-    _column("title", "Title", "text", 52),
-    _column("url", "Link", "link", 48),
-    _column("published", "Published", "time", 17),
-    _column("text", "Text", "text", 80),
-    _column("company", "Company", "text", 24),
-    _column("location", "Location", "text", 24),
-    _column("department", "Department", "text", 20),
-    _column("remote", "Remote", "flag", 10),
-    _column("salary_text", "Pay as stated", "text", 28),
-    _column("salary_min", "Pay from", "number", 12),
-    _column("salary_max", "Pay to", "number", 12),
-    _column("salary_currency", "Currency", "text", 11),
-    _column("salary_period", "Per", "text", 8),
+    *map(_posting_column, POSTING_FIELDS),
     _column("first_seen", "First seen", "time", 17),
     _column("closed_at", "Closed", "time", 17),
     _column("duplicate_of", "Copy of", "integer", 10),
@@ -52,8 +57,17 @@ _NAMED = {column.name: column for column in EVERY}
 # What a person reads across a sheet. A program gets every column.
 FOR_PEOPLE = (
     "title", "company", "location", "remote", "salary_min", "salary_max", "salary_currency", "salary_period",
-    "published", "first_seen", "closed_at", "source", "url",
+    "published", "first_seen", "closed_at", "source", "url", "deadline",
 )  # fmt: skip
+
+
+def filled(columns: Sequence[Column], found: Iterable[Found]) -> tuple[Column, ...]:
+    """The columns in which some posting has a value. With no postings, all of them."""
+    empty = list(columns)
+    for item in found:
+        if not (empty := [column for column in empty if column.of(item) is None]):
+            break
+    return tuple(column for column in columns if column not in empty) or tuple(columns)
 
 
 def chosen(names: Sequence[str], usual: Sequence[str] = ()) -> tuple[Column, ...]:

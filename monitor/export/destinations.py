@@ -1,15 +1,39 @@
 """One export, to wherever it goes."""
 
-from itertools import islice
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from itertools import islice, takewhile
 from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
 
 from monitor.config import Config, Export
 from monitor.config.keys import SCHEME
 from monitor.export import files
+from monitor.export.columns import filled
 from monitor.export.formats import layout_of
+from monitor.language import ENGLISH
 from monitor.model import UsageError
 from monitor.store.database import Database
-from monitor.store.search import Filter, find, stream
+from monitor.store.search import Filter, Found, stream
+
+
+class Selection(Struct, frozen=True):
+    """Which postings an export holds."""
+
+    filter: Filter
+    limit: int | None = None  # only the newest so many
+    least_id: int = 0
+    keep: Callable[[int], bool] | None = None  # a further test of a posting's id
+
+    def postings(self, db: Database, *, oldest_first: bool = False) -> Iterator[Found]:
+        if oldest_first and not self.limit and not self.least_id:
+            found = stream(db, self.filter, oldest_first=True)
+        else:
+            found = islice(takewhile(lambda item: item.id >= self.least_id, stream(db, self.filter)), self.limit)
+            found = reversed(list(found)) if oldest_first else found
+        return (item for item in found if not self.keep or self.keep(item.id))
 
 
 def is_of_sources(export: Export) -> bool:
@@ -21,8 +45,13 @@ def title_of(filter: Filter) -> str:
     return f"Postings: {filter.query}" if filter.query else "Postings"
 
 
+def dated(name: str, now: float, timezone: str | None) -> str:
+    today = datetime.fromtimestamp(now, ZoneInfo(timezone) if timezone else None).date()
+    return name if SCHEME.match(name) else name.replace("{today}", today.isoformat())
+
+
 def deliver(
-    db: Database, config: Config, export: Export, filter: Filter, format: str | None = None, limit: int | None = None
+    db: Database, config: Config, export: Export, wanted: Selection, now: float, format: str | None = None
 ) -> tuple[int, int]:
     """Counts what was exported, and the parts that it took. `format` is for a file whose name does not tell it."""
     if SCHEME.match(export.to):
@@ -30,14 +59,17 @@ def deliver(
 
         if export.split or format:
             raise UsageError("split and format go with a file, not with a URL")
-        oldest_first = find(db, filter, limit)[::-1] if limit else stream(db, filter, oldest_first=True)
-        return servers.send(oldest_first, export), 1
+        return servers.send(wanted.postings(db, oldest_first=True), export), 1
     if export.table:
         raise UsageError("table goes with the URL of a database or of Redis, not with a file")
-    path = Path(export.to)
+    path = Path(dated(export.to, now, config.timezone))
     if is_of_sources(export):
-        if filter != Filter() or export.columns or export.split or format or limit:
+        if wanted != Selection(Filter()) or export.columns or export.split or format:
             raise UsageError("an OPML file lists every source, and takes no query or other option")
         return files.save_sources(path, config), 1
-    layout = layout_of(format or files.format_of(path), export.columns, title_of(filter), config.timezone)
-    return files.save(islice(stream(db, filter), limit), path, layout, export.split, config)
+    format = format or files.format_of(path)
+    language = ENGLISH if format == "csv" else config.language  # programs read CSV too
+    layout = layout_of(format, export.columns, title_of(wanted.filter), config.timezone, language)
+    if not export.empty_columns and format in ("xlsx", "csv"):
+        layout = layout._replace(columns=filled(layout.columns, wanted.postings(db)))
+    return files.save(wanted.postings(db), path, layout, export.split, config)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from monitor.export.columns import FOR_PEOPLE, chosen
 from monitor.export.layout import ExportLayout
 from monitor.export.streams import STREAMS
+from monitor.language import ENGLISH, translator
 from monitor.store.search import Found
 
 MEDIA_TYPES = {
@@ -21,15 +22,17 @@ MEDIA_TYPES = {
 _USUAL_COLUMNS = {
     "xlsx": FOR_PEOPLE,
     "csv": FOR_PEOPLE,
-    "text": ("title", "company", "location", "salary_text", "first_seen", "source", "url", "text"),
+    "text": ("title", "company", "location", "salary_text", "deadline", "first_seen", "source", "url", "text"),
 }
 
 
 def layout_of(
-    format: str, columns: Sequence[str], title: str, timezone: str | None, address: str | None = None
+    format: str, columns: Sequence[str], title: str, timezone: str | None, language: str, address: str | None = None
 ) -> ExportLayout:
     zone = ZoneInfo(timezone) if timezone else None
-    return ExportLayout(format, chosen(columns, _USUAL_COLUMNS.get(format, ())), title, zone, address)
+    return ExportLayout(
+        format, chosen(columns, _USUAL_COLUMNS.get(format, ())), title, zone, address, translator(language)
+    )
 
 
 def write(
@@ -40,13 +43,14 @@ def write(
     columns: Sequence[str] = (),
     title: str = "Postings",
     timezone: str | None = None,
+    language: str = ENGLISH,
     address: str | None = None,
 ) -> int:
     """Write in one of `MEDIA_TYPES`, and count the postings. `address` is where an Atom feed is served.
 
     A workbook takes no more than a sheet holds.
     """
-    return write_as(found, file, layout_of(format, columns, title, timezone, address))
+    return write_as(found, file, layout_of(format, columns, title, timezone, language, address))
 
 
 def write_as(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> int:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 from monitor.export.columns import Column
+from monitor.language import Translator
 
 
 class ExportLayout(NamedTuple):
@@ -12,6 +13,7 @@ class ExportLayout(NamedTuple):
     title: str
     zone: tzinfo | None  # None for the machine's
     address: str | None  # where the file is served
+    language: Translator
 
     def local(self, moment: float) -> datetime:
         """A spreadsheet's dates have no zone."""

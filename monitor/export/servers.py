@@ -46,8 +46,9 @@ def _to_table(
             return datetime.fromtimestamp(plain, UTC)
         return printable(plain) if isinstance(plain, str) else plain
 
+    kinds = {column.name: "text" if column.kind == "date" else column.kind for column in columns}
     rows = ([value(column, item) for column in columns] for item in found)
-    return sql_export.upsert(server, url, table, {column.name: column.kind for column in columns}, rows)
+    return sql_export.upsert(server, url, table, kinds, rows)
 
 
 def _to_stream(found: Iterable[Found], url: str, stream: str, columns: Sequence[Column]) -> int:

@@ -3,6 +3,7 @@
 import shutil
 import zlib
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from itertools import islice
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
@@ -36,7 +37,7 @@ def weigher(layout: ExportLayout) -> Callable[[Found], int]:
 
 def write_workbook(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> int:
     """Takes as many postings as a sheet holds, and counts them."""
-    # Zipped apart: a zip that meets a closed pipe complains again as Python exits.
+    # The workbook is zipped into a file first, since a zip that meets a closed pipe complains again at exit.
     with TemporaryDirectory() as scratch, TemporaryFile() as zipped:
         book = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         book.set_properties({"title": layout.title})
@@ -57,7 +58,9 @@ def write_workbook(found: Iterable[Found], file: IO[bytes], layout: ExportLayout
 
 class _Sheet:
     def __init__(self, book: Any, layout: ExportLayout) -> None:
-        self._sheet, self._layout, self._links = book.add_worksheet("Postings"), layout, 0
+        _ = layout.language
+        self._sheet, self._layout, self._links = book.add_worksheet(_("Postings")), layout, 0
+        self._day = book.add_format({"num_format": "yyyy-mm-dd", "align": "left"})
         self._date = book.add_format({"num_format": "yyyy-mm-dd hh:mm", "align": "left"})
         self._whole, self._cents = (book.add_format({"num_format": form}) for form in ("#,##0", "#,##0.00"))
         self._link = book.get_default_url_format()
@@ -66,7 +69,7 @@ class _Sheet:
         heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1F3A5F"})
         for place, column in enumerate(layout.columns):
             self._sheet.set_column(place, place, column.width)
-            self._sheet.write_string(0, place, column.heading, heading)
+            self._sheet.write_string(0, place, column.heading_in(_), heading)
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_landscape()
         self._sheet.fit_to_pages(1, 0)
@@ -81,10 +84,12 @@ class _Sheet:
         self._sheet.autofilter(0, 0, rows, len(self._layout.columns) - 1)
 
     def _cell(self, row: int, place: int, column: Column, value: Any, url: str | None) -> None:
-        """Never through `write`, which makes a formula of text that starts with =."""
+        """No cell goes through `write`, which makes a formula of text that starts with =."""
         sheet = self._sheet
         if column.kind == "time" and (moment := self._layout.local(value)).year > FIRST_YEAR:
             sheet.write_datetime(row, place, moment, self._date)
+        elif column.kind == "date" and (stated := datetime.fromisoformat(value)).year > FIRST_YEAR:
+            sheet.write_datetime(row, place, stated.replace(tzinfo=None), self._date if "T" in value else self._day)
         elif column.kind == "number":
             sheet.write_number(row, place, value, self._cents if value % 1 else self._whole)
         elif column.kind == "integer":

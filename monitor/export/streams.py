@@ -37,11 +37,14 @@ def fitted(text: str) -> str:
 def shown(column: Column, value: Any, layout: ExportLayout) -> str:
     if value is None:
         return ""
+    _ = layout.language
+    if column.name == "salary_period":
+        return _.pgettext("period", value)
     match column.kind:
         case "time":
             return layout.local(value).isoformat(" ")
         case "flag":
-            return "yes" if value else "no"
+            return _("yes") if value else _("no")
         case "number":
             return f"{value:.2f}".removesuffix(".00")
     return printable(str(value))
@@ -65,12 +68,11 @@ def _json_line(found: Found, layout: ExportLayout) -> str:
 
 
 def _paragraph(found: Found, layout: ExportLayout) -> str:
-    lines = []
+    lines, _ = [], layout.language
     for column in layout.columns:
         if text := shown(column, column.of(found), layout):
-            lines.append(
-                one_line(text) if column.name == "title" else f"{column.heading}: {text}".replace("\n", "\n  ")
-            )
+            labelled = _("%(label)s: %(text)s", label=column.heading_in(_), text=text.replace("\n", "\n  "))
+            lines.append(one_line(text) if column.name == "title" else labelled)
     return "\n".join(lines) + "\n\n"
 
 

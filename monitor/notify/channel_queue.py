@@ -52,36 +52,36 @@ class Attempt:
 
 
 class ChannelQueue:
-    def __init__(self, channel: Channel, standing: ChannelStatus, send: Sender) -> None:
-        self.channel, self.standing, self.send = channel, standing, send
+    def __init__(self, channel: Channel, status: ChannelStatus, send: Sender) -> None:
+        self.channel, self.status, self.send = channel, status, send
         self.queue: deque[Batch] = deque()
         self.attempts: list[Attempt] = []
         self.failed: set[int] = set()  # since the last `finish`, which tries each only once
         self._hangs = 0
         self._rest_until = 0.0
 
-    def _save(self, db: Database, standing: ChannelStatus) -> None:
-        outbox.save_standing(db, standing)
-        self.standing = standing
+    def _save(self, db: Database, status: ChannelStatus) -> None:
+        outbox.save_status(db, status)
+        self.status = status
 
     def _has_room(self) -> bool:
         if not self.channel.webhook:
             return not self.attempts
         return len(self.attempts) < OVERLAP and all(attempt.age > PATIENCE for attempt in self.attempts)
 
-    def _messages(self, db: Database, skipped: set[int], occasion: SendContext) -> list[Batch]:
+    def _messages(self, db: Database, skipped: set[int], context: SendContext) -> list[Batch]:
         pending = [delivery for delivery in outbox.pending(db, self.channel.key) if delivery.id not in skipped]
         notices = [delivery for delivery in pending if delivery.type in HEALTH]
-        if notices and not timing.has_digest(self.channel):
-            troubles = outbox.troubles(db, occasion.now - timing.ONSET)
-            if timing.notices_wait(notices, self.standing, troubles, occasion):
+        if notices and not self.channel.digest:
+            troubles = outbox.troubles(db, context.now - timing.ONSET)
+            if timing.notices_wait(notices, self.status, troubles, context):
                 pending = [delivery for delivery in pending if delivery.type not in HEALTH]
-        return timing.batches(self.channel, pending, occasion)
+        return timing.batches(self.channel, pending, context)
 
-    def _singles(self, db: Database, skipped: set[int], occasion: SendContext) -> list[Batch]:
-        now = occasion.now
-        limit = maxsize if timing.has_digest(self.channel) else BATCH + len(skipped)
-        due = outbox.due(db, self.channel.key, inf if occasion.everything else now, limit)
+    def _singles(self, db: Database, skipped: set[int], context: SendContext) -> list[Batch]:
+        now = context.now
+        limit = maxsize if self.channel.digest else BATCH + len(skipped)
+        due = outbox.due(db, self.channel.key, inf if context.everything else now, limit)
         due = [delivery for delivery in due if delivery.id not in skipped]
         if not any(timing.release(self.channel, delivery.queued, now) <= now for delivery in due):
             return []
@@ -89,21 +89,21 @@ class ChannelQueue:
             return [due]
         return [[delivery] for delivery in sorted(due, key=lambda delivery: delivery.tries)]
 
-    def refill(self, db: Database, backlog: OutboxSummary, occasion: SendContext) -> None:
-        """Read from the outbox what should go now, unless the lane has work already."""
-        now = occasion.now
+    def refill(self, db: Database, summary: OutboxSummary, context: SendContext) -> None:
+        """Read from the outbox what should go now, unless the queue has work already."""
+        now = context.now
         if self.queue or not self._has_room() or time.monotonic() < self._rest_until:
             return
-        if (set_back := self.standing.tried - now) > 0:  # the clock was; a Retry-After must not grow by as much
-            self._save(db, replace(self.standing, tried=now, held_until=self.standing.held_until - set_back))
-        opens = max(self.standing.held_until, timing.release(self.channel, backlog.oldest, now))
-        if max(opens, 0 if occasion.everything else backlog.due) > now:
+        if (set_back := self.status.tried - now) > 0:  # the clock was; a Retry-After must not grow by as much
+            self._save(db, replace(self.status, tried=now, held_until=self.status.held_until - set_back))
+        opens = max(self.status.held_until, timing.release(self.channel, summary.oldest, now))
+        if max(opens, 0 if context.everything else summary.due) > now:
             return
         skipped = {delivery.id for attempt in self.attempts for delivery in attempt.batch}
-        skipped |= self.failed if occasion.finishing else set()
-        if batches := (self._messages if self.channel.url else self._singles)(db, skipped, occasion):
+        skipped |= self.failed if context.finishing else set()
+        if batches := (self._messages if self.channel.url else self._singles)(db, skipped, context):
             # A write comes first: what cannot be marked as sent would be sent again by every run.
-            self._save(db, replace(self.standing, tried=now))
+            self._save(db, replace(self.status, tried=now))
             self.queue.extend(batches)
 
     def launch(self, db: Database, done: Callable[[], None]) -> None:
@@ -125,38 +125,38 @@ class ChannelQueue:
 
     def _taken(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
         sent, rest = attempt.batch[: outcome.taken], attempt.batch[outcome.taken :]
-        standing = replace(self.standing, failures=0, failing_since=None, error=None)
+        status = replace(self.status, failures=0, failing_since=None, error=None)
         if notices := sum(delivery.type in HEALTH for delivery in sent):
-            standing = replace(standing, notices=timing.recent_notices(standing, now) + notices, notices_time=now)
+            status = replace(status, notices=timing.recent_notices(status, now) + notices, notices_time=now)
         with db.atomic():
             for delivery in sent:
                 outbox.record(db, replace(delivery, state="sent", tries=delivery.tries + 1, time=now, error=None))
-            if self.standing.failures >= FAILURES:
-                outbox.hasten(db, standing.key)
-            outbox.save_standing(db, standing)
-        self.standing, self._hangs = standing, 0
+            if self.status.failures >= FAILURES:
+                outbox.hasten(db, status.key)
+            outbox.save_status(db, status)
+        self.status, self._hangs = status, 0
         self.failed -= {delivery.id for delivery in sent}
         if rest:
             self.queue.appendleft(rest)
 
     def _failed(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
-        standing = replace(
-            self.standing,
-            failures=self.standing.failures + 1,
-            failing_since=min(self.standing.failing_since or now, now),
+        status = replace(
+            self.status,
+            failures=self.status.failures + 1,
+            failing_since=min(self.status.failing_since or now, now),
             error=outcome.error,
-            held_until=max(self.standing.held_until, now + outcome.retry_after if outcome.retry_after else 0),
+            held_until=max(self.status.held_until, now + outcome.retry_after if outcome.retry_after else 0),
         )
         with db.atomic():
             for delivery in attempt.batch:
                 tried = replace(delivery, tries=delivery.tries + 1, time=now, error=outcome.error)
                 due = now + timing.back_off(tried.tries)
                 outbox.record(db, replace(tried, state="parked" if outcome.refused else "pending", due=due))
-            outbox.save_standing(db, standing)
-        if outcome.error != self.standing.error or not self.failed:
+            outbox.save_status(db, status)
+        if outcome.error != self.status.error or not self.failed:
             fate = "is parked in `monitor outbox`" if outcome.refused else "will be tried again"
-            log.warning("cannot deliver to %s (%s); the alert %s", standing.label, outcome.error, fate)
-        self.standing = standing
+            log.warning("cannot deliver to %s (%s); the alert %s", status.label, outcome.error, fate)
+        self.status = status
         self.failed |= {delivery.id for delivery in attempt.batch}
         self._hangs = self._hangs + 1 if attempt.age >= SLOW else 0
         if self._hangs >= FAILURES:

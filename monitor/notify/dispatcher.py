@@ -9,7 +9,7 @@ from functools import partial
 
 from monitor.config import Channel, Config
 from monitor.model import MINUTE, Event
-from monitor.notify import health, senders
+from monitor.notify import enrolment, health, senders
 from monitor.notify.channel_queue import ChannelQueue
 from monitor.notify.outcome import Sender
 from monitor.notify.routing import CONSOLE
@@ -31,8 +31,8 @@ class Dispatcher:
 
     def __init__(self, db: Database, config: Config, console: Callable[[Event], None] | None) -> None:
         self._db, self._config, self._console = db, config, console
-        self._channels: tuple[Channel, ...] | None = None  # those that the lanes were made for
-        self._lanes: dict[str, ChannelQueue] = {}
+        self._channels: tuple[Channel, ...] | None = None  # those that the queues were made for
+        self._queues: dict[str, ChannelQueue] = {}
         self._busy = False
         self._finish: tuple[Future[None], bool] | None = None
         self._trouble = ""
@@ -84,7 +84,7 @@ class Dispatcher:
             thread.join(max(0, deadline - time.monotonic()))
 
     def _under_way(self) -> bool:
-        return any(lane.attempts for lane in self._lanes.values())
+        return any(queue.attempts for queue in self._queues.values())
 
     def _work(self) -> None:
         ticking = False
@@ -92,10 +92,10 @@ class Dispatcher:
             self._woken.wait(TICK if ticking else None)
             self._woken.clear()
             finish = self._finish
-            occasion = SendContext(time.time(), self._busy and not finish, bool(finish), bool(finish and finish[1]))
+            context = SendContext(time.time(), self._busy and not finish, bool(finish), bool(finish and finish[1]))
             try:
                 with explained(self._db):
-                    pending = self._step(occasion)
+                    pending = self._step(context)
                 self._trouble = ""
                 ticking = self._under_way() or (self._busy and pending)
                 if finish and not self._under_way():
@@ -114,8 +114,8 @@ class Dispatcher:
 
     def _finished(self, future: Future[None], error: Exception | None = None) -> None:
         self._finish = None
-        for lane in self._lanes.values():
-            lane.failed.clear()
+        for queue in self._queues.values():
+            queue.failed.clear()
         if error:
             future.set_exception(error)
         else:
@@ -127,59 +127,59 @@ class Dispatcher:
         return partial(senders.send, channel)
 
     def _enrol(self, channels: tuple[Channel, ...], now: float) -> None:
-        standings = health.enrol(self._db, channels, now)
-        kept = {lane.channel: lane for lane in self._lanes.values()}
-        self._lanes = {
-            channel.key: kept.get(channel) or ChannelQueue(channel, standings[channel.key], self._sender(channel))
+        statuses = enrolment.enrol(self._db, channels, now)
+        kept = {queue.channel: queue for queue in self._queues.values()}
+        self._queues = {
+            channel.key: kept.get(channel) or ChannelQueue(channel, statuses[channel.key], self._sender(channel))
             for channel in (CONSOLE, *channels)
         }
         self._channels = channels
 
-    def _step(self, occasion: SendContext) -> bool:
+    def _step(self, context: SendContext) -> bool:
         """Record what has ended, and start what is due. Says whether anything is pending."""
-        db, channels, now = self._db, self._config.channels, occasion.now
-        for lane in self._lanes.values():
-            lane.settle(db, now)
+        db, channels, now = self._db, self._config.channels, context.now
+        for queue in self._queues.values():
+            queue.settle(db, now)
         if self._closing.is_set():
             return False
         if channels != self._channels:
-            edited = [lane for lane in self._lanes.values() if lane.channel not in (CONSOLE, *channels)]
-            for lane in edited:
-                lane.queue.clear()
-            if not any(lane.attempts for lane in edited):  # or an heir would send what is already on its way
+            edited = [queue for queue in self._queues.values() if queue.channel not in (CONSOLE, *channels)]
+            for queue in edited:
+                queue.queue.clear()
+            if not any(queue.attempts for queue in edited):  # or an heir would send what is already on its way
                 self._enrol(channels, now)
-        for lane in self._lanes.values():
-            if health.is_news(lane.standing, now):
+        for queue in self._queues.values():
+            if health.is_news(queue.status, now):
                 with db.atomic():
-                    standing = health.report(db, lane.standing, channels, now)
-                lane.standing = standing
-            lane.launch(db, self._woken.set)
-        if any(lane.queue for lane in self._lanes.values()) and time.monotonic() < self._next_look:
+                    status = health.report(db, queue.status, channels, now)
+                queue.status = status
+            queue.launch(db, self._woken.set)
+        if any(queue.queue for queue in self._queues.values()) and time.monotonic() < self._next_look:
             return True  # a look at the whole outbox after each of many deliveries would cost their square
 
         self._next_look = time.monotonic() + TICK
-        backlogs = self._backlogs(channels, now)
-        for key, lane in self._lanes.items():
-            if key in backlogs and (self._console if lane.channel is CONSOLE else lane.channel in channels):
-                lane.refill(db, backlogs[key], occasion)
-                lane.launch(db, self._woken.set)
-        return bool(backlogs)
+        summaries = self._summaries(channels, now)
+        for key, queue in self._queues.items():
+            if key in summaries and (self._console if queue.channel is CONSOLE else queue.channel in channels):
+                queue.refill(db, summaries[key], context)
+                queue.launch(db, self._woken.set)
+        return bool(summaries)
 
-    def _backlogs(self, channels: tuple[Channel, ...], now: float) -> dict[str, outbox.OutboxSummary]:
+    def _summaries(self, channels: tuple[Channel, ...], now: float) -> dict[str, outbox.OutboxSummary]:
         """What is pending, once that which could never go has been put right."""
         db = self._db
-        found = outbox.backlogs(db)
-        known = {*self._lanes, *(channel.key for channel in channels)}
+        found = outbox.summaries(db)
+        known = {*self._queues, *(channel.key for channel in channels)}
         strays = [key for key in found if key not in known and now - found[key].oldest > STRAY_AFTER]
         unprinted = not self._console and CONSOLE.key in found
-        ahead = any(backlog.latest > now + SKEW for backlog in found.values())
+        ahead = any(summary.latest > now + SKEW for summary in found.values())
         if strays or unprinted or ahead:
             with db.atomic():
                 if ahead:
                     outbox.rewind(db, now)
                 for key in strays:
-                    health.strand(db, key, channels, now)
+                    enrolment.strand(db, key, None, channels, now)
                 if not self._console:
                     outbox.drop(db, [delivery.id for delivery in outbox.pending(db, CONSOLE.key)])
-            return outbox.backlogs(db)
+            return outbox.summaries(db)
         return found

@@ -61,6 +61,7 @@ class Service:
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
         title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
         self.room = MessageLimits(style, max(0, min(title, _TITLE)), self._fits)
+        self.takes_files = plugin.attachment_support
         self._is_smtp = name == "NotifyEmail"
         if self._is_smtp:
             plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True
@@ -97,9 +98,6 @@ def service(url: str) -> Service:
     return Service(url)
 
 
-def address_key(url: str) -> str:
-    """The config key for an address: Apprise knows the https:// addresses that Slack, Discord and others hand out."""
-    if url.lower().startswith(("http://", "https://")) and not Apprise.instantiate(url):
-        return "webhook"
-    service(url)
-    return "url"
+def is_webhook(url: str) -> bool:
+    """Apprise knows the https:// addresses that some services hand out. Any other is a webhook's."""
+    return url.lower().startswith(("http://", "https://")) and not Apprise.instantiate(url)

@@ -1,12 +1,12 @@
 """When pending deliveries go, and which go together. Pure: all of it follows from the outbox and `now`."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from monitor.config import Channel
+from monitor.config import Channel, Schedule
 from monitor.model import HOUR, MINUTE
 from monitor.notify.wording import HEALTH, OUTAGE
 from monitor.store.outbox import ChannelStatus, Delivery, Troubles
@@ -37,29 +37,15 @@ def _local(channel: Channel, moment: float) -> datetime:
     return datetime.fromtimestamp(moment, ZoneInfo(channel.timezone) if channel.timezone else None)
 
 
-def _next(channel: Channel, minutes: int, after: float) -> float:
-    """When the channel's clock next shows a time of day. One that a clock change repeats or skips counts once."""
-    local = _local(channel, after)
-    days = (local.date() + timedelta(days=ahead) for ahead in range(3))
-    moments = (datetime.combine(day, time(*divmod(minutes, 60)), local.tzinfo).timestamp() for day in days)
-    return next(moment for moment in moments if moment > after)
-
-
-def has_digest(channel: Channel) -> bool:
-    return channel.digest_at is not None or channel.digest_every is not None
-
-
 def release(channel: Channel, queued: float, now: float) -> float:
     """The first moment, from now on, at which the channel's digest and quiet hours let an alert through."""
-    if channel.digest_at is not None:
-        now = max(now, _next(channel, channel.digest_at, queued))
-    elif channel.digest_every is not None:
-        now = max(now, queued + channel.digest_every)
+    if channel.digest:
+        now = max(now, channel.digest.after(queued, channel.timezone))
     if channel.quiet:
         (start, end), local = channel.quiet, _local(channel, now)
         if (local.hour * 60 + local.minute - start) % 1440 < (end - start) % 1440:
             # In an hour that a clock change repeats, the end may be minutes away although it has passed once.
-            return min(_next(channel, end, now), _repeated(local, end, now))
+            return min(Schedule.daily(end).after(now, channel.timezone), _repeated(local, end, now))
     return now
 
 
@@ -68,11 +54,11 @@ def _repeated(local: datetime, minutes: int, after: float) -> float:
     return moment if moment > after else float("inf")
 
 
-def next_try(delivery: Delivery, channel: Channel | None, standing: ChannelStatus | None, now: float) -> float | None:
+def next_try(delivery: Delivery, channel: Channel | None, status: ChannelStatus | None, now: float) -> float | None:
     """For showing to users. None if the delivery is parked."""
     if delivery.state != "pending":
         return None
-    earliest = max(now, delivery.due, standing.held_until if standing else 0)
+    earliest = max(now, delivery.due, status.held_until if status else 0)
     return release(channel, delivery.queued, earliest) if channel else earliest
 
 
@@ -81,20 +67,18 @@ def _gathering(deliveries: Sequence[Delivery], now: float, lull: float, longest:
     return bool(times) and now - max(times) <= lull and now - min(times) < longest
 
 
-def recent_notices(standing: ChannelStatus, now: float) -> int:
-    return standing.notices if 0 <= now - standing.notices_time < SPELL else 0
+def recent_notices(status: ChannelStatus, now: float) -> int:
+    return status.notices if 0 <= now - status.notices_time < SPELL else 0
 
 
-def notices_wait(
-    notices: Sequence[Delivery], standing: ChannelStatus, troubles: Troubles, occasion: SendContext
-) -> bool:
+def notices_wait(notices: Sequence[Delivery], status: ChannelStatus, troubles: Troubles, context: SendContext) -> bool:
     """Whether more notices are on their way, so that an outage is one message and its end another."""
-    now = occasion.now
-    if occasion.everything:
+    now = context.now
+    if context.everything:
         return False
-    if not occasion.finishing and _gathering(notices, now, *NOTICE_GATHER):
+    if not context.finishing and _gathering(notices, now, *NOTICE_GATHER):
         return True
-    if troubles.failing and recent_notices(standing, now) >= OUTAGE:
+    if troubles.failing and recent_notices(status, now) >= OUTAGE:
         return True
     recovered = sum(notice.type == "recovered" for notice in notices)
     outage = troubles.slipping + troubles.failing + recovered >= max(OUTAGE, troubles.checked / 2)
@@ -102,18 +86,18 @@ def notices_wait(
     return outage and awaited > 0 and now - notices[0].queued < ONSET
 
 
-def batches(channel: Channel, pending: Sequence[Delivery], occasion: SendContext) -> list[Batch]:
+def batches(channel: Channel, pending: Sequence[Delivery], context: SendContext) -> list[Batch]:
     """The messages that a chat or e-mail channel should get now, the least tried first."""
-    now = occasion.now
+    now = context.now
 
     def ready(delivery: Delivery) -> bool:
-        return (occasion.everything or delivery.due <= now) and release(channel, delivery.queued, now) <= now
+        return (context.everything or delivery.due <= now) and release(channel, delivery.queued, now) <= now
 
     notices = [delivery for delivery in pending if delivery.type in HEALTH]
     news = [delivery for delivery in pending if delivery.type not in HEALTH]
-    if has_digest(channel):
+    if channel.digest:
         groups = [notices + news]
-    elif occasion.busy and _gathering(news, now, *NEWS_GATHER):
+    elif context.busy and _gathering(news, now, *NEWS_GATHER):
         groups = [notices]
     else:
         groups = [news, notices] if len(news) > BURST else [*([delivery] for delivery in news), notices]

@@ -17,38 +17,53 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from monitor.config import Config, Export
-from monitor.export.destinations import deliver, is_of_sources
+from monitor.export import periods
+from monitor.export.destinations import dated, deliver, is_of_sources
+from monitor.export.periods import Position
 from monitor.model import HOUR, MINUTE, MonitorError
 from monitor.notify.health import announce
 from monitor.notify.routing import CONSOLE
 from monitor.store import database, kv
 from monitor.store.database import Database
-from monitor.store.search import Filter
 from monitor.text import digest, safe_line
 
 TIME_LIMIT = HOUR
 RETRY = 15 * MINUTE
 EARLY = 0.05  # of the interval: an hourly cron job that starts a second sooner must not put off an hourly export
+JUST_MISSED = HOUR  # a new export runs at once if its time passed within this
 CUT_SHORT = 2  # times in a row before it is reported; once is a restart
 
 
 class _Record(Struct, frozen=True):
-    began: float = 0.0
+    began: float = 0.0  # the last try
     settings: int = 0
     unfinished: int = 0  # tries in a row that began and did not end
     failing: bool = False  # and the channels have been told
+    waiting_since: float = 0.0  # when an export with times of its own, not yet tried, was first seen
+    succeeded: float = 0.0  # when the last good try began
+    start: Position = Position()  # of the postings in the last good export
+    end: Position = Position()
 
 
 _started: dict[str, tuple[Export, subprocess.Popen[bytes]]] = {}
 
 
+def _is_due(export: Export, record: _Record, timezone: str | None, now: float) -> bool:
+    elapsed = abs(now - record.began)
+    if (record.failing or record.unfinished) and elapsed >= RETRY * (1 - EARLY):
+        return True
+    if export.every.times:
+        return export.every.after(min(record.began or record.waiting_since - JUST_MISSED, now), timezone) <= now
+    return record.settings != _settings(export) or elapsed >= export.every.every * (1 - EARLY)
+
+
 def start_due(db: Database, config: Config, now: float) -> None:
     for export in config.exports:
         record = _record(db, export)
-        interval = min(export.every, RETRY) if record.failing or record.unfinished else export.every
-        due = record.settings != _settings(export) or abs(now - record.began) >= interval * (1 - EARLY)
-        if due and export.key not in _started:
-            _started[export.key] = export, _spawn(config, export)
+        if export.every.times and not 0 < (record.began or record.waiting_since) <= now + MINUTE:
+            _save(db, export, record := replace(record, began=0.0, waiting_since=now))  # new, or the clock was set back
+        if _is_due(export, record, config.timezone, now) and export.key not in _started:
+            _started[export.key] = export, _spawn(config, export, now)
 
 
 def collect(db: Database, config: Config, seconds: float) -> bool:
@@ -64,7 +79,7 @@ def collect(db: Database, config: Config, seconds: float) -> bool:
     return ended
 
 
-def _spawn(config: Config, export: Export) -> subprocess.Popen[bytes]:
+def _spawn(config: Config, export: Export, now: float) -> subprocess.Popen[bytes]:
     """The config goes by pipe: the file may have a mistake in it by now, and others can read a command line."""
     needed = replace(config, sources=config.sources if is_of_sources(export) else (), text="", secrets=())
     process = subprocess.Popen(
@@ -77,7 +92,7 @@ def _spawn(config: Config, export: Export) -> subprocess.Popen[bytes]:
     )
     assert process.stdin
     with suppress(OSError), process.stdin:  # if it has died already, `collect` says so
-        pickle.dump((needed, export, TIME_LIMIT), process.stdin)
+        pickle.dump((needed, export, now, TIME_LIMIT), process.stdin)
     return process
 
 
@@ -91,8 +106,10 @@ def _save(db: Database, export: Export, record: _Record) -> None:
 
 
 def _settings(export: Export) -> int:
-    """Those that its key leaves out."""
-    return digest(msgpack.encode((export.columns, export.split)))
+    """A hash of the settings that change an export's content and are not part of its key."""
+    return digest(
+        repr((export.columns, export.split, export.since, export.fold, export.baseline, export.empty_columns))
+    )
 
 
 def _conclude(db: Database, config: Config, export: Export, error: str | None) -> None:
@@ -106,14 +123,23 @@ def _conclude(db: Database, config: Config, export: Export, error: str | None) -
             announce(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
 
 
-def _attempt(db: Database, config: Config, export: Export, seconds: float) -> str | None:
+def _export(db: Database, config: Config, export: Export, now: float) -> None:
+    record, end = _record(db, export), periods.position(db)
+    name, earlier = (dated(export.to, moment, config.timezone) for moment in (now, record.succeeded))
+    # A second export on one day replaces that day's file, so it must hold the first one's postings too.
+    start = record.start if name == earlier != export.to else record.end
+    deliver(db, config, export, periods.selection(export, config.timezone, now, record.succeeded, start, end), now)
+    _save(db, export, replace(record, succeeded=now, start=start, end=end))
+
+
+def _attempt(db: Database, config: Config, export: Export, now: float, seconds: float) -> str | None:
     """What went wrong, if anything. The work is on a thread that can be left behind, whatever it is stuck in."""
     outcome = Future[str | None]()
 
     def work() -> None:
         try:
             with database.explained(db):
-                deliver(db, config, export, Filter(query=export.query))
+                _export(db, config, export, now)
         except Exception as error:
             outcome.set_result(str(error) if isinstance(error, MonitorError) else repr(error))
         else:
@@ -126,14 +152,14 @@ def _attempt(db: Database, config: Config, export: Export, seconds: float) -> st
         return f"it did not finish in {seconds / MINUTE:.0f} minutes"
 
 
-def _main(config: Config, export: Export, seconds: float) -> None:
+def _main(config: Config, export: Export, now: float, seconds: float) -> None:
     lock = FileLock(config.folder / f"export-{digest(export.key):x}.lock", timeout=0)
     with suppress(Timeout), lock, closing(database.connect(config.database)) as db:
         if _record(db, export).unfinished >= CUT_SHORT:
             _conclude(db, config, export, "it keeps being stopped before it has finished")
         record = _record(db, export)
-        _save(db, export, _Record(time.time(), _settings(export), record.unfinished + 1, record.failing))
-        _conclude(db, config, export, _attempt(db, config, export, seconds))
+        _save(db, export, replace(record, began=now, settings=_settings(export), unfinished=record.unfinished + 1))
+        _conclude(db, config, export, _attempt(db, config, export, now, seconds))
 
 
 if __name__ == "__main__":

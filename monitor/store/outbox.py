@@ -65,7 +65,7 @@ class ChannelStatus(Struct, frozen=True):
 
     key: str
     label: str
-    address: int = 0  # a few bits of its hash: enough to notice an edit, too few to give a password away
+    address: int = 0  # `Channel.recipient`
     failures: int = 0  # in a row
     failing_since: float | None = None
     error: str | None = None
@@ -112,14 +112,19 @@ def told(db: Database, event: Event, posting_ids: Collection[int], since: float)
     return found
 
 
+def is_notice(alert_id: int) -> bool:
+    """Whether an alert is about the monitor itself. Such a notice is no event, and its id is its row's, negated."""
+    return alert_id < 0
+
+
 def add_notice(db: Database, notice: Event) -> int:
-    """Gives the alert's id, which is negative so that no event shares it."""
+    """Gives the alert's id."""
     return -insert(db, NoticeRow, {name: getattr(notice, name) for name in ("type", "time", "title", "reason")})
 
 
 def alerts(db: Database, ids: Collection[int]) -> dict[int, Event]:
     found = [event for chunk in chunked(ids, CHUNK) for event in events.by_id(db, chunk)]
-    if notices := [-number for number in ids if number < 0]:
+    if notices := [-number for number in ids if is_notice(number)]:
         for row in NoticeRow.select().where(NoticeRow.id.in_(notices)).dicts().execute(db):
             found.append(Event(**row | {"id": -row["id"], "source": "monitor"}))
     return {event.id: event for event in found}
@@ -134,7 +139,7 @@ def waiting(db: Database) -> list[Delivery]:
     return _select(db, WAITING)
 
 
-def backlogs(db: Database) -> dict[str, OutboxSummary]:
+def summaries(db: Database) -> dict[str, OutboxSummary]:
     """By channel, for those with something pending."""
     query = f"SELECT channel, min(queued), max(time), min(due) FROM delivery WHERE {_PENDING} GROUP BY channel"
     return {key: OutboxSummary(from_iso(first), from_iso(last), due) for key, first, last, due in rows(db, query)}
@@ -214,13 +219,13 @@ def troubles(db: Database, since: float) -> Troubles:
     return Troubles(*rows(db, query, since)[0])
 
 
-def standings(db: Database) -> dict[str, ChannelStatus]:
+def statuses(db: Database) -> dict[str, ChannelStatus]:
     return {row["key"]: ChannelStatus(**row) for row in ChannelRow.select().dicts().execute(db)}
 
 
-def save_standing(db: Database, standing: ChannelStatus) -> None:
-    put(db, ChannelRow, asdict(standing))
+def save_status(db: Database, status: ChannelStatus) -> None:
+    put(db, ChannelRow, asdict(status))
 
 
-def remove_standing(db: Database, key: str) -> None:
+def remove_status(db: Database, key: str) -> None:
     run(db, 'DELETE FROM channel WHERE "key" = ?', key)

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from monitor.config import literal
 from monitor.model import MonitorError
 from monitor.notify import send_test
-from monitor.notify.adding import add_channel
+from monitor.notify.channels import add_channel
 from monitor.notify.routing import CONSOLE
 from monitor.notify.timing import next_try
 from monitor.report.wording import counted
@@ -25,15 +25,15 @@ SHOWN = 15  # waiting deliveries of each channel, and sent ones
 def index() -> str:
     db, now = backend().db, time.time()
     channels = {channel.key: channel for channel in backend().config.channels}
-    standings, counts = outbox.standings(db), overview.waiting_counts(db)
+    statuses, counts = outbox.statuses(db), overview.waiting_counts(db)
     queues = []
     for key in sorted({key for key, _ in counts} - {CONSOLE.key}):
         waiting = overview.waiting(db, SHOWN, [key])
-        rows = [(d, next_try(d, channels.get(key), standings.get(key), now)) for d in waiting]
+        rows = [(d, next_try(d, channels.get(key), statuses.get(key), now)) for d in waiting]
         if rows:
             queues.append((key, counts.get((key, "pending"), 0) + counts.get((key, "parked"), 0), rows))
     sent = overview.sent(db, SHOWN, channels)
-    return render_template("channels.html", channels=channels, standings=standings, queues=queues, sent=sent)
+    return render_template("channels.html", channels=channels, statuses=statuses, queues=queues, sent=sent)
 
 
 def _done() -> ResponseReturnValue:

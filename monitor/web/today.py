@@ -31,7 +31,7 @@ def chosen_filter(view: str | None = None) -> Filter:
     """The page, its download, its feed and the API all read the same parameters."""
     view = view or _view()
     return Filter(
-        query=request.args.get("q", "").strip(),
+        query=backend().config.query(request.args.get("q", "").strip()),
         source=request.args.get("source") or None,
         tag=request.args.get("tag") or None,
         open={"open": True, "closed": False}.get(choice("state", ("open", "closed"))),

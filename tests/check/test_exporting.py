@@ -1,6 +1,8 @@
 import socket
 import subprocess
+from datetime import UTC, datetime, timedelta
 
+import openpyxl
 import pytest
 
 from monitor.scheduler import exports, housekeeping
@@ -59,6 +61,7 @@ def test_a_failing_export_is_reported_once_and_so_is_its_recovery(app, later):
     later(minutes=15)
     assert notices(app) == []
     path.rmdir()
+    later(minutes=15)
     assert notices(app) == [("recovered", "")]
     assert "/feed" in path.read_text()
 
@@ -89,3 +92,36 @@ def test_the_loop_exports_too(app):
         finally:
             loop.terminate()
     assert "title" in (app.folder / "a.csv").read_text("utf-8")
+
+
+def test_a_weekly_sheet_holds_each_new_posting_once_under_a_dated_name(app, site, later):
+    def sheets():
+        books = (openpyxl.load_workbook(path) for path in sorted(app.folder.glob("jobs-2*.xlsx")))
+        return [list(book.active.values) for book in books]
+
+    weekly = f"{datetime.now(UTC) + timedelta(days=1):%a %H:%M}"
+    export = {"to": "jobs-{today}.xlsx", "every": weekly, "since": "last", "fold": True}
+    app.settings |= {"export": [export], "timezone": "UTC", "language": "zh"}
+    app.run()
+    site["/feed"] = feed(B, A)
+    app.run()
+    assert sheets() == []
+    later(days=1, minutes=1)
+    app.run()
+    site["/feed"] = feed(C, B, A)
+    app.run()
+    later(days=9)
+    app.run()
+    assert [[row[0] for row in sheet] for sheet in sheets()] == [["标题", B.title], ["标题", C.title]]
+    assert all(None not in row for sheet in sheets() for row in sheet)
+
+
+def test_a_second_export_of_one_day_keeps_the_first_one_s_postings(app, site, later):
+    zone = "Asia/Tokyo" if datetime.now(UTC).hour == 23 else "UTC"
+    export = {"to": "{today}.txt", "every": "1m", "since": "last", "columns": ["title"]}
+    app.settings |= {"export": [export], "timezone": zone}
+    for items in ((A,), (B, A), (C, B, A)):
+        site["/feed"] = feed(*items)
+        app.run()
+        later(minutes=1)
+    assert [path.read_text() for path in app.folder.glob("2*.txt")] == [f"{C.title}\n\n{B.title}\n\n"]

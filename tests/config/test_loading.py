@@ -13,6 +13,7 @@ from monitor.config import document, load, locate, make_source, parse_duration, 
 from monitor.config.loading import setting_readers
 from monitor.config.outputs import CHANNEL_READERS, export_readers
 from monitor.config.sources import readers
+from monitor.config.values import Schedule
 from monitor.model import Browser, Login, Source, UsageError
 
 ROOT = Path(__file__).parents[2]
@@ -178,8 +179,8 @@ def test_a_config_in_a_legacy_encoding_is_refused_by_line(path):
 
 def test_digests_and_quiet_hours_are_typed(loaded):
     daily, often = loaded(HOOK + 'digest = "08:30"\nquiet = "22:00-07:00"\n' + HOOK + 'digest = "2h"').channels
-    assert (daily.digest_at, daily.digest_every, daily.quiet) == (510, None, (1320, 420))
-    assert (often.digest_at, often.digest_every) == (None, 7200)
+    assert (daily.digest, daily.quiet) == (Schedule.daily(510), (1320, 420))
+    assert often.digest == Schedule(7200)
     assert daily.key != often.key
     assert daily.label != often.label
 
@@ -195,7 +196,7 @@ def test_a_channel_keeps_its_key_when_its_match_or_its_token_changes(loaded, mon
 def test_an_export_goes_beside_the_config(loaded, path):
     (export,) = loaded('[[export]]\nto = "a.csv"\ncolumns = "title, url"\nsplit = "2MB"').exports
     assert export.to == str(path.parent / "a.csv")
-    assert (export.columns, export.split, export.every) == (("title", "url"), 2_000_000, 3600)
+    assert (export.columns, export.split, export.every) == (("title", "url"), 2_000_000, Schedule(3600))
 
 
 def test_a_worker_rebuilds_the_same_source_from_its_written_table(loaded, path, monkeypatch):

@@ -19,16 +19,16 @@ from monitor.store.tables import SourceRow
 
 
 class Office:
-    """A store, its channels, and couriers that come and go as processes do."""
+    """A store, its channels, and dispatchers that come and go as processes do."""
 
     def __init__(self, folder: Path):
         self.db = connect(str(folder / "monitor.db"))
         self.config = Config(path=folder / "config.toml", database=self.db.database, folder=folder)
         self.printed = []
-        self.couriers = []
+        self.dispatchers = []
 
     def channels(self, *tables):
-        self.config = replace(self.config, notify=read_channels(tables, "UTC"))
+        self.config = replace(self.config, notify=read_channels(tables, {"timezone": "UTC"}, self.config.topics))
 
     def source(self, name):
         found = rows(self.db, "SELECT id FROM source WHERE name = ?", name)
@@ -49,8 +49,8 @@ class Office:
         return event
 
     def dispatcher(self):
-        self.couriers.append(Dispatcher(self.db, self.config, self.printed.append))
-        return self.couriers[-1]
+        self.dispatchers.append(Dispatcher(self.db, self.config, self.printed.append))
+        return self.dispatchers[-1]
 
     def run(self, everything=False):
         dispatcher = self.dispatcher()
@@ -72,7 +72,7 @@ class Office:
 def office(tmp_path):
     office = Office(tmp_path)
     yield office
-    for dispatcher in office.couriers:
+    for dispatcher in office.dispatchers:
         dispatcher.close()
     office.db.close()
     services.service.cache_clear()

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from monitor.cli import main
-from monitor.config import load
+from monitor.config import Schedule, load
 from tests.sites import Reply
 
 
@@ -27,7 +27,8 @@ def test_add_tests_a_channel_and_keeps_its_secret_out_of_the_file(monitor, offic
     monitor("notify", "add", "${HOOK}", "--tag", "design")
     monitor("notify", "add", mailbox.url, "--digest", "08:00")
     hook, mail = office.config.channels
-    assert (hook.webhook, hook.tags, mail.url, mail.digest_at) == (site.url + "/hook", ("design",), mailbox.url, 480)
+    assert (hook.webhook, hook.tags, mail.url) == (site.url + "/hook", ("design",), mailbox.url)
+    assert mail.digest == Schedule.daily(480)
     assert (json.loads(site.log[0].body)["type"], len(mailbox)) == ("test", 1)
     assert 'webhook = "${HOOK}"' in office.config.text
     assert "already a channel" in monitor("notify", "add", "${HOOK}", exit_code=2)
@@ -85,3 +86,35 @@ def test_the_outbox_lists_retries_moves_and_drops(monitor, office, site):
     office.run()
     assert [json.loads(site.asked(path)[-1].body)["title"] for path in ("/good", "/bad")] == ["Two", "Three"]
     assert monitor("outbox") == "Nothing is waiting.\n"
+
+
+def test_a_removed_channel_s_alerts_wait_for_its_address_and_not_for_its_name(monitor, office, site):
+    site["/ana"] = site["/bo"] = Reply()
+    monitor("notify", "add", site.url + "/ana", "--name", "team", "--no-test")
+    office.alert("Baker")
+    assert "1 alert" in monitor("notify", "remove", "team")
+    monitor("notify", "add", site.url + "/bo", "--name", "team", "--no-test")
+    office.run()
+    assert (site.log, office.waiting()) == ([], [("Baker", "parked")])
+    monitor("notify", "add", site.url + "/ana", "--no-test")
+    office.run()
+    assert [request.path for request in site.log] == ["/ana"]
+
+
+def test_edit_sets_and_clears_options_and_a_new_address_takes_over_what_waits(monitor, office, site):
+    site["/hook"] = Reply()
+    monitor("notify", "add", site.url + "/hok", "--no-test", "--quiet", "22:00-07:00", "--on", "new", "--on", "closed")
+    office.alert("Baker")
+    label = office.config.channels[0].label
+    assert "404" in monitor("notify", "edit", label, "--url", site.url + "/hoo", exit_code=1)
+    monitor("notify", "edit", label, "--url", site.url + "/hook", "--quiet", "", "--language", "zh-CN")
+    (channel,) = office.config.channels
+    assert (channel.quiet, channel.on, channel.language) == (None, ("new", "closed"), "zh")
+    assert "# mine" in office.config.text
+    office.run()
+    assert [json.loads(request.body)["type"] for request in site.asked("/hook")] == ["test", "new"]
+
+
+def test_a_pasted_bot_address_is_written_as_its_service_s_url(monitor, office):
+    monitor("notify", "add", "https://oapi.dingtalk.com/robot/send?access_token=abc123", "--no-test")
+    assert 'url = "dingtalk://abc123"' in office.config.text

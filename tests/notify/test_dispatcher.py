@@ -214,8 +214,8 @@ def test_a_channel_that_keeps_failing_is_reported_once_through_the_others(office
     assert len({event.id for event in office.printed}) == 3
 
 
-@pytest.mark.parametrize("name", [{}, {"name": "team"}])
-def test_a_corrected_address_inherits_what_was_waiting(office, site, name):
+def test_a_named_channel_s_corrected_address_inherits_what_was_waiting(office, site):
+    name = {"name": "team"}
     site["/hook"] = Reply()
     office.channels({"webhook": site.url + "/hok", **name})
     office.alert("Baker")
@@ -226,6 +226,16 @@ def test_a_corrected_address_inherits_what_was_waiting(office, site, name):
     running.configure(office.config)
     running.finish(False)
     assert (titles(site), office.waiting()) == (["Baker"], [])
+
+
+def test_an_unnamed_channel_s_alerts_do_not_pass_to_the_one_that_replaces_it(hooked, site):
+    hooked.channels({"webhook": site.url + "/hook", "digest": "1d"})
+    hooked.alert("Baker")
+    hooked.run()
+    hooked.channels({"webhook": site.url + "/other"})
+    hooked.run()
+    assert hooked.waiting() == [("Baker", "parked")]
+    assert "Baker" not in titles(site, "/other")
 
 
 def test_a_renamed_channel_keeps_its_alerts_and_another_person_does_not_get_them(office, site):

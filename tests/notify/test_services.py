@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from monitor.model import Event, Posting, UsageError
 from monitor.notify import markup
-from monitor.notify.services import Service, address_key
+from monitor.notify.services import Service, is_webhook
 from monitor.notify.truncation import MessageLimits, compose
 from monitor.notify.wording import AlertText, plain
 from tests.sites import Reply, json_reply
@@ -99,10 +99,10 @@ def test_services_that_block_a_quick_bot_are_paced():
 
 
 def test_an_address_is_a_webhook_unless_apprise_knows_it():
-    assert address_key("https://example.org/hook") == "webhook"
-    assert address_key(f"https://discord.com/api/webhooks/{'1' * 18}/{TOKEN}") == "url"
+    assert is_webhook("https://example.org/hook")
+    assert not is_webhook("https://ntfy.sh/jobs")
     with pytest.raises(UsageError, match="nfty://"):
-        address_key("nfty://jobs")
+        Service("nfty://jobs")
 
 
 marks = st.text(st.sampled_from("ab1 .*_`~[]()<>#!&;\\|-+=:@"), min_size=1).map(lambda text: " ".join(text.split()))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.config import Channel
+from monitor.config import Channel, Schedule
 from monitor.model import DAY, HOUR
 from monitor.notify.timing import SendContext, back_off, batches, release
 from monitor.store.outbox import Delivery
@@ -28,17 +28,17 @@ def delivery(number, queued, **more):
 @pytest.mark.parametrize(
     ("options", "queued", "released"),
     [
-        ({"digest_at": 480}, "2027-01-04T06:59:00Z", "2027-01-04T07:00:00Z"),
-        ({"digest_at": 480}, "2027-01-04T07:00:00Z", "2027-01-05T07:00:00Z"),
-        ({"digest_at": 480}, "2027-03-27T12:00:00Z", "2027-03-28T06:00:00Z"),
-        ({"digest_at": 150}, "2027-03-27T12:00:00Z", "2027-03-28T01:30:00Z"),  # 02:30 is skipped
-        ({"digest_at": 150}, "2027-10-31T00:45:00Z", "2027-11-01T01:30:00Z"),  # 02:30 comes twice
+        ({"digest": Schedule.daily(480)}, "2027-01-04T06:59:00Z", "2027-01-04T07:00:00Z"),
+        ({"digest": Schedule.daily(480)}, "2027-01-04T07:00:00Z", "2027-01-05T07:00:00Z"),
+        ({"digest": Schedule.daily(480)}, "2027-03-27T12:00:00Z", "2027-03-28T06:00:00Z"),
+        ({"digest": Schedule.daily(150)}, "2027-03-27T12:00:00Z", "2027-03-28T01:30:00Z"),  # 02:30 is skipped
+        ({"digest": Schedule.daily(150)}, "2027-10-31T00:45:00Z", "2027-11-01T01:30:00Z"),  # 02:30 comes twice
         ({"quiet": (1320, 420)}, "2027-01-04T20:59:00Z", "2027-01-04T20:59:00Z"),
         ({"quiet": (1320, 420)}, "2027-01-04T21:00:00Z", "2027-01-05T06:00:00Z"),
         ({"quiet": (1320, 420)}, "2027-01-05T06:00:00Z", "2027-01-05T06:00:00Z"),
         ({"quiet": (720, 780)}, "2027-01-05T11:30:00Z", "2027-01-05T12:00:00Z"),
         ({"quiet": (1320, 150)}, "2027-10-31T01:10:00Z", "2027-10-31T01:30:00Z"),
-        ({"quiet": (1320, 420), "digest_every": 2 * HOUR}, "2027-01-04T20:00:00Z", "2027-01-05T06:00:00Z"),
+        ({"quiet": (1320, 420), "digest": Schedule(2 * HOUR)}, "2027-01-04T20:00:00Z", "2027-01-05T06:00:00Z"),
     ],
 )
 def test_digests_and_quiet_hours_follow_the_local_clock(options, queued, released):
@@ -47,7 +47,7 @@ def test_digests_and_quiet_hours_follow_the_local_clock(options, queued, release
 
 @given(st.sampled_from(["2027-03-26T00:00Z", "2027-10-29T00:00Z"]), st.integers(0, 1439))
 def test_under_cron_each_day_has_one_digest_and_each_alert_is_in_one(start, minute):
-    channel, pending, digests = berlin(digest_at=minute), [], []
+    channel, pending, digests = berlin(digest=Schedule.daily(minute)), [], []
     for run in range(4 * 24):
         now = at(start) + run * HOUR
         pending.append(delivery(run, now))

@@ -102,6 +102,19 @@ def test_guessing_is_slowed_down(locked):
     locked.post("/signin", 429, password=PASSWORD)
 
 
+def test_signing_out_ends_that_session_on_the_server_and_no_other(locked):
+    cookies = []
+    for _ in range(2):
+        locked.session.cookies.clear()
+        locked.post("/signin", password=PASSWORD)
+        cookies.append(locked.session.cookies.copy())
+    locked.post("/signout")
+    locked.start()
+    for kept, status in zip(cookies, (200, 401), strict=True):
+        locked.session.cookies = kept
+        assert locked.ask("/api/sources").status_code == status
+
+
 def test_a_sign_in_outlasts_a_restart_but_not_a_new_password(locked):
     locked.post("/signin", password=PASSWORD)
     assert locked.start().get("/sources").path == "/sources"

@@ -1,0 +1,79 @@
+"""Following edits to the config's channels. Alerts that wait for one person never pass to another by a guess."""
+
+import logging
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from monitor.config import Channel
+from monitor.notify.health import announce
+from monitor.notify.routing import CONSOLE
+from monitor.store import outbox
+from monitor.store.database import Database
+from monitor.store.outbox import ChannelStatus, Delivery
+
+log = logging.getLogger(__name__)
+
+_GONE = "its channel is no longer in the config"
+
+
+def _parked_key(recipient: int) -> str:
+    """Where a removed channel's alerts wait. It is not the channel's own key, which the next holder of a name gets."""
+    return f"\tremoved:{recipient}"
+
+
+def _waiting(db: Database, key: str) -> list[Delivery]:
+    return [delivery for delivery in outbox.waiting(db) if delivery.channel == key]
+
+
+def hand_over(db: Database, key: str, heir: Channel) -> None:
+    if key != heir.key:
+        outbox.move(db, [delivery.id for delivery in _waiting(db, key)], heir.key, heir.label)
+
+
+def set_aside(db: Database, key: str, recipient: int | None) -> list[Delivery]:
+    """Park the alerts of a channel that has left the config, and give them."""
+    with db.atomic():
+        if left := _waiting(db, key):
+            ids = [delivery.id for delivery in left]
+            if recipient is not None:
+                outbox.move(db, ids, _parked_key(recipient), left[0].label)
+            outbox.park(db, ids, _GONE)
+        outbox.remove_status(db, key)
+    return left
+
+
+def strand(db: Database, key: str, recipient: int | None, channels: Sequence[Channel], now: float) -> None:
+    """Set aside what waits for a channel that is not in the config, and say so."""
+    if left := [delivery for delivery in set_aside(db, key, recipient) if delivery.state == "pending" or recipient]:
+        title = f"The channel {left[0].label} left the config with {len(left)} unsent"
+        reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
+        log.warning("%s. %s", title, reason)
+        if not all(outbox.is_notice(delivery.event_id) for delivery in left):
+            announce(db, (CONSOLE, *channels), "failing", title, reason, now)
+
+
+def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, ChannelStatus]:
+    """Bring the store's channels into line with the config's, and give each one's status."""
+    known = outbox.statuses(db)
+    current = {channel.key: channel for channel in (CONSOLE, *channels)}
+    added = [channel for channel in channels if channel.key not in known]
+    outdated = [old for key, old in known.items() if key not in current or old.address != current[key].recipient]
+    if added or outdated:
+        with db.atomic():
+            for old in outdated:
+                # Alerts follow their recipient. Failing that, they stay with a name whose address was edited.
+                candidates = added if old.key in current else (*added, *channels)
+                if heir := next((channel for channel in candidates if channel.recipient == old.address), None):
+                    hand_over(db, old.key, heir)
+                    outbox.remove_status(db, old.key)
+                elif old.key not in current:
+                    strand(db, old.key, old.address, channels, now)
+            for channel in (*added, *(current[old.key] for old in outdated if old.key in current)):
+                known[channel.key] = ChannelStatus(channel.key, channel.label, channel.recipient)  # with no failures
+                outbox.save_status(db, known[channel.key])
+                outbox.retry(db, [delivery.id for delivery in _waiting(db, channel.key)])
+                hand_over(db, _parked_key(channel.recipient), channel)
+    return {
+        key: replace(known.get(key) or ChannelStatus(key, ""), label=channel.label) for key, channel in current.items()
+    }
