@@ -131,6 +131,7 @@ def _channel(table: Table, values: Table, used: Table, earlier: Sequence[Channel
         key = fingerprint(sorted(table.items()))
     label = name or _label(channel_urls.with_encoded_login(table[kind].strip()))
     labels[label] += 1
+    values["name"] = name or None
     hidden = [address, *secrets.in_private_url(address), *secrets.in_environment(used)]
     hidden.append(values.get("secret", "").removeprefix("whsec_"))
     return Channel(
@@ -138,7 +139,7 @@ def _channel(table: Table, values: Table, used: Table, earlier: Sequence[Channel
         label=label if labels[label] == 1 else f"{label} ({labels[label]})",
         recipient=digest(channel_urls.recipient(address)) & 0xFFFF,
         secrets=secrets.scrubbable(hidden),
-        **values | {"name": name or None},
+        **values,
     )
 
 
