@@ -23,6 +23,7 @@ from monitor.text import digest
 LARGEST_FILE = 200 * 10**6  # a million sources fit; a database named by mistake does not
 TABLES = ("defaults", "source", "notify", "export", "topic")
 _FOR_RUNNING = frozenset({"password", "heartbeat"})
+_BROKER = keys.url_with("redis", "rediss", "redis+socket", "amqp", "amqps")
 
 T = TypeVar("T")
 
@@ -89,7 +90,7 @@ def setting_readers(base: Path) -> dict[str, Reader]:
         "pace": keys.interval,
         "timezone": keys.zone,
         "language": language,
-        "broker": keys.url_with("redis", "rediss", "redis+socket", "amqp", "amqps"),
+        "broker": lambda value: None if value == "" else _BROKER(value),
         "heartbeat": keys.http_url,
         "keep": lambda value: None if value in ("forever", "for ever") else _retention(value),
         "keep_checks": _retention,
@@ -169,7 +170,7 @@ def from_bytes(data: bytes, path: Path, *, sources: bool = True, running: bool =
     own = [
         *secrets.in_environment({name: value for name, value in used.items() if value not in database}),
         *secrets.in_url(database),
-        *secrets.in_url(settings.get("broker", "")),
+        *secrets.in_url(settings.get("broker") or ""),
         *secrets.in_private_url(settings.get("heartbeat", "")),
         settings.get("password", ""),
     ]
