@@ -202,6 +202,7 @@ class Posting(Struct, frozen=True, kw_only=True):
     places: Annotated[tuple[str, ...], Field(kind="codes", group="place")] = ()  # ids of cities, provinces and regions
     euro_rate: Annotated[float | None, Field(kind="number", group="pay")] = None  # `salary_currency` to one euro
     guid: Annotated[str | None, Field()] = None  # the publisher's id, which may change, repeat or collide
+    enclosure: Annotated[str | None, Field()] = None  # the address of a feed entry's sound, video or document file
     board_id: Annotated[str | None, Field()] = None  # "greenhouse:4411": the same in every source that lists this job
     updated: Annotated[float | None, Field(kind="time")] = None  # the publisher's date of change
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from monitor.check.state import SourceState
-from monitor.compare.postings import Snapshot
+from monitor.compare.snapshot import Snapshot
 from monitor.crawl.frontier import FrontierDelta
 from monitor.model import Reading, Request, SourceError
 from monitor.text import digest

@@ -1,17 +1,18 @@
 """One check in progress: which requests it may make, how its documents are read, and what they have cost."""
 
 import re
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from monitor.check.state import PageCache, ResolvedKind, SourceState
-from monitor.compare.postings import BaselineStatus, Finder
+from monitor.compare.snapshot import BaselineStatus
 from monitor.crawl.frontier import FrontierStore
 from monitor.fetch import Disallowed, Fetcher, browser_available
 from monitor.fetch.steps import Steps
 from monitor.kinds import BOARD, KindSpec
-from monitor.model import Context, Document, Reading, Request, Source, SourceError
+from monitor.model import Context, Document, Keys, Reading, Request, Source, SourceError, StoredPosting
 from monitor.read import kinds
 
 UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
@@ -25,7 +26,7 @@ class CheckContext:
     fetcher: Fetcher
     state: SourceState  # as the last check left it
     baseline_status: BaselineStatus
-    find: Finder
+    find: Callable[[Collection[Keys], Iterable[int]], list[StoredPosting]]  # the postings with these keys or ids
     now: float
     checks: int = 0  # good checks so far
     failures: int = 0  # failed checks since the last good one

@@ -13,7 +13,7 @@ from monitor.check.details import REVISITS
 from monitor.check.matching import matches
 from monitor.check.source import contained
 from monitor.check.state import PageCache
-from monitor.compare.postings import Snapshot
+from monitor.compare.snapshot import Snapshot
 from monitor.crawl.crawl import Crawl, CrawlState
 from monitor.crawl.frontier import Frontier
 from monitor.crawl.links import key_of

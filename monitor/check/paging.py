@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, pairwise, takewhile
+from itertools import count, pairwise
 
 from msgspec.structs import replace
 
 from monitor.check import detect
 from monitor.check.collected import Collected, blamed, request_key
 from monitor.check.context import CheckContext
-from monitor.check.state import PageCache
-from monitor.compare.postings import Snapshot, recognise
+from monitor.check.state import PageCache, SourceState
+from monitor.compare.postings import prepare, recognise
+from monitor.compare.snapshot import Chain, Snapshot
 from monitor.fetch.steps import Steps
 from monitor.kinds import kind_named
 from monitor.model import Document, Hints, Posting, Reading, Request, SourceError
@@ -19,14 +20,16 @@ from monitor.model import Document, Hints, Posting, Reading, Request, SourceErro
 MAX_PAGES, MAX_PAGES_COMPLETE = 5, 500
 DEEP_EVERY = 6  # checks; a list in some other order gains postings on its later pages
 DOUBT_EVERY = 48  # checks; a list by name passes for newest first once it has gained an "Accountant"
-ALL_PAGES = 1_000_000
+MOST_OWED = 12  # checks that read every page in search of what a gap hid; a stale cache may answer the first few
+KNOWN_END = 2  # known rows that end a run of new ones; a single one may be an old post that was bumped
+ALL_PAGES = 1_000_000  # the depth of a source whose end has been seen
 
 
 def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
     """Raises SourceError if no page at all could be read."""
     pager = _Pager(context)
     for index, request in enumerate(starts):
-        yield from pager.follow(index, request)
+        yield from pager.follow(request, context.state.depths[index] if index < len(context.state.depths) else 0)
         if context.resolved.via:
             break
     if pager.error and not pager.pages:
@@ -35,18 +38,35 @@ def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Col
 
 
 @dataclass
+class _Walk:
+    """The progress along one chain of pages."""
+
+    depth_before: int  # how many pages any earlier check has read
+    depth: int
+    row_hashes: dict[int, None] = field(default_factory=dict)
+    visited: int = 0  # rows on the pages within `depth_before`
+    caught_up: bool = True  # the last page read ends in known postings
+    broken: bool = False  # the next page failed, or was empty
+    ended: bool = False  # the source's own end, or `max_pages`, was reached
+
+    def end_in_doubt(self, number: int) -> None:
+        """An empty or dead page may be the end or the site's fault. It is the end once two checks stop there."""
+        self.broken = True
+        if number == self.depth_before + 1 > 1:
+            self.depth = ALL_PAGES
+
+
+@dataclass
 class _Pager:
     context: CheckContext
     pages: dict[int, PageCache] = field(default_factory=dict)
     rows: dict[int, Posting] = field(default_factory=dict)
-    depths: dict[int, int] = field(default_factory=dict)
+    walks: list[_Walk] = field(default_factory=list)
     backlog: set[int] = field(default_factory=set)
-    edge: tuple[int, ...] = ()
     first: Reading | None = None
     hints: Hints | None = None
     learned: bytes | None = None  # what the reader learned from the page before
     stopped_early: bool = False
-    owed: bool = False  # a dead page may hold the rest of a run of new postings
     emptied: bool = False  # a page that had postings has none
     note: str | None = None
     error: SourceError | None = None
@@ -67,59 +87,66 @@ class _Pager:
     def _deep(self, depth: int) -> bool:
         every = DEEP_EVERY if self.unordered else DOUBT_EVERY
         routine = self.context.kind.any_order and self.context.checks % every == 0
-        return self.complete or self.context.state.unfinished or depth < self.cap or routine
+        return self.complete or self.context.state.owed > 0 or depth < self.cap or routine
 
-    def follow(self, index: int, request: Request) -> Steps[None]:
-        """Read one chain of pages, from the `index`th first request."""
-        depths = self.context.state.depths
-        depth = self.depths[index] = depths[index] if index < len(depths) else 0
-        met = set[int]()
-        self.learned, caught_up = None, True
+    def follow(self, request: Request, depth: int) -> Steps[None]:
+        """Read one chain of pages, of which earlier checks have read `depth`."""
+        self.walks.append(walk := _Walk(depth, depth))
+        self.learned = None
         for number in count(1):
             try:
                 page, before = yield from self._page(request, number)
             except SourceError as error:
-                self._failed(error, index, number, depth, caught_up)
+                self._failed(error, walk, number)
                 return
-            if number > depth:
-                self._add_backlog(page, met)
             self.emptied |= self.context.kind.doubt_empty and not page.row_hashes and bool(before and before.row_hashes)
-            repeats = number > 1 and met.issuperset(page.row_hashes)
-            if page.next is None or repeats or request_key(page.next) in self.pages:
-                # A page may yet turn out to be a list, with later pages that we never read.
-                self.depths[index] = ALL_PAGES if self.context.kind.has_postings else 1
+            repeats = bool(page.row_hashes) and all(row_hash in walk.row_hashes for row_hash in page.row_hashes)
+            walk.row_hashes |= dict.fromkeys(page.row_hashes)
+            walk.visited = len(walk.row_hashes) if number <= depth else walk.visited
+            if (
+                page.next is None
+                or repeats
+                or request_key(page.next) in self.pages
+                or self._leads_nowhere(page, number)
+            ):
+                self._ended(page, walk, number)
                 return
-            met.update(page.row_hashes)
-            self.depths[index] = max(depth, number)
-            caught_up = self.complete or self._ends_known(page, before)
-            enough = caught_up and not self._deep(depth)
+            walk.depth = max(depth, number)
+            walk.caught_up = self.complete or self._ends_known(page, before)
+            enough = walk.caught_up and not self._deep(depth)
             if enough or number >= self.cap:
-                self.edge, self.stopped_early = page.row_hashes, True
+                self.stopped_early, walk.ended = True, number >= self.cap
                 self.note = self.note if enough else f"stopped at max_pages = {self.cap}, with more pages to go"
                 return
             request = page.next
 
-    def _failed(self, error: SourceError, index: int, number: int, depth: int, caught_up: bool) -> None:
+    def _leads_nowhere(self, page: PageCache, number: int) -> bool:
+        """A pager may offer a next page for ever. A board's empty page is only a section with no jobs."""
+        return number > 1 and not page.row_hashes and not self.context.kind.complete
+
+    def _ended(self, page: PageCache, walk: _Walk, number: int) -> None:
+        if not self.context.kind.has_postings:
+            walk.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
+        elif page.row_hashes or (number == 1 and not walk.depth):
+            walk.depth, walk.ended = ALL_PAGES, True
+        else:
+            walk.end_in_doubt(number)
+
+    def _failed(self, error: SourceError, walk: _Walk, number: int) -> None:
+        walk.broken = True
         if number == 1 or error.transient or self.complete:
             self.error = self.error or (error if number == 1 else blamed(error, f"page {number}"))
-            return
-        self.note = str(blamed(error, f"page {number}"))  # a dead "next" link is where the list ends
-        self.depths[index] = max(depth, self.cap)
-        self.owed = self.context.state.unfinished or (self.context.baseline_status == "steady" and not caught_up)
-
-    def _add_backlog(self, page: PageCache, met: set[int]) -> None:
-        """On a page that no check has read before, the rows below the last known posting are old ones."""
-        if self.context.baseline_status == "steady":  # otherwise comparison decides which rows are old
-            rows = [row_hash for row_hash in reversed(page.row_hashes) if row_hash not in met]
-            self.backlog.update(takewhile(lambda row_hash: row_hash not in self.context.state.seen.rows, rows))
+        else:  # a dead "next" link is where the list ends
+            self.note = str(blamed(error, f"page {number}"))
+            walk.end_in_doubt(number)
 
     def _page(self, request: Request, number: int) -> Steps[tuple[PageCache, PageCache | None]]:
         """The page now, and as it was."""
         context, state = self.context, self.context.state
         before = state.pages.get(request_key(request))
-        usable = before and not context.deciding and all(row_hash in state.seen.rows for row_hash in before.row_hashes)
-        known = before if usable else None
-        page, document = yield from context.fetch_if_changed(request, known)
+        afresh = context.deciding or state.upgraded
+        usable = before and not afresh and all(row_hash in state.seen.rows for row_hash in before.row_hashes)
+        page, document = yield from context.fetch_if_changed(request, before if usable else None)
         if document:
             if self.pages:
                 reading = context.read(document, number, self.learned)
@@ -132,60 +159,95 @@ class _Pager:
             self.learned = reading.learned
             self.rows |= {row.row_hash: row for row in reading.postings}
             page = PageCache(*PageCache.of(document).validators, reading.row_hashes, reading.next, reading.partial)
+        if state.upgraded:  # what the earlier release saw, or had before it in the same bytes, is not new
+            same = before and before.body == page.body
+            self.backlog.update(row_hash for row_hash in page.row_hashes if same or ~row_hash in state.seen.rows)
         self.pages[request_key(request)] = page
         return page, before
 
     def _ends_known(self, page: PageCache, before: PageCache | None) -> bool:
-        """Whether the page's last posting is known. One that stays last while others arrive is pinned there."""
+        """Whether the page's last postings are known. One that stays last while others arrive is pinned there."""
         row_hashes, earlier = list(page.row_hashes), list(before.row_hashes if before else ())
         while row_hashes and earlier and row_hashes[-1] == earlier.pop():
             row_hashes.pop()
         seen = self.context.state.seen
-        if not row_hashes or row_hashes[-1] in seen.rows or self.context.baseline_status == "baseline":
+        last = {row_hash for row_hash in row_hashes[-KNOWN_END:] if row_hash not in seen.rows}
+        if not last or self.context.baseline_status == "baseline":
             return True
         rows = tuple(self.rows[row_hash] for row_hash in page.row_hashes if row_hash in self.rows)
-        entries, _ = recognise(Snapshot(row_hashes=page.row_hashes, rows=rows), seen, self.context.find)
-        return any(entry.known for entry in entries if row_hashes[-1] in entry.row_hashes)
+        comparison = prepare(Snapshot(row_hashes=page.row_hashes, rows=rows), seen)
+        entries, _ = recognise(comparison, self.context.find(comparison.wanted_keys, comparison.wanted_ids))
+        return not any(entry.known is None and last.intersection(entry.row_hashes) for entry in entries)
 
     def collected(self) -> Collected:
-        context, state = self.context, self.context.state
+        context = self.context
         row_hashes = tuple(dict.fromkeys(row_hash for page in self.pages.values() for row_hash in page.row_hashes))
         partial = any(page.partial for page in self.pages.values())
         # Pages left unread are remembered for the next deep check, which then drops those that are gone.
         shallow = self.stopped_early and self.unordered and context.checks % DEEP_EVERY
-        unread = {key: page for key, page in state.pages.items() if shallow and key not in self.pages}
-        kept = {key: page for key, page in (self.pages | unread).items() if not self._holds_secret(page)}
-        last = state.resolved
-        turned = last.kind and last.spec.has_postings and context.resolved.via != last.via
-        redesigned = context.baseline_status == "steady" and bool(turned or (self.first and self.first.relearned))
+        unread = {key: page for key, page in context.state.pages.items() if shallow and key not in self.pages}
+        state = self._next_state(unread)
         return Collected(
-            state=replace(
-                state,
-                resolved=context.resolved,
-                began=0.0,
-                learned=context.learned,
-                hints=self.hints or state.hints,
-                pages={} if self.error else kept,
-                depths=tuple(self.depths.values()),
-                unfinished=self.owed or self.error is not None,
-                newest_first=state.newest_first or bool(self.first and _dated_newest_first(self.first)),
-            ),
+            state=state,
             snapshot=Snapshot(
                 row_hashes=row_hashes,
                 rows=tuple(self.rows.values()),
+                chains=tuple(map(self._chain, self.walks)),
                 unread=tuple(row_hash for page in unread.values() for row_hash in page.row_hashes),
                 backlog=frozenset(self.backlog),
-                edge=self.edge,
                 whole=not (self.error or self.stopped_early or partial),
                 emptied=self.emptied,
                 complete=self.complete,
-                baseline_status="redesigned" if redesigned else context.baseline_status,
+                guessed=context.kind.doubt_empty,
+                newest_first=state.newest_first,
+                baseline_status="redesigned" if self._redesigned() else context.baseline_status,
             ),
             first=self.first,
             window=0 if self.complete else self._window(),
             note="the source holds more postings than it will list" if partial else self.note,
             error=self.error,
         )
+
+    def _chain(self, walk: _Walk) -> Chain:
+        steady = self.context.baseline_status in ("steady", "upgraded")  # otherwise the status says which rows are old
+        open_ended = walk.ended and 0 < walk.depth_before < ALL_PAGES and not self.context.state.gap
+        visited = walk.visited if steady and (walk.depth_before or not self.context.state.upgraded) else None
+        return Chain(tuple(walk.row_hashes), len(walk.row_hashes) if visited is None else visited, open_ended)
+
+    def _redesigned(self) -> bool:
+        last = self.context.state.resolved
+        turned = last.kind and last.spec.has_postings and self.context.resolved.via != last.via
+        return self.context.baseline_status == "steady" and bool(turned or (self.first and self.first.relearned))
+
+    def _next_state(self, unread: dict[int, PageCache]) -> SourceState:
+        context, state = self.context, self.context.state
+        kept = {key: page for key, page in (self.pages | unread).items() if not self._holds_secret(page)}
+        owed, gap = self._owed()
+        return replace(
+            state,
+            resolved=context.resolved,
+            began=0.0,
+            learned=context.learned,
+            hints=self.hints or state.hints,
+            pages={} if self.error else kept,
+            depths=tuple(walk.depth for walk in self.walks),
+            owed=owed,
+            gap=gap,
+            upgraded=state.upgraded
+            and bool(self.error or (state.seen.rows and not self.rows and context.kind.has_postings)),
+            newest_first=state.newest_first or bool(self.first and _dated_newest_first(self.first)),
+        )
+
+    def _owed(self) -> tuple[int, int]:
+        """How many checks are to read every page, and the row whose successors they are to find."""
+        state, broken = self.context.state, [walk for walk in self.walks if walk.broken]
+        for walk in broken:
+            if not walk.caught_up and walk.row_hashes:
+                return MOST_OWED, next(reversed(walk.row_hashes))
+        if self.error or (broken and self.note):
+            return max(state.owed, 1 if self.error else 0), state.gap
+        passed = not broken and any(state.gap in list(walk.row_hashes)[:-1] for walk in self.walks)
+        return (0, 0) if passed or state.owed <= 1 else (state.owed - 1, state.gap)
 
     def _window(self) -> int:
         page = next(iter(self.pages.values()))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from monitor.check.collected import GONE, Collected, blamed, request_key
 from monitor.check.context import CheckContext
 from monitor.check.state import PageCache
-from monitor.compare.postings import Snapshot
+from monitor.compare.snapshot import Snapshot
 from monitor.crawl.children import Child, Children, SitemapQueue, without_restamping
 from monitor.crawl.frontier import Frontier
 from monitor.fetch.steps import Steps

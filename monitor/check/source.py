@@ -15,7 +15,7 @@ from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
 from monitor.check.start_requests import first_requests
 from monitor.check.state import SourceState, decode, for_settings
-from monitor.compare.postings import Changes, Finder, compare_postings
+from monitor.compare.postings import Changes, compare_postings, prepare
 from monitor.crawl.frontier import FrontierDelta, FrontierStore
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
@@ -131,20 +131,18 @@ def _compare_postings(found: Check, collected: Collected, context: CheckContext,
     if not context.state.resolved.spec.has_postings:
         blocks = lookups.ask(versions.latest, found.was.id)
         snapshot = replace(snapshot, backlog=snapshot.backlog | _already_on_page(collected, blocks or ()))
-    find = _by_address(context.find) if collected.by_address else context.find
-    changes = compare_postings(snapshot, collected.state.seen, find, found.was.last_good or 0.0, found.time)
+    comparison = prepare(snapshot, collected.state.seen)
+    keys = [replace(keys, title=0) if collected.by_address else keys for keys in comparison.wanted_keys]
+    known = context.find(keys, comparison.wanted_ids) if keys else []
+    changes = compare_postings(comparison, known, found.was.last_good or 0.0, found.time)
     if collected.frontier_delta and not snapshot.complete:  # the frontier holds the hashes of all other rows
-        ids = changes.ledger.rows
+        ids = changes.seen.rows
         rows = {row.row_hash: ids[row.row_hash] for row in snapshot.rows if row.row_hash in ids}
-        changes = replace(changes, ledger=replace(changes.ledger, rows=rows))
+        changes = replace(changes, seen=replace(changes.seen, rows=rows))
     found.changes = changes
     news = any(not arrival.baseline for arrival in changes.arrivals)
     newest_first = changes.leads if news else collected.state.newest_first
-    return replace(collected.state, seen=changes.ledger, newest_first=newest_first)
-
-
-def _by_address(find: Finder) -> Finder:
-    return lambda keys, ids: find([replace(key, title=0) for key in keys], ids)
+    return replace(collected.state, seen=changes.seen, newest_first=newest_first)
 
 
 def _compare_page(found: Check, collected: Collected, lookups: Lookups) -> SourceState:

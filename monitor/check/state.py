@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from monitor.compare.postings import BaselineStatus, SeenRows
+from monitor.compare.snapshot import BaselineStatus, SeenRows
 from monitor.kinds import KindSpec, kind_named
 from monitor.model import Document, Hints, Request, Source
 from monitor.text import digest
@@ -57,7 +57,9 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hints: Hints = Hints()
     pages: dict[int, PageCache] = field(default_factory=dict, name="leaves")  # by a hash of the request
     depths: tuple[int, ...] = ()  # for each first request, how many pages a baseline has covered
-    unfinished: bool = False  # the last check could not read all the pages it wanted
+    owed: int = 0  # checks that are to read every page, since one could not
+    gap: int = 0  # the last new row before a page that could not be read; to see past it settles what is owed
+    upgraded: bool = False  # an earlier release made the last whole reading
     newest_first: bool = False
     began: float = 0.0  # when a sitemap's or a crawl's frontier was started
     seen: SeenRows = field(default=SeenRows(), name="ledger")
@@ -84,7 +86,7 @@ def for_settings(state: SourceState | None, source: Source) -> tuple[SourceState
     if state.version == 1:
         state = _from_version_1(state, source, fresh)
     if (address, selection) == (state.address, state.selection):
-        return state, "steady"
+        return state, "upgraded" if state.upgraded else "steady"
     fresh = replace(fresh, seen=replace(state.seen, absent={}))
     return fresh, "moved" if selection == state.selection else "reselected"
 
@@ -94,10 +96,14 @@ def _hash(settings: object) -> int:
 
 
 def _from_version_1(state: SourceState, source: Source, fresh: SourceState) -> SourceState:
-    """Version 1 left `learned` untagged, and hashed a fixed list of settings."""
+    """Version 1 had other readers, left `learned` untagged, and hashed a fixed list of settings."""
     address = _hash((source.url, source.method, source.body, source.form, source.kind))
     what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
     selection = _hash((what, source.paging, source.depth, source.browser or None))
+    if not state.resolved.spec.archive:  # a sitemap or a crawl goes by addresses, which every release reads alike
+        # Every row is to be read again, so no hash may match. Inverted, they still show what was there.
+        seen = replace(state.seen, rows={~row_hash: posting for row_hash, posting in state.seen.rows.items()})
+        state = replace(state, upgraded=True, seen=seen, depths=())
     return replace(
         state,
         version=VERSION,

@@ -1,6 +1,5 @@
 """Linking a new posting to the one in another source that it is a copy of. `compare.copies` does the judging."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -13,16 +12,14 @@ from monitor.store.database import Database
 
 def link_by_address(db: Database, added: Sequence[StoredPosting], now: float) -> Iterator[StoredPosting]:
     """Each of these postings, which were just stored, linked to any original that has its link or its board's id."""
-    sharing = defaultdict[object, list[StoredPosting]](list)
-    for other in postings.by_link(db, (known.keys.link for known in added)):
-        sharing[other.keys.link].append(other)
-    for other in postings.by_board_id(db, (known.row.board_id for known in added)):
-        sharing[other.row.board_id].append(other)
+    others = postings.latest_by_link(db, (known.keys.link for known in added))
+    others += postings.by_board_id(db, (known.row.board_id for known in added))
+    if all(other.source_id == added[0].source_id for other in others):
+        yield from added
+        return
+    book = copies.AddressBook(others)
     for known in added:
-        others = sharing.get(known.keys.link, []) + sharing.get(known.row.board_id, [])
-        if any(other.source_id != known.source_id for other in others):
-            known = _link(db, known, copies.by_address(known, others, now))
-        yield known
+        yield _link(db, known, book.originals(known, now))
 
 
 def link_by_text(db: Database, known: StoredPosting, now: float) -> StoredPosting:

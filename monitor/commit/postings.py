@@ -9,7 +9,8 @@ from monitor.check.details import REVISITS
 from monitor.commit import copies
 from monitor.commit.alerts import Recorder
 from monitor.compare import revising
-from monitor.compare.postings import Changes, Edit, SeenRows
+from monitor.compare.postings import Changes, Edit
+from monitor.compare.snapshot import SeenRows
 from monitor.kinds import kind_named
 from monitor.model import MINUTE, SourceError, StoredPosting
 from monitor.store import detail_tasks, postings
@@ -21,16 +22,16 @@ RETRY = 2 * MINUTE
 
 def record_changes(recorder: Recorder, changes: Changes) -> SeenRows:
     """Returns the rows seen, with the ids of the new postings."""
-    ids = _record_arrivals(recorder, changes) if changes.arrivals else {}
+    ids = _record_arrivals(recorder, changes) if changes.arrivals else []
     for edit in changes.edits:
         _record_edit(recorder, edit)
     for known in postings.by_id(recorder.db, changes.closed).values():
         postings.rewrite(recorder.db, known, replace(known, closed_at=recorder.now))
         recorder.posting("closed", known)
-    return replace(changes.ledger, rows=changes.ledger.rows | ids) if ids else changes.ledger
+    return changes.seen_with(ids)
 
 
-def _record_arrivals(recorder: Recorder, changes: Changes) -> dict[int, int]:
+def _record_arrivals(recorder: Recorder, changes: Changes) -> list[int]:
     db, now = recorder.db, recorder.now
     arrivals = changes.arrivals[::-1]  # a source shows its newest first; ids and alerts run oldest first
     added = [postings.add(db, recorder.source_id, new.row, new.keys, now, new.baseline) for new in arrivals]
@@ -41,7 +42,7 @@ def _record_arrivals(recorder: Recorder, changes: Changes) -> dict[int, int]:
             detail_tasks.save(db, DetailTask(known.id, known.source_id, url, "new", now, now))
         else:
             _announce(recorder, known)
-    return {row_hash: known.id for new, known in zip(arrivals, added, strict=True) for row_hash in new.row_hashes}
+    return [known.id for known in reversed(added)]
 
 
 def _announce(recorder: Recorder, known: StoredPosting, *, unread: bool = False) -> None:

@@ -1,22 +1,37 @@
-"""One story or job in several sources."""
+"""One story or job in several sources. A copy differs in nothing that matters; in doubt, it is another posting."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from xxhash import xxh64_digest
 
-from monitor import urls
-from monitor.compare.likeness import HEADLINE_WORDS, conflict, is_made_for, numbers, overlap
+from monitor.compare.likeness import conflict, is_job, is_long, numbers, overlap, word_set
+from monitor.compare.links import Change, Link, change
 from monitor.model import DAY, Posting, StoredPosting
+from monitor.noise import mask_noise
 from monitor.text import words
 
 ORIGINAL_AGE = 30 * DAY  # an older story told again is news again
 LEAST_WORDS = 40  # below this, SimHash and shared wording are both chance
 MOST_WORDS = 5000  # enough to tell a copy; bounds the cost of a very long text
+MOST_CLAUSES = 60  # that differ; bounds the cost of pairing them
 SHARED_WORDING = 0.8  # of the shorter text; leaves room for a credit line and light edits
 LONG_HEADLINE, SHARED_HEADLINE = 7, 0.6  # words in a title that can be reworded and still be known, and the share kept
+SAME_CLAUSE = 0.4  # words shared by a clause and the same one with its blanks filled in otherwise
 _ASIDES = frozenset("mwdfxh")  # "(m/w/d)" and its kin
-_LABEL = re.compile(r" [-–—|] |: |[()\[\]]")  # what sets off "Update" or a paper's name
+_LABEL = re.compile(r" [-–—|] |: |[()\[\]（）【】|_]")  # what sets off "Update" or a paper's name
+_CLAUSE_END = re.compile(r"[.!?;]\s|[\n。！？；।؟()（）\[\]【】|]| [-–—] ")
+_CREDIT = re.compile(
+    r"^\W*(?:by|photo|image|source|copyright|©)\b|(?:reporting|editing|writing) by"
+    r"|来源|编辑|責編|责编|记者|記者|作者|审核",
+    re.IGNORECASE,
+)
+_INSTITUTION = re.compile(
+    r"\b(?:universi\w+|college|school|academy|institut\w*|hospital|clinic|council|ministry|department|ltd|inc|gmbh)\b"
+    r"|大学|大學|学院|學院|学校|中学|小学|医院|研究[所院]|公司|集团|委员会|政府|[局厅]|대학교",
+    re.IGNORECASE,
+)
 
 
 def _shingles(text: str | None) -> set[str]:
@@ -34,74 +49,135 @@ def bands(text: str | None) -> list[int]:
     return [part << 16 | value >> 16 * part & 0xFFFF for part in range(4)]
 
 
+def shares_wording(one: str | None, other: str | None) -> bool:
+    ours, theirs = _shingles(one), _shingles(other)
+    # It is measured against the longer text too, or a company's boilerplate would match all its jobs.
+    needed = max(SHARED_WORDING * min(len(ours), len(theirs)), max(len(ours), len(theirs)) / 2)
+    return bool(ours) and len(ours & theirs) >= needed
+
+
+def _particulars(text: str, other: str) -> set[str]:
+    """The names and figures that the other text lacks. In a script with no capitals, any word may be a name."""
+    named = {word for token in re.findall(r"\w+", text) if not token.islower() for word in words(token)}
+    return (named | numbers(text)) - word_set(other)
+
+
+def _swaps_particulars(one: str, other: str) -> bool:
+    """Whether one has a name or a figure where the other has another: "Berlin" for "Lisbon", or 12 posts for 8."""
+    if _particulars(one, other) and _particulars(other, one):
+        return True
+    ours, theirs = (Counter(word for word in words(text) if word in numbers(text)) for text in (one, other))
+    return bool(ours - theirs and theirs - ours)
+
+
 def _alike_titles(one: Posting, other: Posting) -> bool:
     """Headlines get trimmed and reworded. In a job's title one word ("Senior") makes another job."""
-    ours, theirs = (set(words(posting.title)) - _ASIDES for posting in (one, other))
+    ours, theirs = (word_set(posting.title) - _ASIDES for posting in (one, other))
     if ours == theirs:
         return True
-    is_job = any(posting.location or posting.board_id or posting.salary_text for posting in (one, other))
-    if is_job or numbers(one.title) != numbers(other.title) or (_names(one) - theirs and _names(other) - ours):
+    if is_job(one) or is_job(other) or numbers(one.title) != numbers(other.title):
         return False
-    shorter, parts = min(ours, theirs, key=len), _LABEL.split(f"{one.title} | {other.title}")
-    if len(shorter) >= HEADLINE_WORDS and sum(set(words(part)) == shorter for part in parts) > 1:
+    shorter = min(ours, theirs, key=len)
+    parts = [part for part in _LABEL.split(f"{one.title} | {other.title}") if word_set(part) == shorter]
+    if len(parts) > 1 and is_long(parts[0]):
         return True
+    if _swaps_particulars(one.title, other.title):
+        return False
     return len(shorter) >= LONG_HEADLINE and overlap(one.title, other.title) >= SHARED_HEADLINE
 
 
-def _names(posting: Posting) -> set[str]:
-    """Titles that swap one of these, "Berlin" for "Lisbon", are of two postings however long they are."""
-    return {word for token in re.findall(r"\w+", posting.title) if token[0].isupper() for word in words(token)}
+def _clauses(text: str) -> dict[tuple[str, ...], str]:
+    return {tuple(words(clause)): clause for clause in _CLAUSE_END.split(text)}
 
 
-def _address(posting: StoredPosting) -> str:
-    return urls.bare(urls.canonical(posting.row.url or ""))
+def _fills_one_template(one: str, other: str) -> bool:
+    """Whether two texts with the same wording differ in who, where, when or how many. Credits and additions do not."""
+    ours, theirs = _clauses(one), _clauses(other)
+    mine, yours = (
+        [mask_noise(clause) for key, clause in these.items() if key and key not in those and not _is_credit(clause)]
+        for these, those in ((ours, theirs), (theirs, ours))
+    )
+    if max(len(mine), len(yours)) > MOST_CLAUSES:
+        return bool(mine and yours)
+    if any(overlap(a, b) >= SAME_CLAUSE and _swaps_particulars(a, b) for a in mine for b in yours):
+        return True
+    # A signature or a telephone number stands alone, and may share no word with its counterpart.
+    mine, yours = ([c for c in clauses if numbers(c) or _INSTITUTION.search(c)] for clauses in (mine, yours))
+    return _swaps_particulars("\n".join(mine), "\n".join(yours))
 
 
-def by_address(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
-    """Of those that share its board id or link key, the postings it is a copy of."""
-    row = posting.row
-    found = [other for other in others if row.board_id and other.row.board_id == row.board_id]
-    if row.url:
-        linked = _sharing(posting, others, lambda known: urls.canonical(known.row.url or ""))
-        for other in linked or _sharing(posting, others, _address):
-            own = linked and is_made_for(_address(posting), f"{row.title} {other.row.title}")
-            alike = _alike_titles(row, other.row) and (own or not conflict(row, other.row))
-            if alike or (own and now - other.first_seen < ORIGINAL_AGE):
-                found.append(other)
-    return _eligible(posting, found)
+def _is_credit(clause: str) -> bool:
+    return len(clause) < 100 and bool(_CREDIT.search(clause))
 
 
-def _sharing(
-    posting: StoredPosting, others: Sequence[StoredPosting], link_of: Callable[[StoredPosting], str]
-) -> list[StoredPosting]:
-    """Those with its link. One that several rows of a source share, such as a careers page, proves nothing."""
-    link = link_of(posting)
-    linked = {other.id: other for other in (posting, *others) if link_of(other) == link}
-    sources = {other.source_id for other in linked.values()}
-    return _eligible(posting, list(linked.values())) if len(sources) == len(linked) else []
+class AddressBook:
+    """Postings by link and by board id, so that finding those at one posting's address costs the same however many."""
+
+    def __init__(self, postings: Iterable[StoredPosting]) -> None:
+        self._sharing = defaultdict[object, dict[int, list[StoredPosting]]](lambda: defaultdict(list))
+        for posting in {posting.id: posting for posting in postings}.values():
+            for name in self._names(posting):
+                self._sharing[name][posting.source_id].append(posting)
+
+    @staticmethod
+    def _names(posting: StoredPosting) -> Iterator[object]:
+        if posting.row.board_id:
+            yield "board", posting.row.board_id
+        if posting.row.url:
+            yield Link(posting.row.url).address
+            yield posting.keys.link
+
+    def originals(self, posting: StoredPosting, now: float) -> list[StoredPosting]:
+        """The postings in other sources that have its board id or its link, and are the same story."""
+        row = posting.row
+        found = [other for held in self._sharing["board", row.board_id].values() for other in held[-1:]]
+        if row.url:
+            link = Link(row.url)
+            others = self._alone_at(link.address, posting) or self._alone_at(posting.keys.link, posting)
+            found += [other for other in others if _is_copy_at(link, row, other, now)]
+        return _in_other_sources(posting, found)
+
+    def _alone_at(self, name: object, posting: StoredPosting) -> list[StoredPosting]:
+        """A link that several rows of a source share, such as a careers page, proves nothing."""
+        held = self._sharing[name].values()
+        return [] if any(len(each) > 1 for each in held) else _in_other_sources(posting, [each[0] for each in held])
+
+
+def _is_copy_at(link: Link, row: Posting, other: StoredPosting, now: float) -> bool:
+    theirs = Link(other.row.url or "")
+    own = link.address == theirs.address and link.is_made_for(f"{row.title} {other.row.title}")
+    if own and now - other.first_seen < ORIGINAL_AGE:
+        return True
+    same_page = change(link, theirs, row.title) in (Change.SPELLING, Change.AROUND_ID, Change.COUNTER)
+    if not same_page or not _alike_titles(row, other.row) or (not own and conflict(row, other.row)):
+        return False
+    # One site can hold many institutions' notices, which share titles and short ids.
+    return own or not (row.text and other.row.text and _fills_one_template(row.text, other.row.text))
 
 
 def by_text(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
-    """Of those that share its title or a part of its SimHash, the postings it is a copy of."""
-    alike = [
+    """Of those that share its title or a part of its SimHash, the postings that it is a copy of."""
+    text = posting.whole.text or ""
+    return [
         other
-        for other in _eligible(posting, others)
+        for other in _in_other_sources(posting, others)
         if now - other.first_seen < ORIGINAL_AGE
         and other.closed_at is None
         and not conflict(posting.row, other.row)
-        and not urls.are_siblings(_address(posting), _address(other))  # two ids, in two feeds of one site
         and _alike_titles(posting.row, other.row)
+        and not _has_another_id(posting.row, other.row)
+        and shares_wording(text, other.whole.text)
+        and not _fills_one_template(text, other.whole.text or "")
     ]
-    ours = _shingles(posting.whole.text) if alike else set()
-
-    def is_copy(other: StoredPosting) -> bool:
-        theirs = _shingles(other.whole.text)
-        # Measured against the longer text too, or a company's boilerplate would match all its jobs.
-        needed = max(SHARED_WORDING * min(len(ours), len(theirs)), max(len(ours), len(theirs)) / 2)
-        return len(ours & theirs) >= needed
-
-    return [other for other in alike if ours and is_copy(other)]
 
 
-def _eligible(posting: StoredPosting, others: Sequence[StoredPosting]) -> list[StoredPosting]:
+def _has_another_id(one: Posting, other: Posting) -> bool:
+    """Whether two feeds of one site list two of its postings."""
+    if not (one.url and other.url):
+        return False
+    how = change(Link(one.url), Link(other.url), one.title)
+    return how is Change.RENUMBERED or (how is Change.TOKEN and not is_long(one.title))
+
+
+def _in_other_sources(posting: StoredPosting, others: Iterable[StoredPosting]) -> list[StoredPosting]:
     return sorted((other for other in others if other.source_id != posting.source_id), key=lambda other: other.id)

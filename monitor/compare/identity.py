@@ -2,6 +2,7 @@
 
 No one sign can be trusted: ids and links change, repeat and collide, and headlines get corrected. So rows are paired
 with known postings in passes, from the surest evidence to the weakest, and each posting is claimed by one row at most.
+A row that no pass can pair is new.
 """
 
 from collections import Counter, defaultdict
@@ -9,22 +10,24 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from msgspec import Struct
 
-from monitor import urls
-from monitor.compare import evidence
-from monitor.compare.evidence import KeyedRow
+from monitor.compare import evidence, wholesale
+from monitor.compare.evidence import Habits, KeyedRow
+from monitor.compare.links import Link
+from monitor.compare.wholesale import Pairs
 from monitor.model import Keys, Posting, StoredPosting
 from monitor.noise import mask_noise
 from monitor.text import digest, words
 
-MANY_MOVED = 5  # this many equal titles in a new part of the site are a redesign, whatever became of their summaries
 PROSE = 200  # characters; a longer line seldom holds a counter, and masking it is left until it differs
+TRIED = 20  # postings under one key that a row is tested against, so that a thousand of one title stay cheap
+MOST_RETIRED = 50  # sections; a token in the first folder would make a new one at every check
 
 
 class Quirks(Struct, frozen=True, omit_defaults=True):
-    """What a source has been seen to do to its links."""
+    """What a source has been seen to do to its links. Each is forgotten as soon as the source does otherwise."""
 
-    volatile: frozenset[str] = frozenset()  # query parameters that differ on every request
-    retired: frozenset[str] = frozenset()  # parts of the site that a redesign emptied
+    retired: frozenset[str] = frozenset()  # sections of the site that a redesign emptied
+    renews: bool = False  # at the last check that showed a difference, it had replaced every link
 
 
 def content_lines(row: Posting) -> list[str]:
@@ -36,8 +39,7 @@ def title_key(title: str) -> int:
 
 
 def link_key(url: str) -> int:
-    link = urls.bare(urls.canonical(url))
-    return digest(urls.stem(link) or link)
+    return digest(Link(url).key)
 
 
 def keys_of(row: Posting) -> Keys:
@@ -54,46 +56,92 @@ Key = Callable[[KeyedRow], Hashable | None]
 Test = Callable[[KeyedRow, KeyedRow], bool]
 
 
+def _always(row: KeyedRow, old: KeyedRow) -> bool:
+    return True
+
+
+def _rewritten(row: KeyedRow, old: KeyedRow) -> bool:
+    return evidence.is_translation(row, old) or evidence.slug_was_rewritten(row, old)
+
+
+def _numbers_and_text(entry: KeyedRow) -> Hashable:
+    return entry.section, entry.link and tuple(entry.link.figures), entry.row.text
+
+
+# Each pass has a key that the two must share, a test, and whether the key counts even if several postings have it.
+_BY_NAME: tuple[tuple[Key, Test, bool], ...] = (
+    (lambda e: (e.guid, e.address, e.keys.content, e.row.published, e.file), _always, True),
+    (lambda e: e.guid and (e.guid, e.address, e.keys.title), _always, False),
+    (lambda e: (e.address, e.keys.title), evidence.title_and_link_hold, False),
+    (lambda e: e.guid, evidence.id_holds, False),
+    (lambda e: (e.address, e.keys.content), evidence.title_and_link_hold, False),
+    (lambda e: (e.address, e.keys.title), evidence.namesake_holds, True),
+    (lambda e: e.address, evidence.link_holds, False),
+    (lambda e: e.link and (e.keys.title, e.link_id or e.link.path), evidence.link_was_respelt, True),
+    (lambda e: e.link and e.keys.link, _rewritten, False),
+    (lambda e: e.link_id, evidence.slug_was_rewritten, False),
+    (lambda e: e.file, evidence.file_holds, False),
+)
+# These follow the test for a wholesale move, which must not take the postings that they pair for ones that stayed.
+_BY_CONTENT: tuple[tuple[Key, Test, bool], ...] = (
+    (lambda e: e.row.published and (e.keys.title, e.row.published), evidence.was_reissued, True),
+    (lambda e: e.keys.title, evidence.moved_alone, True),
+    (_numbers_and_text, evidence.slug_was_corrected, True),
+)
+
+
 def identify(
     rows: Sequence[tuple[Posting, Keys]],
     known: Sequence[StoredPosting],
-    taken: Collection[int],
-    left: Collection[int],
+    stayed: Collection[int],
+    left: Sequence[int],
     quirks: Quirks,
 ) -> tuple[list[KeyedRow], Quirks]:
     """One entry for each distinct posting among the rows; those with no `known` are new.
 
-    `taken` holds the ids of postings that the source still shows just as before, so that no other row can be them.
-    `left` holds those of the others that it showed at the last check.
+    `stayed` holds the ids of postings that the source still shows just as before, so that no other row can be them.
+    `left` holds those of the others that it showed at the last check, in their order.
     """
-    new = [KeyedRow(row, keys, row_hashes=[row.row_hash]) for row, keys in rows]
-    old = [KeyedRow(was.row, was.keys, was, was.id in left) for was in sorted(known, key=lambda was: -was.id)]
-    volatile = quirks.volatile | _volatile(new, [e for e in old if e.known and e.known.id not in taken], len(taken))
-    for entry in (*new, *old):
-        entry.link = entry.row.url and urls.canonical(entry.row.url, volatile)
-
-    pairing = _Pairing(_without_twins(new), old, taken)
-    pairing.pair(lambda e: (e.keys.guid, e.link, e.keys.content, e.row.published), repeats=True)
-    pairing.pair(lambda e: e.keys.guid and (e.keys.guid, e.link, e.keys.title))
-    pairing.pair(lambda e: (e.link, e.keys.title), evidence.title_and_link_hold)
-    pairing.pair(lambda e: e.keys.guid, evidence.id_holds)
-    pairing.pair(lambda e: e.link, evidence.link_holds)
-    pairing.pair(lambda e: e.link and urls.stem(e.link), evidence.slug_was_rewritten)
-    pairing.pair(lambda e: e.keys.title, lambda a, b: evidence.moved_alone(a, b, quirks.retired), repeats=True)
-    pairing.pair(lambda e: (e.section, e.figures, e.row.text), evidence.slug_was_corrected, repeats=True)
-    retired = (quirks.retired | pairing.pair_moved()) - {row.section for row in pairing.rows}
-    return pairing.rows, Quirks(volatile, retired)
+    habits, places = Habits(retired=quirks.retired), {number: place for place, number in enumerate(left)}
+    new = _merged([KeyedRow(row, keys, habits, row_hashes=[row.row_hash]) for row, keys in rows])
+    ranked = sorted(known, key=lambda was: (places.get(was.id, len(places)), -was.id))
+    old = [KeyedRow(was.row, was.keys, habits, was, was.id in places) for was in ranked]
+    pairing = _Pairing(new, old, stayed)
+    if old:
+        pairing.observe(habits)
+        for key, test, repeats in _BY_NAME:
+            pairing.claim(pairing.pairs(key, test, repeats))
+        quirks = pairing.claim_moved(quirks)
+        for key, test, repeats in _BY_CONTENT:
+            pairing.claim(pairing.pairs(key, test, repeats))
+    return pairing.distinct_rows(), quirks
 
 
 class _Pairing:
-    def __init__(self, rows: list[KeyedRow], old: list[KeyedRow], taken: Collection[int]) -> None:
-        self.rows, self.old, self.stayed = rows, old, len(taken)
-        self.claimed = {entry for entry in old if entry.known and entry.known.id in taken}
-        shown = {_twin_key(entry): entry.known for entry in self.claimed}
+    def __init__(self, rows: list[KeyedRow], old: list[KeyedRow], stayed: Collection[int]) -> None:
+        self.rows, self.old, self.stayed = rows, old, len(stayed)
+        self.shown = [entry for entry in old if entry.known and entry.known.id in stayed]
+        self.claimed = set(self.shown)
+        shown = {_repeat_key(entry): entry.known for entry in self.shown}
         for row in rows:
-            row.known = shown.get(_twin_key(row))
+            row.known = shown.get(_repeat_key(row))
 
-    def _pairs(self, key: Key, test: Test, repeats: bool) -> dict[KeyedRow, KeyedRow]:
+    def observe(self, habits: Habits) -> None:
+        """Fill in what the postings show together, and forget names that turn out to be places in the list."""
+        rows, left = self.rows, [entry for entry in self.old if entry.just_left]
+        habits.alone = not self.stayed and len(rows) == len(left) == 1
+        habits.shared = wholesale.shared_tokens(rows) | wholesale.shared_tokens(self.old)
+        habits.lasting = {name for entry in self.shown if entry.link for name in entry.link.parameters}
+        habits.numbered = sum(entry.link_id is not None for entry in (*self.shown, *left)) > 1
+        habits.restamped = wholesale.were_restamped(rows, left, self.stayed)
+        if wholesale.are_positions(rows, left, lambda entry: entry.guid):
+            for entry in (*rows, *self.old):
+                entry.guid = None
+        if wholesale.are_positions(rows, left, lambda entry: entry.address):
+            for entry in (*rows, *self.old):
+                entry.link = entry.link_id = None
+
+    def pairs(self, key: Key, test: Test, repeats: bool) -> Pairs:
         """Unless `repeats`, a key that several rows or several known postings share proves nothing."""
         waiting = [row for row in self.rows if row.known is None]
         if not waiting or len(self.claimed) == len(self.old):
@@ -108,66 +156,63 @@ class _Pairing:
             value = key(row)
             if value is None or not free.get(value) or (not repeats and max(uses[value], len(index[value])) > 1):
                 continue
-            # The latest few are enough, and a thousand rows of one title then cost no more than a thousand titles.
-            if match := next((entry for entry in free[value][:-21:-1] if test(row, entry)), None):
-                pairs[row] = match
-                free[value].remove(match)
+            entries = free[value]
+            for place in range(len(entries) - 1, max(len(entries) - 1 - TRIED, -1), -1):
+                if test(row, entries[place]):
+                    pairs[row] = entries.pop(place)
+                    break
         return pairs
 
-    def _claim(self, pairs: dict[KeyedRow, KeyedRow]) -> None:
+    def claim(self, pairs: Pairs) -> None:
         for row, match in pairs.items():
-            row.known = match.known
+            row.known, row.translated = match.known, evidence.is_translation(row, match)
         self.claimed.update(pairs.values())
 
-    def pair(self, key: Key, test: Test = lambda row, old: True, *, repeats: bool = False) -> None:
-        self._claim(self._pairs(key, test, repeats))
+    def claim_moved(self, quirks: Quirks) -> Quirks:
+        """Trust titles alone when most links changed at once, and remember what the source did."""
+        unknown = [row for row in self.rows if row.known is None]
+        left = [entry for entry in self.old if entry.just_left and entry not in self.claimed]
+        stayed = self.stayed + len(self.rows) - len(unknown)
+        titled = self.pairs(lambda entry: entry.keys.title, evidence.could_be, repeats=True)
+        moved = wholesale.moved_together(titled, unknown, left, stayed, quirks.renews) if titled else {}
+        self.claim(moved)
+        retired = {old.section for old in moved.values()} | (
+            quirks.retired if len(quirks.retired) < MOST_RETIRED else set()
+        )
+        if retired:
+            retired -= {entry.section for entry in (*self.rows, *self.shown)}
+        in_place = any(row.section == old.section for row, old in moved.items())
+        return Quirks(frozenset(retired), renews=in_place)
 
-    def pair_moved(self) -> set[str]:
-        """Trust titles alone when most links changed at once. One that changes is a new opening with an old title.
-
-        Only different titles count, and only those of the last check: a busy job search repeats its titles all day.
-        Returns the parts of the site that they left.
-        """
-        moved = self._pairs(lambda e: e.keys.title, evidence.could_be, repeats=True)
-        stayed = self.stayed + sum(row.known is not None for row in self.rows)
-        vanished = sum(entry.just_left and entry not in self.claimed for entry in self.old)
-        unknown = sum(row.known is None for row in self.rows)
-        # A site often shows nothing for a while as it is rebuilt, so that no posting has just left.
-        elsewhere = {
-            row for row, old in moved.items() if row.section != old.section and (old.just_left or not vanished)
-        }
-        if len({row.keys.title for row in elsewhere}) < MANY_MOVED:
-            moved = {row: old for row, old in moved.items() if evidence.says_the_same(row, old)}
-        if stayed:  # the old links are still in use, so these are old titles advertised again
-            moved = {row: old for row, old in moved.items() if not evidence.renumbered(row, old)}
-        titles = {row.keys.title for row, old in moved.items() if old.just_left or row in elsewhere}
-        least = 1 if not stayed and vanished == 1 and any(row.headline for row in elsewhere) else 2
-        if len(titles) < max(least, stayed, min(vanished, unknown) / 2):
-            return set()
-        self._claim(moved)
-        left = Counter(old.section for old in moved.values())
-        return {section for section, count in left.items() if count >= least}
+    def distinct_rows(self) -> list[KeyedRow]:
+        """The rows, less those that only show another row's posting again."""
+        groups = defaultdict[Hashable, list[KeyedRow]](list)
+        rows = set(self.rows)
+        for entry in sorted((*self.shown, *self.rows), key=lambda entry: entry.known is None):
+            keys = [entry.keys.link] if entry.keys.link else []
+            keys += [hash((entry.keys.title, entry.row.published))] if entry.row.published else []
+            others = (other for key in keys for other in groups[key][-3:]) if entry.known is None else ()
+            first = next((other for other in others if evidence.is_shown_twice(entry, other)), None)
+            if first and first in rows:
+                first.row_hashes += entry.row_hashes
+                rows.remove(entry)
+                continue
+            if first:
+                entry.known = first.known
+            for key in keys:
+                groups[key].append(entry)
+        return [row for row in self.rows if row in rows]
 
 
-def _twin_key(entry: KeyedRow) -> Hashable:
-    return entry.keys.guid, entry.link, entry.keys.title, entry.own_link or (entry.keys.content, entry.row.published)
+def _repeat_key(entry: KeyedRow) -> Hashable:
+    keys, row = entry.keys, entry.row
+    return keys.guid, row.url, keys.content, row.published, row.enclosure
 
 
-def _without_twins(rows: list[KeyedRow]) -> list[KeyedRow]:
+def _merged(rows: list[KeyedRow]) -> list[KeyedRow]:
     """A pinned post, or one pushed over a page break while we read, is shown twice."""
     first: dict[Hashable, KeyedRow] = {}
     for row in rows:
-        if (twin := first.setdefault(_twin_key(row), row)) is not row:
+        if (twin := first.setdefault(_repeat_key(row), row)) is not row:
             twin.row_hashes += row.row_hashes
     return list(first.values())
-
-
-def _volatile(rows: list[KeyedRow], old: list[KeyedRow], stayed: int) -> set[str]:
-    """Parameters that changed under most titles at once, and that are not needed to tell the rows apart."""
-    titled = {entry.keys.title: entry for entry in reversed(old)}
-    pairs = [(row, titled[row.keys.title]) for row in rows if row.keys.title in titled]
-    votes = Counter(name for row, match in pairs for name in evidence.differing(row, match))
-    names = {name for name, count in votes.items() if count >= 2 and 2 * count >= len(pairs) + stayed}
-    links = {(row.keys.title, row.row.url) for row in rows if row.row.url} if names else set()
-    apart = len({urls.canonical(url, names) for _, url in links}) >= len({title for title, _ in links})
-    return names if apart else set()

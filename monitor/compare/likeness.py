@@ -1,48 +1,74 @@
 """Whether two titles or texts say the same thing."""
 
+import re
+from functools import lru_cache
+
 from rapidfuzz.distance import OSA, Indel
 
-from monitor import urls
 from monitor.model import Posting
-from monitor.text import words
+from monitor.text import CJK, words
 
-CORRECTED = 0.8  # the likeness of a title to itself with a word or a typo put right
+CORRECTED = 0.8  # the likeness of a headline to itself with a word put right
 HEADLINE_WORDS = 5  # a title this long is seldom used twice; a job's title often is
 TELLING_WORDS = 12  # a shorter text ("Full time, Leeds") is shared by unrelated postings
+
+_MONTHS = """january february march april may june july august september october november december
+    jan feb apr jun jul aug sep sept oct nov dec januar februar märz maerz mai juni juli oktober dezember
+    janvier février mars avril juin juillet août septembre octobre novembre décembre
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"""
+MONTHS = frozenset(_MONTHS.split())
+_COUNTING = MONTHS | {"first", "second", "third", "fourth", "fifth", "ii", "iii", "iv", *"〇一二三四五六七八九十"}
+_UNSPACED = re.compile(f"[{CJK}]")
+
+
+@lru_cache(maxsize=256)
+def word_set(text: str) -> frozenset[str]:
+    """Cached, since one row is compared with several postings in several ways."""
+    return frozenset(words(text))
 
 
 def overlap(one: str, other: str) -> float:
     """The share of their words that two texts have in common."""
-    ours, theirs = set(words(one)), set(words(other))
+    ours, theirs = word_set(one), word_set(other)
     return len(ours & theirs) / max(len(ours | theirs), 1)
 
 
-def numbers(text: str) -> list[str]:
-    return sorted(word for word in words(text) if word.isdigit())
+def numbers(text: str) -> frozenset[str]:
+    """Its figures, and the words that count: months, ordinals and Chinese numerals."""
+    return frozenset(word for word in word_set(text) if word in _COUNTING or word[0].isdigit())
+
+
+def is_job(posting: Posting) -> bool:
+    return bool(posting.location or posting.board_id or posting.salary_text or posting.company)
+
+
+def is_long(title: str) -> bool:
+    """Two Chinese characters count as a word, and the letters of "(m/w/d)" as none."""
+    return (
+        sum(0.5 if _UNSPACED.match(word) else 1 for word in words(re.sub(r"\b\w(?:/\w)+\b", "", title)))
+        >= HEADLINE_WORDS
+    )
 
 
 def same_title(one: str, other: str) -> bool:
-    """Equal but for a correction. "Tender 12" and "Tender 13" are close in letters, and different."""
-    close = Indel.normalized_similarity(one.casefold(), other.casefold()) >= CORRECTED
-    return close and numbers(one) == numbers(other)
+    """Equal but for a correction. "Tender 12" and "Tender 13", or "Senior cook" and "Junior cook", are different."""
+    if Indel.normalized_similarity(one.casefold(), other.casefold()) < CORRECTED or numbers(one) != numbers(other):
+        return False
+    ours, theirs = word_set(one), word_set(other)
+    return ours <= theirs or theirs <= ours or is_long(one) or OSA.distance(one.casefold(), other.casefold()) == 1
 
 
 def is_typo(one: str, other: str) -> bool:
     """Whether two titles differ by one slip in one long word. "Senior" and "Junior" differ by two."""
-    changed = set(words(one)) ^ set(words(other))
+    changed = word_set(one) ^ word_set(other)
     return len(changed) == 2 and all(w.isalpha() and len(w) > 4 for w in changed) and OSA.distance(*changed) == 1
 
 
 def same_text(one: str | None, other: str | None) -> bool:
+    """Whether two texts are nearly equal, and long enough for that to mean something."""
     if not one or not other or len(words(one)) < TELLING_WORDS:
         return False
     return overlap(one, other) >= CORRECTED
-
-
-def is_made_for(link: str, title: str) -> bool:
-    """Whether a canonical link has an id, or a slug that draws on the title, unlike `/all-open-positions`."""
-    shared = set(words(link.partition("/")[2])) & set(words(title))
-    return urls.is_numbered(link) or (urls.is_specific(link) and any(len(word) > 3 for word in shared))
 
 
 def conflict(one: Posting, other: Posting) -> bool:
@@ -50,7 +76,7 @@ def conflict(one: Posting, other: Posting) -> bool:
     if one.board_id and other.board_id:
         return one.board_id != other.board_id
     for ours, theirs in ((one.company, other.company), (one.location, other.location)):
-        fewer, more = sorted((set(words(ours or "")), set(words(theirs or ""))), key=len)
+        fewer, more = sorted((word_set(ours or ""), word_set(theirs or "")), key=len)
         if not fewer <= more:
             return True
     return False

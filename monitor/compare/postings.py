@@ -1,48 +1,43 @@
-"""What is new, edited and closed in a source of postings."""
+"""What is new, edited and closed in a source of postings.
 
-from collections.abc import Callable, Collection, Iterable
-from itertools import dropwhile, takewhile
-from typing import Literal
+It takes three steps, so that deciding touches no store: `prepare` says which known postings are wanted, the caller
+looks them up, and `compare_postings` decides.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.compare import closing, revising
+from monitor.compare.backlog import ANCHORS, Backlog
 from monitor.compare.evidence import KeyedRow
 from monitor.compare.identity import Quirks, content_lines, identify, keys_of
+from monitor.compare.snapshot import SeenRows, Snapshot
 from monitor.model import Keys, Posting, StoredPosting
 
-# How far the last reading can be compared with this one. After `reselected` (the user changed what is read) and
-# `moved` (the user changed the URL or the kind), a posting we have not met may have been there all along.
-BaselineStatus = Literal["baseline", "reselected", "moved", "redesigned", "steady"]
-Finder = Callable[[Collection[Keys], Iterable[int]], list[StoredPosting]]
-
-FLOOD = 5  # more unknown rows than this, below the known ones after a redesign, are an archive coming into view
 BULK_REDATING = 4  # this many dates of change moving together, and most of the list, are a rebuild and not edits
 
 
-class SeenRows(Struct, frozen=True, omit_defaults=True):
-    """What comparison remembers of a source between checks."""
+class Comparison(Struct, frozen=True):
+    """A snapshot beside what was seen before it."""
 
-    rows: dict[int, int] = {}  # each mark last shown, in order, and its posting's id
-    quirks: Quirks = Quirks()
-    absent: dict[int, closing.Absence] = {}
-    reverted: frozenset[int] = frozenset()  # postings last shown as they were before an edit
-    newest: float = 0.0  # the latest date of publication seen
+    snapshot: Snapshot
+    seen: SeenRows
+    rows: tuple[tuple[Posting, Keys], ...]  # those that the last check did not show as they are
+    stayed: frozenset[int]  # postings that are shown just as before
+    left: tuple[int, ...]  # postings that were shown and are not, or not as they were; in their order
+    neighbours: tuple[int, ...]  # a few that stayed, from each end, which show the source's order and habits
 
+    @property
+    def wanted_keys(self) -> list[Keys]:
+        """The source's postings that share any of these are wanted."""
+        return [] if self.snapshot.baseline_status == "baseline" else [keys for _, keys in self.rows]
 
-class Snapshot(Struct, frozen=True, kw_only=True):
-    """All that one check saw, over all its pages."""
-
-    row_hashes: tuple[int, ...] = ()  # of every row, in order
-    rows: tuple[Posting, ...] = ()  # at least those whose marks the ledger lacks
-    unread: tuple[int, ...] = ()  # marks on pages that this check had no need to read
-    backlog: frozenset[int] = frozenset()  # marks from where no check has looked before
-    edge: tuple[int, ...] = ()  # the marks of the last page read, if more pages follow it
-    whole: bool = False  # this is everything that is open
-    emptied: bool = False  # though a page that had postings has none
-    complete: bool = False  # and the source is one whose postings close
-    baseline_status: BaselineStatus = "steady"
+    @property
+    def wanted_ids(self) -> tuple[int, ...]:
+        """Those that just left are wanted even with no key in common: a token and a headline may change together."""
+        return self.left + self.neighbours if self.rows else ()
 
 
 class Arrival(Struct, frozen=True):
@@ -63,119 +58,129 @@ class Edit(Struct, frozen=True):
 
 
 class Changes(Struct, frozen=True, kw_only=True):
-    ledger: SeenRows  # lacking the arrivals, which have no ids yet: their marks stand at 0
+    seen: SeenRows  # an arrival has no id yet, so its rows stand at 0 until `seen_with`
     arrivals: tuple[Arrival, ...] = ()
     edits: tuple[Edit, ...] = ()
     closed: tuple[int, ...] = ()
     leads: bool = False  # the new postings came ahead of all known ones
 
+    def seen_with(self, ids: Iterable[int]) -> SeenRows:
+        """What to remember, given the id that each arrival was stored under."""
+        new = {row_hash: id for arrival, id in zip(self.arrivals, ids, strict=True) for row_hash in arrival.row_hashes}
+        return replace(self.seen, rows=self.seen.rows | new) if new else self.seen
 
-def recognise(shown: Snapshot, ledger: SeenRows, find: Finder) -> tuple[list[KeyedRow], Quirks]:
-    rows = [(row, keys_of(row)) for row in shown.rows if row.row_hash not in ledger.rows]
+
+def prepare(snapshot: Snapshot, seen: SeenRows) -> Comparison:
+    rows = tuple((row, keys_of(row)) for row in snapshot.rows if row.row_hash not in seen.rows)
     if not rows:
-        return [], ledger.quirks
-    taken = {ledger.rows[row_hash] for row_hash in shown.row_hashes if row_hash in ledger.rows}
-    # Those that have just left are candidates even with no key in common: a token and a headline may change together.
-    left = {*ledger.rows.values(), *ledger.reverted} - taken - {ledger.rows.get(row_hash) for row_hash in shown.unread}
-    known = [] if shown.baseline_status == "baseline" else find([keys for _, keys in rows], left)
-    return identify(rows, known, taken, left, ledger.quirks)
+        return Comparison(snapshot, seen, (), frozenset(), (), ())
+    stayed = [seen.rows[row_hash] for row_hash in snapshot.row_hashes if row_hash in seen.rows]
+    elsewhere = {*stayed, *(seen.rows.get(row_hash) for row_hash in snapshot.unread)}
+    left = dict.fromkeys(posting for posting in (*seen.rows.values(), *seen.reverted) if posting not in elsewhere)
+    return Comparison(snapshot, seen, rows, frozenset(stayed), tuple(left), (*stayed[:2], *stayed[-ANCHORS:]))
 
 
-def compare_postings(shown: Snapshot, ledger: SeenRows, find: Finder, last_good: float, now: float) -> Changes:
-    entries, quirks = recognise(shown, ledger, find)
-    ids = {row_hash: ledger.rows.get(row_hash, 0) for row_hash in shown.row_hashes}
-    present = set(ids.values())
-    found, reverted = [], set()
-    for entry in entries:
-        if entry.known is None:
-            continue
-        ids |= dict.fromkeys(entry.row_hashes, entry.known.id)
-        if entry.known.id in present:
-            continue
-        if _may_be_stale(entry, entry.known, ledger):
-            reverted.add(entry.known.id)
-        else:
-            found.append(_edit(entry, entry.known, shown.baseline_status, now))
+def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[list[KeyedRow], Quirks]:
+    """Each distinct posting among the changed rows, with the known posting that it is, if any."""
+    quirks = comparison.seen.quirks
+    if not comparison.rows:  # links that stay as they are disprove that the source renews them
+        return [], replace(quirks, renews=False) if quirks.renews and comparison.snapshot.row_hashes else quirks
+    if comparison.snapshot.baseline_status == "upgraded":  # links are now read and tidied by other rules
+        quirks = replace(quirks, renews=comparison.snapshot.guessed)
+    return identify(comparison.rows, known, comparison.stayed, comparison.left, quirks)
 
+
+def compare_postings(comparison: Comparison, known: Sequence[StoredPosting], last_good: float, now: float) -> Changes:
+    """`known` holds the postings that the comparison wants."""
+    snapshot, seen = comparison.snapshot, comparison.seen
+    entries, quirks = recognise(comparison, known)
+    ids = {row_hash: seen.rows.get(row_hash, 0) for row_hash in snapshot.row_hashes}
+    ids |= {row_hash: entry.known.id for entry in entries if entry.known for row_hash in entry.row_hashes}
+    edits, reverted = _edits(comparison, entries, now)
     unknown = [entry for entry in entries if entry.known is None]
-    old = _there_already(unknown, ids, shown, ledger, last_good, now) if unknown else set()
-    closed, absent = list[int](), dict[int, closing.Absence]()
-    if shown.complete and shown.baseline_status not in ("reselected", "moved"):
-        before = {*ledger.rows.values(), *ledger.reverted}
-        closed, absent = closing.close(ledger.absent, before, set(ids.values()), shown.whole, now, shown.emptied)
-
-    rows = {row_hash: posting for row_hash, posting in ids.items() if posting not in reverted}
-    rows |= {row_hash: ledger.rows[row_hash] for row_hash in shown.unread if row_hash in ledger.rows}
-    dates = [row.published for row in shown.rows if row.published and row.published <= now]
+    old = (
+        Backlog(snapshot, seen, ids, _postings(comparison, known, ids), last_good, now).row_hashes() if unknown else ()
+    )
+    arrivals = tuple(Arrival(e.row, e.keys, tuple(e.row_hashes), e.row_hashes[0] in old) for e in unknown)
+    closed, absent = _closings(snapshot, seen, ids, now)
+    dates = [row.published for row in snapshot.rows if row.published and row.published <= now]
     return Changes(
-        ledger=SeenRows(rows, quirks, absent, frozenset(reverted), max([ledger.newest, *dates])),
-        arrivals=tuple(Arrival(entry.row, entry.keys, tuple(entry.row_hashes), entry in old) for entry in unknown),
-        edits=tuple(_without_bulk_redating(found, len(ids))),
+        seen=SeenRows(_to_remember(comparison, ids, reverted), quirks, absent, reverted, max([seen.newest, *dates])),
+        arrivals=arrivals,
+        edits=tuple(_without_bulk_redating(edits, len(ids))),
         closed=tuple(closed),
-        leads=len(old) < len(unknown) < len(ids) and not any(list(ids.values())[: len(unknown)]),
+        leads=_lead(arrivals, ids),
     )
 
 
-def _may_be_stale(entry: KeyedRow, known: StoredPosting, ledger: SeenRows) -> bool:
+def _postings(comparison: Comparison, known: Sequence[StoredPosting], ids: Mapping[int, int]) -> dict[int, Posting]:
+    """What each row says, as far as the snapshot or the store has told us."""
+    stored = {posting.id: posting.row for posting in known}
+    unchanged = {row_hash: stored[posting] for row_hash, posting in ids.items() if posting in stored}
+    return unchanged | {row.row_hash: row for row in comparison.snapshot.rows}
+
+
+def _to_remember(comparison: Comparison, ids: Mapping[int, int], reverted: frozenset[int]) -> dict[int, int]:
+    snapshot, before = comparison.snapshot, comparison.seen.rows
+    if not ids and not snapshot.complete:  # a list that is blank for a moment comes back as it was
+        return before
+    rows = {row_hash: posting for row_hash, posting in ids.items() if posting not in reverted}
+    return rows | {row_hash: before[row_hash] for row_hash in snapshot.unread if row_hash in before}
+
+
+def _lead(arrivals: Sequence[Arrival], ids: Mapping[int, int]) -> bool:
+    news = {row_hash for arrival in arrivals if not arrival.baseline for row_hash in arrival.row_hashes}
+    return bool(news) and any(ids.values()) and news == set(list(ids)[: len(news)])
+
+
+def _closings(
+    snapshot: Snapshot, seen: SeenRows, ids: Mapping[int, int], now: float
+) -> tuple[list[int], dict[int, closing.Absence]]:
+    status = snapshot.baseline_status
+    if not snapshot.complete or status in ("reselected", "moved") or (status == "upgraded" and snapshot.guessed):
+        return [], {}
+    before = {*seen.rows.values(), *seen.reverted}
+    return closing.close(seen.absent, before, set(ids.values()), snapshot.whole, now, snapshot.emptied)
+
+
+def _edits(comparison: Comparison, entries: Sequence[KeyedRow], now: float) -> tuple[list[Edit], frozenset[int]]:
+    """The edits, and the postings that may only be a stale copy."""
+    edits, reverted = [], set()
+    for entry in entries:
+        if entry.known is None or entry.known.id in comparison.stayed:
+            continue
+        if _may_be_stale(entry, entry.known, comparison.seen):
+            reverted.add(entry.known.id)
+        else:
+            comparable = comparison.snapshot.baseline_status == "steady" and not entry.translated
+            edits.append(_edit(entry, entry.known, comparable, now))
+    return edits, frozenset(reverted)
+
+
+def _may_be_stale(entry: KeyedRow, known: StoredPosting, seen: SeenRows) -> bool:
     """Caches flap between two versions. A return to the former one counts once a second check agrees."""
     if entry.keys.content != known.former:
         return False
     older = entry.row.updated and known.row.updated and entry.row.updated < known.row.updated
-    return bool(older) or known.id not in ledger.reverted
+    return bool(older) or known.id not in seen.reverted
 
 
-def _edit(entry: KeyedRow, known: StoredPosting, baseline_status: BaselineStatus, now: float) -> Edit:
+def _edit(entry: KeyedRow, known: StoredPosting, comparable: bool, now: float) -> Edit:
+    """Unless the row is `comparable` with the stored one, the posting is brought up to date with no event."""
     after, diff = revising.from_row(known, entry.row, entry.keys)
-    steady = baseline_status == "steady"
     lines = zip(content_lines(known.row), content_lines(entry.row), strict=True)
     return Edit(
         before=known,
         after=replace(after, closed_at=None),
         row=entry.row,
-        diff=diff if steady else None,
-        filled=steady and any(new and not old for old, new in lines),
-        redated=steady and (entry.row.updated or 0) > (known.row.updated or now),
+        diff=diff if comparable else None,
+        filled=comparable and any(new and not old for old, new in lines),
+        redated=comparable and (entry.row.updated or 0) > (known.row.updated or now),
         returned=known.closed_at is not None and now - known.closed_at > closing.REOPENS_QUIETLY,
     )
 
 
-def _without_bulk_redating(found: list[Edit], size: int) -> list[Edit]:
-    if sum(edit.redated for edit in found) >= max(BULK_REDATING, size * 0.8):
-        found = [replace(edit, redated=False) for edit in found]
-    return [edit for edit in found if edit.after != edit.before]
-
-
-def _there_already(
-    unknown: list[KeyedRow], ids: dict[int, int], shown: Snapshot, ledger: SeenRows, last_good: float, now: float
-) -> set[KeyedRow]:
-    """The unknown rows that are new to us but not to the source."""
-    if shown.baseline_status == "baseline":
-        return set(unknown)
-    row_hashes = shown.backlog | _slid_up(ids, shown, ledger)
-    recognised = sum(map(bool, ids.values()))
-    elsewhere = not recognised or len(unknown) > max(recognised, FLOOD)
-    if shown.baseline_status == "reselected" or (shown.baseline_status == "moved" and elsewhere):
-        row_hashes |= ids.keys()
-    elif shown.baseline_status == "moved" or (
-        shown.baseline_status == "redesigned" and recognised and len(unknown) > FLOOD
-    ):
-        row_hashes |= set(dropwhile(lambda row_hash: not ids[row_hash], ids))
-    since = ledger.newest if shown.baseline_status == "redesigned" and ledger.newest else last_good
-    return {
-        entry
-        for entry in unknown
-        if entry.row_hashes[0] in row_hashes and not since < (entry.row.published or 0) <= now
-    }
-
-
-def _slid_up(ids: dict[int, int], shown: Snapshot, ledger: SeenRows) -> set[int]:
-    """Rows that came in at the very end, from a page we do not read, to fill the places of rows that left."""
-    tail = set(takewhile(lambda row_hash: not ids[row_hash], reversed(shown.edge)))
-    if not tail or 2 * len(tail) > len(ids):
-        return set()
-    before, after = list(ledger.rows.values()), [posting for posting in ids.values() if posting]
-    stayed = set(before) & set(after)
-    in_order = [posting for posting in before if posting in stayed] == [p for p in after if p in stayed]
-    # Over several pages, the row that made room may have left at an earlier check, which read only the first.
-    room = len(ids) > len(shown.edge) or len(before) - len(stayed) >= len(ids) - len(after)
-    return tail if in_order and room else set()
+def _without_bulk_redating(edits: list[Edit], size: int) -> list[Edit]:
+    if sum(edit.redated for edit in edits) >= max(BULK_REDATING, size * 0.8):
+        edits = [replace(edit, redated=False) for edit in edits]
+    return [edit for edit in edits if edit.after != edit.before]

@@ -1,5 +1,6 @@
 """Postings, and the lookups that identity and copies need."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -55,9 +56,23 @@ def by_id(db: Database, ids: Iterable[int]) -> dict[int, StoredPosting]:
     return _among(db, "id", ids)
 
 
+def _latest(db: Database, column: str, keys: Iterable[int | None], also: str = "") -> set[int]:
+    """The ids of the latest few postings under each key. Some feeds give thousands of entries one link or title."""
+    found = defaultdict[int, list[int]](list)
+    for chunk in chunked(set(keys) - {None}, CHUNK):
+        for key, number in rows(db, f"SELECT {column}, id FROM posting WHERE {column} IN {slots(chunk)}{also}", *chunk):
+            found[key].append(number)
+    return {number for numbers in found.values() for number in sorted(numbers)[-CANDIDATES:]}
+
+
 def by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
     """In every source."""
     return list(_among(db, "link_key", keys).values())
+
+
+def latest_by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
+    """In every source, the latest few under each key."""
+    return list(by_id(db, _latest(db, "link_key", keys)).values())
 
 
 def by_board_id(db: Database, ids: Iterable[str | None]) -> list[StoredPosting]:
@@ -65,14 +80,20 @@ def by_board_id(db: Database, ids: Iterable[str | None]) -> list[StoredPosting]:
 
 
 def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterable[int]) -> list[StoredPosting]:
-    """A source's postings that share a key with any of these, or that have one of the ids."""
+    """A source's postings that have one of the ids or say just the same, and the latest few that share each key."""
     # The plus keeps the planner off the index by source, which would read the source's whole history.
     mine = f" AND +source_id = {source_id:d}"
-    found = by_id(db, ids)
-    found |= _among(db, "guid_key", (key.guid for key in keys), mine)
-    found |= _among(db, "link_key", (key.link for key in keys), mine)
-    found |= _among(db, "title_key", (key.title for key in keys), f" AND source_id = {source_id:d}")
-    return list(found.values())
+    found = {*ids, *_latest(db, "guid_key", (key.guid for key in keys), mine)}
+    found |= _latest(db, "link_key", (key.link for key in keys), mine)
+    titled, wanted = defaultdict[int, list[int]](list), {(key.link, key.content) for key in keys}
+    for chunk in chunked({key.title for key in keys}, CHUNK):
+        sql = "SELECT title_key, id, link_key, content FROM posting WHERE source_id = ? AND title_key IN "
+        for title, number, link, content in rows(db, sql + slots(chunk), source_id, *chunk):
+            titled[title].append(number)
+            if (link, content) in wanted:
+                found.add(number)
+    found.update(number for numbers in titled.values() for number in sorted(numbers)[-CANDIDATES:])
+    return list(by_id(db, found).values())
 
 
 def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[StoredPosting]:

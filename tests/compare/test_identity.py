@@ -5,7 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from monitor.compare.postings import SeenRows, Snapshot, compare_postings
+from monitor.compare.postings import compare_postings, prepare
+from monitor.compare.snapshot import Chain, SeenRows, Snapshot
 from monitor.model import DAY, Posting, StoredPosting
 from monitor.text import digest
 from tests.pages import ITEMS
@@ -19,7 +20,7 @@ class Watcher:
     """Comparison with a store in memory."""
 
     def __init__(self, *baseline):
-        self.known, self.ledger, self.edits = {}, SeenRows(), []
+        self.known, self.seen, self.edits = {}, SeenRows(), []
         self.see(*baseline, baseline_status="baseline")
 
     def find(self, keys, ids):
@@ -30,20 +31,20 @@ class Watcher:
 
         return [known for known in self.known.values() if known.id in ids or shares(known)]
 
-    def see(self, *rows, baseline_status="steady"):
+    def see(self, *rows, **snapshot):
         """The titles of the new postings."""
         rows = [replace(row, row_hash=digest(repr(row))) for row in rows]
-        fresh = tuple({row.row_hash: row for row in rows if row.row_hash not in self.ledger.rows}.values())
-        shown = Snapshot(row_hashes=tuple(row.row_hash for row in rows), rows=fresh, baseline_status=baseline_status)
-        changes = compare_postings(shown, self.ledger, self.find, NOW - 60, NOW)
-        ids = {}
-        for new in changes.arrivals:
-            known = StoredPosting(id=len(self.known) + 1, source_id=1, row=new.row, keys=new.keys, first_seen=NOW)
-            self.known[known.id] = known
-            ids |= dict.fromkeys(new.row_hashes, known.id)
+        fresh = tuple({row.row_hash: row for row in rows if row.row_hash not in self.seen.rows}.values())
+        hashes = tuple(dict.fromkeys(row.row_hash for row in rows))
+        chains = (Chain(hashes, len(hashes), open_ended=False),)
+        comparison = prepare(Snapshot(row_hashes=hashes, rows=fresh, chains=chains, **snapshot), self.seen)
+        changes = compare_postings(comparison, self.find(comparison.wanted_keys, comparison.wanted_ids), NOW - 60, NOW)
+        ids = range(len(self.known) + 1, len(self.known) + 1 + len(changes.arrivals))
+        for id, new in zip(ids, changes.arrivals, strict=True):
+            self.known[id] = StoredPosting(id=id, source_id=1, row=new.row, keys=new.keys, first_seen=NOW)
         self.known |= {edit.after.id: edit.after for edit in changes.edits}
         self.edits += [edit.diff for edit in changes.edits if edit.diff]
-        self.ledger = replace(changes.ledger, rows=changes.ledger.rows | ids)
+        self.seen = changes.seen_with(ids)
         return [new.row.title for new in changes.arrivals if not new.baseline]
 
 
@@ -61,7 +62,7 @@ SAME = {
     "a rewritten headline": (post("Storm nears coast", "/n/123"), post("Thousands lose power", "/n/123")),
     "a slug rewritten around its id": (
         post("Storm nears", "/n/881234/storm-nears"),
-        post("Power is out", "/n/881234/power-out"),
+        post("Storm passes", "/n/881234/storm-passes"),
     ),
     "a new link under the same id": (post("Storm nears", "/a", "7"), post("Storm nears", "/b", "7")),
     "a session id": (post("Clerk", "/j;jsessionid=A1?id=1"), post("Clerk", "/j;jsessionid=B2?id=1")),

@@ -1,0 +1,224 @@
+"""What in a link names a posting, and how two links differ."""
+
+import re
+from collections.abc import Set
+from enum import Enum, auto
+from functools import cached_property
+
+from monitor import urls
+from monitor.compare.likeness import MONTHS
+from monitor.text import words
+
+_LANGUAGES = "ar bg ca cn cs da de el en es et fi fr he hi hu it ja jp ko kr lt lv nb nl no pl pt ro ru sk sl sv th tr"
+_LANGUAGE = re.compile(rf"(?:{'|'.join(_LANGUAGES.split())}|tw|uk|vi|zh)(?:[-_](?:[a-z]{{2}}|han[st]))?")
+_LANGUAGE_PARAMETER = re.compile(r"hl|lng|lang\w*|_?locale|culture")
+# These say how a link was reached, where it stood or how long it is valid, and never which posting it is.
+_INCIDENTAL = re.compile(
+    r"sig(?:nature)?|expires?|timestamp|hmac|x-(?:amz|goog)-[\w-]+|policy|key-pair-id|auth_key|nonce|_|cb|nocache"
+    r"|referr?er|source|src|from|via|origin|trk|refid|tracking_?id|search_?id|pos|position|rank|pagenum|updated"
+)
+_ID_PARAMETER = re.compile(
+    r"id|p|jk|(?:gh_)?jid|(?:job|req|vacancy|posting|article|news|item|story)(?:[_-]?(?:id|no))?"
+)
+# An id after one of these names the owner of many postings.
+_OWNER = re.compile(
+    r"compan(?:y|ies)|categor(?:y|ies)"
+    r"|(?:employer|org|user|author|tag|forum|team|location|profile|channel|column|group|shop|account)s?"
+)
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_TOKEN = re.compile(rf"{_UUID}|[^\W_]+", re.IGNORECASE)
+_FIGURE = re.compile(r"\d")
+# A hash, a signature or a Unix time: made by a machine, and no guide to which of two came first.
+_OPAQUE = re.compile(
+    rf"{_UUID}|1[5-9]\d{{8}}(?:\d{{3}})?|(?=.{{6}})(?:.*\d[A-Za-z]+\d.*|(?=.*\d[a-f])[0-9a-f]+)"
+    r"|(?=.{10}).*(?:[a-z][A-Z][^a-z].*|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z].*)"
+)
+_DATE = re.compile(r"(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])(?:[0-3]\d)?)?")
+_DATE_FOLDERS = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-]([0-3]\d))?(?![^/_-])")
+# Figures that belong to a headline: a round sum, "ps5", "10k".
+_WORDING = re.compile(r"\d+000|[A-Za-z]+\d{1,3}[A-Za-z]*|\d{1,4}[A-Za-z]+")
+_NUMBER = re.compile(r"\d{3}|(?:^|[/=])\d+(?:$|[/&.])|\d[A-Za-z]+\d")
+_SLUG = re.compile(r"\w[-_]\w+[-_]\w")
+_EXTENSION = re.compile(r"\.(?:[a-z]{2,5}|mp[34]|m4[av])$")
+
+LONG_ID = 4  # characters; shorter ids recur in the sections of one site
+
+Part = tuple[int | str, str]  # a token, after its place: the number of a path segment, a parameter's name, or "#"
+
+
+class Change(Enum):
+    """How a link differs from an earlier one."""
+
+    SPELLING = auto()  # capitals, language, signature, or a part that only one has
+    AROUND_ID = auto()  # both hold the same id
+    COUNTER = auto()  # the same id, but another small number in the path: a page of a thread, or a second advert
+    MOVED = auto()  # other words
+    TOKEN = auto()  # another opaque token, which may be an id or a signature
+    RENUMBERED = auto()  # another number or date in the same part of the site
+
+
+class Link:
+    """A posting's link, without any redirect that is wrapped around it."""
+
+    def __init__(self, url: str) -> None:
+        self.address = urls.canonical(url)
+        target = urls.wrapped(url)
+        if target and not any(map(_ID_PARAMETER.fullmatch, urls.parameters(url))) and Link(target).is_specific:
+            self.address = urls.canonical(target)
+
+    @cached_property
+    def _parsed(self) -> tuple[str, list[str], dict[str, str], str]:
+        """The site, the path's segments, the parameters with the fragment as "#", and the language."""
+        path, query, fragment = urls.split(self.address)
+        if fragment.startswith(("/", "!")):  # a single-page application's route
+            route, more, _ = urls.split(fragment.lstrip("!/"))
+            path, query, fragment = f"{path}/{route}", query + more, ""
+        site, *segments = _EXTENSION.sub("", path).split("/") if "/" in path else [path]
+        named = {name.lower(): value for name, _, value in (pair.partition("=") for pair in query)}
+        languages = [named.pop(name) for name in list(named) if _LANGUAGE_PARAMETER.fullmatch(name)]
+        if site.count(".") > 1 and _LANGUAGE.fullmatch(site.partition(".")[0]):
+            language, _, site = site.partition(".")
+            languages.append(language)
+        for segment in segments[:-1][:3]:
+            if _LANGUAGE.fullmatch(segment.lower()):
+                segments.remove(segment)
+                languages.append(segment)
+        named = {name: value for name, value in named.items() if not _INCIDENTAL.fullmatch(name)}
+        return site, segments, named | ({"#": fragment} if fragment else {}), " ".join(languages).lower()
+
+    @property
+    def site(self) -> str:
+        return self._parsed[0]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self._parsed[1]).casefold()
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return self._parsed[2]
+
+    @property
+    def language(self) -> str:
+        return self._parsed[3]
+
+    @property
+    def section(self) -> str:
+        """The site and the first folder."""
+        first = self._parsed[1][:-1][:1]
+        return "/".join([self.site, *("0" if _FIGURE.search(folder) else folder.casefold() for folder in first)])
+
+    @cached_property
+    def slug(self) -> set[str]:
+        return set(words("".join(self._parsed[1][-1:])))
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether it holds something like an id."""
+        return bool(_NUMBER.search(self._after_site))
+
+    @cached_property
+    def is_specific(self) -> bool:
+        """Whether it is made for one posting, unlike `/jobs` or `/latest.pdf`."""
+        return self.is_numbered or bool(_SLUG.search(self._after_site))
+
+    @property
+    def _after_site(self) -> str:
+        return self.address.partition("/")[2] or self.address.partition("?")[2]
+
+    def is_made_for(self, title: str) -> bool:
+        """Whether it has an id, or a slug that draws on the title, unlike `/all-open-positions`."""
+        return self.is_numbered or (self.is_specific and self.draws_on(title))
+
+    def draws_on(self, title: str) -> bool:
+        return any(len(word) > 3 for word in set(words(self.path)).intersection(words(title)))
+
+    @cached_property
+    def figures(self) -> list[Part]:
+        """Its numbers, dates and opaque tokens, in order."""
+        places: list[tuple[int | str, str]] = [*enumerate(self._segments), *self.parameters.items()]
+        return [
+            (place, token)
+            for place, text in places
+            for token in _TOKEN.findall(text)
+            if not token.isalpha() or token.lower() in MONTHS or (not token.islower() and _OPAQUE.fullmatch(token))
+        ]
+
+    def id(self, shared: Set[Part] = frozenset()) -> str | None:
+        """The token that names the posting. `shared` are those that the links of several postings hold."""
+        own = [part for part in self.figures if part not in shared]
+        named = [token for place, token in own if isinstance(place, str) and _ID_PARAMETER.fullmatch(place)]
+        return " ".join(named) or next((token for place, token in reversed(own) if self._is_id(place, token)), None)
+
+    def _is_id(self, place: int | str, token: str) -> bool:
+        if isinstance(place, str) or _DATE.fullmatch(token) or token.lower() in MONTHS:
+            return False
+        segments = self._segments
+        if place < len(segments) - 2 or (0 < place < len(segments) - 1 and _OWNER.fullmatch(segments[place - 1])):
+            return False
+        if token == segments[place]:
+            return place == len(segments) - 1 or (len(token) > 2 and (token.isdigit() or len(token) > LONG_ID))
+        return len(token) > 2 and not _WORDING.fullmatch(token)
+
+    @cached_property
+    def _segments(self) -> list[str]:
+        """The path's segments, with `2027/01/04` as one."""
+        return _DATE_FOLDERS.sub(lambda date: "".join(date.groups("")), "/".join(self._parsed[1])).split("/")
+
+    @property
+    def key(self) -> str:
+        """What the links to one posting are likely to share, for looking it up."""
+        if len(found := self.id() or "") >= LONG_ID:
+            return f"{self.site} {found.casefold()}"
+        own = bool(_SLUG.search(self.path) or found)
+        named = [f"{name}={value}" for name, value in self.parameters.items() if not own or name != "#"]
+        return " ".join([self.site, self.path, *(pair for pair in named if not own or _FIGURE.search(pair))])
+
+
+def change(
+    new: Link, old: Link, title: str, shared: Set[Part] = frozenset(), lasting: Set[str] = frozenset()
+) -> Change:
+    """How the link under this title differs. `lasting` are the parameters that other postings' links have kept."""
+    came, gone = (_only_in(one, other, shared) for one, other in ((new, old), (old, new)))
+    ids = new.id(shared), old.id(shared)
+    if ids[0] == ids[1] and _is_respelt(new, old, title, lasting):
+        return Change.SPELLING
+    if ids[0] and ids[1] and ids[0].casefold() == ids[1].casefold():
+        counted = any(isinstance(place, int) and token.isdigit() and len(token) < 3 for place, token in came)
+        return Change.COUNTER if counted else Change.AROUND_ID
+    if not came or new.section != old.section or (ids[0] and not gone):
+        return Change.MOVED
+    named = ids[0].split() if ids[0] else [token for _, token in came]
+    return Change.TOKEN if any(map(_OPAQUE.fullmatch, named)) else Change.RENUMBERED
+
+
+def _only_in(one: Link, other: Link, shared: Set[Part]) -> list[Part]:
+    """The figures that the other link lacks. A date counts even if several postings have it."""
+    theirs = {token.casefold() for _, token in other.figures}
+    return [
+        (place, token)
+        for place, token in one.figures
+        if token.casefold() not in theirs
+        and ((place, token) not in shared or _DATE.fullmatch(token) or token.isalpha())
+    ]
+
+
+def _is_respelt(new: Link, old: Link, title: str, lasting: Set[str]) -> bool:
+    inner, outer = sorted((new.site, old.site), key=len)
+    if new.path != old.path or not f".{outer}".endswith(f".{inner}"):
+        return False
+    own_page = bool(_SLUG.search(new.path) or len(new.slug) > 1) and new.draws_on(title)
+    for name in new.parameters.keys() | old.parameters.keys():
+        values = [value for link in (new, old) if (value := link.parameters.get(name))]
+        if len(values) == 1:
+            harmless = own_page or new.id() is not None or not _FIGURE.search(values[0])
+        else:
+            signed = own_page and name not in lasting and any(map(_is_signature, values))
+            harmless = len(set(values)) < 2 or signed
+        if not harmless:
+            return False
+    return True
+
+
+def _is_signature(value: str) -> bool:
+    return not re.fullmatch(_UUID, value) and any(map(_OPAQUE.fullmatch, _TOKEN.findall(value)))
