@@ -1,7 +1,8 @@
 """Celery, as the planner and the workers both set it up, and what a config must be for it."""
 
+import ssl
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import msgspec
@@ -16,11 +17,6 @@ if TYPE_CHECKING:
 TASK = "monitor.work"  # its one argument is a list of ticket numbers
 CHECKS, BROWSER = "checks", "browser"  # the queues
 _TIMEOUT = 5  # seconds; a broker that has gone silent must not hold up the planner's commits
-
-
-def vet(config: Config) -> None:
-    celery_app(config)
-    sources_for_workers(config)
 
 
 def sources_for_workers(config: Config) -> dict[str, str]:
@@ -52,7 +48,16 @@ def celery_app(config: Config) -> "Celery":
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
     )
+    if config.broker.startswith(("rediss:", "amqps:")):
+        app.conf.broker_use_ssl = _verified_tls(config.broker)
     return app
+
+
+def _verified_tls(url: str) -> dict[str, Any]:
+    """Given no options, kombu accepts any certificate. Options in the URL, such as `ssl_ca_certs`, still win."""
+    if url.startswith("rediss:"):
+        return {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    return {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": urlsplit(url).hostname}
 
 
 def _refuse_garbled(url: str) -> None:

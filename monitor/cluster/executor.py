@@ -17,8 +17,8 @@ from monitor.cluster import wire
 from monitor.cluster.broker import BROWSER, CHECKS, TASK, celery_app, sources_for_workers
 from monitor.commit.writer import Result
 from monitor.config import Config
-from monitor.model import Source
-from monitor.scheduler.executor import Outcome
+from monitor.model import Source, SourceError
+from monitor.scheduler.executor import EndedJob, failed_result
 from monitor.scheduler.queue import Job
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
@@ -33,7 +33,7 @@ PATIENCE = 30.0  # for a queue that nobody serves, before its work is taken back
 BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
 
 
-class _Out(NamedTuple):
+class _Issued(NamedTuple):
     job: Job
     source: Source
     ticket: Ticket
@@ -44,9 +44,9 @@ class ClusterExecutor:
         self._db, self._app, self._secrets = db, celery_app(config), config.secrets
         self._numbers = itertools.count(time.time_ns())  # none is that of an earlier run's call, still in the broker
         self._written: dict[str, str] = {}
-        self._out: dict[int, _Out] = {}
+        self._out: dict[int, _Issued] = {}
         self._unissued: list[Ticket] = []
-        self._ended: list[Outcome] = []
+        self._ended: list[EndedJob] = []
         self._next_survey = 0.0
         self._open_before: set[int] = set()
         self._answered = False  # since the last survey
@@ -59,7 +59,7 @@ class ClusterExecutor:
             tickets.withdraw(db)
 
     @property
-    def aside(self) -> int:
+    def extra_places(self) -> int:
         """A long wait for the browser must not hold up other checks."""
         return sum(out.ticket.queue == BROWSER for out in self._out.values())
 
@@ -72,11 +72,11 @@ class ClusterExecutor:
         if queue in self._given_up:
             self._ended.append((job, None))
             return
-        ticket = Ticket(next(self._numbers), job.task, job.id, job.host, self._written[job.name], queue)
-        self._out[ticket.id] = _Out(job, source, ticket)
+        ticket = Ticket(next(self._numbers), job.task, job.id, job.host, self._written[source.name], queue)
+        self._out[ticket.id] = _Issued(job, source, ticket)
         self._unissued.append(ticket)
 
-    def collect(self, wait: float) -> list[Outcome]:
+    def collect(self, wait: float) -> list[EndedJob]:
         deadline = time.monotonic() + wait
         with explained(self._db):
             tickets.issue(self._db, self._unissued)
@@ -103,14 +103,12 @@ class ClusterExecutor:
                 del self._out[number]
         return bool(self._ended)
 
-    def _result(self, out: _Out, data: bytes) -> Result | None:
-        if self._written.get(out.job.name) != out.ticket.source:
-            return None  # it was edited meanwhile, and has been checked by its old settings
+    def _result(self, out: _Issued, data: bytes) -> Result | None:
         try:
             return wire.decode(data, out.source)
         except msgspec.DecodeError as error:
             cause = f"a worker's answer cannot be read ({error}); all machines need the same release of monitor"
-            return wire.failure(self._db, out.ticket, cause, out.source)
+            return failed_result(self._db, out.job.task, out.job.id, out.source, SourceError(cause, transient=True))
 
     def _call(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
         """What the broker does not take stays open, and the next survey tries `again`.

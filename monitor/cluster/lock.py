@@ -3,8 +3,6 @@
 import time
 from contextlib import suppress
 
-from monitor.config import Config
-from monitor.scheduler.lock import RunLock
 from monitor.store import database, kv
 from monitor.store.database import StoreError, explained
 from monitor.store.postgres import connection
@@ -13,11 +11,11 @@ from monitor.store.postgres import connection
 HEAD_START = 8.0
 
 
-class ServerLock(RunLock):
-    """It has a connection of its own, and lasts as long as that does."""
+class ServerRunLock:
+    """The lock has a connection of its own, and lasts as long as that does."""
 
-    def __init__(self, config: Config) -> None:
-        self._db = database.handle(config.database)
+    def __init__(self, url: str) -> None:
+        self._db = database.handle(url)
         self._session: object = None
         self._not_before = 0.0
 
@@ -36,7 +34,7 @@ class ServerLock(RunLock):
             return time.monotonic() >= self._not_before and connection.hold_run_lock(self._db)
 
     def lost(self) -> bool:
-        """While the server is out of reach, nobody has it."""
+        """While the server is out of reach, no other run can have the lock."""
         with suppress(StoreError), explained(self._db):
             return not connection.hold_run_lock(self._db)
         return False

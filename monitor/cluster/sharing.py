@@ -22,8 +22,8 @@ STORE_RETRY = 0.5
 HOST_POLL = 0.05  # seconds between tries at a host to which another worker has a request in flight
 
 
-class Patient(Lookups):
-    """Waits out a store that is down, so that no check is thrown away. What is saved, all others see at once."""
+class WorkerLookups(Lookups):
+    """Lookups that wait out a store that is down, so that no check is lost, and that save at once, for all workers."""
 
     _trouble = ""
 
@@ -44,8 +44,8 @@ class Patient(Lookups):
         self.ask(kv.save, {key: value})
 
 
-class Hosts:
-    """The worker's own crew lets one of its checks at a host at a time. That one then takes the host's lease."""
+class HostLeases:
+    """The worker's own pool lets one of its checks at a host at a time. That one then takes the host's lease."""
 
     def __init__(self, store: Lookups, worker: str) -> None:
         self._store, self._worker = store, worker

@@ -1,6 +1,5 @@
 """A result on its way from a worker to the planner. It travels without its source, which holds secrets."""
 
-import time
 from dataclasses import dataclass
 from dataclasses import replace as amended
 
@@ -11,12 +10,9 @@ from monitor.check.details import Details
 from monitor.check.source import Check
 from monitor.commit.writer import Result
 from monitor.model import Held, Posting, Source, SourceError
-from monitor.store import detail_tasks, sources
-from monitor.store.database import Database
-from monitor.store.postgres.tickets import Ticket
 from monitor.text import scrub
 
-_NO_SOURCE = Source(url="")
+NO_SOURCE = Source(url="")
 
 
 @dataclass(frozen=True)
@@ -28,15 +24,6 @@ class _Answer(Struct):
     check: Check | None = None
     details: _Details | None = None
     unread: SourceError | None = None  # in place of the details' page
-
-
-def failure(db: Database, ticket: Ticket, message: str, source: Source = _NO_SOURCE) -> Result | None:
-    """For a ticket that gave no result. As a failure, it is shown to the user, and not tried again at once."""
-    error = SourceError(message, transient=True)
-    if ticket.task == "check":
-        return Check(source=source, was=sources.standing(db, ticket.subject), time=time.time(), error=error)
-    detail_task = detail_tasks.get(db, ticket.subject)
-    return Details(source, detail_task, error, time.time()) if detail_task else None
 
 
 def encode(result: Result | None) -> bytes:
@@ -51,7 +38,7 @@ def encode(result: Result | None) -> bytes:
     if isinstance(result, Check):
         answer.check = amended(
             result,
-            source=_NO_SOURCE,
+            source=NO_SOURCE,
             was=replace(result.was, quiet=int(result.was.quiet)),
             diff=result.diff and scrub(result.diff, secrets),
             changed_text=scrub(result.changed_text, secrets),
@@ -60,7 +47,7 @@ def encode(result: Result | None) -> bytes:
         page = result.page
         if isinstance(page, SourceError):
             answer.unread, page = page, Posting(title="")
-        answer.details = amended(_Details(**vars(result)), source=_NO_SOURCE, page=page)
+        answer.details = amended(_Details(**vars(result)), source=NO_SOURCE, page=page)
     return msgpack.encode(answer, enc_hook=plain)
 
 

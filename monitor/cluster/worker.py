@@ -1,4 +1,4 @@
-"""A worker: Celery brings ticket numbers, and the crew that one machine uses runs the very same checks."""
+"""A worker: Celery brings ticket numbers, and the same thread pool as on one machine runs the checks."""
 
 import logging
 import os
@@ -15,14 +15,14 @@ from celery import Celery
 from monitor.check.source import Check, contained
 from monitor.cluster import wire
 from monitor.cluster.broker import BROWSER, TASK
-from monitor.cluster.sharing import Hosts, Patient
+from monitor.cluster.sharing import HostLeases, WorkerLookups
 from monitor.commit.writer import Result
 from monitor.config import Config, resolve
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Document, MonitorError, Request, Source, SourceError
 from monitor.read.block_pages import Shell
-from monitor.scheduler.executor import steps_of
+from monitor.scheduler.executor import failed_result, steps_of
 from monitor.scheduler.pool import HostThreadPool
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
@@ -37,7 +37,7 @@ GRACE = 2.0  # seconds for requests that were cut off to give their hosts back
 
 
 class _NeedsBrowser(StoreError):
-    """Like a store's failure, it is no fault of the source, and passes through a check."""
+    """This is no fault of the source, so like a store's failure it passes through a check."""
 
     def __init__(self) -> None:
         super().__init__("the page is drawn by its scripts; start `monitor worker --queue browser` to read it")
@@ -55,12 +55,12 @@ class Worker:
         self._db, self._config, self._queues, self._places = db, config, queues, places
         self._name = f"{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}"
         self._app = app
-        self._store = Patient(db)
-        self._hosts = Hosts(self._store, self._name)
+        self._store = WorkerLookups(db)
+        self._hosts = HostLeases(self._store, self._name)
         self._fetcher = (Fetcher if BROWSER in queues else _Browserless)(
             config.folder, self._store.load, self._store.save
         )
-        self._crew = HostThreadPool()
+        self._pool = HostThreadPool()
         self._under_way = set[int]()
         self._room = threading.Condition()
         self._stopping = False
@@ -81,7 +81,7 @@ class Worker:
             self._leave()
 
     def _consume(self) -> None:
-        logging.getLogger("celery.worker").addHandler(_Complaints(self._config.secrets))
+        logging.getLogger("celery.worker").addHandler(_CeleryLog(self._config.secrets))
         self._app.set_current()
 
         @self._app.task(name=TASK, shared=False)
@@ -96,7 +96,7 @@ class Worker:
     def _leave(self) -> None:
         """What is under way is dropped, and handed back for another worker to do."""
         self._stopping = True
-        self._crew.close()
+        self._pool.close()
         self._fetcher.close()
         self._hosts.await_free(GRACE)
         with suppress(StoreError), explained(self._db):
@@ -104,13 +104,13 @@ class Worker:
             leases.resign(self._db, self._name)
 
     def _accept(self, numbers: list[int]) -> None:
-        """The task. While it waits for room, later tasks go to other workers."""
+        """The Celery task. While it waits for room, later tasks go to other workers."""
         with self._room:
             self._room.wait_for(lambda: len(self._under_way) < self._places and not self._stopping)
             fresh = set(numbers) - self._under_way
         for ticket in self._store.ask(tickets.claim, fresh, self._name, self._queues):
             self._under_way.add(ticket.id)
-            self._crew.submit(ticket.host, self._hosts.leased(self._work(ticket)), partial(self._done, ticket))
+            self._pool.submit(ticket.host, self._hosts.leased(self._work(ticket)), partial(self._done, ticket))
 
     def _work(self, ticket: Ticket) -> Steps[Result | None]:
         with contained():
@@ -145,10 +145,11 @@ class Worker:
                     raise result
                 return wire.encode(result)
         except MonitorError as error:
-            return wire.encode(self._store.ask(wire.failure, ticket, f"on {socket.gethostname()}: {error}"))
+            failure = SourceError(f"on {socket.gethostname()}: {error}", transient=True)
+            return wire.encode(self._store.ask(failed_result, ticket.task, ticket.subject, wire.NO_SOURCE, failure))
 
 
-class _Complaints(logging.Handler):
+class _CeleryLog(logging.Handler):
     """Celery's own complaints, such as a broker that is down, as one line each."""
 
     def __init__(self, secrets: Collection[str]) -> None:

@@ -60,6 +60,7 @@ class Writer:
                         recorder = Recorder(self._db, self._config.channels, result.source, source_id, result.time)
                         record_details(recorder, result, sources.standing(self._db, source_id).kind)
                 kv.save(self._db, self._planner.drain())
+                sources.note_time(self._db, time.time())
         except Exception:
             self.configure(self._config)  # the planner must forget what was not stored
             raise

@@ -1,99 +1,41 @@
-"""Trying a source: what would be read there, and taking its baseline as it is added."""
+"""Adding a source: take its baseline, then write it to the config and the store in one step."""
 
 import time
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from monitor.check import details
-from monitor.check.context import CheckContext
-from monitor.check.matching import matches
-from monitor.check.source import check, collect, contained
-from monitor.check.state import decode, for_settings
-from monitor.commit.alerts import searchable
+from monitor.check.blocking import finish
+from monitor.check.matching import matches, searchable
+from monitor.check.source import Check, check
+from monitor.check.state import decode
 from monitor.commit.writer import Writer
 from monitor.compare import revising
 from monitor.compare.postings import Arrival
-from monitor.config import Config, edit, literal, make_source
+from monitor.config import Config, edit, literal, load, make_source
 from monitor.config.names import given_name
 from monitor.config.values import Table
 from monitor.fetch import Fetcher, host_of
 from monitor.fetch.browser import INSTALL, browser_available
 from monitor.fetch.steps import Steps
 from monitor.model import (
-    Context,
-    Document,
     MonitorError,
     Posting,
-    Reading,
     Source,
     SourceError,
     StoredPosting,
     UsageError,
 )
-from monitor.read import kinds
 from monitor.read.block_pages import Shell
-from monitor.scheduler.pool import finish
 from monitor.store import postings, source_sync, sources
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
 
 PAGES_READ_ON_ADD = 8  # each costs the user a second's wait
-
-
-def _forgetful_fetcher(config: Config) -> closing[Fetcher]:
-    """One whose robots.txt answers and holds reach no store."""
-    facts: dict[str, bytes] = {}
-    return closing(Fetcher(config.folder, facts.get, facts.__setitem__))
-
-
-def preview(source: Source, config: Config) -> Reading:
-    """The first page of a source, explained. Nothing is stored."""
-    state, baseline_status = for_settings(None, source)
-    with _forgetful_fetcher(config) as fetcher, contained():
-        context = CheckContext(
-            source=replace(source, max_pages=1, budget=1),
-            fetcher=fetcher,
-            state=state,
-            baseline_status=baseline_status,
-            find=lambda keys, ids: [],
-            now=time.time(),
-            explain=True,
-        )
-        collected = finish(collect(context))
-    reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
-    if context.resolved.via:
-        return replace(reading, notes=(f"Read through {context.resolved.via.url}", *reading.notes))
-    return reading
-
-
-def foresee(source: Source, row: Posting) -> tuple[bool | None, str]:
-    """Whether `match` passes a previewed posting, and why. None if its own page, which is not read, would decide."""
-    verdict, reason = matches(source, row, unread=bool(details.wanted(source, row)))
-    return verdict, "its full text will decide" if verdict is None else reason
-
-
-def preview_saved(document: Document, source: Source) -> Reading:
-    reader_context = Context(now=time.time(), explain=True)
-    with contained():
-        if source.kind != "auto":
-            return kinds.read(source.kind, document, source, reader_context)
-        return kinds.recognise(document, source, reader_context) or kinds.read("page", document, source, reader_context)
-
-
-def preview_posting(source: Source, config: Config, saved: Document | None) -> Reading:
-    if saved:
-        with contained():
-            page = kinds.read_own_page(saved, source, time.time())
-    else:
-        with _forgetful_fetcher(config) as fetcher:
-            read = finish(details.read_details(source, source.url, fetcher))
-        if isinstance(read, MonitorError):
-            raise read
-        page = read
-    return Reading(kind="posting", title=page.title, postings=(page,))
 
 
 @dataclass(frozen=True)
@@ -106,7 +48,7 @@ class Added:
     note: str | None
 
 
-def vetted(table: Table, config: Config) -> Source:
+def validated(table: Table, config: Config) -> Source:
     """The source that a table would add, unless the config has it already."""
     source = make_source(table, config)
     for other in config.sources:
@@ -118,30 +60,51 @@ def vetted(table: Table, config: Config) -> Source:
 
 
 def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) -> Added:
-    """Take a new source's baseline, then write it to the config. If it cannot be read, nothing is added."""
-    source = vetted(table, config)
-    source_sync.sync(db, (*config.sources, source), 0, host_of, time.time())
-    row = source_sync.find(db, source.name)
+    """If the source cannot be read, nothing is added. Runs and other commands may be at work meanwhile."""
+    source = validated(table, config)
+    former_id = source_sync.returning_id(db, config.sources, source)
+    # A baseline alerts nothing, so it needs no channel's secrets. A source that comes back may have news.
+    config = replace(config, notify=config.channels if former_id else ())
     with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
-        try:
-            # A baseline alerts nothing, so it needs no channel's secrets. A source that comes back may have news.
-            config = replace(config, notify=config.channels if row.last_checked else ())
-            found = finish(check(source, row.id, fetcher, lookups))
-            if found.state is None:
-                Writer(db, lookups, config).commit([])  # what the host asked of us still holds
-                raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
-            edit.add_sources(config.path, [{k: v for k, v in table.items() if v} | {"name": literal(source.name)}])
-        except BaseException:
-            source_sync.discard(db, row.id)
-            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
-            raise
-        Writer(db, lookups, config).commit([found])
-        state = decode(sources.standing(db, row.id).memory) or found.state
+        writer = Writer(db, lookups, config)
+        found = finish(check(source, former_id, fetcher, lookups))
+        if found.state is None:
+            writer.commit([])  # what the host asked of us still holds
+            raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
+        with db.atomic():  # no run can meet the source before its baseline is stored
+            source, source_id = _write(db, config.path, table)
+            _store_baseline(db, writer, found, source, source_id)
+        state = decode(sources.standing(db, source_id).memory) or found.state
         shown = _listed(db, state.seen.rows, found.changes.arrivals if found.changes else ())
         verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
     note = str(found.error) if found.error else found.note
     return Added(source.name, state.resolved.kind or source.kind, len(shown), matching, verdicts.count(None), note)
+
+
+def add_unchecked(db: Database, config: Config, table: Table) -> str:
+    """Add a source without a request, and give its name. The next run takes its baseline."""
+    with db.atomic():
+        return _write(db, config.path, table)[0].name
+
+
+def _write(db: Database, path: Path, table: Table) -> tuple[Source, int]:
+    """Append the source to the config as that now stands, and give it a row in the store."""
+    config = load(path, running=False, missing_ok=True)
+    source = validated(table, config)
+    # Earlier edits are synced by themselves, or this source could be taken for a correction of one that has left.
+    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    edit.add_sources(path, [{key: value for key, value in table.items() if value} | {"name": literal(source.name)}])
+    config = load(path, running=False)
+    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    return source, source_sync.find(db, source.name).id
+
+
+def _store_baseline(db: Database, writer: Writer, found: Check, source: Source, source_id: int) -> None:
+    status = sources.standing(db, source_id)
+    if status.memory == found.was.memory:  # otherwise a run has checked a returning source meanwhile
+        found.source, found.was = source, status
+        writer.commit([found])
 
 
 def _obstacle(error: SourceError | None) -> str:

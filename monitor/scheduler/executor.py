@@ -1,4 +1,4 @@
-"""Who does the checks: this process's threads, or workers on other machines."""
+"""What runs the jobs: this process's threads, or (in `cluster`) workers on other machines."""
 
 import time
 from queue import Empty, Queue
@@ -19,56 +19,49 @@ from monitor.store.lookups import Lookups
 
 LINGER = 0.02  # seconds that a result waits for others to share its commit
 
-Outcome = tuple[Job, Result | Exception | None]  # None leaves the job due
+EndedJob = tuple[Job, Result | Exception | None]  # None leaves the job due
 
 
 class Executor(Protocol):
     @property
-    def aside(self) -> int:
-        """How many jobs are waiting in a queue of their own, and so take none of the backlog's places."""
+    def extra_places(self) -> int:
+        """How many jobs wait in a queue of the executor's own, and so take none of the job queue's places."""
 
     @property
     def trouble(self) -> str | None:
         """Why some jobs are coming back undone, if they are."""
 
-    def configure(self, config: Config) -> None: ...
+    def configure(self, config: Config) -> None:
+        """Raises a UsageError, and changes nothing, if the executor cannot run this config's sources."""
 
     def start(self, job: Job, source: Source) -> None: ...
 
-    def collect(self, wait: float) -> list[Outcome]:
-        """The jobs that have ended, waiting up to so long for the first."""
+    def collect(self, wait: float) -> list[EndedJob]:
+        """The jobs that have ended, waiting up to `wait` seconds for the first."""
 
     def close(self) -> None: ...
-
-
-def vet(config: Config) -> None:
-    """Refuse a config that workers cannot be given."""
-    if config.broker:
-        from monitor.cluster.broker import vet
-
-        vet(config)
-
-
-def make_executor(db: Database, config: Config, lookups: Lookups) -> Executor:
-    if config.broker:
-        from monitor.cluster.executor import ClusterExecutor
-
-        return ClusterExecutor(db, config)
-    return _Threads(config, lookups)
 
 
 def steps_of(task: str, subject: int, source: Source, fetcher: Fetcher, lookups: Lookups) -> Steps[Result | None]:
     return (check if task == "check" else run_detail_task)(source, subject, fetcher, lookups)
 
 
-class _Threads:
-    aside, trouble = 0, None
+def failed_result(db: Database, task: str, subject: int, source: Source, error: SourceError) -> Result | None:
+    """The result of a job that gave none. Once stored, it is shown to the user, and not tried again at once."""
+    if task == "check":
+        return Check(source=source, was=sources.standing(db, subject), time=time.time(), error=error)
+    detail_task = detail_tasks.get(db, subject)
+    return Details(source, detail_task, error, time.time()) if detail_task else None
+
+
+class ThreadExecutor:
+    extra_places, trouble = 0, None
 
     def __init__(self, config: Config, lookups: Lookups) -> None:
         self._lookups, self._fetcher = lookups, Fetcher(config.folder, lookups.load, lookups.save)
-        self._crew = HostThreadPool()
+        self._pool = HostThreadPool()
         self._stuck: dict[Job, tuple[Source, Overdue]] = {}
-        self._ended = Queue[Outcome]()  # a signal can make SimpleQueue.get overrun its timeout for ever
+        self._ended = Queue[EndedJob]()  # a signal can make SimpleQueue.get overrun its timeout for ever
 
     def configure(self, config: Config) -> None:
         pass
@@ -79,24 +72,18 @@ class _Threads:
             self._end(job, source, overdue)
         else:
             steps = steps_of(job.task, job.id, source, self._fetcher, self._lookups)
-            self._crew.submit(job.host, steps, lambda result: self._end(job, source, result))
+            self._pool.submit(job.host, steps, lambda result: self._end(job, source, result))
 
     def _end(self, job: Job, source: Source, result: Result | Exception | None) -> None:
         if isinstance(result, Overdue):
             self._stuck[job] = source, result
             try:
-                result = self._failure(job, source, result)
+                result = self._lookups.ask(failed_result, job.task, job.id, source, result)
             except StoreError as error:
                 result = error
         self._ended.put((job, result))
 
-    def _failure(self, job: Job, source: Source, error: SourceError) -> Result | None:
-        if job.task == "check":
-            return Check(source=source, was=self._lookups.ask(sources.standing, job.id), time=time.time(), error=error)
-        detail_task = self._lookups.ask(detail_tasks.get, job.id)
-        return Details(source, detail_task, error, time.time()) if detail_task else None
-
-    def collect(self, wait: float) -> list[Outcome]:
+    def collect(self, wait: float) -> list[EndedJob]:
         try:
             ended = [self._ended.get(timeout=wait)]
         except Empty:
@@ -107,5 +94,5 @@ class _Threads:
         return ended
 
     def close(self) -> None:
-        self._crew.close()
+        self._pool.close()
         self._fetcher.close()

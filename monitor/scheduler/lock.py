@@ -1,58 +1,50 @@
-"""One run at a time for each store, and a sign of life for the others to read."""
+"""One run at a time for each store, and a sign of life for other processes to read."""
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
-from monitor.config import Config
 from monitor.model import MINUTE
-from monitor.store.database import is_server
 
 STALLED = 15 * MINUTE
 
 
-class RunLock:
-    """It is let go when its process ends, however that happens. Each sort of store has its own."""
+class RunLock(Protocol):
+    """The lock is released when its process ends, however that happens."""
 
-    def __new__(cls, config: Config) -> "RunLock":
-        if is_server(config.database):
-            from monitor.cluster.lock import ServerLock
+    def acquire(self, wait: float = 0.0) -> bool: ...
 
-            return object.__new__(ServerLock)
-        return object.__new__(_FileLock)
-
-    def acquire(self, wait: float = 0.0) -> bool:
-        raise NotImplementedError
-
-    def release(self) -> None:
-        raise NotImplementedError
+    def release(self) -> None: ...
 
     def beat(self) -> None:
-        raise NotImplementedError
+        """Record that the run is making progress."""
 
     def silence(self) -> float | None:
         """Seconds since a run last made progress, or None if there has never been one."""
-        raise NotImplementedError
 
     def lost(self) -> bool:
-        """Whether another run has taken it from us."""
-        return False
-
-    def __enter__(self) -> None:
-        """For a lock that has been acquired."""
-        self.beat()
-
-    def __exit__(self, *_: object) -> None:
-        self.release()
+        """Whether another run has taken the lock from this one."""
 
 
-class _FileLock(RunLock):
-    def __init__(self, config: Config) -> None:
-        database = Path(config.database).resolve()
-        self._lock = FileLock(f"{database}.lock", thread_local=False)
-        self._pulse = Path(f"{database}.alive")
+@contextmanager
+def holding(lock: RunLock) -> Iterator[None]:
+    """Show a sign of life on a lock that has just been acquired, and release it at the end."""
+    try:
+        lock.beat()
+        yield
+    finally:
+        lock.release()
+
+
+class FileRunLock:
+    def __init__(self, database: str) -> None:
+        path = Path(database).resolve()
+        self._lock = FileLock(f"{path}.lock", thread_local=False)
+        self._alive = Path(f"{path}.alive")
 
     def acquire(self, wait: float = 0.0) -> bool:
         try:
@@ -66,10 +58,13 @@ class _FileLock(RunLock):
 
     def beat(self) -> None:
         with suppress(OSError):  # a full disk is reported by the store
-            self._pulse.touch()
+            self._alive.touch()
 
     def silence(self) -> float | None:
         try:
-            return time.time() - self._pulse.stat().st_mtime
+            return time.time() - self._alive.stat().st_mtime
         except FileNotFoundError:
             return None
+
+    def lost(self) -> bool:
+        return False

@@ -5,35 +5,30 @@ import threading
 import time
 from collections.abc import Callable
 
-from monitor import config as configs
 from monitor.check.source import Check
 from monitor.config import Config
-from monitor.model import MINUTE, Event, MonitorError, UsageError
-from monitor.scheduler import housekeeping
-from monitor.scheduler.executor import vet
-from monitor.scheduler.lock import RunLock
+from monitor.model import MINUTE, MonitorError
+from monitor.scheduler.housekeeping import housekeeping
+from monitor.scheduler.lock import RunLock, holding
 from monitor.scheduler.runner import Runner
 from monitor.store import sources
-from monitor.store.database import Damaged, Database, StoreError, explained
+from monitor.store.database import Damaged, StoreError, explained
 
 log = logging.getLogger(__name__)
 
 TICK = 0.5  # seconds; how soon a stop is noticed
-RANKING_SHARE = 0.05  # of the loop's time, at most, goes on ranking a long backlog
+RANKING_SHARE = 0.05  # of the loop's time, at most, goes on ranking a long queue
 STORE_RETRY = 2.0
+CLOCK_JUMP = 5.0  # seconds by which the clock must move, against the monotonic one, to count as set
 
 
-def run_loop(
-    db: Database, config: Config, lock: RunLock, console: Callable[[Event], None] | None, stop: threading.Event
-) -> None:
-    """Until `stop` is set. If another run is at work, stand by until it ends."""
+def run_loop(open_runner: Callable[[Config], Runner], config: Config, lock: RunLock, stop: threading.Event) -> None:
+    """Run until `stop` is set. If another run is at work, stand by until it ends."""
     acquired = lock.acquire()
     while acquired or _stand_by(lock, stop):
-        with lock:
-            config = config if acquired else _edited(config) or config
-            with Runner(db, config, console) as runner:
-                log.info("Watching %d sources.", sum(not source.paused for source in config.sources))
-                _Loop(runner, lock).run(stop)
+        with holding(lock), open_runner(config) as runner:
+            log.info("Watching %d sources.", len(runner.sources))
+            _Loop(runner, lock).run(stop)
         if stop.is_set():
             return
         config, acquired = runner.config, False
@@ -51,37 +46,20 @@ def _stand_by(lock: RunLock, stop: threading.Event) -> bool:
     return False
 
 
-def _edited(config: Config) -> Config | None:
-    """The config as its file now has it, if that differs and can be used."""
-    try:
-        edited = configs.load(config.path)
-        if edited.digest == config.digest:
-            return None
-        if (edited.database, edited.broker) != (config.database, config.broker):
-            raise UsageError("`database` or `broker` has changed: restart monitor to use the new config")
-        vet(edited)
-    except MonitorError as error:
-        log.error("%s\nThe last good config stays in use.", error)
-        return None
-    return edited
-
-
 class _Loop:
     def __init__(self, runner: Runner, lock: RunLock) -> None:
         import schedule
 
         self._runner, self._lock = runner, lock
-        self._stamp: object = None
         self._clock = (0.0, 0.0)
         self._next_look = 0.0
-        self._complaint = ""
+        self._last_error = ""
         self._timer = schedule.Scheduler()
         for seconds, duty in (
-            (1, self._reload),
             (1, self._look),
-            (5, lambda: runner.dispatcher.wake(busy=bool(runner.backlog))),
+            (5, lambda: runner.dispatcher.wake(busy=bool(runner.queue))),
             (10, lock.beat),
-            (MINUTE, self._housekeeping),
+            (MINUTE, lambda: housekeeping(runner.db, runner.config, time.time())),
             (5 * MINUTE, self._heartbeat),
         ):
             self._timer.every(seconds).seconds.do(self._guarded, duty)
@@ -98,54 +76,40 @@ class _Loop:
     def _clock_jumped(self) -> bool:
         """True at the start too. `schedule` goes by local time, so the end of summer time would stall it an hour."""
         before, self._clock = self._clock, (time.time() - time.monotonic(), time.localtime().tm_gmtoff)
-        return abs(self._clock[0] - before[0]) > 5 or self._clock[1] != before[1]
+        return abs(self._clock[0] - before[0]) > CLOCK_JUMP or self._clock[1] != before[1]
 
     def _rewind(self) -> None:
         with self._runner.db.atomic():
             sources.rewind(self._runner.db, time.time())
 
     def _guarded(self, duty: Callable[[], object]) -> bool:
-        """A duty that raised would starve those behind it. The same trouble is logged once, not every second."""
+        """Run a duty, and say whether it went well. The same error is logged once, not every second."""
         try:
             with explained(self._runner.db):
                 duty()
         except Damaged:
             raise
-        except Exception as error:
-            if str(error) != self._complaint:
+        except Exception as error:  # `schedule` would let a duty that raised starve those behind it
+            if str(error) != self._last_error:
                 log.error("%s", error, exc_info=not isinstance(error, MonitorError))
-            self._complaint = str(error)
+            self._last_error = str(error)
             return False
         return True
 
     def _work(self) -> None:
         if results := self._runner.work(TICK):
-            self._complaint = ""
+            self._last_error = ""
         if any(isinstance(result, Check) and result.eventful for result in results):
             self._look()
 
     def _look(self) -> None:
+        """Fill the queue with the jobs that are due."""
         runner, began = self._runner, time.monotonic()
         if began >= self._next_look:
-            runner.backlog.replace(runner.due_errands(time.time()) + runner.due_checks(time.time()))
+            runner.queue.replace(runner.due_details(time.time()) + runner.due_checks(time.time()))
             self._next_look = began + (time.monotonic() - began) / RANKING_SHARE
 
-    def _reload(self) -> None:
-        """Pick up an edit once the file has been still for a second: an editor may empty it before writing it."""
-        path = self._runner.config.path
-        found = path.stat() if path.exists() else None
-        stamp = found and (found.st_mtime_ns, found.st_size, found.st_ino)
-        if stamp == self._stamp or found is None or 0 <= time.time() - found.st_mtime < 1:
-            return
-        if config := _edited(self._runner.config):
-            self._runner.configure(config)
-            log.info("Read the config again: %d sources.", len(config.sources))
-        self._stamp = stamp
-
     def _heartbeat(self) -> None:
-        """A planner whose checks nobody does is not to pass for alive."""
-        if not self._runner.hands.trouble:
+        """The watchdog is not pinged while no worker is doing the checks."""
+        if not self._runner.executor.trouble:
             self._runner.dispatcher.heartbeat()
-
-    def _housekeeping(self) -> None:
-        housekeeping.housekeeping(self._runner.db, self._runner.config, time.time())

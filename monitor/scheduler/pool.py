@@ -1,27 +1,32 @@
-"""Threads that work through per-host queues. A host gets one request at a time, and no thread sleeps for pacing."""
+"""Threads that work through per-host queues. A host gets one request at a time, and no thread sleeps for pacing.
+
+Many threads wait on sockets, but between requests they take turns. They share one interpreter anyway, and each holds a
+page's tree in memory. Turns also keep late imports apart: Python locks each module by itself, so two threads that enter
+one package by different modules can deadlock, and one of them then gets an error or a half-made module.
+"""
 
 import heapq
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from traceback import walk_stack
 from typing import Any
 
 from monitor.fetch.steps import Steps, T
 from monitor.model import MINUTE, SourceError
-from monitor.scheduler.importing import import_in_turn
 
 THREADS = 128  # each waits on one socket, and macOS allows a process 256 open files
 IDLE_LIFE = 30.0  # seconds before a thread with nothing to do ends
-READERS = 2  # threads that parse at once; more only share one interpreter, each with a page's tree in memory
-BRIEF_READING = 0.2  # seconds, after which a thread gives up its place among them, so that a huge page holds up nothing
+LONGEST_TURN = 0.2  # seconds, after which a thread goes on beside the next, so that a huge page holds up nothing
 LONGEST_READING = 5 * MINUTE  # of one reply; an XPath can take years, and cron's next run waits for this one
 
 
 class Overdue(SourceError):
-    """A task's result when it was given up. Nothing can stop its thread, which is left behind."""
+    """The result of a task that was given up. Nothing can stop its thread, which is left behind."""
 
     def __init__(self, thread: threading.Thread) -> None:
         super().__init__(f"reading it took more than {LONGEST_READING / MINUTE:g} minutes; simplify any XPath it has")
@@ -37,13 +42,12 @@ class _Task:
 
 class HostThreadPool:
     def __init__(self) -> None:
-        import_in_turn()
         self._changed = threading.Condition()
         self._queues: dict[str, deque[_Task]] = {}  # every host that is in use, resting or awaited
         self._ready: list[tuple[float, str]] = []  # a heap of the hosts not in use, by when they are free
-        self._reading: dict[threading.Thread, tuple[float, _Task]] = {}  # since when, and for which task
-        self._places = threading.Semaphore(READERS)
-        self._placed = set[threading.Thread]()
+        self._reading: dict[threading.Thread, tuple[float, _Task | None]] = {}  # since when, and what to give up
+        self._turn = threading.Lock()
+        self._has_turn: threading.Thread | None = None
         self._threads = self._idle = 0
         self._closed = threading.Event()
         threading.Thread(target=self._supervise, name="supervisor", daemon=True).start()
@@ -54,24 +58,37 @@ class HostThreadPool:
 
     def _supervise(self) -> None:
         """See that slow readings hold up no others, and that none lasts for ever."""
-        while not self._closed.wait(BRIEF_READING):
+        while not self._closed.wait(LONGEST_TURN):
             overdue = []
             with self._changed:
                 for thread, (since, task) in list(self._reading.items()):
-                    if time.monotonic() - since > BRIEF_READING:
-                        self._vacate(thread)
-                    if time.monotonic() - since > LONGEST_READING:
+                    if time.monotonic() - since > LONGEST_TURN and thread is self._has_turn and not _importing(thread):
+                        self._end_turn(thread)
+                    if task and time.monotonic() - since > LONGEST_READING:
+                        self._end_turn(thread)
                         del self._reading[thread]
                         self._threads -= 1
-                        self._staff()
+                        self._wake_thread()
                         overdue.append((task, Overdue(thread)))
             for task, error in overdue:
                 task.done(error)
 
-    def _vacate(self, thread: threading.Thread) -> None:
-        if thread in self._placed:
-            self._placed.remove(thread)
-            self._places.release()
+    def _take_turn(self, task: _Task | None) -> None:
+        self._turn.acquire()
+        with self._changed:
+            self._has_turn = threading.current_thread()
+            self._reading[self._has_turn] = time.monotonic(), task
+
+    def _end_turn(self, thread: threading.Thread) -> None:
+        if thread is self._has_turn:
+            self._has_turn = None
+            self._turn.release()
+
+    def _stop_reading(self) -> bool:
+        """False if the supervisor has given this thread up meanwhile."""
+        with self._changed:
+            self._end_turn(threading.current_thread())
+            return self._reading.pop(threading.current_thread(), None) is not None
 
     def close(self) -> None:
         """Start nothing more. Requests under way are abandoned with their threads."""
@@ -97,9 +114,9 @@ class HostThreadPool:
 
     def _rest(self, host: str, pause: float) -> None:
         heapq.heappush(self._ready, (time.monotonic() + pause, host))
-        self._staff()
+        self._wake_thread()
 
-    def _staff(self) -> None:
+    def _wake_thread(self) -> None:
         if self._idle:
             self._changed.notify()
         elif self._threads < THREADS and not self._closed.is_set():
@@ -120,7 +137,7 @@ class HostThreadPool:
                         continue
                     self._idle -= 1
                     if self._ready:
-                        self._staff()
+                        self._wake_thread()
                     return host, self._queues[host].popleft()
                 if now >= retire and (self._idle > 1 or not self._ready):
                     break
@@ -136,44 +153,39 @@ class HostThreadPool:
                 self._idle += 1
 
     def _advance(self, host: str, task: _Task) -> bool:
-        """False if the task was given up meanwhile, and this thread with it."""
-        held, thread = True, threading.current_thread()
+        """Run a task up to its next request. False if it took so long that it was given up, and this thread with it."""
+        held = True
 
         def release(pause: float) -> None:
             nonlocal held
             if held:
                 held = False
                 self._release(host, pause)
-                self._places.acquire()
-                with self._changed:
-                    self._reading[thread] = time.monotonic(), task
-                    self._placed.add(thread)
+                self._take_turn(task)
 
         try:
-            wanted = task.steps.send(release) if task.started else next(task.steps)
-            if not task.started and wanted == host:
+            wanted = host if task.started else self._start(task)
+            if wanted == host:
                 wanted = task.steps.send(release)
-            task.started = True
             proceed = partial(self._queue, wanted, task)
         except Exception as end:
             proceed = partial(task.done, end.value if isinstance(end, StopIteration) else end)
         release(0.0)
-        with self._changed:
-            self._vacate(thread)
-            if self._reading.pop(thread, None) is None:
-                return False
+        if not self._stop_reading():
+            return False
         proceed()
         return True
 
+    def _start(self, task: _Task) -> str:
+        """Run a new task until it names the host that it wants."""
+        task.started = True
+        self._take_turn(None)  # a worker may wait here for the store, for any length of time
+        try:
+            return next(task.steps)
+        finally:
+            self._stop_reading()
 
-def finish(steps: Steps[T]) -> T:
-    """Run some steps to their end in this thread, sleeping for pacing. For a command with one thing to fetch."""
-    free_at: dict[str, float] = {}
-    try:
-        host = next(steps)
-        while True:
-            time.sleep(max(0.0, free_at.get(host, 0.0) - time.monotonic()))
-            host = steps.send(lambda pause, host=host: free_at.update({host: time.monotonic() + pause}))  # type: ignore[misc]
-    except StopIteration as end:
-        result: T = end.value
-        return result
+
+def _importing(thread: threading.Thread) -> bool:
+    frames = walk_stack(sys._current_frames()[thread.ident or 0])
+    return any(frame.f_code.co_filename.startswith("<frozen importlib") for frame, _ in frames)

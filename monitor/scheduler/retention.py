@@ -53,7 +53,7 @@ def sweep(db: Database, config: Config, now: float, seconds: float) -> None:
 
 def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database, Place], Place | None]]:
     stale: dict[str, Callable[[bytes], bool]] = {
-        "hold:": lambda until: float(until) < now - DAY,
+        "hold:": lambda hold: float(hold.split()[0]) < now - DAY,
         "robots:": lambda rules: msgpack.decode(rules, type=Rules).asked < now - 3 * GIVE_UP,
     }
     stages: list[Callable[[Database, Place], Place | None]] = [

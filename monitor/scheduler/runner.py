@@ -1,4 +1,4 @@
-"""Getting due work done: hand it out, commit what comes back, and wake the courier."""
+"""Getting due jobs done: hand them to the executor, commit what comes back, and wake the dispatcher."""
 
 import time
 from collections.abc import Callable
@@ -9,9 +9,10 @@ from monitor.check.source import Check
 from monitor.commit.writer import Result, Writer
 from monitor.config import Config
 from monitor.fetch import host_of
-from monitor.model import HOUR, Event
+from monitor.model import HOUR, Event, Source
 from monitor.notify import Dispatcher
-from monitor.scheduler.executor import Outcome, make_executor
+from monitor.scheduler.config_file import ConfigFile
+from monitor.scheduler.executor import EndedJob, Executor
 from monitor.scheduler.queue import Job, JobQueue
 from monitor.store import detail_tasks, source_sync, sources
 from monitor.store.database import Database, StoreError, explained
@@ -21,64 +22,98 @@ EARLY_SHARE = 0.25  # of its own interval: the most by which a source is checked
 
 
 class Runner(ExitStack):
-    """Used from one thread, by the process that holds the run lock."""
+    """Used from one thread, by the process that holds the run lock. It follows the config's file as that is edited."""
 
-    def __init__(self, db: Database, config: Config, console: Callable[[Event], None] | None) -> None:
+    def __init__(
+        self,
+        db: Database,
+        config: Config,
+        console: Callable[[Event], None] | None,
+        make_executor: Callable[[Lookups], Executor],
+    ) -> None:
         super().__init__()
-        self.db, self.backlog = db, JobQueue()
-        self._unstored: list[Outcome] = []
+        self.db, self.queue = db, JobQueue()
+        self.sources: dict[int, Source] = {}  # those being watched, by id
+        self._file = ConfigFile(config)
+        self._synced: Config | None = None
+        self._started: dict[Job, Source] = {}  # the settings that each job under way was given
+        self._unstored: list[EndedJob] = []
         with ExitStack() as stack:
             lookups = stack.enter_context(closing(Lookups(db)))
-            self.hands = stack.enter_context(closing(make_executor(db, config, lookups)))
-            self.dispatcher = stack.enter_context(closing(Dispatcher(db, config, console)))
-            self._writer = Writer(db, lookups, config)
-            self.configure(config)
+            self.executor = stack.enter_context(closing(make_executor(lookups)))
+            if not self._file.reload(self.executor.configure):
+                self.executor.configure(config)
+            self.dispatcher = stack.enter_context(closing(Dispatcher(db, self.config, console)))
+            self._writer = Writer(db, lookups, self.config)
+            self.follow_config()
             self.enter_context(stack.pop_all())
 
-    def configure(self, config: Config) -> None:
-        self.hands.configure(config)
+    @property
+    def config(self) -> Config:
+        return self._file.config
+
+    def follow_config(self) -> None:
+        """Take up any edit of the file, and put the store's sources right if another config has changed them."""
         with explained(self.db):
-            source_sync.sync(self.db, config.sources, config.digest, host_of, time.time())
-            sources.follow_pace(self.db, config.pace)
-        self.config = config
-        self._sources = {source.name: source for source in config.sources}
-        self._writer.configure(config)
-        self.dispatcher.configure(config)
+            while True:
+                if self._file.reload(self.executor.configure):
+                    self._writer.configure(self.config)
+                    self.dispatcher.configure(self.config)
+                if self._synced is self.config and source_sync.is_synced(self.db, self.config.digest):
+                    return
+                self._sync()
+
+    def _sync(self) -> None:
+        db, config = self.db, self.config
+        with db.atomic():
+            if self._file.has_changed():  # whoever edited it may have synced it already
+                return
+            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+            ids = source_sync.ids_by_name(db)
+            self.sources = {ids[source.name]: source for source in config.sources if not source.paused}
+            sources.follow_pace(db, config.pace, self.sources)
+        self._synced = config
 
     def due_checks(self, now: float, early: float = 0.0, everything: bool = False) -> list[Job]:
-        """Most urgent first. `early` takes in those about to fall due."""
+        """Most urgent first. `early` takes in the sources that fall due within that many seconds."""
         due = [
             row
             for row in sources.due(self.db, now + (1e6 * HOUR if everything else early))
             if everything or row.due - now <= EARLY_SHARE * max(0.0, row.due - (row.last_checked or now))
         ]
         due.sort(key=lambda row: -plan.urgency(row.rate, row.weight, row.last_checked, row.due, now))
-        return [Job("check", row.id, row.name, row.host) for row in due if row.name in self._sources]
+        return [Job("check", row.id, row.id, row.host) for row in due if row.id in self.sources]
 
-    def due_errands(self, now: float, everything: bool = False) -> list[Job]:
+    def due_details(self, now: float, everything: bool = False) -> list[Job]:
         due = detail_tasks.due(self.db, now, everything)
-        return [Job("errand", posting, name, host_of(url)) for posting, name, url in due if name in self._sources]
+        return [Job("details", posting, owner, host_of(url)) for posting, owner, url in due if owner in self.sources]
 
     def work(self, wait: float) -> list[Result]:
-        """Start what can be started, wait up to so long for results, and store them.
+        """Start what can be started, wait up to `wait` seconds for results, and store them.
 
         On a StoreError the results are kept, and the next call tries again.
         """
-        for job in self.backlog.start(self.hands.aside):
-            if source := self._sources.get(job.name):
-                self.hands.start(job, source)
+        for job in self.queue.start(self.executor.extra_places):
+            if source := self.sources.get(job.source_id):
+                self._started[job] = source
+                self.executor.start(job, source)
             else:
-                self._unstored.append((job, None))
-        self._unstored += self.hands.collect(0.0 if self._unstored else wait)
-        results = [result for _, result in self._unstored if result and not isinstance(result, Exception)]
+                self.queue.finish(job)
+        self._unstored += self.executor.collect(0.0 if self._unstored else wait)
+        self.follow_config()
+        # A job whose source was edited while it ran is done again, with the new settings.
+        stale = {job for job, _ in self._unstored if self._started[job] != self.sources.get(job.source_id)}
+        results = [result for job, result in self._unstored if isinstance(result, Result) and job not in stale]
         if results:
             self._writer.commit(results)
-        finished, self._unstored = self._unstored, []
-        for job, _ in finished:
-            self.backlog.finish(job)
+        ended, self._unstored = self._unstored, []
+        for job, _ in ended:
+            self.queue.finish(job)
+            del self._started[job]
+        self.queue.add(stale)
         if any(not isinstance(result, Check) or result.eventful for result in results):
-            self.dispatcher.wake(busy=bool(self.backlog))
-        for _, result in finished:
+            self.dispatcher.wake(busy=bool(self.queue))
+        for _, result in ended:
             if isinstance(result, Exception):
                 raise result if isinstance(result, StoreError) else RuntimeError("a check went wrong") from result
         return results

@@ -30,13 +30,13 @@ def save(db: Database, detail_task: DetailTask) -> None:
 
 
 def take(db: Database, detail_task: DetailTask) -> bool:
-    """Remove it, unless it has been done or replaced meanwhile."""
+    """Remove a task, unless it has been done or replaced meanwhile."""
     return run(db, "DELETE FROM errand WHERE id = ? AND due = ?", detail_task.id, detail_task.due) == 1
 
 
-def due(db: Database, now: float, retries_too: bool = False) -> list[tuple[int, str, str]]:
-    """The posting's id, the source's name and the URL of each, new postings first."""
+def due(db: Database, now: float, retries_too: bool = False) -> list[tuple[int, int, str]]:
+    """The posting's id, the source's id and the URL of each task, new postings first."""
     early = " OR e.purpose != 'revisit'" if retries_too else ""
-    sql = f"""SELECT e.id, s.name, e.url FROM errand e CROSS JOIN source s
+    sql = f"""SELECT e.id, s.id, e.url FROM errand e CROSS JOIN source s
         WHERE s.id = e.source_id AND (e.due <= ?{early}) AND s.due IS NOT NULL ORDER BY e.purpose != 'new', e.due"""
     return rows(db, sql, now)

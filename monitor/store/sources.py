@@ -1,4 +1,4 @@
-"""Where each source stands: what is due, and what its last check left."""
+"""Each source's status: what is due, and what its last check left."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from peewee import Database
 
-from monitor.model import MINUTE
+from monitor.model import MINUTE, Source
 from monitor.store import kv
 from monitor.store.statements import put, rows, run
 from monitor.store.tables import StateRow
@@ -37,13 +37,14 @@ class Due(Struct, frozen=True):
     due: float
 
 
-_STANDING = """SELECT s.id, revision, host, kind, good_checks, last_good, failures, quiet, plan, m.data
+_STATUS = """SELECT s.id, revision, host, kind, good_checks, last_good, failures, quiet, plan, m.data
     FROM source s LEFT JOIN memory m ON m.id = s.id WHERE s.id = ?"""
 _DUE = f"SELECT {', '.join(Due.__struct_fields__)} FROM source WHERE due <= ?"
 
 
 def standing(db: Database, source_id: int) -> SourceStatus:
-    return SourceStatus(*rows(db, _STANDING, source_id)[0])
+    """The id 0 stands for a source that has no row yet."""
+    return SourceStatus(*rows(db, _STATUS, source_id)[0]) if source_id else SourceStatus()
 
 
 def due(db: Database, by: float) -> list[Due]:
@@ -72,16 +73,31 @@ def make_due(db: Database, source_id: int, now: float) -> None:
     run(db, "UPDATE source SET due = ? WHERE id = ? AND due IS NOT NULL", now, source_id)
 
 
-def follow_pace(db: Database, pace: float) -> None:
-    """After `pace` is shortened, nothing waits out an interval planned under the old one."""
-    if kv.load(db, "pace") != b"%f" % pace:
-        with db.atomic():
-            planned = "every IS NULL AND failures = 0 AND due > last_checked + ?"
-            run(db, f"UPDATE source SET due = last_checked + ? WHERE {planned}", pace, 2 * pace)
-            kv.save(db, {"pace": b"%f" % pace})
+def follow_pace(db: Database, pace: float, watched: Mapping[int, Source]) -> None:
+    """After `pace` is shortened, no source waits out an interval planned under the old one."""
+    before = float(kv.load(db, "pace") or 0)
+    if pace < before:
+        planned = "every IS NULL AND failures = 0 AND last_error IS NULL AND due > last_checked + ?"
+        for source_id, checked, due in rows(db, f"SELECT id, last_checked, due FROM source WHERE {planned}", 2 * pace):
+            if source := watched.get(source_id):
+                make_due(db, source_id, min(due, checked + max(pace, source.min_interval)))
+    if pace != before:
+        kv.save(db, {"pace": repr(pace).encode()})
+
+
+def note_time(db: Database, now: float) -> None:
+    """Keep the latest time that anything was planned from, by which `rewind` knows that the clock was set back."""
+    if now > float(kv.load(db, "clock") or 0) + MINUTE / 2:
+        kv.save(db, {"clock": b"%f" % now})
 
 
 def rewind(db: Database, now: float) -> None:
     """After the clock is set back, what was planned from the old time would wait for it to come round again."""
-    run(db, "UPDATE source SET due = ? WHERE last_checked > ? AND due > ?", now, now + MINUTE, now)
+    ahead = "last_checked > ?"
+    if float(kv.load(db, "clock") or 0) > now + MINUTE:
+        # New sources, and those held back by a Retry-After, have no time of their own to show when they were planned.
+        ahead += " OR last_checked IS NULL OR last_error IS NOT NULL"
+        run(db, "UPDATE errand SET due = ? WHERE purpose != 'revisit' AND due > ?", now, now)
+        kv.save(db, {"clock": b"%f" % now})
+    run(db, f"UPDATE source SET due = ? WHERE ({ahead}) AND due > ?", now, now + MINUTE, now)
     run(db, "UPDATE errand SET due = ?, since = ? WHERE since > ?", now, now, now + MINUTE)

@@ -1,0 +1,70 @@
+"""Trying a source: what would be read there. Nothing is stored."""
+
+import time
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from monitor.check import details
+from monitor.check.blocking import finish
+from monitor.check.context import CheckContext
+from monitor.check.matching import matches
+from monitor.check.source import collect, contained
+from monitor.check.state import for_settings
+from monitor.config import Config
+from monitor.fetch import Fetcher
+from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
+from monitor.read import kinds
+
+
+def storeless_fetcher(config: Config) -> closing[Fetcher]:
+    """A fetcher whose robots.txt answers and holds reach no store."""
+    facts: dict[str, bytes] = {}
+    return closing(Fetcher(config.folder, facts.get, facts.__setitem__))
+
+
+def preview(source: Source, config: Config) -> Reading:
+    """The first page of a source, explained."""
+    state, baseline_status = for_settings(None, source)
+    with storeless_fetcher(config) as fetcher, contained():
+        context = CheckContext(
+            source=replace(source, max_pages=1, budget=1),
+            fetcher=fetcher,
+            state=state,
+            baseline_status=baseline_status,
+            find=lambda keys, ids: [],
+            now=time.time(),
+            explain=True,
+        )
+        collected = finish(collect(context))
+    reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
+    if context.resolved.via:
+        return replace(reading, notes=(f"Read through {context.resolved.via.url}", *reading.notes))
+    return reading
+
+
+def match_row(source: Source, row: Posting) -> tuple[bool | None, str]:
+    """Whether `match` passes a previewed posting, and why. None if its own page, which is not read, would decide."""
+    verdict, reason = matches(source, row, unread=bool(details.wanted(source, row)))
+    return verdict, "its full text will decide" if verdict is None else reason
+
+
+def preview_saved(document: Document, source: Source) -> Reading:
+    reader_context = Context(now=time.time(), explain=True)
+    with contained():
+        if source.kind != "auto":
+            return kinds.read(source.kind, document, source, reader_context)
+        return kinds.recognise(document, source, reader_context) or kinds.read("page", document, source, reader_context)
+
+
+def preview_posting(source: Source, config: Config, saved: Document | None) -> Reading:
+    if saved:
+        with contained():
+            page = kinds.read_own_page(saved, source, time.time())
+    else:
+        with storeless_fetcher(config) as fetcher:
+            read = finish(details.read_details(source, source.url, fetcher))
+        if isinstance(read, MonitorError):
+            raise read
+        page = read
+    return Reading(kind="posting", title=page.title, postings=(page,))
