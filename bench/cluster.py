@@ -20,9 +20,9 @@ from pathlib import Path
 import psutil
 
 from monitor import config as configs
-from monitor.scheduler.lock import RunLock
+from monitor.deployment import open_runner, run_lock
+from monitor.scheduler.lock import holding
 from monitor.scheduler.once import run_once
-from monitor.scheduler.runner import Runner
 from monitor.store import database
 from monitor.store.statements import rows
 from tests import servers
@@ -99,9 +99,9 @@ def one_pass(app, db, pool):
         machine = psutil.cpu_times()
         return time.monotonic(), time.process_time(), *others, machine.user + machine.nice + machine.system
 
-    lock = RunLock(config)
+    lock = run_lock(config)
     assert lock.acquire()
-    with lock, Runner(db, config, lambda alert: None) as runner:
+    with holding(lock), open_runner(db, config, lambda alert: None) as runner:
         before = clocks()
         run_once(runner, lock, threading.Event(), everything=True)
         spent = [end - start for start, end in zip(before, clocks(), strict=True)]

@@ -24,9 +24,9 @@ from pathlib import Path
 
 from bench.publishers import posting
 from monitor import config as configs
+from monitor.deployment import open_runner
 from monitor.model import DAY, HOUR, MINUTE
 from monitor.scheduler import housekeeping
-from monitor.scheduler.runner import Runner
 from monitor.store import database
 from tests.pages import Item, article, feed, listing, page
 from tests.sites import Reply, Site
@@ -108,9 +108,9 @@ def resident_mb():
 def drain(runner):
     """Do all that is due, and say whether there was any."""
     worked = False
-    while jobs := runner.due_errands(time.time()) + runner.due_checks(time.time()):
-        runner.backlog.replace(jobs)
-        while runner.backlog:
+    while jobs := runner.due_details(time.time()) + runner.due_checks(time.time()):
+        runner.queue.replace(jobs)
+        while runner.queue:
             worked |= bool(runner.work(wait=1))
     return worked
 
@@ -126,7 +126,7 @@ def soak(config, days, elapsed):
     clock, db = time.time, database.connect(config.database)
     time.time = lambda: clock() + elapsed.value
     print("| Days | Checks | CPU per check | Memory | Open files | Log growth per check | Store |\n" + "|---" * 7 + "|")
-    with closing(db), Runner(db, config, None) as runner:
+    with closing(db), open_runner(db, config, None) as runner:
         before = None
         for step in range(days * DAY // STEP + 1):
             elapsed.value = step * STEP

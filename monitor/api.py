@@ -14,7 +14,7 @@ from monitor.store.search import Found
 
 
 class Monitor:
-    """A config, as it was when opened, and its store. With no path, the config is the one that the command uses."""
+    """A config and its store. With no path, the config is the one that the command uses."""
 
     def __init__(self, config: str | os.PathLike[str] | None = None) -> None:
         self._config = configs.load(configs.locate(None if config is None else Path(config)))
@@ -22,16 +22,17 @@ class Monitor:
 
     def check(self, *, everything: bool = False) -> list[Event]:
         """Do what `monitor run --once` does, channels included, and give the alerts. `everything` is its `--all`."""
-        from monitor.scheduler.lock import RunLock
+        from monitor.deployment import open_runner, run_lock
+        from monitor.scheduler.lock import holding
         from monitor.scheduler.once import run_once
-        from monitor.scheduler.runner import Runner
 
         alerts: list[Event] = []
-        lock = RunLock(self._config)
+        lock = run_lock(self._config)
         if not lock.acquire():
             raise MonitorError("another run is at work on this database")
-        with lock, Runner(self._db, self._config, alerts.append) as runner:
+        with holding(lock), open_runner(self._db, self._config, alerts.append) as runner:
             run_once(runner, lock, threading.Event(), everything=everything)
+            self._config = runner.config
         return alerts
 
     def postings(

@@ -7,7 +7,8 @@ import pytest
 
 import monitor
 from monitor import config as configs
-from monitor.scheduler.lock import RunLock
+from monitor.deployment import run_lock
+from monitor.scheduler.lock import holding
 from tests.pages import A, B, Item, feed
 
 
@@ -33,9 +34,9 @@ def test_a_check_gives_each_alert_once_and_postings_can_be_searched(opened, site
 
 
 def test_a_check_beside_another_run_is_refused(opened, app):
-    lock = RunLock(configs.load(app.config))
+    lock = run_lock(configs.load(app.config))
     assert lock.acquire()
-    with lock, pytest.raises(monitor.MonitorError, match="another run"):
+    with holding(lock), pytest.raises(monitor.MonitorError, match="another run"):
         opened.check()
 
 

@@ -4,7 +4,8 @@ import logging
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 LIMIT = click.IntRange(0, 10**9, clamp=True)  # any larger number means all, too
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+tags_option = click.option("--tag", "tags", multiple=True, help="Take the sources with this tag. May be repeated.")
 
 
 def open_store(
@@ -36,19 +38,34 @@ def open_store(
 
 
 def catch_up(config: "Config", db: "Database") -> None:
-    """Let the store's list of sources reflect edits that no run has seen yet."""
-    from monitor import config as configs
-    from monitor.fetch import host_of
-    from monitor.model import UsageError
+    """Warn that names and tags are as the store has them. A command that only reads never changes those."""
     from monitor.store import source_sync
 
-    if not source_sync.is_synced(db, config.digest):
-        try:
-            config = configs.load(config.path, running=False)
-        except UsageError as error:
-            say(f"The config has a mistake, so its latest edits are not shown. {error}")
-        else:
-            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    if not source_sync.is_synced(db, config.digest) and "[[source]]" in config.text and source_sync.ids_by_name(db):
+        say("No run has seen this config's latest edits, so sources go by the names and tags that they had before.")
+
+
+def chosen_sources(config: "Config", names: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """The names of the config's sources that have one of these names or tags."""
+    from monitor.config import written_sources
+    from monitor.config.keys import suggestion
+    from monitor.model import UsageError
+
+    tables = written_sources(config)  # not expanded, since a service's variables are seldom set in a shell
+    for name in names:
+        if name not in tables:
+            at_url = [known for known, table in tables.items() if table.get("url") == name]
+            likely = f"; did you mean {at_url[0]!r}?" if at_url else suggestion(name, tables)
+            raise UsageError(f"there is no source named {name!r}{likely}")
+    tagged = defaultdict[str, list[str]](list)
+    for name, table in tables.items():
+        written = table.get("tags", [])
+        for tag in written if isinstance(written, list | tuple) else [written]:
+            tagged[str(tag).casefold()].append(name)
+    for tag in tags:
+        if tag.casefold() not in tagged:
+            raise UsageError(f"no source has the tag {tag!r}{suggestion(tag, tagged)}")
+    return list(dict.fromkeys([*names, *(name for tag in tags for name in tagged[tag.casefold()])]))
 
 
 def source_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

@@ -18,8 +18,8 @@ def copy(explicit: Path | None, file: Path) -> None:
     """
     from msgspec.structs import replace
 
+    from monitor.deployment import run_lock
     from monitor.model import MonitorError, UsageError
-    from monitor.scheduler.lock import RunLock
     from monitor.store import database
 
     config, server = open_store(explicit)
@@ -33,7 +33,7 @@ def copy(explicit: Path | None, file: Path) -> None:
     with ExitStack() as stack:
         origin = stack.enter_context(closing(database.connect(str(file))))
         for location, name in ((str(file), file), (config.database, server.database)):
-            lock = RunLock(replace(config, database=location))
+            lock = run_lock(replace(config, database=location))
             if not lock.acquire():
                 raise MonitorError(f"a run is at work on {name}; stop it first, so that nothing is told twice")
             stack.callback(lock.release)

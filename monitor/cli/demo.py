@@ -39,8 +39,7 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
     from monitor.demo.hosting import hosted
     from monitor.demo.past import replay
     from monitor.demo.town import Town
-    from monitor.scheduler.lock import RunLock
-    from monitor.scheduler.loop import run_loop
+    from monitor.deployment import run_until
     from monitor.web.server import serving
 
     stop, town, log = stop_on_signal(), Town(time.time()), logging.getLogger("monitor")
@@ -53,16 +52,13 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
     with serving(config, db, "127.0.0.1", port) as address:
         say(f"The page is at {address}")
         say(f"The town goes on publishing. To try adding a source, paste {url}/museum\nCtrl-C stops the demo.")
-        run_loop(
-            db, config, RunLock(config), lambda event: print_alert(event) if event.time > town.began else None, stop
-        )
+        run_until(stop, db, config, lambda event: print_alert(event) if event.time > town.began else None)
 
 
 def _watch(ctx: click.Context, path: Path) -> None:
     from monitor import demo as bundled
     from monitor.cli.output import show
-    from monitor.scheduler.lock import RunLock
-    from monitor.scheduler.loop import run_loop
+    from monitor.deployment import run_until
     from monitor.store.reports import users_query
 
     path.write_text(ctx.with_resource(bundled.site()), encoding="utf-8")
@@ -80,7 +76,7 @@ def _watch(ctx: click.Context, path: Path) -> None:
     limit = threading.Timer(LONGEST, stop.set)
     limit.start()
     ctx.call_on_close(limit.cancel)
-    run_loop(db, config, RunLock(config), console, stop)
+    run_until(stop, db, config, console)
     say(f'\nThe history is in SQLite:\n\n$ monitor sql "{QUERY}"')
     with users_query(db, QUERY) as (columns, rows):
         show(columns, rows)

@@ -49,9 +49,9 @@ def preview(
 
     from monitor import config as configs
     from monitor.blocks import watched
+    from monitor.check import preview as previews
     from monitor.config.keys import suggestion
     from monitor.model import UsageError
-    from monitor.scheduler import adding
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
@@ -68,9 +68,9 @@ def preview(
     saved = _saved(Path(target), source.url, content_type) if is_file else None
     with working("Reading"):
         if kind == "posting":
-            reading = adding.preview_posting(source, config, saved)
+            reading = previews.preview_posting(source, config, saved)
         else:
-            reading = adding.preview_saved(saved, source) if saved else adding.preview(source, config)
+            reading = previews.preview_saved(saved, source) if saved else previews.preview(source, config)
     (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 

@@ -13,47 +13,89 @@ from typing import TYPE_CHECKING
 
 import click
 
-from monitor.cli.common import open_store, say, start_log
+from monitor.cli.common import chosen_sources, open_store, say, source_names, start_log, tags_option
+from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
+    from monitor.config import Config
     from monitor.model import Event
     from monitor.scheduler.lock import RunLock
+    from monitor.store.database import Database
 
 COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
 LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 
 
 @click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=source_names)
+@tags_option
 @click.option("--once", is_flag=True, help="Check what is due, deliver what is pending, and exit. For cron.")
 @click.option("--all", "everything", is_flag=True, help="With --once: ignore due times and our own back-off.")
 @click.option("--json", "as_json", is_flag=True, help="Print each alert as one line of JSON.")
 @click.option("--verbose", "-v", is_flag=True, help="Log more, including the details of unexpected faults.")
 @click.pass_obj
-def run(explicit: Path | None, once: bool, everything: bool, as_json: bool, verbose: bool) -> None:
-    """Check sources as they fall due, and send alerts, until stopped."""
-    from monitor.scheduler.executor import vet
-    from monitor.scheduler.lock import RunLock
-    from monitor.scheduler.loop import run_loop
-    from monitor.scheduler.once import run_once
-    from monitor.scheduler.runner import Runner
+def run(
+    explicit: Path | None,
+    names: tuple[str, ...],
+    tags: tuple[str, ...],
+    once: bool,
+    everything: bool,
+    as_json: bool,
+    verbose: bool,
+) -> None:
+    """Check sources as they fall due, and send alerts, until stopped.
 
-    if everything and not once:
-        raise click.UsageError("--all goes with --once")
+    With --once and a NAME or a --tag, check just those sources, now.
+    """
+    from monitor import deployment
+    from monitor.scheduler.lock import holding
+    from monitor.scheduler.once import run_once
+
+    if not once and (everything or names or tags):
+        raise click.UsageError(f"{'--all' if everything else 'a NAME or a --tag'} goes with --once")
     gc.set_threshold(COLLECT_AFTER)
     start_log(verbose)
     stop = stop_on_signal()
     config, db = open_store(explicit, sources=True)
-    vet(config)
+    deployment.validate(config)
     if not config.sources:
         say("There is nothing to watch yet. Start with `monitor add URL`.")
-    lock, console = RunLock(config), print_json if as_json else print_alert
+    console = print_json if as_json else print_alert
     if not once:
-        run_loop(db, config, lock, console, stop)
-    elif _acquired(lock):
-        with lock, Runner(db, config, console) as runner, _progress() as progress:
-            run_once(runner, lock, stop, everything=everything, progress=progress)
+        deployment.run_until(stop, db, config, console)
+        return
+    only = _unpaused(config, set(chosen_sources(config, names, tags))) if names or tags else None
+    lock = deployment.run_lock(config)
+    if _acquired(lock):
+        with holding(lock), deployment.open_runner(db, config, console) as runner, _progress() as progress:
+            run_once(runner, lock, stop, everything=everything, only=only, progress=progress)
+    elif only:
+        _make_due(db, only)
+        say(f"Another run is at work, and has been asked to check {counted(len(only), 'source')} now.")
+    else:
+        say("Another run is at work, so this one has nothing to do.")
+
+
+def _unpaused(config: "Config", names: set[str]) -> set[str]:
+    from monitor.model import UsageError
+
+    paused = [source.name for source in config.sources if source.paused and source.name in names]
+    if len(paused) == len(names):
+        raise UsageError(f"{', '.join(paused)}: paused; `monitor resume` comes first")
+    if paused:
+        say(f"Paused, and so not checked: {', '.join(paused)}.")
+    return names - {*paused}
+
+
+def _make_due(db: "Database", names: set[str]) -> None:
+    from monitor.store import source_sync, sources
+
+    with db.atomic():
+        for name, source_id in source_sync.ids_by_name(db).items():
+            if name in names:
+                sources.make_due(db, source_id, time.time())
 
 
 def stop_on_signal() -> threading.Event:
@@ -74,7 +116,6 @@ def _acquired(lock: "RunLock") -> bool:
         return True
     if (silence := lock.silence() or 0) > STALLED:
         raise MonitorError(f"another run holds the lock, and has made no progress for {silence // 60:.0f} minutes")
-    say("Another run is at work, so this one has nothing to do.")
     return False
 
 

@@ -1,5 +1,7 @@
 """`monitor serve`."""
 
+import importlib
+import pkgutil
 import webbrowser
 from pathlib import Path
 
@@ -25,15 +27,22 @@ PORT = 8150
 @click.pass_obj
 def serve(explicit: Path | None, host: str, port: int, names: tuple[str, ...], show: bool) -> None:
     """Serve the web page and run the loop, until stopped. Beside another run, serve only the page."""
-    from monitor.scheduler.lock import RunLock
-    from monitor.scheduler.loop import run_loop
+    from monitor.deployment import run_until
     from monitor.web.server import serving
 
     start_log()
     stop = stop_on_signal()
     config, db = open_store(explicit, sources=True, missing_ok=True)
+    _import_readers()
     with serving(config, db, host, port, names) as address:
         say(f"The page is at {address}")
         if show:
             webbrowser.open(address)
-        run_loop(db, config, RunLock(config), print_alert, stop)
+        run_until(stop, db, config, print_alert)
+
+
+def _import_readers() -> None:
+    """The page's threads read sources beside the loop's, and two threads that import one package can deadlock."""
+    for package in ("monitor.fetch", "monitor.read", "monitor.compare", "monitor.check"):
+        for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
+            importlib.import_module(module.name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, open_store, say, source_names, working
+from monitor.cli.common import chosen_sources, open_store, say, source_names, tags_option, working
 from monitor.kinds import KINDS, SITE, kind_named
 from monitor.report.wording import counted
 
@@ -48,15 +48,14 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 @click.pass_obj
 def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None:
     """Watch a URL: take its baseline, and list what matches now."""
-    from monitor.config import edit
     from monitor.scheduler import adding
 
     config, db = open_store(explicit, sources=True, running=False, missing_ok=True)
     table = {key: value for key, value in {"url": with_scheme(url.strip()), **keys}.items() if value}
     table |= {key: list(value) for key, value in table.items() if isinstance(value, tuple)}
-    source = adding.vetted(table, config)
+    source = adding.validated(table, config)
     if no_check:
-        say(f"Added {edit.add_sources(config.path, [table])[0]} to {config.path}. The next run takes its baseline.")
+        say(f"Added {adding.add_unchecked(db, config, table)} to {config.path}. The next run takes its baseline.")
     else:
         if source.kind == SITE.name:
             pages = f"{counted(source.budget, 'page')}, {source.host_delay:g} s apart"
@@ -85,41 +84,52 @@ def _describe(added: "Added", match: str | None) -> None:
         say(f"Note: {added.note}.")
 
 
-def _edit(explicit: Path | None, name: str, changes: dict[str, Any] | None, done: str) -> None:
+def _edit(
+    explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...], changes: dict[str, Any] | None, done: str
+) -> None:
+    """Change the chosen sources, or with no `changes` remove them. `done` has a {} for their names."""
     from monitor import config as configs
     from monitor.config import edit
+    from monitor.scheduler.config_file import sync_sources
 
-    path = configs.locate(explicit)
-    if changes is None:
-        edit.remove_source(path, name)
-    else:
-        edit.update_source(path, name, changes)
-    catch_up(*open_store(explicit))
-    say(done)
+    if not names and not tags:
+        raise click.UsageError("name a source, or give a --tag")
+    config = configs.load(configs.locate(explicit), sources=False)
+    chosen = chosen_sources(config, names, tags)
+    edit.change_sources(config.path, chosen, changes)
+    config, db = open_store(explicit, sources=True, running=False)
+    sync_sources(db, config)
+    say(done.format(", ".join(chosen)))
 
 
-@click.command()
-@click.argument("name", shell_complete=source_names)
-@click.pass_obj
-def remove(explicit: Path | None, name: str) -> None:
-    """Stop watching a source. Its history stays."""
-    _edit(explicit, name, None, f"Removed {name}. Its history stays.")
+_names_argument = click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=source_names)
 
 
 @click.command()
-@click.argument("name", shell_complete=source_names)
+@_names_argument
+@tags_option
 @click.pass_obj
-def pause(explicit: Path | None, name: str) -> None:
-    """Stop checking a source until it is resumed."""
-    _edit(explicit, name, {"paused": True}, f"Paused {name}.")
+def remove(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+    """Stop watching sources. Their history stays."""
+    _edit(explicit, names, tags, None, "Removed {}. The history stays.")
 
 
 @click.command()
-@click.argument("name", shell_complete=source_names)
+@_names_argument
+@tags_option
 @click.pass_obj
-def resume(explicit: Path | None, name: str) -> None:
-    """Check a paused source again."""
+def pause(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+    """Stop checking sources until they are resumed."""
+    _edit(explicit, names, tags, {"paused": True}, "Paused {}.")
+
+
+@click.command()
+@_names_argument
+@tags_option
+@click.pass_obj
+def resume(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+    """Check paused sources again."""
     from monitor import config as configs
 
     all_paused = configs.load(configs.locate(explicit), sources=False).defaults.get("paused")
-    _edit(explicit, name, {"paused": False if all_paused else None}, f"Resumed {name}.")
+    _edit(explicit, names, tags, {"paused": False if all_paused else None}, "Resumed {}.")

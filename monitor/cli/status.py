@@ -1,5 +1,6 @@
 """`monitor status`."""
 
+import json
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import catch_up, json_option, open_store, say, source_names
+from monitor.cli.common import json_option, open_store, say, source_names, tags_option
 from monitor.kinds import kind_named
 from monitor.report.wording import counted
 
@@ -24,21 +25,51 @@ _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 @click.command()
 @click.argument("name", required=False, shell_complete=source_names)
+@tags_option
 @json_option
 @click.pass_obj
-def status(explicit: Path | None, name: str | None, as_json: bool) -> None:
+def status(explicit: Path | None, name: str | None, tags: tuple[str, ...], as_json: bool) -> None:
     """Show each source's health.
 
     Given a NAME, show that source's habits, and why it is checked when it is.
     """
     from monitor.store import source_sync
 
+    if name and tags:
+        raise click.UsageError("give a NAME or a --tag, not both")
     config, db = open_store(explicit)
-    catch_up(config, db)
+    edited = _as_edited(config, db)
     if name:
-        _one(config, db, source_sync.find(db, name), as_json)
+        row = next((row for row in edited if name in (row.name, row.url)), None) or source_sync.find(db, name)
+        _one(config, db, row, as_json)
     else:
-        _all(config, db, source_sync.current(db), as_json)
+        rows = edited or source_sync.current(db)
+        _all(config, db, _tagged(rows, tags) if tags else rows, as_json)
+
+
+def _as_edited(config: "Config", db: "Database") -> "list[SourceRow]":
+    """The config's sources, if it has edits that no run has seen yet. A worker's config may have no sources at all."""
+    from monitor import config as configs
+    from monitor.fetch import host_of
+    from monitor.model import UsageError
+    from monitor.store import source_sync
+
+    if source_sync.is_synced(db, config.digest):
+        return []
+    try:
+        return source_sync.as_if_synced(db, configs.load(config.path, running=False).sources, host_of)
+    except UsageError as error:
+        say(f"The config has a mistake, so its latest edits are not shown. {error}")
+        return []
+
+
+def _tagged(rows: "list[SourceRow]", tags: tuple[str, ...]) -> "list[SourceRow]":
+    from monitor.model import UsageError
+
+    wanted = {tag.casefold() for tag in tags}
+    if found := [row for row in rows if any(tag.casefold() in wanted for tag in json.loads(row.tags))]:
+        return found
+    raise UsageError(f"no source has the tag {' or '.join(map(repr, tags))}")
 
 
 def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: bool) -> None:

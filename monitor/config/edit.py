@@ -4,7 +4,7 @@ Only the table that changes goes through tomlkit, which would take many seconds 
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from json import detect_encoding
 from pathlib import Path
 from typing import Any
@@ -64,12 +64,16 @@ def update_channel(path: Path, written: Table, changes: Table | None) -> None:
 
 
 def remove_source(path: Path, name: str) -> None:
-    _edit(path, lambda text: _rewrite(text, name, None))
+    change_sources(path, [name], None)
 
 
 def update_source(path: Path, name: str, changes: Table) -> None:
-    """Set keys of a source. A value of None removes its key."""
-    _edit(path, lambda text: _rewrite(text, name, changes))
+    change_sources(path, [name], changes)
+
+
+def change_sources(path: Path, chosen: Collection[str], changes: Table | None) -> None:
+    """Set keys of these sources, or with no `changes` remove them. A value of None removes its key."""
+    _edit(path, lambda text: _rewrite(text, chosen, changes))
 
 
 def _sources(text: str) -> list[Table]:
@@ -130,23 +134,27 @@ def _joined(before: str, after: str) -> str:
     return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
 
 
-def _rewrite(text: str, name: str, changes: Table | None) -> str:
-    """Change one source, or with no `changes` remove it."""
-    tables, spans = _sources(text), document.source_spans(text)
+def _rewrite(original: str, chosen: Collection[str], changes: Table | None) -> str:
+    tables, spans = _sources(original), document.source_spans(original)
     names = names_of(tables)
-    if name not in names:
-        at_url = [known for known, table in zip(names, tables, strict=True) if table.get("url") == name]
-        likely = f"; did you mean {at_url[0]!r}?" if at_url else suggestion(name, names)
-        raise UsageError(f"there is no source named {name!r}{likely}")
-    place = names.index(name)
-    before, block, after = _split(text, "source", tables, spans, place)
-    if changes is None:
-        return _joined(before, after)
-    if given_name(changes) in {*names} - {name}:
-        raise UsageError(f"there is already a source named {given_name(changes)!r}")
-    if "url" in changes and not given_name(tables[place] | changes):
-        changes = changes | {"name": literal(name)}  # a source that lost both its name and its URL would be a new one
-    return before + _updated(block, "source", changes).replace("\n", _newline(text)) + after
+    places = {name: place for place, name in enumerate(names)}
+    for name in chosen:
+        if name not in places:
+            raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
+        if changes and given_name(changes) in places and given_name(changes) != name:
+            raise UsageError(f"there is already a source named {given_name(changes)!r}")
+    text = original
+    for place in sorted({places[name] for name in chosen}, reverse=True):  # so that the earlier spans stay true
+        before, block, _ = _split(original, "source", tables, spans, place)
+        after = text[len(before) + len(block) :]
+        if changes is None:
+            text = _joined(before, after)
+        else:
+            # A source that lost both its name and its URL would be a new one.
+            unnamed = "url" in changes and not given_name(tables[place] | changes)
+            block = _updated(block, "source", changes | {"name": literal(names[place])} if unnamed else changes)
+            text = before + block.replace("\n", _newline(original)) + after
+    return text
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:

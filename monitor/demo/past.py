@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from monitor.check.blocking import finish
 from monitor.check.details import run_detail_task
 from monitor.check.source import check
 from monitor.commit.writer import Writer
@@ -11,7 +12,6 @@ from monitor.config import Config
 from monitor.demo.town import Town
 from monitor.fetch import Fetcher, host_of
 from monitor.model import HOUR, MINUTE
-from monitor.scheduler.pool import finish
 from monitor.store import detail_tasks, source_sync
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
@@ -24,18 +24,18 @@ def replay(db: Database, config: Config, town: Town) -> None:
     source_sync.sync(db, config.sources, config.digest, host_of, town.opened)
     sources = {source.name: source for source in config.sources}
     routine = [town.opened, *(town.began - hours * HOUR for hours in ROUTINE)]
-    visits = sorted(
+    checks = sorted(
         (moment, name)
         for name, source in sources.items()
         for moment in routine + [news + DELAY for news in town.news_times(urlsplit(source.url).path)]
     )
     with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
         writer = Writer(db, lookups, config)
-        for moment, name in visits:
+        for moment, name in checks:
             town.then = moment
             found = finish(check(sources[name], source_sync.find(db, name).id, fetcher, lookups))
             writer.commit([replace(found, time=moment)])
-            for posting_id, owner, _ in detail_tasks.due(db, moment):
-                if read := finish(run_detail_task(sources[owner], posting_id, fetcher, lookups)):
+            for posting_id, _, _ in detail_tasks.due(db, moment):
+                if read := finish(run_detail_task(sources[name], posting_id, fetcher, lookups)):
                     writer.commit([replace(read, time=moment)])
     town.then = None

@@ -8,7 +8,7 @@ from pathlib import Path
 from monitor.config import Config, loading
 from monitor.fetch import host_of
 from monitor.model import MonitorError, UsageError
-from monitor.store import source_sync
+from monitor.store import kv, source_sync
 from monitor.store.database import Database
 from monitor.text import digest
 
@@ -23,6 +23,16 @@ def sync_sources(db: Database, config: Config) -> None:
     with db.atomic():
         if digest(loading.read(config.path, missing_ok=True)) == config.digest:
             source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+
+
+def is_run_from(db: Database, config: Config) -> bool:
+    """Whether the store's runs use this config, or there has been no run. A page may be served from another."""
+    return kv.load(db, "config path") in (None, bytes(config.path))
+
+
+def note_run_from(db: Database, config: Config) -> None:
+    if kv.load(db, "config path") != bytes(config.path):
+        kv.save(db, {"config path": bytes(config.path)})
 
 
 def file_stamp(path: Path) -> tuple[int, int, int] | None:

@@ -11,7 +11,7 @@ from monitor.config import Config
 from monitor.fetch import host_of
 from monitor.model import HOUR, Event, Source
 from monitor.notify import Dispatcher
-from monitor.scheduler.config_file import ConfigFile
+from monitor.scheduler.config_file import ConfigFile, note_run_from
 from monitor.scheduler.executor import EndedJob, Executor
 from monitor.scheduler.queue import Job, JobQueue
 from monitor.store import detail_tasks, source_sync, sources
@@ -69,6 +69,7 @@ class Runner(ExitStack):
             if self._file.has_changed():  # whoever edited it may have synced it already
                 return
             source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+            note_run_from(db, config)
             ids = source_sync.ids_by_name(db)
             self.sources = {ids[source.name]: source for source in config.sources if not source.paused}
             sources.follow_pace(db, config.pace, self.sources)

@@ -4,6 +4,7 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from monitor.check import preview as previews
 from monitor.config import literal, make_source
 from monitor.config.values import Table
 from monitor.kinds import KINDS, kind_named
@@ -59,11 +60,11 @@ def preview() -> ResponseReturnValue:
     form, config = _form(), backend().config
     try:
         source = make_source(_table(form), config)
-        reading = adding.preview(source, config)
+        reading = previews.preview(source, config)
     except MonitorError as error:
         return _page(form, error)
     shown = _scrubbed(reading, source) if source.secrets else reading
-    verdicts = [adding.foresee(source, row) for row in reading.postings]
+    verdicts = [previews.match_row(source, row) for row in reading.postings]
     rows = [(row, *verdict) for row, verdict in zip(shown.postings, verdicts, strict=True)]
     rows.sort(key=lambda row: (True, None, False).index(row[1]))
     return _page(form, reading=shown, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match))

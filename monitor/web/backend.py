@@ -9,10 +9,10 @@ from flask import abort, current_app, request
 
 from monitor import config as configs
 from monitor.config import Config
-from monitor.fetch import host_of
+from monitor.deployment import run_lock
 from monitor.model import MonitorError
 from monitor.report.pulse import Pulse, pulse
-from monitor.scheduler.lock import RunLock
+from monitor.scheduler.config_file import is_run_from, sync_sources
 from monitor.store import overview, source_sync
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
@@ -29,13 +29,14 @@ class Backend:
         self.exposed = exposed  # other machines can reach the page
         self.names = {name.lower() for name in names}  # what they call this one
         self.complaint: str | None = None  # about the file, while the last good config stays in use
-        self._run = RunLock(config)
+        self._run = run_lock(config)
         self._reading, self._editing = threading.Lock(), threading.Lock()
         self._stamp: object = None
         self._adopt(config)
 
     def _adopt(self, config: Config) -> None:
-        source_sync.sync(self.db, config.sources, config.digest, host_of, time.time())
+        if not source_sync.is_synced(self.db, config.digest) and is_run_from(self.db, config):
+            sync_sources(self.db, config)
         self.tags = sorted({tag for source in config.sources for tag in source.tags}, key=str.casefold)
         self.sources = {source.name: source for source in config.sources}
         self.config = config
@@ -62,8 +63,11 @@ class Backend:
         """One edit at a time, each seeing the last: a double click must not add a source twice."""
         with self._editing:
             self.refresh(settle=0)
-            yield self.config
+            before = self.config
+            yield before
             self.refresh(settle=0)
+            if self.config.digest != before.digest:
+                sync_sources(self.db, self.config)
 
     def told(self, error: object) -> str:
         return scrub(str(error), self.config.secrets)

@@ -9,7 +9,8 @@ import time
 import pytest
 
 from monitor import config as configs
-from monitor.scheduler.lock import RunLock
+from monitor.deployment import run_lock
+from monitor.scheduler.lock import holding
 from tests.pages import A, B, C, feed
 from tests.sites import until
 
@@ -101,9 +102,9 @@ def test_a_clock_set_back_does_not_stop_checks(app, site, later):
 def test_a_cron_run_gives_way_to_a_working_run_and_reports_a_stuck_one(app, site):
     app.watch(site.url + "/p", "feed")
     app("status")
-    lock = RunLock(configs.load(app.config))
+    lock = run_lock(configs.load(app.config))
     assert lock.acquire()
-    with lock:
+    with holding(lock):
         assert "Another run" in app("run", "--once").stderr
         os.utime(f"{app.database}.alive", (time.time() - 1000,) * 2)
         assert "no progress" in app("run", "--once", status=1).stderr

@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from monitor import config as configs
+from monitor.deployment import run_lock
 from monitor.model import Block
-from monitor.scheduler.lock import RunLock
+from monitor.scheduler.lock import holding
 from monitor.store import database, kv, schema, versions
 from monitor.store.statements import rows
 from tests.pages import ITEMS, A, B, C, D, feed, new
@@ -64,10 +65,10 @@ def test_a_copied_history_is_whole_and_nothing_alerts_again(app, site, other_sit
 
 def test_a_history_is_not_copied_from_under_a_run_nor_from_another_sort_of_file(app, history):
     assert "first set database" in app("copy", app.database, status=2).stderr
-    lock = RunLock(configs.load(app.config))
+    lock = run_lock(configs.load(app.config))
     app.settings["database"] = history
     assert lock.acquire()
-    with lock:
+    with holding(lock):
         assert "stop it first" in app("copy", app.database, status=1).stderr
     assert "not a database" in app("copy", app.config, status=1).stderr
     with closing(sqlite3.connect(app.database)) as client, client:
@@ -127,9 +128,9 @@ def test_a_phrase_is_found_at_the_end_of_a_very_long_text_with_a_nul_in_it(app):
 
 def test_a_cron_run_gives_way_to_a_run_on_any_machine_and_reports_a_stuck_one(app):
     app("status")
-    lock = RunLock(configs.load(app.config))
+    lock = run_lock(configs.load(app.config))
     assert lock.acquire()
-    with lock:
+    with holding(lock):
         assert "Another run" in app("run", "--once").stderr
         app.sql("update shared set value = '1' where key = 'alive'")
         assert "no progress" in app("run", "--once", status=1).stderr
@@ -139,10 +140,10 @@ def test_a_cron_run_gives_way_to_a_run_on_any_machine_and_reports_a_stuck_one(ap
 def test_a_planner_that_finds_its_lock_taken_stands_by_and_then_takes_over_with_the_latest_config(app, site, start):
     site["/p"] = feed(*ITEMS)
     planner = start("run").says("Watching")
-    rival = RunLock(configs.load(app.config))
+    rival = run_lock(configs.load(app.config))
     holder = "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and classid = 1836019318"
     until(lambda: app.sql(holder) and rival.acquire(wait=0.02))
-    with rival:
+    with holding(rival):
         planner.says("take over")
         app.watch(site.url + "/p", "feed")
         app.write()

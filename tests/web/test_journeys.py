@@ -11,8 +11,9 @@ import pytest
 import requests
 
 from monitor import config
+from monitor.deployment import run_lock
 from monitor.fetch.browser import chromium_path
-from monitor.scheduler.lock import RunLock
+from monitor.scheduler.lock import holding
 from tests.fetch.rig import needs_browser
 from tests.web.postings import JOBS, STORIES, careers, feed, publish
 
@@ -166,9 +167,9 @@ def eventually(url, holds):
 def test_beside_another_run_only_the_page_is_served(app, site):
     publish(app, site)
     app.sql("UPDATE source SET due = 0")
-    lock, asked = RunLock(config.load(app.config)), len(site.log)
+    lock, asked = run_lock(config.load(app.config)), len(site.log)
     assert lock.acquire()
-    with lock, running(app, "serve") as url:
+    with holding(lock), running(app, "serve") as url:
         eventually(url + "/api/sources", lambda found: found["sources"])
         time.sleep(1)
     assert len(site.log) == asked

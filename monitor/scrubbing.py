@@ -1,0 +1,51 @@
+"""Keeping a source's secrets out of all that is read from it. A site may repeat the key that it was sent, anywhere.
+
+`read.kinds` passes every reading through `scrubbed`, so nothing later compares, clips or stores a secret.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from monitor.model import Request
+from monitor.text import scrub
+
+T = TypeVar("T")
+
+
+def scrubbed(value: T, secrets: Sequence[str]) -> T:
+    """The value with every text in it scrubbed. Requests stay whole, since they have yet to be sent: see `seal`."""
+    return _scrubbed(value, secrets) if secrets else value
+
+
+def _scrubbed(value: Any, secrets: Sequence[str]) -> Any:
+    if isinstance(value, str):
+        return scrub(value, secrets)
+    if isinstance(value, tuple):
+        items = [_scrubbed(item, secrets) for item in value]
+        return value._make(items) if hasattr(value, "_make") else tuple(items)
+    if isinstance(value, Struct) and not isinstance(value, Request):
+        names = (name for name in value.__struct_fields__ if name != "children")  # sitemaps that have yet to be read
+        return replace(value, **{name: _scrubbed(getattr(value, name), secrets) for name in names})
+    return value
+
+
+def seal(packed: bytes, secrets: Sequence[str]) -> bytes:
+    """MessagePack that may be stored, though it holds requests: each secret becomes a placeholder of its length."""
+    for secret, placeholder in _placeholders(secrets):
+        packed = packed.replace(secret, placeholder)
+    return packed
+
+
+def unseal(packed: bytes, secrets: Sequence[str]) -> bytes:
+    for secret, placeholder in _placeholders(secrets):
+        packed = packed.replace(placeholder, secret)
+    return packed
+
+
+def _placeholders(secrets: Sequence[str]) -> Iterator[tuple[bytes, bytes]]:
+    for number, secret in enumerate(secrets):
+        data = secret.encode(errors="replace")
+        yield data, b"\x7f%s\x7f" % (b"%d" % number).rjust(len(data) - 2, b"~")
