@@ -28,7 +28,7 @@ def copy(explicit: Path | None, file: Path) -> None:
     if not file.stat().st_size:
         raise UsageError(f"{file} is empty")
 
-    from monitor.store.postgres.copying import into_server
+    from monitor.store.copying import into_server
 
     with ExitStack() as stack:
         origin = stack.enter_context(closing(database.connect(str(file))))

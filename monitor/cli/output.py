@@ -1,9 +1,13 @@
 """Results: a table on a terminal, tab-separated lines in a pipe, or JSON."""
 
+import io
 import json
+import os
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -29,6 +33,27 @@ def show(
         _table(columns, [[*map(_cell, row)] for row in first], brief)
         return
     _write("\t".join(map(_cell, row)) + "\n" for row in chain([columns], first or (), rows))
+
+
+def show_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """As an export writes CSV, except that only a file gets the byte-order mark by which Excel knows UTF-8."""
+    from monitor.export.streams import csv_line, csv_text
+    from monitor.text import printable
+
+    def cell(value: Any) -> str:
+        return csv_text(printable(value)) if isinstance(value, str) else _cell(value)
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")  # the lines have their own endings
+    lines = (csv_line(map(cell, row)) for row in chain([columns], rows))
+    _write(chain(["\ufeff"] if _goes_to_a_file() else [], lines))
+
+
+def _goes_to_a_file() -> bool:
+    with suppress(OSError):
+        found = os.fstat(sys.stdout.fileno())
+        return stat.S_ISREG(found.st_mode) and not found.st_size
+    return False
 
 
 def show_objects(objects: Iterable[Any]) -> None:

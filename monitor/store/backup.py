@@ -23,7 +23,7 @@ def copy(db: Database, path: Path) -> None:
         if any(Path(f"{path.resolve()}{ending}").exists() for ending in ("-wal", "-journal")):
             raise UsageError(f"{path} is open in another program, or was not closed; choose another file")
         if is_server(db.database):
-            from monitor.store.postgres.copying import into_file
+            from monitor.store.copying import into_file
 
             into_file(db, draft)
         else:

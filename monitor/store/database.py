@@ -7,21 +7,13 @@ from pathlib import Path
 import peewee
 from peewee import Database, SqliteDatabase
 
-from monitor.model import MonitorError
+from monitor.store.errors import Damaged, StoreError
 from monitor.store import schema
 from monitor.text import one_line
 
 __all__ = ["Damaged", "Database", "StoreError", "connect", "exists", "explained", "for_threads", "handle", "is_server"]
 
 LOCK_WAIT = 10  # seconds that a write waits for another writer, such as a user's own SQLite client
-
-
-class StoreError(MonitorError):
-    """The database is locked, full, damaged or out of reach. The failed transaction changed nothing."""
-
-
-class Damaged(StoreError):
-    """No wait will mend it, and further writes may spread the damage."""
 
 
 class _Sqlite(SqliteDatabase):

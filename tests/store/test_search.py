@@ -176,7 +176,9 @@ def test_a_mistake_in_a_search_is_named(app, stock, args, said):
     assert said in result.stderr and not result.stdout
 
 
-def test_a_search_sees_a_tag_that_no_run_has_seen(app, stock):
+def test_a_search_says_that_a_new_tag_waits_for_a_run(app, stock):
     stock.add("Cook")
     app.sources[0]["tags"] = ["kitchen"]
+    assert "No run has seen" in app("search", "tag:kitchen").stderr
+    app("run", "--once")
     assert app.json("search", "tag:kitchen")[0]["tags"] == ["kitchen"]

@@ -8,7 +8,7 @@ import peewee
 from peewee import Database, PostgresqlDatabase
 
 from monitor.model import MonitorError, UsageError
-from monitor.store.database import StoreError
+from monitor.store.errors import StoreError
 
 try:
     import psycopg
