@@ -7,8 +7,8 @@ from pathlib import Path
 import peewee
 from peewee import Database, SqliteDatabase
 
-from monitor.store.errors import Damaged, StoreError
 from monitor.store import schema
+from monitor.store.errors import Damaged, StoreError
 from monitor.text import one_line
 
 __all__ = ["Damaged", "Database", "StoreError", "connect", "exists", "explained", "for_threads", "handle", "is_server"]
