@@ -15,6 +15,7 @@ import click
 if TYPE_CHECKING:
     from monitor.config import Config
     from monitor.store.database import Database
+    from monitor.store.tables import SourceRow
 
 LIMIT = click.IntRange(0, 10**9, clamp=True)  # any larger number means all, too
 
@@ -37,12 +38,29 @@ def open_store(
     return config, db
 
 
-def catch_up(config: "Config", db: "Database") -> None:
-    """Warn that names and tags are as the store has them. A command that only reads never changes those."""
+def as_edited(config: "Config", db: "Database") -> "list[SourceRow]":
+    """The config's sources, if it has edits that no run has seen yet. A worker's config may have no sources at all."""
+    from monitor import config as configs
+    from monitor.fetch import host_of
+    from monitor.model import UsageError
     from monitor.store import source_sync
 
-    if not source_sync.is_synced(db, config.digest) and "[[source]]" in config.text and source_sync.ids_by_name(db):
-        say("No run has seen this config's latest edits, so sources go by the names and tags that they had before.")
+    if source_sync.is_synced(db, config.digest):
+        return []
+    try:
+        return source_sync.as_if_synced(db, configs.load(config.path, running=False).sources, host_of)
+    except UsageError as error:
+        say(f"The config has a mistake, so its latest edits are not shown. {error}")
+        return []
+
+
+def catch_up(config: "Config", db: "Database") -> None:
+    """Warn if the store's names and tags are behind the config's. A command that only reads never changes them."""
+    from monitor.store import source_sync
+
+    edited = {(row.id, row.name, row.tags) for row in as_edited(config, db) if row.id}
+    if edited and edited - {(row.id, row.name, row.tags) for row in source_sync.current(db)}:
+        say("No run has seen the config's latest edits, so sources go by the names and tags that they had before.")
 
 
 def chosen_sources(config: "Config", names: Sequence[str], tags: Sequence[str]) -> list[str]:

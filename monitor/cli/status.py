@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, open_store, say, source_names, tags_option
+from monitor.cli.common import as_edited, json_option, open_store, say, source_names, tags_option
 from monitor.kinds import kind_named
 from monitor.report.wording import counted
 
@@ -38,29 +38,13 @@ def status(explicit: Path | None, name: str | None, tags: tuple[str, ...], as_js
     if name and tags:
         raise click.UsageError("give a NAME or a --tag, not both")
     config, db = open_store(explicit)
-    edited = _as_edited(config, db)
+    edited = as_edited(config, db)
     if name:
         row = next((row for row in edited if name in (row.name, row.url)), None) or source_sync.find(db, name)
         _one(config, db, row, as_json)
     else:
         rows = edited or source_sync.current(db)
         _all(config, db, _tagged(rows, tags) if tags else rows, as_json)
-
-
-def _as_edited(config: "Config", db: "Database") -> "list[SourceRow]":
-    """The config's sources, if it has edits that no run has seen yet. A worker's config may have no sources at all."""
-    from monitor import config as configs
-    from monitor.fetch import host_of
-    from monitor.model import UsageError
-    from monitor.store import source_sync
-
-    if source_sync.is_synced(db, config.digest):
-        return []
-    try:
-        return source_sync.as_if_synced(db, configs.load(config.path, running=False).sources, host_of)
-    except UsageError as error:
-        say(f"The config has a mistake, so its latest edits are not shown. {error}")
-        return []
 
 
 def _tagged(rows: "list[SourceRow]", tags: tuple[str, ...]) -> "list[SourceRow]":
