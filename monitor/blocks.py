@@ -1,23 +1,49 @@
-"""What the page reader and the page comparison agree that `Block.place` means.
+"""What the page reader and the page comparison agree that a `Block` means.
 
-A watched block's place is the heading or record that it belongs to, if any. Blocks in the margins are kept too,
-so that text which a redesign moves into or out of the margins is not taken for an edit.
+A watched block's place is the heading or record that it belongs to, if any. Boilerplate is kept too, with the place
+`BOILERPLATE`, so that text which a redesign moves into or out of it is not taken for an edit.
 """
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 
 from monitor.model import Block
+from monitor.text import digest
 
-MARGIN = "margin"
+BOILERPLATE = "margin"  # stored versions hold this word
 LABEL = 60  # characters of a heading that name it
+HEADLINE = 40  # bytes; a longer link is a headline, and a shorter one may be a menu item
 
 _DOCUMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|csv|rtf|zip|rar|wps)($|[?#;])", re.I)
+_FRONT_PAGE = re.compile(
+    r"https?://[^/?]+(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home|main)(?:\.\w+)?)?", re.I
+)
+
+
+class PanelKind(StrEnum):
+    """What a lesser box in the content holds."""
+
+    TEXT = "t"
+    LINKS = "l"
+    CARDS = "c"  # links with pictures
+
+
+def panel_name(kind: PanelKind, path: str) -> str:
+    return f"{kind}{digest(path) & 0xFFFFFFFF:x}"
+
+
+def panel_kind(name: str) -> PanelKind:
+    return PanelKind(name[0])
 
 
 def under(label: str) -> str:
     """The place of the blocks that belong to this heading or record."""
     return f"under “{label[:LABEL]}”"
+
+
+def is_front_page(url: str) -> bool:
+    return _FRONT_PAGE.fullmatch(url) is not None
 
 
 def is_document(link: str) -> bool:
@@ -33,4 +59,4 @@ def document_name(link: str) -> str:
 
 def watched(blocks: Iterable[Block]) -> list[Block]:
     """The page's content: its blocks less menus, footers, banners and widgets."""
-    return [block for block in blocks if block.place != MARGIN]
+    return [block for block in blocks if block.place != BOILERPLATE]

@@ -222,7 +222,8 @@ class Block(Struct, frozen=True, array_like=True):
 
     text: str
     links: tuple[str, ...] = ()
-    place: str = ""  # where it sits in the page, in the page reader's own terms
+    place: str = ""  # the heading or record that it belongs to; see monitor/blocks.py
+    panel: str = ""  # the lesser box that holds it, if any; see read/page/panels.py
 
 
 class Hints(Struct, frozen=True, omit_defaults=True):

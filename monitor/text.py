@@ -68,3 +68,11 @@ def iso(moment: float) -> str:
 
 def from_iso(text: str) -> float:
     return datetime.fromisoformat(text).timestamp()
+
+
+def clip(text: str, length: int) -> str:
+    """At most `length` characters, cut between words where there is a space near, with "…" for what is left off."""
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length // 2, length)
+    return text[: space if space > 0 else length - 1].rstrip() + "…" if length > 1 else ""

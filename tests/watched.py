@@ -1,6 +1,7 @@
 """A watched page for tests: read and compared in memory, the way a check does it."""
 
-from monitor.compare.page import compare_page
+from monitor.compare.page import Version, compare_page
+from monitor.compare.panels import Looks
 from monitor.model import MINUTE, Context, Document, Source
 from monitor.read.page import read_page
 
@@ -29,9 +30,9 @@ def document(body, content_type="text/html; charset=utf-8"):
 
 class Watch:
     def __init__(self, first, content_type="text/html; charset=utf-8", **keys):
-        self.source, self.content_type = Source(url=URL, kind="page", **keys), content_type
-        self.now, self.learned, self.memory = 1_800_000_000.0, b"", b""
-        self.stored = self.read(first).blocks
+        self.source, self.content_type = Source(**{"url": URL, "kind": "page", **keys}), content_type
+        self.now, self.learned, self.memory, self.checks = 1_800_000_000.0, b"", b"", 0
+        self.stored, self.stored_at = self.read(first).blocks, self.now
 
     def read(self, body, explain=False):
         context = Context(now=self.now, learned=self.learned, explain=explain)
@@ -39,12 +40,16 @@ class Watch:
         self.learned = reading.learned
         return reading
 
-    def check(self, body, after=10 * MINUTE):
-        """The diff that this check alerts with, if any."""
-        self.now += after
-        blocks = self.read(body).blocks
-        self.verdict = compare_page(self.stored, blocks, self.memory, self.now)
+    def check(self, body, after=10 * MINUTE, again=(), others=()):
+        """The diff that this check alerts with, if any. `again` and `others` are what further requests would get."""
+        self.now, self.checks = self.now + after, self.checks + 1
+        old, new = Version(self.stored, self.stored_at), Version(self.read(body).blocks, self.now)
+        plain = Context(now=self.now)
+        looks = Looks(
+            *([read_page(document(x), self.source, plain).blocks for x in pages] for pages in (again, others))
+        )
+        self.verdict = compare_page(old, new, self.source, self.memory, self.checks, looks)
         self.memory = self.verdict.memory
         if self.verdict.diff:
-            self.stored = blocks
+            self.stored, self.stored_at = new
         return self.verdict.diff

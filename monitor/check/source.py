@@ -123,7 +123,7 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     if context.kind.has_postings:
         found.state = _compare_postings(found, collected, context, lookups)
     else:
-        found.state = _compare_page(found, collected, lookups)
+        found.state = yield from _compare_page(found, collected, context, lookups)
 
 
 def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
@@ -145,20 +145,21 @@ def _compare_postings(found: Check, collected: Collected, context: CheckContext,
     return replace(collected.state, seen=changes.seen, newest_first=newest_first)
 
 
-def _compare_page(found: Check, collected: Collected, lookups: Lookups) -> SourceState:
+def _compare_page(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> Steps[SourceState]:
     if collected.first is None:
         return collected.state
-    from monitor.compare.page import compare_page
+    from monitor.check import page
 
     blocks, before = collected.first.blocks, lookups.ask(versions.latest, found.was.id)
     if before is None or collected.snapshot.baseline_status in ("moved", "reselected"):
         found.version = None if blocks == before else blocks
         return collected.state
-    verdict = compare_page(before, blocks, collected.state.page_comparison, found.time)
+    stored_at = lookups.ask(versions.latest_time, found.was.id)
+    verdict = yield from page.compare(context, before, stored_at, blocks, collected.state.page_comparison)
     found.unsettled = verdict.unsettled
     if verdict.diff:
         found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
-    pages = {} if verdict.unsettled else collected.state.pages
+    pages = {} if verdict.pending else collected.state.pages
     return replace(collected.state, page_comparison=verdict.memory, pages=pages)
 
 

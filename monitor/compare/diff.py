@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from monitor.text import CJK
+from monitor.text import CJK, clip
 
 Span = tuple[Literal["same", "removed", "added"], str]
 
@@ -132,7 +132,7 @@ def _render(pieces: list[Span], longest: int) -> str:
         words = text.lstrip()
         replaces = kind == "added" and n > 0 and pieces[n - 1][0] == "removed"
         space = "" if replaces else text[: len(text) - len(words)]
-        words = words if len(words) <= longest else _head(words, longest)
+        words = clip(words, longest)
         parts.append(space + _MARKS[kind].format(words))
     return "".join(parts).strip()
 
@@ -141,13 +141,6 @@ def _context(text: str, *, after: bool, before: bool) -> str:
     """What to show of unchanged text that comes after a change, before one, or both."""
     if after and before and len(text) <= 2 * CONTEXT and "\n" not in text:
         return text
-    head = _head(text.partition("\n")[0], CONTEXT) if after else ""
-    tail = _head(text.rpartition("\n")[2][::-1], CONTEXT)[::-1] if before else ""
+    head = clip(text.partition("\n")[0], CONTEXT) if after else ""
+    tail = clip(text.rpartition("\n")[2][::-1], CONTEXT)[::-1] if before else ""
     return f"{head}\n{tail}" if after and before else head + tail
-
-
-def _head(text: str, size: int) -> str:
-    if len(text) <= size:
-        return text
-    space = text.rfind(" ", size // 2, size)
-    return text[: space if space > 0 else size] + "…"

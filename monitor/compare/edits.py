@@ -3,16 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from msgspec import Struct
-
-from monitor.blocks import MARGIN, document_name, watched
+from monitor.blocks import BOILERPLATE, HEADLINE, document_name, watched
+from monitor.compare import moments
 from monitor.compare.diff import Gap, gaps
 from monitor.model import Block
-from monitor.noise import MASK, mask_noise, undated
+from monitor.noise import MASK, mask_ignored, mask_noise, undated
 from monitor.text import digest
 
 NEW_LINKS = 3  # when more plain lines turn into links at once, a plug-in did it
@@ -28,76 +27,96 @@ _AT_DOT = re.compile(r"[\[({](at|dot)[\])}]", re.I)  # jobs [at] example [dot] o
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
 
-class Edits(Struct, frozen=True):
-    """Both versions as lines that differ only where there was a real edit."""
+class Line(NamedTuple):
+    """A watched block with its noise masked."""
 
-    old: list[str]
-    new: list[str]
-    removed: list[str]
-    added: list[str]
-
-
-class _Line(NamedTuple):
     key: str  # equal for lines that say the same
     text: str
     place: str
     links: tuple[str, ...]
+    panel: str
 
-    def plus(self, words: str) -> "_Line":
+    def plus(self, words: str) -> "Line":
         return self._replace(key=self.key + words, text=self.text + words)
 
 
+class Edits(NamedTuple):
+    """Two versions, and the numbers of the lines that real edits took from the old one and put in the new."""
+
+    before: list[Line]
+    after: list[Line]
+    differences: list[Gap]
+    removed_at: set[int]
+    added_at: set[int]
+
+    @property
+    def removed(self) -> list[Line]:
+        return [self.before[n] for n in sorted(self.removed_at)]
+
+    @property
+    def added(self) -> list[Line]:
+        return [self.after[n] for n in sorted(self.added_at)]
+
+    def outside(self, panels: Collection[str]) -> "Edits | None":
+        """The edits that are in none of these panels, if there are any."""
+        removed = {n for n in self.removed_at if self.before[n].panel not in panels}
+        added = {n for n in self.added_at if self.after[n].panel not in panels}
+        return self._replace(removed_at=removed, added_at=added) if removed or added else None
+
+    @property
+    def new(self) -> list[str]:
+        return [line.text for line in self.after]
+
+    @property
+    def old(self) -> list[str]:
+        """The new version with only the real edits undone."""
+        undone: list[Line] = []
+        j = 0
+        for gap in self.differences:
+            undone += self.after[j : gap.new_start]
+            undone += [self.before[n] for n in range(gap.start, gap.end) if n in self.removed_at]
+            undone += [self.after[n] for n in range(gap.new_start, gap.new_end) if n not in self.added_at]
+            j = gap.new_end
+        return [line.text for line in undone + self.after[j:]]
+
+
+def without_ignored(blocks: Sequence[Block], patterns: Sequence[str]) -> Sequence[Block]:
+    """The blocks as they are compared under the user's `ignore_text`."""
+    if not patterns:
+        return blocks
+    kept = ((mask_ignored(block.text, patterns), block) for block in blocks)
+    return [Block(text, block.links, block.place, block.panel) for text, block in kept if text]
+
+
 def fingerprint(blocks: Sequence[Block]) -> int:
-    return digest("\n".join(sorted(f"{line.key} {line.place} {_documents(line)}" for line in _lines(watched(blocks)))))
+    return digest("\n".join(sorted(f"{line.key} {line.place} {_documents(line)}" for line in lines_of(blocks))))
 
 
-def find_edits(old: Sequence[Block], new: Sequence[Block]) -> Edits | None:
-    was, now = watched(old), watched(new)
-    if was == now:
+def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float, float] | None = None) -> Edits | None:
+    """`fetched` says when each version was, by which a clock is known even with no word beside it."""
+    if watched(old) == watched(new):
         return None
-    a, b = _lines(was), _lines(now)
+    a, b = lines_of(old), lines_of(new)
     if not a and not b:  # the user has selected a counter or a clock, and so wants to hear of it
-        a, b = ([_Line(block.text, block.text, "", ()) for block in blocks] for blocks in (was, now))
+        a, b = ([Line(block.text, block.text, "", (), "") for block in watched(blocks)] for blocks in (old, new))
+        fetched = None
     _spell_out_changed_links(a, b)
     _spell_out_changed_places(a, b)
-    if _joined(a) == _joined(b) and len(a) != len(b):
+    if len(a) != len(b) and _joined(a) == _joined(b):
         return None
-
-    removed: set[int] = set()
-    added: set[int] = set()
-    differences = list(gaps([line.key for line in a], [line.key for line in b]))
-    for start, end, new_start, new_end in differences:
-        if not _says_the_same(a[start:end], b[new_start:new_end]):
-            removed.update(range(start, end))
-            added.update(range(new_start, new_end))
-    _excuse_moves(a, b, removed, added)
-    removed -= _moved_margin(a, removed, old, new)
-    added -= _moved_margin(b, added, new, old)
-    if not removed and not added:
-        return None
-    return Edits(
-        _without_noise(a, b, differences, removed, added),
-        [line.text for line in b],
-        [a[i].text for i in sorted(removed)],
-        [b[j].text for j in sorted(added)],
-    )
+    edits = Edits(a, b, list(gaps([line.key for line in a], [line.key for line in b])), set(), set())
+    for gap in edits.differences:
+        if not _says_the_same(a[gap.start : gap.end], b[gap.new_start : gap.new_end]):
+            edits.removed_at.update(range(gap.start, gap.end))
+            edits.added_at.update(range(gap.new_start, gap.new_end))
+            _excuse_moments(edits, gap, fetched)
+    _excuse_moves(edits)
+    if edits.removed_at or edits.added_at:
+        _excuse_boilerplate(edits, old, new)
+    return edits.outside(())
 
 
-def _without_noise(
-    a: list[_Line], b: list[_Line], differences: list[Gap], removed: set[int], added: set[int]
-) -> list[str]:
-    """The new version with only the real edits undone."""
-    lines: list[str] = []
-    j = 0
-    for gap in (*differences, Gap(len(a), len(a), len(b), len(b))):
-        lines += [line.text for line in b[j : gap.new_start]]
-        lines += [a[x].text for x in range(gap.start, gap.end) if x in removed]
-        lines += [b[y].text for y in range(gap.new_start, gap.new_end) if y not in added]
-        j = gap.new_end
-    return lines
-
-
-def _key(text: str) -> str:
+def key_of(text: str) -> str:
     if MASK in text:  # its separators come and go with it
         text = "".join(part.strip(" ·•|,()") for part in text.split(MASK))
     if not text.isascii():
@@ -106,32 +125,46 @@ def _key(text: str) -> str:
     return _AT_DOT.sub(lambda found: "@" if found[1].lower() == "at" else ".", text)
 
 
-def _lines(blocks: Sequence[Block]) -> list[_Line]:
-    calmed = ((mask_noise(block.text), block) for block in blocks)
+def lines_of(blocks: Sequence[Block]) -> list[Line]:
+    content = watched(blocks)
     # A card may open with "2 hours ago", which names nothing.
-    places = {place: "" if MASK in mask_noise(place) else place for place in {block.place for block in blocks}}
-    return [_Line(key, text, places[block.place], block.links) for text, block in calmed if (key := _key(text))]
+    places = {place: "" if MASK in mask_noise(place) else place for place in {block.place for block in content}}
+    texts = map(_masked, ["", *(block.text for block in content)], (block.text for block in content))
+    return [
+        Line(key, text, places[block.place], block.links, block.panel)
+        for text, block in zip(texts, content, strict=True)
+        if (key := key_of(text))
+    ]
 
 
-def _joined(lines: Sequence[_Line]) -> str:
+def _masked(caption: str, text: str) -> str:
+    """A value on a line of its own is masked as it would be beside the caption above it: "Last updated", "14:05"."""
+    if 0 < len(caption) <= HEADLINE >= len(text) and not any(map(str.isdigit, caption)) and re.search(r"\d", text):
+        caption = f"{caption.rstrip(':：')}: "
+        if mask_noise(caption + text) in (MASK, caption + MASK):
+            return MASK
+    return mask_noise(text)
+
+
+def _joined(lines: Sequence[Line]) -> str:
     return "".join(line.key.replace("|", "") for line in lines)
 
 
-def _says_the_same(a: Sequence[_Line], b: Sequence[_Line]) -> bool:
+def _says_the_same(a: Sequence[Line], b: Sequence[Line]) -> bool:
     """Whether lines were only split or joined, or "6 days ago" has aged into a date."""
     if len(a) != len(b):
         return _joined(a) == _joined(b)
-    aged = all(MASK in x.text and x.key == _key(undated(y.text)) for x, y in zip(a, b, strict=True))
+    aged = all(MASK in x.text and x.key == key_of(undated(y.text)) for x, y in zip(a, b, strict=True))
     return aged or "".join(x.key for x in a) == "".join(y.key for y in b)
 
 
-def _documents(line: _Line) -> list[str]:
+def _documents(line: Line) -> list[str]:
     """The names of the files that a line links to. Their folders, and the hashes in them, change with each build."""
     names = (unquote(name).casefold() for name in map(document_name, line.links) if name)
     return sorted({_HASH.sub("", name) for name in names})
 
 
-def _spell_out_changed_links(a: list[_Line], b: list[_Line]) -> None:
+def _spell_out_changed_links(a: list[Line], b: list[Line]) -> None:
     """Where the same words have become a link, or lead to another document, make the address part of the line.
 
     Other changes of address are trackers, redirectors and moved sites far more often than they are news.
@@ -147,7 +180,7 @@ def _spell_out_changed_links(a: list[_Line], b: list[_Line]) -> None:
             lines[n] = lines[n].plus("".join(f" <{link}>" for link in lines[n].links if link not in others))
 
 
-def _spell_out_changed_places(a: list[_Line], b: list[_Line]) -> None:
+def _spell_out_changed_places(a: list[Line], b: list[Line]) -> None:
     """Where a line has moved from under one heading to under another, make the heading part of the line."""
     common = {line.key for line in a} & {line.key for line in b}
     if [line.key for line in a if line.key in common] == [line.key for line in b if line.key in common]:
@@ -157,16 +190,36 @@ def _spell_out_changed_places(a: list[_Line], b: list[_Line]) -> None:
     left, came = was - now, now - was
     moved = {key for key, _ in left} & {key for key, _ in came}
     for lines, changed in ((a, left), (b, came)):
-        for n, line in enumerate(lines):
-            if line.key in moved and changed[line.key, line.place] > 0:
-                changed[line.key, line.place] -= 1
-                lines[n] = line.plus(f" ({line.place})")
+        _name_places(lines, changed, moved)
 
 
-def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[int]) -> None:
-    """Take lines that left one spot and came to another out of both sets."""
-    moved = Counter(a[i].key for i in removed) & Counter(b[j].key for j in added)
-    for lines, changed in ((a, removed), (b, added)):
+def _name_places(lines: list[Line], changed: Counter[tuple[str, str]], moved: set[str]) -> None:
+    for n, line in enumerate(lines):
+        if line.key in moved and changed[line.key, line.place] > 0:
+            changed[line.key, line.place] -= 1
+            lines[n] = line.plus(f" ({line.place})")
+
+
+def _excuse_moments(edits: Edits, gap: Gap, fetched: tuple[float, float] | None) -> None:
+    """Pair the lines of a gap that differ only in dates and times, and excuse rewritten dates and clocks."""
+    if gap.start == gap.end or gap.new_start == gap.new_end:
+        return
+    waiting: dict[str, list[tuple[int, moments.Moments]]] = {}
+    for i in reversed(range(gap.start, gap.end)):
+        if before := moments.moments_in(edits.before[i].text):
+            waiting.setdefault(before.rest, []).append((i, before))
+    for j in range(gap.new_start, gap.new_end):
+        if (after := moments.moments_in(edits.after[j].text)) and waiting.get(after.rest):
+            i, before = waiting[after.rest].pop()
+            if moments.are_the_same(before, after) or (fetched and moments.is_clock(before, after, *fetched)):
+                edits.removed_at.remove(i)
+                edits.added_at.remove(j)
+
+
+def _excuse_moves(edits: Edits) -> None:
+    """Excuse the lines that left one spot and came to another."""
+    moved = Counter(line.key for line in edits.removed) & Counter(line.key for line in edits.added)
+    for lines, changed in ((edits.before, edits.removed_at), (edits.after, edits.added_at)):
         left = moved.copy()
         for n in sorted(changed):
             if left[lines[n].key] > 0:
@@ -174,8 +227,22 @@ def _excuse_moves(a: list[_Line], b: list[_Line], removed: set[int], added: set[
                 changed.remove(n)
 
 
-def _moved_margin(lines: list[_Line], changed: set[int], page: Sequence[Block], other: Sequence[Block]) -> set[int]:
-    """Which changed lines of one version the other has in its margins instead."""
-    here, there = (Counter(block.text for block in blocks if block.place == MARGIN) for blocks in (page, other))
-    moved = {_key(text) for text in there - here}
-    return {n for n in changed if lines[n].key in moved}
+def _excuse_boilerplate(edits: Edits, old: Sequence[Block], new: Sequence[Block]) -> None:
+    """Excuse text that one version watches and the other has as boilerplate, whole or cut out of its line.
+
+    A redesign does this, and so does a reader that has learned to tell more boilerplate than the one before it.
+    """
+    was, now = (Counter(block.text for block in blocks if block.place == BOILERPLATE) for blocks in (old, new))
+    excused_old, excused_new = set(now - was), set(was - now)
+    for gap in gaps([block.text for block in old], [block.text for block in new]):
+        parts = old[gap.start : gap.end], new[gap.new_start : gap.new_end]
+        before, after = (key_of("".join(block.text for block in part)).replace("|", "") for part in parts)
+        if before == after and len(parts[0]) != len(parts[1]):
+            excused_old.update(block.text for block in parts[0])
+            excused_new.update(block.text for block in parts[1])
+    for lines, changed, texts in (
+        (edits.before, edits.removed_at, excused_old),
+        (edits.after, edits.added_at, excused_new),
+    ):
+        keys = {key_of(mask_noise(text)) for text in texts}
+        changed.difference_update([n for n in changed if lines[n].key in keys])

@@ -1,23 +1,36 @@
 """Whether a watched page has really been edited, and whether to say so yet."""
 
-from msgspec import DecodeError, Struct, msgpack
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from msgspec import Struct, msgpack
+
+from monitor.blocks import is_front_page
 from monitor.compare.diff import describe
-from monitor.compare.edits import Edits, find_edits, fingerprint
-from monitor.model import HOUR, Block
+from monitor.compare.edits import Edits, find_edits, fingerprint, without_ignored
+from monitor.compare.panels import MOST_PANELS, Looks, PanelState, Ruling, changes_in, judge
+from monitor.model import DAY, HOUR, Block, Source
 
-CACHE_LIFE = 6 * HOUR  # a version not seen for this long is no stale copy: its return is news at once
+CACHE_LIFE = 6 * HOUR  # a version that was seen this recently may well be a stale copy when it returns
+MIRROR_LIFE = 30 * DAY  # an older one is taken for that only if the page is caught flapping
 REMEMBERED = 4  # former versions that a site's caches may still be serving
 MOST_LOOKS = 16  # however much a page has flapped, a version that stays for this many checks is its own
 COLLAPSE = 0.7  # a page that only loses text, and this much of it, may have been caught half built
 WHOLE_DIFF = 1_000_000  # characters; `monitor diff` is read on purpose, so it is cut far later than an alert
 
 
+class Version(NamedTuple):
+    blocks: Sequence[Block]
+    time: float  # when it was fetched
+
+
 class PageVerdict(Struct, frozen=True, kw_only=True):
     diff: str | None = None  # None: no real edit
     changed_text: str = ""  # what `match` looks at: the changed blocks, as they are and as they were
     memory: bytes = b""  # handed back at the next check
-    unsettled: bool = False  # the next check must compare again, even if the body is the same
+    pending: bool = False  # the next check must compare again, even if the body is the same
+    unsettled: bool = False  # and it should come soon
+    needs: Literal["again", "others"] | None = None  # compare once more, with this field of `Looks` filled
 
 
 class _Memory(Struct, array_like=True):
@@ -26,54 +39,87 @@ class _Memory(Struct, array_like=True):
     since: int = 0
     looks: int = 0
     flaps: int = 0  # how often a version that was waiting has gone away again
+    panels: dict[str, PanelState] = {}
 
 
-def compare_page(old: tuple[Block, ...], new: tuple[Block, ...], memory: bytes, now: float) -> PageVerdict:
-    """Compare with the last stored version. An edit is told at once, unless it may be a stale or half-built copy."""
-    known = _recall(memory, now)
-    edits = find_edits(old, new)
-    version = fingerprint(new) if edits else 0
+def compare_page(old: Version, new: Version, source: Source, memory: bytes, check: int, looks: Looks) -> PageVerdict:
+    """Compare with the last stored version. `check` counts the source's good checks.
+
+    An edit is told at once, unless it may be a stale or half-built copy, or is in a panel that is not the page's own.
+    """
+    known = _recall(memory, new.time)
+    before, after = (without_ignored(version.blocks, source.ignore_text) for version in (old, new))
+    edits = find_edits(before, after, (old.time, new.time))
+    rulings = _judge_panels(edits, known, looks, check, is_front_page(source.url)) if edits else {}
+    pending = Ruling.WAIT in rulings.values()
+    edits = edits and edits.outside([name for name, ruling in rulings.items() if ruling in (Ruling.DROP, Ruling.WAIT)])
+    doubtful = [name for name, ruling in rulings.items() if ruling in (Ruling.LOOK_AGAIN, Ruling.LOOK_AROUND)]
+    if edits and not edits.outside(doubtful):
+        return PageVerdict(needs="again" if Ruling.LOOK_AGAIN in rulings.values() else "others")
+    version = fingerprint(after) if edits else 0
     if version != known.waiting:
         known.flaps += bool(known.waiting)
-        known.waiting, known.since, known.looks = version, int(now) if version else 0, 0
+        known.waiting, known.since, known.looks = version, int(new.time) if version else 0, 0
     if not edits:
-        return PageVerdict(memory=_pack(known))
-    known.looks += 1
+        return PageVerdict(memory=_pack(known), pending=pending)
     returned = version in known.former
-    if returned or _has_collapsed(edits):
-        # Two caches served at random often give the same copy twice running, so each flap doubles the wait.
-        needed = min(2 << min(known.flaps, MOST_LOOKS), MOST_LOOKS)
-        if known.looks < needed and now - known.since < CACHE_LIFE:
-            known.former[version] = int(now)
-            return PageVerdict(memory=_pack(known), unsettled=True)
+    stale = returned and new.time - known.former[version] < CACHE_LIFE
+    if returned and not stale:
+        if looks.again is None:
+            return PageVerdict(needs="again")
+        copies = (without_ignored(blocks, source.ignore_text) for blocks in looks.again)
+        stale = any(not find_edits(before, copy) for copy in copies)
+    if (stale or _has_collapsed(edits)) and _must_wait(known, new.time):
+        return PageVerdict(memory=_pack(known), pending=True, unsettled=True)
     known.former.pop(version, None)
-    former = dict([*known.former.items(), (fingerprint(old), int(now))][-REMEMBERED:])
-    return PageVerdict(
-        diff=describe(edits.old, edits.new) or None,
-        changed_text="\n".join(edits.added + edits.removed),
-        memory=_pack(_Memory(former, flaps=known.flaps if returned else 0)),
-    )
+    former = dict([*known.former.items(), (fingerprint(before), int(new.time))][-REMEMBERED:])
+    return _told(edits, _Memory(former, flaps=known.flaps if stale else 0, panels=known.panels))
 
 
-def page_diff(old: tuple[Block, ...], new: tuple[Block, ...]) -> str:
+def page_diff(old: Sequence[Block], new: Sequence[Block], ignore_text: Sequence[str] = ()) -> str:
     """The real edits between any two versions; empty if there are none."""
-    edits = find_edits(old, new)
+    edits = find_edits(without_ignored(old, ignore_text), without_ignored(new, ignore_text))
     return describe(edits.old, edits.new, WHOLE_DIFF) if edits else ""
 
 
+def _judge_panels(edits: Edits, known: _Memory, looks: Looks, check: int, front_page: bool) -> dict[str, Ruling]:
+    rulings = {}
+    for change in changes_in(edits):
+        was = known.panels.pop(change.name, None)
+        rulings[change.name], state = judge(change, was, looks, check, edits.after, front_page=front_page)
+        if state:
+            known.panels[change.name] = state
+    if edits.outside([name for name, ruling in rulings.items() if ruling is not Ruling.TELL]):
+        # A first turnover is told along with any other edit, or the new version would bury it.
+        rulings |= {name: Ruling.TELL for name, state in known.panels.items() if state.is_on_trial}
+    known.panels = dict(list(known.panels.items())[-MOST_PANELS:])
+    return rulings
+
+
+def _must_wait(known: _Memory, now: float) -> bool:
+    """Two caches served at random often give the same copy twice running, so each flap doubles the wait."""
+    known.looks += 1
+    known.former[known.waiting] = int(now)
+    return known.looks < min(2 << min(known.flaps, MOST_LOOKS), MOST_LOOKS) and now - known.since < CACHE_LIFE
+
+
+def _told(edits: Edits, known: _Memory) -> PageVerdict:
+    changed = "\n".join(line.text for line in edits.added + edits.removed)
+    return PageVerdict(diff=describe(edits.old, edits.new) or None, changed_text=changed, memory=_pack(known))
+
+
 def _has_collapsed(edits: Edits) -> bool:
-    return not edits.added and sum(map(len, edits.removed)) > sum(map(len, edits.old)) * COLLAPSE
+    lost, whole = (sum(len(line.text) for line in lines) for lines in (edits.removed, edits.before))
+    return not edits.added_at and lost > whole * COLLAPSE
 
 
 def _recall(memory: bytes, now: float) -> _Memory:
-    try:
-        known = msgpack.decode(memory, type=_Memory)
-    except DecodeError:
-        return _Memory()
-    known.former = {version: seen for version, seen in known.former.items() if now - seen < CACHE_LIFE}
-    known.flaps = known.flaps if known.former else 0
+    known = msgpack.decode(memory, type=_Memory) if memory else _Memory()
+    known.former = {version: seen for version, seen in known.former.items() if now - seen < MIRROR_LIFE}
+    if all(now - seen >= CACHE_LIFE for seen in known.former.values()):
+        known.flaps = 0
     return known
 
 
 def _pack(known: _Memory) -> bytes:
-    return msgpack.encode(known) if known.former else b""
+    return msgpack.encode(known) if known.former or known.panels else b""

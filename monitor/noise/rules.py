@@ -28,13 +28,22 @@ _N = r"\d{1,15}(?:[.,\u202f ]\d{3}){0,4}(?:[.,]\d{1,6})?"
 _COUNT = rf"{_N}(?: ?[km万千](?![a-z]))?\+?"
 _SPAN = duration(ENGLISH)
 TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]\.?m\b\.?)?"
-_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|ju[nil]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[^\W\d]{0,6}\.?"
+_MONTH = (
+    r"(?:jan|ene|f[eé][bv]|m[aä]r|a[pvb]r|ma[iyg]|ju[nil]|aug|ago|aoû|se[pt]|o[ckt]t|nov|d[eéi][cz])[^\W\d]{0,6}\.?"
+)
 DATE = (
     r"(?:\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?|\d{1,2}月\d{1,2}日"
     rf"|(?:\d{{1,2}}(?:st|nd|rd|th|\.)? {_MONTH}|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?\b)(?:,? \d{{4}})?)"
 )
 NEAR_DAY = rf"(?:{'|'.join(NAMED_DAYS)}|(?:this|last) (?:week|month|year)|diese woche|cette semaine|esta semana)"
 _MOMENT = rf"(?:(?:[^\W\d]{{3,10}}\.?,? )?{DATE}(?:(?:,? (?:at )?|t){TIME})?|{TIME})"
+_WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
+_CLOCK = rf"(?:{TIME}|\d\d? ?[ap]\.?m\b\.?|\d\d?h\d\d)(?: uhr)?(?: (?-i:[A-Z]{{2,4}})\b)?"
+_TIMED = (
+    rf"(?:{_WEEKDAY}{DATE}[ ,|–-]{{0,3}}(?:(?:at|um|à|a las|om|alle) |t)?{_CLOCK}"
+    rf"|(?:(?:at|um|à) )?{_CLOCK}(?:,? (?:on )?{_WEEKDAY}{DATE})?)"
+)
+_REPORT = "data|information|figures|reported|current|accurate|updated|status|conditions|prices?|rates?|results|value"
 _HAN = r"\u4e00-\u9fff"
 
 # These count attention, which nobody edits.
@@ -78,6 +87,8 @@ RULES = (
     # Counters.
     _counter(_COUNTED, Proof.ALONE),
     _counter(_MAYBE_COUNTED, Proof.COMPANY),
+    Rule("♥ ❤ 👍 👎 👁 💬", rf"[♥❤👍👎👁💬]\ufe0f? ?{_COUNT}|{_COUNT} ?[♥❤👍👎👁💬]", Proof.ALONE),
+    Rule("like helpful gefällt aime 赞", rf"^(?:like|helpful|gefällt mir|j.aime|赞) ?[(（]?({_COUNT})[)）]?$"),
     Rule("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
     Rule("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
     Rule(
@@ -103,13 +114,21 @@ RULES = (
         rf"(?:generated|rendered|loaded|executed) in {_N} ?(?:ms|milliseconds|s|secs?|seconds?)\b",
     ),
     Rule("今天是 当前时间 现在", rf"(?:今天是|当前时间|现在时间|现在是)[:：]? ?{_MOMENT}(?: ?星期.)?(?: ?{TIME})?"),
+    # A stamp that says how fresh the page is. "The pool is closed as of 17:00" is none.
+    Rule(
+        "updated update refreshed checked stand aktualisiert jour actualizado aggiornato bijgewerkt 更新 数据截至",
+        r"(?:updated|last update|refreshed|last checked|(?-i:Stand)(?=:)|aktualisiert|mise? à jour|actualizado"
+        rf"|aggiornato|bijgewerkt|更新时间|更新于|数据截至)[:：]? ?(?:(?:on|am|le|el|il|op) )?({_TIMED})",
+    ),
+    Rule("as", rf"(?:{_REPORT}|\d[%)]?,?) (?:is |are )?as (?:of|at):? ({_TIMED})"),
+    Rule("as", rf"(?:data|figures|reported|accurate) (?:is |are )?as (?:of|at):? ({_WEEKDAY}{DATE})"),
+    Rule("as", rf"(?:^|[(*|·•–-] ?)as (?:of|at):? ({_TIMED})(?!.*\b(?:will|shall|must)\b)(?=\W*$|.*\d)"),
     # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
     Rule(
         ":0 :1 :2 :3 :4 :5",
         rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{DATE}(?:,? (?:at )?|t)\d{{1,2}}:\d\d:(?!00|59)\d\d"
         r"(?:\.\d{1,9})?(?:z| ?[ap]m\b)?|^\d\d:\d\d:\d\d(?: [a-z]{2,4})?$",
     ),
-    Rule("updated", r"updated:? ((?:at )?\d{1,2}:\d\d:\d\d)"),
     Rule(
         "© copyright reserved",
         r"(?:(?<=©)|(?<=© )|(?<=copyright ))(?:\d{4} ?[-–] ?)?\d{4}\b|20\d\d(?= ?©|\D{1,40}all rights reserved)",

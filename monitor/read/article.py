@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from monitor.model import Context, Document, Posting, Source, SourceError
-from monitor.read import html, xml
+from monitor.read import html
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.feed.wording import title_from
+from monitor.read.formats import format_of
 from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page
 from monitor.read.page import read_page
@@ -21,7 +22,7 @@ INDEX_HEADINGS = 3  # this many linked headings among the prose make a list of t
 
 def read_posting(document: Document, source: Source, context: Context) -> Posting:
     """The page as one whole posting. A wall, a shell or a page with no text is a SourceError."""
-    if not _is_html(document):
+    if format_of(document) not in ("HTML", "XML"):
         return _read_file(document, source, context)
     root = html.parse(document)
     job = job_on_page(root, html.base_url(root, document), context.now, source.timezone)
@@ -60,14 +61,9 @@ def is_article(root: html.Element) -> bool:
     return enough and not teasers and others < INDEX_HEADINGS and prose[body] * 2 >= sum(links)
 
 
-def _is_html(document: Document) -> bool:
-    start = xml.opening(document.body)
-    return not start.startswith("%PDF") and (start.startswith("<") or "html" in document.content_type.lower())
-
-
 def _read_file(document: Document, source: Source, context: Context) -> Posting:
     """A PDF or plain text."""
-    if not document.body.lstrip().startswith(b"%PDF") and "\0" in html.decode(document):
+    if format_of(document) == "binary":
         raise SourceError(
             f"the posting is a binary file ({document.content_type or 'no type'}), whose text we cannot read"
         )

@@ -11,6 +11,7 @@ from lxml import etree
 
 from monitor.model import Document, SourceError
 from monitor.read.html import UNSEEN_TAGS, Element, text_of
+from monitor.read.zones import Zone, landmark, zone_of
 from monitor.text import one_line
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
@@ -21,8 +22,6 @@ HEADLINE = 24  # a link or a line longer than "Forgotten your password?" is cont
 LISTING = 2  # this many headlines make a list, whatever they say
 
 _AROUND = frozenset({"header", "nav", "footer", "aside", "select", "dialog"})
-_AROUND_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "dialog", "alertdialog"})
-_OVERLAY = re.compile(r"(cookie|consent|gdpr)[-_]?(banner|bar|notice|popup)|^cookies?$|onetrust|cookiebot", re.I)
 
 
 class LoginWall(SourceError):
@@ -208,13 +207,12 @@ def _said(root: Element, limit: int, *, count_links: bool = True) -> _Said | Non
 def _is_overlay(element: Element) -> bool:
     if element.tag not in ("div", "section", "ul"):
         return element.tag == "dialog"
-    names = (element.get("id", ""), element.get("class", ""))
-    return element.get("role") in _AROUND_ROLES or any(map(_OVERLAY.search, names))
+    return landmark(element) is not None or (zone_of(element) is Zone.CONSENT and element.find(".//main") is None)
 
 
 def _is_only_a_login_form(root: Element) -> bool:
-    """A password box outside the page's margins, with no sentence of the page's own beside it."""
-    margins = " or ".join(f"ancestor::{tag}" for tag in sorted(_AROUND))
+    """A password box outside the page's boilerplate, with no sentence of the page's own beside it."""
+    around = " or ".join(f"ancestor::{tag}" for tag in sorted(_AROUND))
     own = f"//body//text()[string-length(normalize-space()) > {HEADLINE}]"
-    beside = f"not(ancestor::form or ancestor::script or ancestor::style or ancestor::noscript or {margins})"
-    return bool(root.xpath(f"//input[@type='password'][not({margins})] and not({own}[{beside}])"))
+    beside = f"not(ancestor::form or ancestor::script or ancestor::style or ancestor::noscript or {around})"
+    return bool(root.xpath(f"//input[@type='password'][not({around})] and not({own}[{beside}])"))

@@ -9,32 +9,11 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from monitor.noise.ages import NAMED_DAYS, STAMPS, find_ages
+from monitor.noise.days import find_days
 
 MAX_LENGTH = 80  # longer text is a sentence that mentions a date, not a date
 YEARS = range(1971, 2200)  # outside it are placeholders, such as year 1 and the Unix epoch
 
-# English, German, French, Spanish, Italian, Portuguese, Dutch, Nordic, Polish, Czech, Turkish, Indonesian, Russian
-# and Ukrainian, without accents. Croatian shares names with Polish and Czech for other months, so those are left out.
-_MONTH_NAMES = (
-    "jan january januar janner janvier janv enero ene gennaio gen janeiro januari stycznia sty ledna ocak"
-    " января янв січня",
-    "feb february februar fevrier fevr fev febrero febbraio fevereiro februari lutego lut unora subat"
-    " февраля фев лютого",
-    "mar march marz maerz mrz mars marzo marco maart mrt marts marca brezna mart maret марта мар березня",
-    "apr april avril avr abril abr aprile kwietnia kwi dubna nisan апреля апр квітня",
-    "may mai mayo maggio mag maio mei maj maja kvetna mayıs мая травня",
-    "jun june juni juin junio giugno giu junho czerwca cze cervna haziran июня июн червня",
-    "jul july juli juillet juil julio luglio lug julho lipca cervence temmuz июля июл липня",
-    "aug august aout agosto augustus augusti sierpnia sie agustos agustus августа авг серпня",
-    "sep sept september septembre septiembre settembre set setembro wrzesnia wrz zari eylul сентября сен вересня",
-    "oct october oktober okt octobre octubre ottobre ott outubro out pazdziernika paz rijna ekim октября окт жовтня",
-    "nov november novembre noviembre novembro listopadu kasım ноября ноя листопада",
-    "dec december dezember dez decembre diciembre dic dicembre dezembro desember des grudnia gru prosince aralık"
-    " декабря дек грудня",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-# These are everyday words or names too ("4 out of 5", "3 set menus"), so they are months only beside a year.
-_ALSO_WORDS = frozenset({"out", "set", "mag", "des", "gen", "mart", "marco", "sie", "lug", "sty", "paz", "dic"})
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6}
 _ZONES |= {"pst": -8, "pdt": -7, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "bst": 1, "eet": 2, "eest": 3, "msk": 3}
 _ZONES |= {"jst": 9, "kst": 9, "hkt": 8, "sgt": 8, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
@@ -46,11 +25,6 @@ _CLOCK = (
     r"(?::([0-6]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\b\.?|uhr)?"
     rf" ?({'|'.join(sorted(_ZONES, key=len, reverse=True))})?(?![a-z]) ?(?:([+-])(\d\d?):?(\d\d)?(?![\d-]))?"
 )
-_YEAR_FIRST = r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)"
-_YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\.?\d)"
-_CJK_DAY = r"(?<![\d年])(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
-_DAY_NAME = r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o|\.)?[ -]?(?:de |of )?([^\W\d]{3,})\.?(?:,?[ -](?:de )?(\d{4}|\d\d)\b)?"
-_NAME_DAY = r"\b([^\W\d]{3,})\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:,? ?(\d{4})\b)?"
 _RARE_DATE = r"(?<![\d:])\d\d?\.? [^\d\s]{3}\D*(?:\d\d?\D+)?\d{4}\b|\b\d{4}\.? [^\d\s]{3,} \d\d?\b"
 
 
@@ -79,7 +53,7 @@ def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float
             return now - age.seconds if age.exact else None
         clock, rest = _split_clock(text.lower())
         today = datetime.fromtimestamp(now, zone).date()
-        if day := _day(_fold(rest), today) or _named_day(rest, today):
+        if day := _day(rest, today) or _named_day(rest, today):
             return _stamp(datetime.combine(day, clock), zone)
         if thorough and (moment := _by_dateparser(text)):
             return _stamp(moment, zone)
@@ -103,14 +77,6 @@ def _iso(text: str) -> datetime | None:
 
 def _stamp(moment: datetime, zone: tzinfo | None) -> float | None:
     return moment.replace(tzinfo=moment.tzinfo or zone).timestamp() if moment.year in YEARS else None
-
-
-def _fold(text: str) -> str:
-    """The text without its accents."""
-    if text.isascii():
-        return text
-    bare = _pattern("[\u0300-\u036f]").sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare)
 
 
 def _split_city_zone(text: str, default: ZoneInfo | None) -> tuple[str, ZoneInfo | None]:
@@ -139,36 +105,21 @@ def _split_clock(text: str) -> tuple[time, str]:
 
 
 def _day(text: str, today: date) -> date | None:
-    if match := _pattern(_YEAR_FIRST).search(text):
-        return date(*map(int, match.groups()))
-    if match := _pattern(_YEAR_LAST).search(text):
-        first, second = int(match[1]), int(match[3])
-        if match[2] == "." or first > 12 or first == second:  # only day-first countries write dots
-            return _dated(match[4], second, first, today)
-        return _dated(match[4], first, second, today) if second > 12 else None
-    if match := _pattern(_CJK_DAY).search(text):
-        return _dated(None, int(match[1]), int(match[2]), today)
-    days = [(m[3], m[2], m[1]) for m in _pattern(_DAY_NAME).finditer(text) if m[2] in _MONTHS]
-    days += [(m[3], m[1], m[2]) for m in _pattern(_NAME_DAY).finditer(text) if m[1] in _MONTHS]
-    days = [(year, month, day) for year, month, day in days if year or month not in _ALSO_WORDS]
-    if days:
-        year, month, day = max(days, key=lambda parts: len(parts[0] or ""))
-        if year or not _pattern(r"\d{4}").search(text):
-            return _dated(year, _MONTHS[month], int(day), today)
-    return None
+    found = next(find_days(text), None)
+    if found is None or found.ambiguous:
+        return None
+    if found.year is not None:
+        return date(found.year, found.month, found.day)
+    if _pattern(r"\d{4}").search(text):  # its year is written in some way that we do not know
+        return None
+    # Lists leave the year off recent dates. The publisher's today may be our tomorrow.
+    latest = today + timedelta(days=1)
+    return date(latest.year - ((found.month, found.day) > (latest.month, latest.day)), found.month, found.day)
 
 
 def _named_day(text: str, today: date) -> date | None:
     match = _pattern(_NAMED_DAY).search(text)
     return today - timedelta(days=(match.lastindex or 1) - 1) if match else None
-
-
-def _dated(year: str | None, month: int, day: int, today: date) -> date:
-    """Lists leave the year off recent dates. The publisher's today may be our tomorrow."""
-    latest = today + timedelta(days=1)
-    if not year:
-        return date(latest.year - ((month, day) > (latest.month, latest.day)), month, day)
-    return date(int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 70 else 1900), month, day)
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ import threading
 from lxml import etree
 
 from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, plain, text_of
+from monitor.read.zones import Zone, zone_of
 from monitor.text import CJK
 
 MAX_ELEMENTS = 30_000  # trafilatura's time grows faster than the page, so a larger one is taken whole
@@ -13,20 +14,17 @@ SENTENCE = 50  # UTF-8 bytes, which weigh Chinese fairly; longer than a label or
 LEAST_KEPT = 0.7  # an extraction with less of the longest stretch of prose has missed the story
 SAMPLE = 30  # characters by which a line is recognised in an extraction
 
-_MARGIN_TAGS = UNSEEN_TAGS | {"nav", "footer", "aside", "dialog", "select", "textarea", "a"}
-_MARGIN_NAME = re.compile(
-    r"\bfooter\b|(?:^|\s)(?:\w+[-_])?(?:comments?|sidebar|related)(?:$|\s|[-_](?:list|area))", re.I
-)
-_CONSENT_NAME = re.compile("cookie|consent|gdpr|onetrust", re.IGNORECASE)
+_BOILERPLATE_TAGS = UNSEEN_TAGS | {"nav", "footer", "aside", "dialog", "select", "textarea", "a"}
+_BOILERPLATE_ZONES = (Zone.FOOTER, Zone.COMMENTS, Zone.SIDEBAR, Zone.TEASERS)
 _extracting = threading.Lock()  # trafilatura shares one parser and its compiled XPaths among all callers
 
 
 def stretches(root: Element) -> dict[Element, int]:
-    """How many bytes of unlinked sentences each element holds in its own paragraphs, margins left out."""
+    """How many bytes of unlinked sentences each element holds in its own paragraphs, boilerplate left out."""
     sizes: dict[Element, int] = {}
     walk = etree.iterwalk(root, events=("start",))
     for _, node in walk:
-        if node.tag in _MARGIN_TAGS or (node.tag not in ("html", "body") and _is_named(node, _MARGIN_NAME)):
+        if node.tag in _BOILERPLATE_TAGS or (node.tag not in ("html", "body") and _is_named(node, _BOILERPLATE_ZONES)):
             walk.skip_subtree()
         elif (node.tag in BLOCK_TAGS or node.tag == "td") and (size := _own_size(node)) >= SENTENCE:
             holder = node if node.tag != "p" and node.find("br") is not None else node.getparent()
@@ -38,7 +36,7 @@ def stretches(root: Element) -> dict[Element, int]:
 
 
 def main_text(root: Element, title: str) -> str:
-    """A page's text without its menus, margins and headline. The tree is changed on the way."""
+    """A page's text without its boilerplate and headline. The tree is changed on the way."""
     if root.xpath(f"count(//*) > {MAX_ELEMENTS}"):
         return text_of(root)
     _drop_decoys(root)
@@ -86,17 +84,16 @@ def _own_size(block: Element) -> int:
     return sum(len(piece.strip().encode()) for piece in pieces if piece)
 
 
-def _is_named(element: Element, pattern: re.Pattern[str]) -> bool:
+def _is_named(element: Element, zones: tuple[Zone, ...]) -> bool:
     """Wrappers of the whole page have such names too: "has-sidebar", "cookie-banner-open"."""
-    named = pattern.search(f"{element.get('id', '')} {element.get('class', '')}")
-    return bool(named) and not element.xpath("boolean(.//h1 | .//main | .//*[@itemprop = 'articleBody'])")
+    return zone_of(element) in zones and not element.xpath("boolean(.//h1 | .//main | .//*[@itemprop = 'articleBody'])")
 
 
 def _drop_decoys(root: Element) -> None:
     """trafilatura can take a long cookie notice, a menu or a script's hidden data, for the article."""
     boxes = root.iter("div", "section", "aside", "dialog")
     notices = [
-        box for box in boxes if _is_named(box, _CONSENT_NAME) and not box.xpath(".//article | ancestor::article")
+        box for box in boxes if _is_named(box, (Zone.CONSENT,)) and not box.xpath(".//article | ancestor::article")
     ]
     for decoy in [*notices, *root.xpath("//nav[not(.//h1 or .//p)] | //code[@hidden or contains(@style, 'none')]")]:
         decoy.clear(keep_tail=True)

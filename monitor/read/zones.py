@@ -19,6 +19,7 @@ class Zone(StrEnum):
     TEASERS = "teasers"
     CARDS = "cards"  # teasers, or else the page's own list
     BANNER = "banner"
+    TICKER = "ticker"
     MENU = "menu"
     POPUP = "pop-up"
     SIDEBAR = "sidebar"
@@ -33,6 +34,7 @@ _LANDMARKS = {
     **dict.fromkeys(("footer", "contentinfo"), Zone.FOOTER),
     **dict.fromkeys(("aside", "complementary"), Zone.SIDEBAR),
     **dict.fromkeys(("dialog", "alertdialog"), Zone.POPUP),
+    "marquee": Zone.TICKER,
 }
 # Words in a class or id, with spaces where the name has hyphens, underscores or capitals.
 _NAMES = {
@@ -54,10 +56,11 @@ _NAMES = {
     Zone.TEASERS: r"related|recommended|trending|popular|similar|most ?(?:read|viewed|popular)|read next"
     r"|more (?:stories|articles|posts)",
     Zone.CARDS: r"teasers?|promos?",
-    Zone.BANNER: r"(?:announcement|top|hello|notification|promo) ?(?:bar|banner)|banner|ribbon|tagline|slogan|ticker",
+    Zone.BANNER: r"(?:announcement|top|hello|notification|promo) ?(?:bar|banner)|banner|ribbon|tagline|slogan",
+    Zone.TICKER: r"(?:news)?ticker|marquee",
     Zone.MENU: r"nav|navbar|navigation|(?:top|main|sub|side|global|mega)(?:nav|menu)|menu|breadcrumbs?|pagination"
     r"|pager|toc|tagcloud|facets?",
-    Zone.POPUP: r"modal|popup|toast",
+    Zone.POPUP: r"modal|pop ?up|popover|lightbox|toast",
     Zone.SIDEBAR: r"side ?bar|aside|(?:right|left) ?rail",
     Zone.HEADER: r"header|masthead",
     Zone.FOOTER: r"footer|foot|colophon",
@@ -77,6 +80,8 @@ _SLUG_PARTS = 3  # an id with more parts is made from a heading: how-we-share-yo
 
 def landmark(element: Element) -> Zone | None:
     """What an element's role or tag says that it is."""
+    if element.get("aria-modal") == "true":
+        return Zone.POPUP
     return _LANDMARKS.get(element.get("role", "")) or _LANDMARKS.get(str(element.tag))
 
 

@@ -9,6 +9,7 @@ from peewee import Database
 from monitor.model import Block
 from monitor.store.statements import insert, rows, update
 from monitor.store.tables import VersionRow
+from monitor.text import from_iso
 
 Blocks = tuple[Block, ...]
 
@@ -32,6 +33,11 @@ def _latest(db: Database, source_id: int) -> list[tuple[int, bytes]]:
 def latest(db: Database, source_id: int) -> Blocks | None:
     found = _latest(db, source_id)
     return msgspec.msgpack.decode(_unpack(found[0][1]), type=Blocks) if found else None
+
+
+def latest_time(db: Database, source_id: int) -> float:
+    found = rows(db, "SELECT time FROM version WHERE source_id = ? ORDER BY id DESC LIMIT 1", source_id)
+    return from_iso(found[0][0]) if found else 0.0
 
 
 def add(db: Database, source_id: int, blocks: Blocks, now: float) -> None:

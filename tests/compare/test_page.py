@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.compare.page import page_diff
-from monitor.model import DAY
+from monitor.model import DAY, HOUR
 from tests.watched import STORY, Watch, page
 
 OPEN, CLOSED = page("<p>The pool is open.</p>"), page("<p>The pool is closed.</p>")
@@ -24,6 +24,15 @@ def cards(*pairs, shape="<div class=card><h3>{}</h3><p>{}</p></div>"):
         ("<p>Posted 6 days ago</p>", "<p>Posted on 3 March</p>"),
         ('<a href="/m">Map</a>', '<a href="/m">Map<span>(opens in a new tab)</span></a>'),
         ("<p>By Ann</p>", "<p>By Ann · 3 comments</p>"),
+        ("<p>Apply by 3 March 2027, 5 pm</p>", "<p>Apply by Wednesday 2027-03-03 17:00</p>"),
+        ("<p>Stand vom 3. März 2027</p>", "<p>Stand vom 03.03.2027</p>"),
+        ("<p>Due March 4th, 2027.</p>", "<p>Due 03/04/2027.</p>"),
+        ("<p>Data as of 4 Jan 2027, 14:05 CET</p>", "<p>Data as of 5 Jan 2027, 09:30 CET</p>"),
+        ("<p>As of 14:05 there are 4 lanes open</p>", "<p>As of 15:05 there are 4 lanes open</p>"),
+        ("<dt>Last updated</dt><dd>4 Jan 14:05</dd>", "<dt>Last updated</dt><dd>4 Jan 15:10</dd>"),
+        ('<p>By Ann <span><i class="fa-heart"></i> 12</span>', '<p>By Ann <span><i class="fa-heart"></i> 15</span>'),
+        ('<button aria-label="Like this"><b>12</b></button>', '<button aria-label="Like this"><b>1.5k</b></button>'),
+        ("<p>👍 12</p>", "<p>👍 15</p>"),
         ("<ul><li>Maps<li>Deeds<li>Wills</ul>", "<ul><li>Wills<li>Maps<li>Deeds</ul>"),
         (cards(("Pool", "Open"), ("Gym", "Closed")), cards(("Gym", "Closed"), ("Pool", "Open"))),
         (
@@ -53,6 +62,14 @@ def test_noise_in_the_content_is_silent(old, new):
         ("<p>Pay: 52,000</p>", "<p>Pay: 52,001</p>", "[-52,000-]{+52,001+}"),
         ("<p>Apply by 14 March</p>", "<p>Apply by 21 March</p>", "[-14-]{+21+} March"),
         ("<p>Nous procederons</p>", "<p>Nous procéderons</p>", "{+procéderons+}"),
+        ("<p>Due 03/04/2027</p>", "<p>Due 04/03/2027</p>", "{+04/03/2027+}"),
+        ("<p>Due 3 March 2027</p>", "<p>Due 2027-03-04</p>", "{+2027-03-04+}"),
+        ("<p>Monday 9 am</p>", "<p>Tuesday 09:00</p>", "Tuesday"),
+        ("<p>Opens 9 am</p>", "<p>Opens 9 pm</p>", "{+pm+}"),
+        ("<p>Closed as of 3 May 17:00</p>", "<p>Closed as of 3 May 18:00</p>", "{+18:00+}"),
+        ("<p>Closes 17:00</p>", "<p>Closes 17:10</p>", "{+17:10+}"),
+        ('<span class="views-field heart-rate">72</span>', '<span class="views-field heart-rate">80</span>', "80"),
+        ("<p>Pool:<br>Open<br>Gym:<br>Shut", "<p>Pool:<br>Shut<br>Gym:<br>Open", "Shut"),
         ("", "<p>Events</p>", "{+Events+}"),
         ("<p>Apply online</p>", "<p>Apply online</p>" * 2, "{+Apply online+}"),
         ("", '<a href="/form">Form</a>', "{+Form+}"),
@@ -132,7 +149,32 @@ def test_a_revert_alerts_even_after_much_flapping():
 def test_a_return_long_after_is_told_at_once():
     watch = Watch(OPEN)
     watch.check(CLOSED)
-    assert watch.check(OPEN, after=DAY)
+    assert watch.check(OPEN, after=DAY, again=[OPEN])
+
+
+def test_a_page_that_is_checked_daily_and_caught_flapping_is_quiet():
+    watch = Watch(OPEN)
+    watch.check(CLOSED)
+    assert watch.check(OPEN, after=DAY, again=[OPEN, CLOSED]) is None
+
+
+@pytest.mark.parametrize(("old", "new"), [("Berlin 09:01", "Berlin 09:01"), ("15 January 2027", "16 January 2027")])
+def test_a_clock_with_no_word_beside_it_is_known_by_keeping_time(old, new):
+    watch = Watch(page(f"<p>{old}</p>"))
+    assert watch.check(page(f"<p>{new.replace('09:01', '11:03')}</p>"), after=DAY + 2 * HOUR + 120) is None
+    assert watch.check(page(f"<p>{new.replace('09:01', '16:47').replace('16 ', '25 ')}</p>"))
+
+
+def test_ignored_text_is_no_edit_and_is_still_stored():
+    watch = Watch(page("<p>Tip: walk</p><p>Fee 10 (ref 71)</p>"), ignore_text=("^Tip:.*", r"ref \d+"))
+    assert watch.check(page("<p>Fee 10 (ref 72)</p>")) is None
+    assert watch.check(page("<p>Tip: run</p><p>Fee 12 (ref 73)</p>")) == "Fee [-10-]{+12+} ()"
+    assert "Tip: run" in [block.text for block in watch.stored]
+
+
+def test_a_version_whose_counter_was_stored_as_part_of_its_line_compares_quietly():
+    watch = Watch(page("<p>By Ann 12 today</p>"))
+    assert watch.check(page('<p>By Ann <span class="like">12</span> today</p>')) is None
 
 
 def test_a_page_caught_half_built_is_silent_but_one_that_stays_emptied_alerts():
@@ -141,7 +183,7 @@ def test_a_page_caught_half_built_is_silent_but_one_that_stays_emptied_alerts():
     assert sum(bool(watch.check(emptied)) for _ in range(5)) == 1
 
 
-def test_text_that_a_redesign_moves_out_of_the_margins_is_no_edit():
+def test_text_that_a_redesign_moves_out_of_the_boilerplate_is_no_edit():
     hours = "<p>Our front desk is on the ground floor.</p>"
     assert Watch(page(after=f"<aside>{hours}</aside>")).check(page(hours, holder="div")) is None
 

@@ -67,12 +67,16 @@ def pdf(*pages, password=None):
         {"extra": '<p>By Ann <span class="view-count">NOISE</span></p>'},
         {"extra": f'<div class="related-posts">{LINKS}</div>'},
         {"extra": f'<div class="teaser">{TEASER}</div>'},
+        {"extra": f'<div class="news-ticker">{LINKS}</div>'},
+        {"extra": "<marquee>NOISE 12.5 +0.3 ACME 7.1 -0.2</marquee>"},
+        {"extra": '<div class="popup">NOISE: join our list <input type="email"></div>'},
+        {"extra": '<span style="position: absolute; left: -9999px">NOISE mmmlli</span>'},
         {"extra": f"<h2>You may also like</h2>{LINKS}"},
         {"extra": f"<div><h3>相关阅读</h3>{LINKS}</div>"},
         {"extra": f'<div id="translate_box"><select>{"<option>NOISE language" * 90}</select></div>'},
     ],
 )
-def test_margins_are_not_watched(part, holder):
+def test_boilerplate_parts_are_not_watched(part, holder):
     text = text_of(page(**part, holder=holder))
     assert "NOISE" not in text and "Events" not in text and "harbour papers" in text
 
@@ -91,6 +95,13 @@ def test_margins_are_not_watched(part, holder):
         {"extra": "<article><aside>KEPT in a call-out</aside><footer>Revised in May</footer></article>"},
         {"extra": '<p class="job-ad__place">KEPT</p>'},
         {"extra": '<p class="share-price">KEPT</p>'},
+        {"extra": '<div class="flex -translate-y-2">KEPT $20</div>'},
+        {"extra": '<div class="popular"><h3>Plus</h3><p>KEPT at $20 a month</p><a href="/buy">Buy</a></div>'},
+        {"extra": '<div class="ads"><div class="ads__n">442</div><div class="ads__label">KEPT cases</div></div>'},
+        {"extra": '<div class="ticker">KEPT 123.40</div>'},
+        {"extra": "<marquee>KEPT: the office is closed</marquee>"},
+        {"extra": '<blockquote class="twitter-tweet"><p>KEPT: we close at noon</p></blockquote>'},
+        {"after": f"<aside><h3>Announcements</h3>{LINKS.replace('NOISE', 'KEPT')}</aside>"},
         {"extra": '<p class="clock">Deadline: KEPT</p>'},
         {"extra": '<div class="ad">KEPT bicycle, hardly used, with a basket and a bell</div>' * 20},
         {"extra": "<p>(c) KEPT as the third clause</p>"},
@@ -115,7 +126,7 @@ def test_margins_are_not_watched(part, holder):
         {"story": f"<header><h1>KEPT</h1></header>{STORY}"},
     ],
 )
-def test_content_that_only_looks_like_a_margin_is_watched(part, holder):
+def test_content_that_only_looks_like_boilerplate_is_watched(part, holder):
     assert "KEPT" in text_of(page(**part, holder=holder))
 
 
@@ -169,11 +180,22 @@ def test_the_heading_of_a_translator_is_not_the_title_of_the_page():
     assert text_of(body + '<div class="skiptranslate"><h1>Original text</h1></div>') == text_of(body)
 
 
+def test_a_sidebar_of_news_is_watched_on_a_front_page_only():
+    body = page(after=f"<aside><h3>Latest news</h3>{LINKS}</aside>")
+    assert "ferry" in text_of(body, url="https://town.example/") and "ferry" not in text_of(body)
+
+
+def test_headlines_beside_a_dated_article_are_not_watched():
+    body = page(f"<div>{LINKS}</div>", story=f"<div>{STORY * 3}</div>")
+    dated = body.replace("<title>", '<meta property="article:published_time" content="2027-01-04"><title>')
+    assert "ferry" in text_of(body) and "ferry" not in text_of(dated)
+
+
 def test_blocks_carry_whole_addresses():
     assert Watch(page('<a href="show?id=7">Clerk</a>')).stored[-2].links == ("https://town.example/show?id=7",)
 
 
-def test_select_reaches_margins_and_attributes():
+def test_select_reaches_boilerplate_and_attributes():
     assert text_of(page(), select="footer") == "Privacy"
     assert text_of(page(), select="//footer/a/@href") == "/privacy"
 
@@ -195,7 +217,7 @@ def test_a_select_that_matches_nothing_is_an_error_but_an_empty_match_is_not():
         ("<title>Just a moment...</title><h1>town.example</h1>", "challenge"),
     ],
 )
-def test_a_stand_in_for_a_known_page_is_refused(body, message):
+def test_an_interstitial_for_a_known_page_is_refused(body, message):
     with pytest.raises(SourceError, match=message):
         Watch(page()).read(body)
 

@@ -1,44 +1,39 @@
 """A watched page or file, as blocks of text."""
 
-import re
 from collections import Counter
 
-from monitor.blocks import MARGIN, watched
+from monitor.blocks import BOILERPLATE, is_front_page, watched
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
 from monitor.read.block_pages import refuse_wall_or_shell
-from monitor.read.page import files
+from monitor.read.formats import format_of
+from monitor.read.page import boilerplate, files
+from monitor.read.page.interstitial import is_hollow, parts_of, refuse_interstitial
 from monitor.read.page.layout import Layout
-from monitor.read.page.margins import margins
+from monitor.read.page.measures import Measures
 from monitor.read.page.places import places
-from monitor.read.page.signs import is_widget
-from monitor.read.page.stand_ins import is_hollow, parts_of, refuse_stand_in
+from monitor.read.page.widgets import is_widget
 from monitor.read.template import Template
 from monitor.text import one_line
 
-SNIFF = 1024  # how far into a file its kind shows
-
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|[-\d.]+\s*(,|\]\s*$)))')
-_MARKUP = re.compile(r"\s*<(!doctype|html|head|body|\?xml)", re.I)
+_DATED_ARTICLE = (
+    "boolean(//meta[@property='article:published_time'] | //script[@type='application/ld+json']"
+    "[contains(., '\"NewsArticle\"') or contains(., '\"BlogPosting\"')])"
+)
 
 
 def read_page(document: Document, source: Source, context: Context) -> Reading:
-    """Read by what the body is, since servers label PDF and JSON as nearly anything."""
-    if document.body[:SNIFF].lstrip().startswith(b"%PDF-"):
-        return _file("PDF", *files.read_pdf(document), source, context)
-    text = html.decode(document)
-    head, label = text[:SNIFF], document.content_type.lower()
-    if not text.strip():
+    form = format_of(document)
+    if form == "PDF":
+        return _file(form, *files.read_pdf(document), source, context)
+    if form == "binary":
+        return _file(form, None, files.opaque_blocks(document), source, context)
+    if form in ("HTML", "XML") and document.body.strip():
+        return _read_html(document, source, context)
+    if not (text := html.decode(document)).strip():
         raise SourceError("the page is blank; it will be tried again", transient=True)
-    if _MARKUP.match(head):
-        return _read_html(document, source, context)
-    if "json" in label or _JSON.match(head):
-        return _file("JSON", None, files.json_blocks(text, source), source, context)
-    if "\0" in head and "html" not in label:
-        return _file("binary", None, files.opaque_blocks(document), source, context)
-    if "html" in label or (head.lstrip().startswith("<") and "text/plain" not in label):
-        return _read_html(document, source, context)
-    return _file("text", None, files.text_blocks(text), source, context)
+    blocks = files.json_blocks(text, source) if form == "JSON" else files.text_blocks(text)
+    return _file(form, None, blocks, source, context)
 
 
 def _file(form: str, title: str | None, blocks: list[Block], source: Source, context: Context) -> Reading:
@@ -47,7 +42,7 @@ def _file(form: str, title: str | None, blocks: list[Block], source: Source, con
     template = Template.of([form], sum(len(block.text.encode()) for block in blocks))
     notes = [f"Watching {len(blocks)} lines of a {form} file."]
     if not source.select and form != "JSON":  # an API's "[]" is an answer, but "Error" in place of a PDF is not
-        refuse_stand_in(Template.recall(context.learned), template, blocks, hollow=False)
+        refuse_interstitial(Template.recall(context.learned), template, blocks, hollow=False)
     return _reading(title, blocks, template, notes, context)
 
 
@@ -61,27 +56,38 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
     base = html.base_url(root, document)
     notes = [f"`ignore` {selector!r} matches nothing." for selector in html.drop_ignored(root, source.ignore)]
 
-    layout = Layout()
-    chosen = set(regions)
+    if not document.rendered:  # in a browser, a script swaps a quoted tweet for a frame in some copies and not others
+        for quotation in root.iter("blockquote"):
+            quotation.set("class", quotation.get("class", "").replace("twitter-tweet", ""))
+    layout = _laid_out(regions)
+    if source.select:
+        left_out, panels = boilerplate.in_selection(Measures(layout))
+    else:
+        article = bool(root.xpath(_DATED_ARTICLE))
+        left_out, panels = boilerplate.in_page(Measures(layout), front_page=is_front_page(source.url), article=article)
+    blocks = [
+        Block(line.text, _addresses(base, line.links), BOILERPLATE if reason else place, "" if reason else panel)
+        for line, reason, place, panel in zip(layout.lines, left_out, places(layout), panels, strict=True)
+        if line.text
+    ]
+    content = watched(blocks)
+    template = Template.of(parts_of(layout), sum(len(block.text.encode()) for block in content))
+    if context.explain:
+        notes = [*_explain(content, Counter(filter(None, left_out))), *notes]
+    if not source.select:  # a chosen region, such as a box for alerts, may well be empty
+        refuse_interstitial(Template.recall(context.learned), template, content, hollow=is_hollow(root))
+    return _reading(title, blocks, template, notes, context)
+
+
+def _laid_out(regions: list[html.Element | str]) -> Layout:
+    layout, chosen = Layout(), set(regions)
     for region in regions:
         if isinstance(region, str):
             layout.add_text(region)
         elif chosen.isdisjoint(region.iterancestors()):
             layout.add(region, is_widget)
     files.check_lines(len(layout.lines))
-    reasons = margins(layout, selected=bool(source.select))
-    blocks = [
-        Block(line.text, _addresses(base, line.links), MARGIN if reason else place)
-        for line, reason, place in zip(layout.lines, reasons, places(layout), strict=True)
-        if line.text
-    ]
-    content = watched(blocks)
-    template = Template.of(parts_of(layout), sum(len(block.text.encode()) for block in content))
-    if context.explain:
-        notes = [*_explain(content, Counter(filter(None, reasons))), *notes]
-    if not source.select:  # a chosen region, such as a box for alerts, may well be empty
-        refuse_stand_in(Template.recall(context.learned), template, content, hollow=is_hollow(root))
-    return _reading(title, blocks, template, notes, context)
+    return layout
 
 
 def _reading(title: str | None, blocks: list[Block], template: Template, notes: list[str], context: Context) -> Reading:

@@ -1,6 +1,6 @@
 """What each line belongs to. "Open" under "Pool" is not the same statement as "Open" under "Gym"."""
 
-from monitor.blocks import under
+from monitor.blocks import HEADLINE, under
 from monitor.read.html import Element
 from monitor.read.page.layout import Box, Layout
 
@@ -32,6 +32,9 @@ def places(layout: Layout) -> list[str]:
                 end = heading.start
         elif 1 < box.end - box.start <= RECORD_LINES and _is_record(box.element):
             _claim(found, box.start, box.end, lines[box.start].text)
+    for n, line in enumerate(lines[:-1]):  # a caption owns the line after it
+        if line.size <= HEADLINE and line.text.endswith((":", "：")) and found[n + 1] == found[n]:
+            found[n + 1] = under(line.text)
     return [place or "" for place in found]
 
 

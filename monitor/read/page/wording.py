@@ -1,20 +1,22 @@
-"""The tags, class names and wordings by which the parts round a page's content give themselves away."""
+"""The wordings by which the parts round a page's content give themselves away."""
 
 import re
-
-from monitor.read.html import Element
-from monitor.read.zones import Zone, zone_of
-
-WIDGETS = (Zone.WIDGET, Zone.SHARING, Zone.ADVERT, Zone.COUNTER)
 
 # These are matched against the whole of a short line, in lower case.
 TEASER_LABEL = re.compile(
     r"(related|similar|popular|trending|promoted)( (articles?|posts?|stories|content|reading|news|jobs|products"
     r"|videos|topics|now))?|recommended (for you|articles|stories|posts)|you (may|might) (also )?(like|enjoy).{0,20}"
-    r"|most (read|popular|viewed)|(people|customers|readers) also \w+|more (stories|articles|like this)|read next"
+    r"|most (read|popular|viewed).{0,25}|(people|customers|readers) also \w+|read next|don.t miss|must.reads?"
+    r"|more ((\w+ ){0,2}(stories|articles)|like this|(news )?from .{1,30})"
     r"|相关(文章|阅读|推荐|新闻)|(热门|热点)(文章|推荐|新闻|排行)|推荐阅读|猜你喜欢|为[你您]推荐"
     r"|(ähnliche|verwandte) (artikel|beiträge)|meistgelesen|mehr zum thema|das könnte (sie|dich) auch interessieren"
     r"|articles (connexes|similaires|liés|associés)|[àa] lire aussi|les plus lus|artículos relacionados"
+)
+NOTICES_LABEL = re.compile(
+    r"((latest|recent|public) )?(notices|announcements)|通知公告|通知|公告|(amtliche )?bekanntmachungen|avisos|avvisi"
+)
+NEWS_LABEL = re.compile(
+    r"((latest|recent) )?(news|updates|press releases)|what.s new|.{0,4}(新闻|动态)|aktuelles|actualités|noticias"
 )
 _FEEDBACK = (
     r"((was|is) this|did (this|you find)) .{0,30}(helpful|useful|question|looking for.{0,20})"
@@ -49,11 +51,10 @@ FIGURE = re.compile(r"(\D[^:：|]{1,50}(: |：| [-–=|] ))?[$€£¥]?\d[\d,.]*
 COOKIE_NOTICE = re.compile(
     r"(we|site) uses? cookies|(verwende[nt]|nutz(en|t)) cookies|utilis\w+ des cookies|使用 ?cookie", re.I
 )
-NO_WARNING = re.compile(  # what else is put in an alert box: remarks on the browser, and offers
-    r"javascript|cookies|browser|internet explorer|% off|black friday|webinar|introducing|free trial|for free"
-    r"|register now|early.bird",
-    re.I,
+OFFER = re.compile(
+    r"\d ?% ?(off|rabatt|de réduction)|\b(sale|discount|coupon|promo code|free trial|webinar|newsletter)\b|优惠券", re.I
 )
+_ABOUT_THE_BROWSER = re.compile(r"javascript|cookies|browser|internet explorer", re.I)
 SHARING = re.compile(
     r"\b(share|follow|tweet|facebook|twitter|linkedin|instagram|teilen|partage[rz]?)\b|分享|微博", re.I
 )
@@ -65,5 +66,6 @@ KEY_FACT = re.compile(
 ALERT = re.compile(r"\b(alerts?|emergency)\b", re.I)
 
 
-def is_widget(element: Element) -> bool:
-    return zone_of(element) in WIDGETS
+def is_aside(text: str) -> bool:
+    """Whether a line in an alert box is an offer or a remark on the browser, and no warning."""
+    return bool(OFFER.search(text) or _ABOUT_THE_BROWSER.search(text))

@@ -1,11 +1,11 @@
-"""Telling the page we know from a stand-in or a redesign, by the shape of its tree."""
+"""Telling the page we know from an interstitial or a redesign, by the shape of its tree."""
 
 from monitor.model import Block, SourceError
 from monitor.read.html import Element
 from monitor.read.page.layout import Layout
 from monitor.read.template import Template
 
-STAND_IN = 500  # bytes of text; a waiting room or an outage notice says no more
+BRIEF = 500  # bytes of text; a waiting room or an outage notice says no more
 SHRUNK = 4  # and it says this many times less than the page that it replaces
 QUOTED = 80
 
@@ -21,7 +21,7 @@ def is_hollow(root: Element) -> bool:
     return bool(holders) and not any(holder.xpath("normalize-space()") for holder in holders)
 
 
-def refuse_stand_in(known: Template | None, found: Template, content: list[Block], *, hollow: bool) -> None:
+def refuse_interstitial(known: Template | None, found: Template, content: list[Block], *, hollow: bool) -> None:
     """Raise if the page we know has lost its content, or given way to a brief one that is nothing like it."""
     text = " ".join(block.text for block in content)
     size = len(text.encode())
@@ -29,7 +29,7 @@ def refuse_stand_in(known: Template | None, found: Template, content: list[Block
         return
     if hollow or not text:
         raise SourceError("the page's content has gone blank; it will be tried again", transient=True)
-    if size <= STAND_IN and not known.is_like(found):
+    if size <= BRIEF and not known.is_like(found):
         raise SourceError(
             f"a brief page unlike the usual one came instead, saying {text[:QUOTED]!r}; "
             'if it is there to stay, correct the URL, or set `select = "body"` to watch it',

@@ -1,0 +1,35 @@
+"""What kind of file a document is. The body decides, since servers label PDF and JSON as nearly anything."""
+
+import codecs
+import re
+from typing import Literal
+
+from monitor.model import Document
+
+Format = Literal["HTML", "XML", "JSON", "PDF", "binary", "text"]
+
+SNIFF = 2048  # how far into a file its format shows
+
+_MARKUP = re.compile(r"<(?:!doctype|!--|html|head|body)")
+_JSON = re.compile(r'\{\s*["}]|\[\s*(?:[\[{"\]]|[-\d.]+\s*(?:,|\]\s*$))')
+
+
+def format_of(document: Document) -> Format:
+    body, label = document.body, document.content_type.lower()
+    encoding = "utf-16" if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    start = body[:SNIFF].decode(encoding, errors="replace").lstrip().lower()
+    if start.startswith("%pdf-"):
+        return "PDF"
+    if start.startswith("<?xml"):
+        return "HTML" if "<html" in start else "XML"
+    if _MARKUP.match(start) or (start.startswith("<") and ("text/plain" not in label or "</" in start)):
+        return "HTML"
+    if "json" in label or _JSON.match(start):
+        return "JSON"
+    if "\0" in start and "utf-16" not in label:
+        return "binary"
+    return "HTML" if "html" in label else "text"
+
+
+def is_html(document: Document) -> bool:
+    return format_of(document) == "HTML"
