@@ -65,3 +65,10 @@ def test_forgetting_an_event_forgets_its_deliveries_alone(office):
 def test_routing_imports_no_network_library():
     code = "import sys, monitor.notify; sys.exit(bool({'apprise', 'requests'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_channel_hears_only_of_the_changes_in_its_on_and_of_health(office):
+    office.channels(hook("ana", on=["new"]), hook("bo", on=["changed", "closed"]))
+    assert gets(office, office.alert("Cook")) == ["console", "ana"]
+    assert gets(office, office.alert("Cook", "closed", facts={})) == ["console", "bo"]
+    assert gets(office, office.alert("jobs", "failing")) == ["console", "ana", "bo"]
