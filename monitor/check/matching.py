@@ -1,5 +1,8 @@
 """Testing a posting against its source's `match`."""
 
+import time
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from monitor import query
@@ -11,12 +14,14 @@ def searchable(known: StoredPosting) -> Posting:
     return replace(known.row, text="\n".join(filter(None, (known.body, known.row.text))) or None)
 
 
-def matches(source: Source, posting: Posting, *, unread: bool = False) -> tuple[bool | None, str]:
+def matches(
+    source: Source, posting: Posting, *, unread: bool = False, states: Collection[str] = (), now: float | None = None
+) -> tuple[bool | None, str]:
     """Whether `match` passes a posting, and why. None if that depends on a page that could not be read."""
     if not source.match:
         return True, ""
-    wanted = query.parse(source.match)
-    verdict = wanted.test(posting, source=source.name, tags=source.tags, unread=unread)
+    wanted, now = query.parse(source.match), now or time.time()
+    verdict = wanted.test(posting, source=source.name, tags=source.tags, unread=unread, states=states, now=now)
     if verdict is None:
         return None, "its page could not be read, so it may not match"
-    return verdict, wanted.reasons(posting, source=source.name, tags=source.tags)
+    return verdict, wanted.reasons(posting, source=source.name, tags=source.tags, states=states, now=now)

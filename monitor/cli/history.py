@@ -12,7 +12,7 @@ from monitor.report.wording import counted
 if TYPE_CHECKING:
     from monitor.store.database import Database
 
-TYPES = ("new", "changed", "closed", "failing", "recovered", "quiet")
+TYPES = ("new", "changed", "closed", "deadline", "failing", "recovered", "quiet", "unreadable")
 RECENT_EDITS = 10
 MOST_EVENTS = 100_000  # they are held in memory
 

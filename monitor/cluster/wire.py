@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from monitor.check.details import Details
 from monitor.check.source import Check
 from monitor.commit.writer import Result
+from monitor.fetch import Disallowed
 from monitor.model import Held, Posting, Source, SourceError
-from monitor.text import scrub
+from monitor.scrubbing import seal, unseal
 
 NO_SOURCE = Source(url="")
+_ERRORS = (Held, Disallowed, SourceError)  # those that the writer tells apart
 
 
 @dataclass(frozen=True)
@@ -27,40 +29,36 @@ class _Answer(Struct):
 
 
 def encode(result: Result | None) -> bytes:
-    def plain(value: object) -> object:
-        if isinstance(value, SourceError):
-            return isinstance(value, Held), scrub(str(value), secrets), value.status, value.transient, value.retry_at
-        if isinstance(value, str):  # lxml has a kind of its own
-            return str(value)
-        raise NotImplementedError(type(value))
-
-    answer, secrets = _Answer(), result.source.secrets if result else ()
+    answer = _Answer()
     if isinstance(result, Check):
-        answer.check = amended(
-            result,
-            source=NO_SOURCE,
-            was=replace(result.was, quiet=int(result.was.quiet)),
-            diff=result.diff and scrub(result.diff, secrets),
-            changed_text=scrub(result.changed_text, secrets),
-        )
+        answer.check = amended(result, source=NO_SOURCE, was=replace(result.was, quiet=int(result.was.quiet)))
     elif result:
         page = result.page
         if isinstance(page, SourceError):
             answer.unread, page = page, Posting(title="")
         answer.details = amended(_Details(**vars(result)), source=NO_SOURCE, page=page)
-    return msgpack.encode(answer, enc_hook=plain)
+    return seal(msgpack.encode(answer, enc_hook=_plain), result.source.secrets if result else ())
 
 
-def _error(kind: type, fields: tuple[bool, str, int | None, bool, float | None]) -> SourceError:
-    held, message, status, transient, retry_at = fields
-    return (Held if held else SourceError)(message, status=status, transient=transient, retry_at=retry_at)
+def _plain(value: object) -> object:
+    if isinstance(value, SourceError):
+        kind = next(index for index, kind in enumerate(_ERRORS) if isinstance(value, kind))
+        return kind, str(value), value.status, value.transient, value.retry_at
+    if isinstance(value, str):  # lxml has a subclass of its own
+        return str(value)
+    raise NotImplementedError(type(value))
+
+
+def _error(_: type, fields: tuple[int, str, int | None, bool, float | None]) -> SourceError:
+    kind, message, status, transient, retry_at = fields
+    return _ERRORS[kind](message, status=status, transient=transient, retry_at=retry_at)
 
 
 _decode = msgpack.Decoder(_Answer, dec_hook=_error).decode
 
 
 def decode(data: bytes, source: Source) -> Result | None:
-    answer = _decode(data)
+    answer = _decode(unseal(data, source.secrets))
     if answer.check:
         return amended(answer.check, source=source)
     if answer.details:

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from monitor.check.matching import searchable as searchable
-from monitor.commit.policy import Decision, Policy, What
+from monitor.commit.policy import FOLLOWED, Decision, Policy, What
 from monitor.config import Channel
 from monitor.model import Source, StoredPosting
 from monitor.notify import route
-from monitor.store import events, postings
+from monitor.store import events, postings, states
 from monitor.store.database import Database
 from monitor.text import scrub
 
@@ -25,11 +24,23 @@ class Recorder:
     def page_changed(self, title: str | None, diff: str, changed_text: str) -> None:
         self._store(self.policy.page_changed(title, scrub(diff, self.source.secrets), changed_text))
 
-    def posting(self, what: What, known: StoredPosting, diff: str | None = None, *, unread: bool = False) -> None:
+    def posting(
+        self, what: What, known: StoredPosting, diff: str | None = None, *, unread: bool = False, by_row: bool = False
+    ) -> None:
         first = events.first_ruling(self.db, known.id) if what in ("changed", "filled") else None
         copies = postings.family(self.db, known.duplicate_of or known.id).keys() - {known.id}
-        for decision in self.policy.posting(what, known, diff=diff, unread=unread, first=first):
+        holding = states.of(self.db, known.id)
+        for decision in self.policy.posting(
+            what, known, diff=diff, unread=unread, by_row=by_row, states=holding, first=first
+        ):
             self._store(decision, copies)
+
+    def deadline(self, known: StoredPosting) -> None:
+        self._store(self.policy.deadline(known))
+
+    def follows(self, known: StoredPosting) -> bool:
+        """Whether the user has applied to it, and so hears of its edits and its closing."""
+        return not FOLLOWED.isdisjoint(states.of(self.db, known.id))
 
     def _store(self, decision: Decision, copies: Collection[int] = ()) -> None:
         event = decision.event

@@ -1,6 +1,6 @@
 """Alert policy: which events something that happened makes, and whether they alert. It touches no store or clock."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -10,11 +10,13 @@ from monitor import query
 from monitor.check.matching import matches, searchable
 from monitor.compare.closing import REOPENS_QUIETLY
 from monitor.config import Channel
-from monitor.model import Event, Posting, Source, StoredPosting
+from monitor.model import DAY, Event, Posting, Source, StoredPosting
 from monitor.store.events import FirstRuling, Verdict
 
 # "filled": a posting that came as a stub now has its text. That is no edit, but `match` may now pass it.
 What = Literal["new", "changed", "closed", "filled"]
+
+FOLLOWED = frozenset({"status:applied", "status:interview", "status:offer"})  # these tell of any edit or closing
 
 
 class Decision(Struct, frozen=True):
@@ -24,6 +26,7 @@ class Decision(Struct, frozen=True):
     verdict: Verdict
     since: float = 0.0  # a channel that was told the same about a copy at or after this time is not told again
     only: Sequence[Channel] | None = None  # None offers it to every channel
+    followed: bool = False  # the user asked for this by marking the posting, so no `on` leaves it out
 
 
 class Policy(Struct, frozen=True):
@@ -38,7 +41,7 @@ class Policy(Struct, frozen=True):
 
     def page_changed(self, title: str | None, diff: str, changed_text: str) -> Decision:
         subject = Posting(title="", text=changed_text)
-        passed, reason = matches(self.source, subject)
+        passed, reason = matches(self.source, subject, now=self.now)
         event = replace(self._event("changed", title or self.source.name), diff=diff, reason=reason, posting=subject)
         return _ruled(event, passed, self.source.on is None or "changed" in self.source.on)
 
@@ -49,11 +52,19 @@ class Policy(Struct, frozen=True):
         *,
         diff: str | None = None,
         unread: bool = False,
+        by_row: bool = False,
+        states: Collection[str] = (),
         first: FirstRuling | None = None,
     ) -> list[Decision]:
-        """`unread`: its own page could not be read. `first`: for an edit, how it was last ruled on as new."""
+        """Rule on what happened to a posting.
+
+        `unread`: its own page could not be read. `by_row`: nor can the source's others, so its row is all there is.
+        `states`: the terms that hold of it, such as `status:applied`. `first`: for an edit, how it was ruled on as new.
+        """
         subject = searchable(known)
-        passed, reason = matches(self.source, subject, unread=unread)
+        passed, reason = matches(self.source, subject, unread=unread, states=states, now=self.now)
+        if by_row and not passed:
+            reason += "; its own page could not be read, so its title and summary decided"
         event = replace(
             self._event("changed" if what == "filled" else what, known.row.title, known.row.url),
             diff=diff,
@@ -62,6 +73,10 @@ class Policy(Struct, frozen=True):
             posting_id=known.id,
             posting=subject,
         )
+        if "status:hidden" in states:
+            return [] if what == "filled" else [Decision(replace(event, reason="you have hidden it"), "recorded")]
+        if what in ("changed", "closed") and not FOLLOWED.isdisjoint(states):
+            return [Decision(replace(event, reason="you have applied"), "alerted", self.now - DAY, followed=True)]
         late = self._told_late(event, first) if first and passed and self._wants("new") else []
         if what == "filled":
             return late
@@ -71,9 +86,14 @@ class Policy(Struct, frozen=True):
         first_told = what == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
         return [*late, _ruled(event, passed, self._wants(what), 0.0 if first_told else self.now - REOPENS_QUIETLY)]
 
+    def deadline(self, known: StoredPosting) -> Decision:
+        event = self._event("deadline", known.row.title, known.row.url)
+        event = replace(event, reason="you have marked it", posting_id=known.id, posting=searchable(known))
+        return Decision(event, "alerted", self.now, followed=True)
+
     def needs_text(self, known: StoredPosting) -> bool:
         """Whether a posting's own page could decide the source's `match`, or a channel's."""
-        passed, _ = matches(self.source, searchable(known), unread=True)
+        passed, _ = matches(self.source, searchable(known), unread=True, now=self.now)
         return passed is None or (passed and self._a_channel_needs_text(searchable(known)))
 
     def _told_late(self, edit: Event, first: FirstRuling) -> list[Decision]:
@@ -95,7 +115,10 @@ class Policy(Struct, frozen=True):
     def _a_channel_needs_text(self, posting: Posting) -> bool:
         source = self.source
         wanted = (query.parse(channel.match) for channel in self.channels if channel.match)
-        return any(each.test(posting, source=source.name, tags=source.tags, unread=True) is None for each in wanted)
+        return any(
+            each.test(posting, source=source.name, tags=source.tags, unread=True, now=self.now) is None
+            for each in wanted
+        )
 
 
 def _ruled(event: Event, passed: bool | None, wanted: bool, since: float = 0.0) -> Decision:

@@ -13,7 +13,8 @@ from monitor.check.details import Details
 from monitor.check.source import Check, contained
 from monitor.check.state import SourceState, encode
 from monitor.commit.alerts import Recorder
-from monitor.commit.postings import record_changes, record_details
+from monitor.commit.details import record_details
+from monitor.commit.postings import record_changes
 from monitor.config import Config
 from monitor.model import FAILING_AFTER, Held, SourceError
 from monitor.store import frontier, kv, sources, versions
@@ -58,7 +59,7 @@ class Writer:
                     else:
                         source_id = result.detail_task.source_id
                         recorder = Recorder(self._db, self._config.channels, result.source, source_id, result.time)
-                        record_details(recorder, result, sources.standing(self._db, source_id).kind)
+                        record_details(recorder, result)
                 kv.save(self._db, self._planner.drain())
                 sources.note_time(self._db, time.time())
         except Exception:
@@ -101,7 +102,7 @@ class Writer:
 
     def _findings(self, recorder: Recorder, found: Check, state: SourceState) -> None:
         if found.changes:
-            state = replace(state, seen=record_changes(recorder, found.changes))
+            state = replace(state, seen=record_changes(recorder, found.changes, state.resolved.spec))
         if found.frontier_delta:
             frontier.file(self._db, found.was.id, found.frontier_delta)
         if found.version is not None:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from monitor.check import readability
 from monitor.model import DAY, HOUR, MINUTE
 from monitor.store.tables import SourceRow
 from monitor.text import iso
@@ -22,7 +23,13 @@ def state(row: SourceRow) -> str:
 
 def remark(row: SourceRow) -> str | None:
     """What the user should know about it, if anything."""
-    return row.last_error or row.note or ("nothing new for far longer than is usual for it" if row.quiet else None)
+    return row.last_error or note(row) or ("nothing new for far longer than is usual for it" if row.quiet else None)
+
+
+def note(row: SourceRow) -> str | None:
+    """The caveats about a source that works."""
+    by_row = row.pages_warned and readability.goes_by_row(row.page_outcomes)
+    return "; ".join(filter(None, (row.note, by_row and readability.warning(row.page_outcomes)))) or None
 
 
 def span(seconds: float) -> str:
@@ -74,5 +81,5 @@ def source_json(row: SourceRow) -> dict[str, Any]:
     return (
         {"name": row.name, "url": row.url, "kind": row.kind, "tags": json.loads(row.tags), "state": state(row)}
         | {name: None if moment is None else iso(moment) for name, moment in times.items()}
-        | {"last_error": row.last_error, "failures": row.failures, "note": row.note}
+        | {"last_error": row.last_error, "failures": row.failures, "note": note(row)}
     )

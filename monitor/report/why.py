@@ -38,7 +38,7 @@ def posting_story(db: Database, known: StoredPosting) -> list[Step]:
         source = reports.source_names(db, [original.source_id])[original.source_id]
         seen += f". It is a copy of “{original.row.title}” in {source}"
     story = [Step(known.first_seen, seen), *event_story(db, events.of_posting(db, known.id))]
-    if (detail_task := detail_tasks.get(db, known.id)) and detail_task.purpose != "revisit":
+    if (detail_task := detail_tasks.get(db, known.id)) and detail_task.delays_alert:
         story.append(Step(detail_task.since, "Waiting for its own page to be read, before `match` is tested"))
     return story
 

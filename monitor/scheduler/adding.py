@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from monitor.check import details
+from monitor.check import details, readability
 from monitor.check.blocking import finish
 from monitor.check.matching import matches, searchable
 from monitor.check.source import Check, check
@@ -76,9 +76,12 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
             _store_baseline(db, writer, found, source, source_id)
         state = decode(sources.standing(db, source_id).memory) or found.state
         shown = _listed(db, state.seen.rows, found.changes.arrivals if found.changes else ())
-        verdicts = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
+        verdicts, outcomes = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
     note = str(found.error) if found.error else found.note
+    if readability.goes_by_row(outcomes):
+        note = "; ".join(filter(None, (note, readability.warning(outcomes))))
+        verdicts = [bool(verdict) for verdict in verdicts]
     return Added(source.name, state.resolved.kind or source.kind, len(shown), matching, verdicts.count(None), note)
 
 
@@ -125,14 +128,18 @@ def _listed(db: Database, ids: dict[int, int], arrivals: Iterable[Arrival]) -> l
     return [known[posting] for posting in dict.fromkeys(ids.values()) if posting in known]
 
 
-def _verdicts(source: Source, shown: list[StoredPosting], fetcher: Fetcher, pages: int) -> Steps[list[bool | None]]:
-    verdicts = []
+def _verdicts(
+    source: Source, shown: list[StoredPosting], fetcher: Fetcher, pages: int
+) -> Steps[tuple[list[bool | None], str]]:
+    """Whether `match` passes each posting, with up to so many of their pages read, and how those pages fared."""
+    verdicts, outcomes = [], ""
     for known in shown:
         url = details.wanted(source, known.row)
         verdict, _ = matches(source, searchable(known), unread=bool(url))
-        if verdict is None and url and pages:
-            pages -= 1
-            if isinstance(page := (yield from details.read_details(source, url, fetcher)), Posting):
+        if verdict is None and url and len(outcomes) < pages:
+            page = yield from details.read_details(source, url, fetcher)
+            outcomes = readability.after(outcomes, page)
+            if isinstance(page, Posting):
                 verdict, _ = matches(source, searchable(revising.from_page(known, page, retitle=False)[0]))
         verdicts.append(verdict)
-    return verdicts
+    return verdicts, outcomes

@@ -9,19 +9,34 @@ from peewee import Database
 from monitor.store.statements import put, rows, run
 from monitor.store.tables import DetailTaskRow
 
+# unread: a new posting whose page failed, and which waits to see whether the pages that came with it fail too.
+# gone: the page of a job that the user applied to was missing, and is owed a second look.
+Purpose = Literal["new", "unread", "changed", "revisit", "gone"]
+
 
 class DetailTask(Struct, frozen=True):
     id: int  # the posting's
     source_id: int
     url: str
-    purpose: Literal["new", "changed", "revisit"]
+    purpose: Purpose
     since: float
     due: float
     diff: str | None = None
 
+    @property
+    def is_arrival(self) -> bool:
+        return self.purpose in ("new", "unread")
+
+    @property
+    def delays_alert(self) -> bool:
+        return self.is_arrival or self.purpose == "changed"
+
+
+_SELECT = f"SELECT {', '.join(DetailTask.__struct_fields__)} FROM errand WHERE "
+
 
 def get(db: Database, posting_id: int) -> DetailTask | None:
-    found = rows(db, f"SELECT {', '.join(DetailTask.__struct_fields__)} FROM errand WHERE id = ?", posting_id)
+    found = rows(db, _SELECT + "id = ?", posting_id)
     return DetailTask(*found[0]) if found else None
 
 
@@ -32,6 +47,25 @@ def save(db: Database, detail_task: DetailTask) -> None:
 def take(db: Database, detail_task: DetailTask) -> bool:
     """Remove a task, unless it has been done or replaced meanwhile."""
     return run(db, "DELETE FROM errand WHERE id = ? AND due = ?", detail_task.id, detail_task.due) == 1
+
+
+def any_untried(db: Database, source_id: int, now: float) -> bool:
+    """Whether the page of any of a source's new postings is about to be tried."""
+    return bool(rows(db, _SELECT + "source_id = ? AND purpose = 'new' AND due <= ? LIMIT 1", source_id, now))
+
+
+def unread_since(db: Database, source_id: int) -> float | None:
+    """When the first of a source's waiting unread postings was found."""
+    since: float | None = rows(
+        db, "SELECT min(since) FROM errand WHERE source_id = ? AND purpose = 'unread'", source_id
+    )[0][0]
+    return since
+
+
+def take_unread(db: Database, source_id: int) -> list[DetailTask]:
+    found = rows(db, _SELECT + "source_id = ? AND purpose = 'unread' ORDER BY id", source_id)
+    run(db, "DELETE FROM errand WHERE source_id = ? AND purpose = 'unread'", source_id)
+    return [DetailTask(*row) for row in found]
 
 
 def due(db: Database, now: float, retries_too: bool = False) -> list[tuple[int, int, str]]:

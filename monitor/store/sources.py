@@ -62,6 +62,16 @@ def remember(db: Database, source_id: int, memory: bytes) -> None:
     put(db, StateRow, {"id": source_id, "data": memory})
 
 
+def page_record(db: Database, source_id: int) -> tuple[str, str, bool]:
+    """A source's kind, how its postings' latest pages fared, and whether the user was told that they cannot be read."""
+    kind, outcomes, warned = rows(db, "SELECT kind, page_outcomes, pages_warned FROM source WHERE id = ?", source_id)[0]
+    return kind, outcomes, bool(warned)
+
+
+def save_page_record(db: Database, source_id: int, outcomes: str, warned: bool) -> None:
+    run(db, "UPDATE source SET page_outcomes = ?, pages_warned = ? WHERE id = ?", outcomes, warned, source_id)
+
+
 def log_check(
     db: Database, source_id: int, time: float, outcome: str, status: int | None, size: int, seconds: float
 ) -> None:

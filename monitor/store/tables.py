@@ -82,6 +82,8 @@ class SourceRow(Model):
     note = TextField(null=True)  # a caveat about the last good check, such as a paging cap
     failures = IntegerField(default=0)  # in a row
     quiet = BooleanField(default=False)  # its unusual silence has been reported
+    page_outcomes = TextField(default="")  # of its postings' latest pages: see check.readability
+    pages_warned = BooleanField(default=False)  # the user has been told that `match` goes by its rows
     good_checks = BigIntegerField(default=0)
     revision = BigIntegerField(default=0)  # counts commits, so that a check done twice is stored once
     rate = DoubleField(default=0.0)  # expected new postings a second
@@ -118,6 +120,7 @@ class PostingRow(Model):
     content = BigIntegerField()  # a hash of what its row said
     former = BigIntegerField(null=True)  # the same before the last edit, which a stale cache brings back
 
+    page_title = TextField(null=True)  # the headline of its own page, to notice an edit
     body = TextField(null=True)  # the text of its own page; users see this, or else the summary
 
     class Meta:
@@ -152,13 +155,14 @@ class DetailTaskRow(Model):
     id = BigIntegerField(primary_key=True)  # the posting's
     source_id = BigIntegerField()
     url = TextField()
-    purpose = TextField()  # new, changed or revisit
+    purpose = TextField()  # see detail_tasks.Purpose
     since = DoubleField()
     due = DoubleField(index=True)
     diff = TextField(null=True)  # the change to its row, told together with any change to its page
 
     class Meta:
         table_name = "errand"
+        indexes = ((("source_id", "purpose", "since"), False),)
 
 
 class VersionRow(Model):
@@ -209,11 +213,15 @@ class CheckRow(Model):
 
 
 class MarkRow(Model):
-    """What the user has done with a posting on the web page."""
+    """What the user has done with a posting. Each of its copies has an equal row."""
 
     id = BigIntegerField(primary_key=True)  # the posting's
     read = BooleanField(default=False)
     starred = BooleanField(default=False, index=True)
+    status = TextField(null=True, index=True)  # one of marks.STATUSES
+    note = TextField(null=True)
+    changed = DoubleField(null=True)  # when the status was last set
+    reminded = DoubleField(null=True)  # when the user was reminded of its deadline
 
     class Meta:
         table_name = "mark"

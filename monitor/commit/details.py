@@ -1,0 +1,122 @@
+"""Storing what was read on a posting's own page, and ruling on postings whose pages could not be read."""
+
+from http import HTTPStatus
+
+from msgspec.structs import replace
+
+from monitor.check import details, readability
+from monitor.check.collected import GONE
+from monitor.check.details import REVISITS, Details
+from monitor.commit.alerts import Recorder
+from monitor.commit.postings import announce, close, joined
+from monitor.compare import revising
+from monitor.kinds import kind_named
+from monitor.model import DAY, HOUR, MINUTE, Posting, SourceError, StoredPosting
+from monitor.store import detail_tasks, postings, sources
+from monitor.store.detail_tasks import DetailTask
+
+PATIENCE = 15 * MINUTE  # how long an alert waits for a page that `match` needs
+RETRY = 2 * MINUTE
+
+
+def record_details(recorder: Recorder, read: Details) -> None:
+    db, task, page = recorder.db, read.detail_task, read.page
+    if not detail_tasks.take(db, task):
+        return
+    known = postings.by_id(db, [task.id])[task.id]
+    kind, outcomes, warned = sources.page_record(db, task.source_id)
+    retitle = kind_named(kind).titled_by_page
+    if isinstance(page, Posting) and not retitle and details.stands_in(known.row, page):
+        page = SourceError("a wall stands before the page")
+    if isinstance(page, SourceError) and _worth_waiting(recorder, task, known, page, outcomes):
+        detail_tasks.save(db, replace(task, due=min(recorder.now + RETRY, task.since + PATIENCE)))
+    else:
+        outcomes = readability.after(outcomes, page) if task.purpose == "new" else outcomes
+        if isinstance(page, Posting):
+            _record_page(recorder, task, known, page, retitle)
+        elif task.is_arrival:
+            _record_unread_arrival(recorder, task, known)
+        else:
+            _record_unread_revisit(recorder, task, known, page, readability.goes_by_row(outcomes))
+    if task.is_arrival:
+        judged_by_row = _rule_on_unread(recorder, outcomes)
+        if judged_by_row and not warned:
+            recorder.health("unreadable", readability.warning(outcomes))
+        sources.save_page_record(db, task.source_id, outcomes, warned or judged_by_row)
+
+
+def _worth_waiting(
+    recorder: Recorder, task: DetailTask, known: StoredPosting, error: SourceError, outcomes: str
+) -> bool:
+    # A challenge or a block that stands at the second try will stand at the tenth.
+    blocked = error.status == HTTPStatus.OK and task.due > task.since
+    in_time = task.purpose == "new" and recorder.now < task.since + PATIENCE
+    hopeful = error.transient and not blocked and not readability.goes_by_row(outcomes)
+    return in_time and hopeful and recorder.policy.needs_text(known)
+
+
+def _record_page(recorder: Recorder, task: DetailTask, before: StoredPosting, page: Posting, retitle: bool) -> None:
+    known, page_diff = revising.from_page(before, page, retitle=retitle)
+    postings.rewrite(recorder.db, before, known)
+    if task.is_arrival:
+        announce(recorder, known)
+    elif diff := joined(task.diff, page_diff):
+        recorder.posting("changed", known, diff)
+    elif before.body is None:
+        recorder.posting("filled", known)
+    _plan_revisit(recorder, task, known)
+
+
+def _record_unread_arrival(recorder: Recorder, task: DetailTask, known: StoredPosting) -> None:
+    if recorder.policy.needs_text(known):
+        detail_tasks.save(recorder.db, replace(task, purpose="unread", due=recorder.now + PATIENCE))
+    else:
+        announce(recorder, known, unread=True)
+        _plan_revisit(recorder, task, known)
+
+
+def _record_unread_revisit(
+    recorder: Recorder, task: DetailTask, known: StoredPosting, error: SourceError, by_row: bool
+) -> None:
+    if task.diff:
+        recorder.posting("changed", known, task.diff, unread=known.body is None and not by_row)
+    if error.status in GONE and known.body and known.closed_at is None and recorder.follows(known):
+        # Most lists never say that a job has closed. A second look rules out a passing fault.
+        if task.purpose != "gone":
+            detail_tasks.save(recorder.db, replace(task, purpose="gone", due=recorder.now + HOUR, diff=None))
+        else:
+            close(recorder, known)
+        return
+    _plan_revisit(recorder, task, known, owed=known.body is None and error.transient and task.purpose == "revisit")
+
+
+def _rule_on_unread(recorder: Recorder, outcomes: str) -> bool:
+    """Rule on the postings whose pages `match` needed, once the pages that came with them have been tried too.
+
+    Only then is it known whether theirs are exceptions. Says whether any was judged by its row.
+    """
+    db, now = recorder.db, recorder.now
+    waiting_since = detail_tasks.unread_since(db, recorder.source_id)
+    if waiting_since is None or (
+        detail_tasks.any_untried(db, recorder.source_id, now) and now < waiting_since + PATIENCE
+    ):
+        return False
+    by_row, tasks = readability.goes_by_row(outcomes), detail_tasks.take_unread(db, recorder.source_id)
+    stored = postings.by_id(db, (task.id for task in tasks))
+    for task in tasks:
+        announce(recorder, stored[task.id], unread=not by_row, by_row=by_row)
+        _plan_revisit(recorder, task, stored[task.id], owed=by_row and readability.may_pass(outcomes))
+    return by_row
+
+
+def _plan_revisit(recorder: Recorder, task: DetailTask, known: StoredPosting, owed: bool = False) -> None:
+    """`owed`: it was judged by its row during what may be an outage, and its text may yet pass `match`."""
+    if known.closed_at is not None:
+        return
+    due = [recorder.now + DAY] if recorder.follows(known) else []
+    if owed or "changed" in (recorder.source.on or ()):
+        due += [known.first_seen + wait for wait in REVISITS if known.first_seen + wait > recorder.now]
+    if due:
+        detail_tasks.save(
+            recorder.db, DetailTask(known.id, known.source_id, task.url, "revisit", recorder.now, min(due))
+        )
