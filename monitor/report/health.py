@@ -29,7 +29,7 @@ def remark(row: SourceRow) -> str | None:
 def note(row: SourceRow) -> str | None:
     """The caveats about a source that works."""
     by_row = row.pages_warned and readability.goes_by_row(row.page_outcomes)
-    return "; ".join(filter(None, (row.note, by_row and readability.warning(row.page_outcomes)))) or None
+    return "; ".join(filter(None, (row.note, readability.warning(row.page_outcomes) if by_row else None))) or None
 
 
 def span(seconds: float) -> str:
