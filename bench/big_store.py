@@ -1,6 +1,6 @@
 """Build a large, realistic store and its config, to time commands and pages on.
 
-    python bench/big_store.py FOLDER [--sources 10000] [--postings 1000000]
+    python -m bench big_store FOLDER [--sources 10000] [--postings 1000000]
 
 A year of jobs and news in English and Chinese, with their events and deliveries, and a check log. Words follow Zipf's
 law. The sources are on loopback addresses where nothing listens.
@@ -14,14 +14,19 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from monitor import config as configs
 from monitor import plan
 from monitor.compare.identity import link_key, title_key
 from monitor.fetch import host_of
-from monitor.model import DAY, HOUR, POSTING_FIELDS, Hints, Keys, Posting, StoredPosting
+from monitor.model import DAY, FIELDS, HOUR, Hints, Keys, Posting, StoredPosting
 from monitor.notify.routing import CONSOLE
 from monitor.query import tokens
+from monitor.read.facts import with_facts
 from monitor.store import database, fts, kv, source_sync, terms
+from monitor.store.schema import MODELS
+from monitor.store.tables import PostingRow
 from monitor.text import digest, iso
 
 SPAN = 365 * DAY
@@ -33,10 +38,18 @@ COMMON = "the and to of a in for with you we our on is will team work are as tha
 SKILLS = "python java c++ c# .net sql rust kubernetes figma excel react nursing welding payroll"
 LEVELS = ("", "", "", "Senior ", "Senior ", "Junior ", "Lead ")
 ROLES = ("Software Engineer", "Data Analyst", "Designer", "Engineering Manager", "Nurse", "Accountant", "Editor")
-PLACES = ("Berlin", "London", "New York, NY", "Zürich", "São Paulo", "Remote", "Toronto", "Singapore", None)
+PLACES = (
+    "Berlin", "München", "London", "Leeds (Hybrid)", "New York, NY", "Austin, TX", "Zürich", "São Paulo", "Toronto",
+    "Singapore", "Bengaluru", "郑州", "上海市浦东新区", "Remote", "Remote - EMEA", "Remote (US)", None,
+)  # fmt: skip
+SIGNS = {"Berlin": "€", "München": "€", "London": "£", "Zürich": "CHF ", "Bengaluru": "₹", "郑州": "¥"}
 CHINESE = "北京 上海 郑州 招聘 数据 分析 工程师 设计 公告 政策 发展 经济 教育 企业 市场 技术 的 和 在"
 TAGS = ("design", "tech", "health", "finance", "policy", *(f"client-{n}" for n in range(100)))
-STATED = [name for name in POSTING_FIELDS if name not in ("text", "published", "countries", "attachments")]
+STATED = {name: PostingRow._meta.fields[name].db_value for name in FIELDS if name not in ("text", "published")}
+DEFAULTS = {
+    model._meta.table_name: {field.column_name: value for field, value in model._meta.defaults.items()}
+    for model in MODELS
+}
 
 
 class Prose:
@@ -74,14 +87,21 @@ def write_config(path, count, rng):
     path.write_text("\n".join(tables), "utf-8")
 
 
-def job(rng, source, url):
-    facts = {"company": f"Company {source.name[5:]}", "location": rng.choice(PLACES), "url": url}
+def job(rng, source, url, seen):
+    location, pay, deadline = rng.choice(PLACES), None, None
     if rng.random() < 0.5:
-        low = rng.randrange(30, 200) * 1000.0
-        facts |= {"salary_min": low, "salary_max": low + 20_000, "salary_text": f"${low:,.0f}–${low + 20_000:,.0f}"}
-        facts |= {"salary_currency": "USD", "salary_period": "year"}
+        low = rng.randrange(30, 200)
+        pay = f"{SIGNS.get(location, '$')}{low}k–{low + 20}k a year"
+    if rng.random() < 0.4:
+        deadline = iso(seen + rng.uniform(7, 60) * DAY)[:10]
+    facts = replace(described(location, pay, rng.choice((True, False, None))), deadline=deadline, url=url)
     title = f"{rng.choice(LEVELS)}{rng.choice(ROLES)}, {rng.choice(SKILLS.split())}"
-    return Posting(title=title, remote=rng.choice((True, False, None)), **facts)
+    return replace(facts, title=title, company=f"Company {source.name[5:]}")
+
+
+@cache
+def described(location, pay, remote):
+    return with_facts(Posting(title="", location=location, salary_text=pay, remote=remote))
 
 
 class Tables:
@@ -91,6 +111,7 @@ class Tables:
         self.db, self.waiting = db, defaultdict(list)
 
     def add(self, table, **row):
+        row = DEFAULTS.get(table, {}) | row
         self.waiting[table, tuple(row)].append(tuple(row.values()))
 
     def flush(self):
@@ -114,7 +135,7 @@ def add_postings(db, config, count, now, rng):
         seen, baseline = now - SPAN * (1 - number / count), number <= len(first)
         url, prose = f"{source.url}/{number}", chinese if source_id % 7 == 0 else english
         is_job = source.kind == "board"
-        row = job(rng, source, url) if is_job else Posting(title=prose.words(8).capitalize(), url=url)
+        row = job(rng, source, url, seen) if is_job else Posting(title=prose.words(8).capitalize(), url=url)
         summary, body = prose.paragraphs(3), prose.paragraphs(20) if rng.random() < 0.1 else []
         original = None
         if last and last[1] != source_id and rng.random() < 0.05:
@@ -134,7 +155,7 @@ def add_postings(db, config, count, now, rng):
             "posting", id=number, source_id=source_id, first_seen=when, published=when, duplicate_of=original,
             closed_at=closed and iso(closed), baseline=baseline, pruned=False, link_key=keys.link,
             title_key=keys.title, content=keys.content, summary=" ".join(summary), body="\n".join(body) or None,
-            **{name: getattr(row, name) for name in STATED},
+            **{name: stored(getattr(row, name)) for name, stored in STATED.items()},
         )  # fmt: skip
         if not baseline:
             add_event(tables, config, known, when, alerted=rng.random() < 0.2)

@@ -15,7 +15,8 @@ from math import inf
 from monitor import query
 from monitor.model import Context, Document, MonitorError, Posting, Source
 from monitor.read import kinds, xml
-from monitor.read.pay import read_pay, with_facts
+from monitor.read.facts import with_facts
+from monitor.read.pay import read_pay
 from tests.pages import ITEMS, feed, listing, page
 
 STEEP = 30  # times the cost, for ten times the repeats

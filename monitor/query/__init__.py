@@ -1,17 +1,17 @@
 """The query language: parse once, then test postings, or hand `Query.tree` to a search back end."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from monitor.model import Posting
-from monitor.query.index import tokens, yearly_pay
 from monitor.query.matching import Subject
 from monitor.query.syntax import parse_tree, with_topics
-from monitor.query.tree import SOURCE_TEXTS, And, Node, Not, Or, Remote, Term
+from monitor.query.tree import SOURCE_TEXTS, Node, PayTest, Remote, Term, leaves
+from monitor.query.words import tokens
 
-__all__ = ["Query", "parse", "tokens", "with_topics", "yearly_pay"]
+__all__ = ["Query", "parse", "tokens", "with_topics"]
 
 MAX_REASONS = 5  # a query that lists a hundred employers must not list them in each answer
 
@@ -50,23 +50,17 @@ class Query(Struct, frozen=True):
     @property
     def words(self) -> tuple[str, ...]:
         """The words and phrases that count in a posting's favour, in lower case and without quotes or stars."""
-        return tuple(dict.fromkeys(term.typed.strip("\"'*").lower() for term in _wanted(self.tree, True)))
+        wanted = (leaf.otherwise if isinstance(leaf, Remote) else leaf for leaf, good in leaves(self.tree) if good)
+        terms = (leaf for leaf in wanted if isinstance(leaf, Term) and leaf.fields[0] not in SOURCE_TEXTS)
+        return tuple(dict.fromkeys(term.typed.strip("\"'*").lower() for term in terms))
+
+    @property
+    def converts(self) -> bool:
+        """Whether it compares pay in a currency that it names."""
+        return any(isinstance(leaf, PayTest) and leaf.currencies for leaf, _ in leaves(self.tree))
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Query:
     """Raises a UsageError that points at the fault. A blank query matches everything."""
     return Query(text, parse_tree(text))
-
-
-def _wanted(node: Node, positive: bool) -> Iterator[Term]:
-    match node:
-        case Term() if positive and node.fields[0] not in SOURCE_TEXTS:
-            yield node
-        case Remote():
-            yield from _wanted(node.otherwise, positive)
-        case Not():
-            yield from _wanted(node.part, not positive)
-        case And() | Or():
-            for part in node.parts:
-                yield from _wanted(part, positive)

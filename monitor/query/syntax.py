@@ -1,70 +1,38 @@
 """From a query as people type it to a tree."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from monitor.model import UsageError
-from monitor.query.index import sought
+from monitor.query.comparisons import comparison
+from monitor.query.lexing import FIELD_NAMES, IN_CHINESE, Lexeme, fault, lex, normalised
 from monitor.query.states import STATES
-from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Comparison, Node, Not, Or, PayTest, Remote, State, Term
-from monitor.text import fold, printable
+from monitor.query.tree import ALWAYS, BARE_FIELDS, And, Eligible, Has, Node, Not, Or, Remote, State, Term
+from monitor.query.words import sought
+from monitor.text import fold
 
-MAX_LENGTH = 10_000  # room for a list of several hundred employers
 MAX_DEPTH = 20  # deeper nesting overflows the parsers of databases
-EXCERPT = 40  # characters shown on each side of a fault
 
-BARE_FIELDS = ("title", "company", "location", "text")
-_FIELDS = (*POSTING_TEXTS, *SOURCE_TEXTS, *STATES, "remote", "salary", "topic")
 _SYNONYMS = {"body": "text", "description": "text", "city": "location", "country": "location", "loc": "location"}
 _SYNONYMS |= {"employer": "company", "pay": "salary", "site": "source", "team": "department", "intitle": "title"}
-_OPERATORS = {"OR": "OR", "|": "OR", "||": "OR", "AND": "AND", "&&": "AND", "NOT": "-"}
-_MULTIPLES = {"": 1, "k": 1000, "千": 1000, "w": 10_000, "万": 10_000, "萬": 10_000, "m": 1_000_000}
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
-
-# What phones, word processors and Chinese keyboards type in place of ASCII, beyond what NFKC puts right.
-_AS_ASCII = str.maketrans(
-    dict.fromkeys("“”„‟«»「」『』", '"')
-    | dict.fromkeys("‘’‚", "'")
-    | dict.fromkeys("‐‒–—−", "-")
-    | dict.fromkeys("[【", "(")
-    | dict.fromkeys("]】", ")")
-    | dict.fromkeys("、。\u200b\ufeff", " ")
-    | {"≥": ">=", "≤": "<=", "™": " "}
-)
-_LEXEME = re.compile(
-    r"""(?P<mark>[()]|[-!](?=[^\s)])|\|\|?|&&)
-      | (?P<phrase>(?:"[^"]*"|'[^'"]+'(?![^\s)*,;]))\*?)
-      | (?P<pay>salary(?:\s*:)?\s*[<>=]+\s*[^\s()|]*(?:\ 000\b)*)
-      | (?P<field>[a-z_]+:(?![:/\\]))
-      | (?P<word>https?://[^\s()"]+|(?:[^\s()"|,;]|(?<=\d),(?=\d))+)
-      | (?P<unclosed>")""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_PAY = re.compile(
-    r"salary\W*?([<>]=?|=[<>])\s*[$€£¥₹]?(\d{1,3}(?:[,._' ]\d{3}){1,4}(?![\dkmw千万萬])|\d{1,15}(?:[.,]\d\d?)?)(\w?)"
-)
-
-
-class _Lexeme(NamedTuple):
-    kind: str  # a group of `_LEXEME`, an operator, a bracket, or "end"
-    text: str
-    at: int
+_CHOICES = STATES | {"has": ("salary", "deadline", "attachment")}
+_COMPARED = {"salary": "pay like salary>=70000", "deadline": "the deadline like deadline<=20d"}
 
 
 def parse_tree(text: str) -> Node:
-    text = _normalised(text)
-    return And(()) if text.strip() in ("", "*") else _Parser(text).query()
+    text = normalised(text)
+    return ALWAYS if text.strip() in ("", "*") else _Parser(text).query()
 
 
 def with_topics(text: str, topics: Mapping[str, str], within: tuple[str, ...] = ()) -> str:
     """The query with each `topic:NAME` written out as `topic:(its query)`, the only form that `parse` takes."""
     if "topic" not in text.lower():
         return text
-    text, by_name = _normalised(text), {fold(name): name for name in topics}
-    lexemes = _lex(text)
+    text, by_name = normalised(text), {fold(name): name for name in topics}
+    lexemes = lex(text)
     for field, value in reversed(list(pairwise(lexemes))):
         if field.kind != "field" or field.text.lower() != "topic:" or value.kind not in ("word", "phrase"):
             continue
@@ -72,36 +40,10 @@ def with_topics(text: str, topics: Mapping[str, str], within: tuple[str, ...] = 
         if name is None or name in within:
             known = f"the topics are {', '.join(topics)}" if topics else "add one to the config as a [[topic]]"
             problem = f"the topic {name} refers to itself" if name else f"there is no topic {value.text}; {known}"
-            raise _Parser(text).fault(problem, value)
+            raise fault(text, value.at, problem)
         inner = with_topics(topics[name], topics, (*within, name))
-        text = _normalised(f"{text[: value.at]}({inner}){text[value.at + len(value.text) :]}")
+        text = normalised(f"{text[: value.at]}({inner}){text[value.at + len(value.text) :]}")
     return text
-
-
-def _normalised(text: str) -> str:
-    if len(text) > MAX_LENGTH:
-        raise UsageError(f"the query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    text = unicodedata.normalize("NFKC", text.translate(_AS_ASCII)).translate(_AS_ASCII)
-    return printable(re.sub(r"\s", " ", text))
-
-
-def _lex(text: str) -> list[_Lexeme]:
-    found = []
-    for match in _LEXEME.finditer(text):
-        kind, typed = match.lastgroup or "", match[0]
-        if typed in _OPERATORS or kind == "mark":
-            kind = _OPERATORS.get(typed, typed.replace("!", "-"))
-        elif kind == "field" and typed[:-1].lower() not in _FIELDS and not text[match.end() : match.end() + 1].strip():
-            kind = "word"  # as in a pasted headline, "Wanted: a cook"
-        elif kind == "word" and typed.strip("/&+.:") == "":
-            continue
-        found.append(_Lexeme(kind, typed, match.start()))
-    # Between two terms, `or` and `and` mean what they say. Elsewhere they are words: Portland or.
-    for n in range(1, len(found) - 1):
-        between = found[n - 1].kind in ("word", "phrase", "pay", ")") and found[n + 1].kind not in (")", "OR", "AND")
-        if between and found[n].text.lower() in ("or", "and"):
-            found[n] = found[n]._replace(kind=found[n].text.upper())
-    return [*found, _Lexeme("end", "", len(text))]
 
 
 class _Scope(NamedTuple):
@@ -115,7 +57,7 @@ class _Scope(NamedTuple):
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.ahead = _lex(text)[::-1]
+        self.ahead = lex(text)[::-1]
 
     def query(self) -> Node:
         node = self.alternatives(_Scope())
@@ -145,9 +87,9 @@ class _Parser:
         inner = scope._replace(depth=scope.depth + 1)
         match lexeme.kind:
             case "word" | "phrase":
-                return self.term(lexeme, scope)
-            case "pay":
-                return self.pay(lexeme, scope)
+                return self.value(lexeme, scope)
+            case "comparison":
+                return self.compared(lexeme, scope)
             case "field":
                 return self.field(lexeme, inner)
             case "-":
@@ -165,10 +107,10 @@ class _Parser:
                 problem = "a word is missing here"
         raise self.fault(problem, lexeme)
 
-    def field(self, lexeme: _Lexeme, scope: _Scope) -> Node:
-        name = lexeme.text[:-1].lower()
-        if name == "salary":
-            raise self.fault("write a test of pay like salary>=70000", lexeme)
+    def field(self, lexeme: Lexeme, scope: _Scope) -> Node:
+        name = IN_CHINESE.get(lexeme.text[:-1], lexeme.text[:-1].lower())
+        if name in _COMPARED:
+            raise self.fault(f"write a test of {_COMPARED[name]}", lexeme)
         if name == "remote":
             answer = _ANSWERS.get(self.ahead.pop().text.lower())
             if answer is None:
@@ -177,38 +119,45 @@ class _Parser:
             return node if answer else Not(node)
         if name == "topic":
             return self.topic(lexeme, scope)
-        if name not in _FIELDS:
+        if name not in FIELD_NAMES:
             raise self.fault(f"{name}: is not a field; {_advice(name)} To look for the text, put it in quotes", lexeme)
         return self.operand(scope._replace(field=name))
 
-    def topic(self, lexeme: _Lexeme, scope: _Scope) -> Node:
+    def topic(self, lexeme: Lexeme, scope: _Scope) -> Node:
         """A topic means the same wherever it stands, so that `-topic:NAME` finds just what the topic does not."""
         if self.ahead[-1].kind != "(":
             raise self.fault("topic: needs the name of a [[topic]] in the config", lexeme)
         if [ahead.text for ahead in self.ahead[-2:]] == [")", "("]:
             del self.ahead[-2:]
-            return And(())
+            return ALWAYS
         return self.operand(_Scope(depth=scope.depth))
 
-    def state(self, lexeme: _Lexeme, name: str) -> State:
+    def choice(self, lexeme: Lexeme, name: str) -> Node:
         value = lexeme.text.strip("\"'").lower()
-        if value not in STATES[name]:
-            raise self.fault(f"{name}: takes one of {', '.join(STATES[name])}", lexeme)
-        return State(f"{name}:{value}")
+        value = value.removesuffix("s") if name == "has" else value
+        if value not in _CHOICES[name]:
+            raise self.fault(f"{name}: takes one of {', '.join(_CHOICES[name])}", lexeme)
+        return Has(value) if name == "has" else State(f"{name}:{value}")
 
-    def term(self, lexeme: _Lexeme, scope: _Scope) -> Node:
-        if scope.field in STATES:
-            return self.state(lexeme, scope.field)
+    def eligible(self, lexeme: Lexeme) -> Node:
+        from monitor import places
+
+        name = lexeme.text.strip("\"'")
+        if not places.is_known(name):
+            raise self.fault('this is no place that is known; name a country, as in eligible:"new zealand"', lexeme)
+        return Eligible(name)
+
+    def value(self, lexeme: Lexeme, scope: _Scope) -> Node:
+        if scope.field in _CHOICES:
+            return self.choice(lexeme, scope.field)
+        return self.eligible(lexeme) if scope.field == "eligible" else self.term(lexeme, scope)
+
+    def term(self, lexeme: Lexeme, scope: _Scope) -> Node:
         typed, bare = lexeme.text, lexeme.kind == "word"
         found, prefix = sought(typed)
-        if typed == "-":
-            raise self.fault("put - right before the word to leave out, or put the whole phrase in quotes", lexeme)
-        if not found:
-            raise self.fault("there is no letter or digit to look for here", lexeme)
-        if bare and "*" in typed.rstrip("*"):
-            raise self.fault("* can stand only at the end of a word", lexeme)
-        if bare and "://" not in typed and re.match(r"[a-zA-Z_]*[<>]", typed):
-            raise self.fault("only salary can be compared, as in salary>=70000", lexeme)
+        flaw = _flaw(typed) if bare else None
+        if flaw or not found:
+            raise self.fault(flaw or "there is no letter or digit to look for here", lexeme)
         prefix = prefix or typed.rstrip("\"'").endswith("*")
         if bare and found == ("remote",) and not prefix and not scope.field:
             return _remote(scope.negated)
@@ -220,28 +169,33 @@ class _Parser:
             return Or((term, Term(fields, sought(re.sub("[-.]", "", typed))[0], prefix, typed)))
         return term
 
-    def pay(self, lexeme: _Lexeme, scope: _Scope) -> PayTest:
-        match = _PAY.fullmatch(lexeme.text.lower().rstrip(",;+$€£"))
-        if not match or match[3] not in _MULTIPLES:
-            raise self.fault("write a test of yearly pay like salary>=70000 or salary<90k", lexeme)
-        sign, number, multiple = match.groups()
-        amount = float(re.sub(r"\D(?=\d{3})", "", number).replace(",", "."))
-        comparison = cast(Comparison, sign.strip("=") + "=" * ("=" in sign))
-        return PayTest(comparison, round(amount * _MULTIPLES[multiple], 2), if_unstated=not scope.negated)
+    def compared(self, lexeme: Lexeme, scope: _Scope) -> Node:
+        try:
+            return comparison(lexeme.text, scope.negated)
+        except ValueError as error:
+            raise self.fault(str(error), lexeme) from None
 
-    def fault(self, problem: str, lexeme: _Lexeme) -> UsageError:
-        before = self.text[max(lexeme.at - EXCERPT, 0) : lexeme.at]
-        width = sum(2 if unicodedata.east_asian_width(character) == "W" else 1 for character in before)
-        shown = before + self.text[lexeme.at : lexeme.at + EXCERPT]
-        return UsageError(f"in the query, at character {lexeme.at + 1}: {problem}\n  {shown}\n  {' ' * width}^")
+    def fault(self, problem: str, lexeme: Lexeme) -> UsageError:
+        return fault(self.text, lexeme.at, problem)
+
+
+def _flaw(word: str) -> str | None:
+    """Why a word outside quotes cannot be looked for."""
+    if word == "-":
+        return "put - right before the word to leave out, or put the whole phrase in quotes"
+    if "*" in word.rstrip("*"):
+        return "* can stand only at the end of a word"
+    if "://" not in word and re.match(r"\w*[<>]|[^\W\d]+!?=\w", word):
+        return "only salary, 月薪, 年薪 and deadline can be compared, as in salary>=70000; for a field, write title:x"
+    return None
 
 
 def _advice(misspelt: str) -> str:
     from difflib import get_close_matches
 
-    if close := get_close_matches(misspelt, [*_FIELDS, *_SYNONYMS], n=1, cutoff=0.7):
+    if close := get_close_matches(misspelt, [*FIELD_NAMES, *_SYNONYMS], n=1, cutoff=0.7):
         return f"did you mean {_SYNONYMS.get(close[0], close[0])}:?"
-    return f"the fields are {', '.join(_FIELDS)}."
+    return f"the fields are {', '.join(FIELD_NAMES)}."
 
 
 def _unnamed_fields(negated: bool) -> tuple[str, ...]:

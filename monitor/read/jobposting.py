@@ -6,10 +6,11 @@ from typing import Any
 from monitor.model import Posting
 from monitor.read.html import Element, absolute, text_of
 from monitor.read.jsonld import Json, linked_data
-from monitor.read.pay import with_facts, with_stated_pay
-from monitor.read.values import code, each, line, moment, number, places, prose
+from monitor.read.pay import with_stated_pay
+from monitor.read.values import code, each, joined, line, moment, number, places, prose
 
 _SECTIONS = ("description", "responsibilities", "qualifications", "jobBenefits")
+_PLURAL = ("jobLocation", "applicantLocationRequirements")
 _SHORTEST_WHOLE_TEXT = 200  # some sites put a teaser, or the title again, in `description`
 
 
@@ -28,12 +29,13 @@ def from_schema(data: Json, base_url: str, now: float, timezone: str | None) -> 
         text=text,
         full=len(text or "") >= _SHORTEST_WHOLE_TEXT,
         company=line(data.get("hiringOrganization")),
-        location=places(data.get("jobLocation")),
+        location=_location(data),
         department=line(data.get("employmentUnit")),
         remote="TELECOMMUTE" in str(data.get("jobLocationType")).upper() or None,
+        deadline=line(data.get("validThrough") or data.get("applicationDeadline")),
         salary_text=_salary_text(data),
     )
-    return with_facts(with_stated_pay(posting, *_salary(data)))
+    return with_stated_pay(posting, *_salary(data))
 
 
 def job_on_page(root: Element, base_url: str, now: float, timezone: str | None) -> Posting | None:
@@ -59,6 +61,13 @@ def is_job(data: Any) -> bool:
     return any(str(kind).lower().rstrip("/ ").endswith("jobposting") for kind in kinds)
 
 
+def _location(data: Json) -> str | None:
+    """Its offices, and the countries or states that a remote job is open to."""
+    open_to = (line(area) for area in each(data.get("applicantLocationRequirements")))
+    offices = places(data.get("jobLocation"))
+    return joined((offices, *(area for area in open_to if area and area not in (offices or ""))), "; ")
+
+
 def _resolved(data: Json, by_id: dict[str, Json]) -> Json:
     """In a `@graph`, the employer and the place may be references to other objects."""
     return {
@@ -80,7 +89,7 @@ def _microdata(scope: Element) -> Json:
                 properties.setdefault(name, []).append(value)
         if not nested:
             pending += list(node)[::-1]
-    data = {name: values if name == "jobLocation" else values[0] for name, values in properties.items()}
+    data = {name: values if name in _PLURAL else values[0] for name, values in properties.items()}
     return data | {"@type": scope.get("itemtype")} if data else {}
 
 

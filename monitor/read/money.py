@@ -4,47 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from monitor import places
+from monitor.rates import CODES, CURRENCIES
 from monitor.text import CJK
 
-# ISO 4217 codes that turn up in job postings. Those that are also everyday words (ALL, TOP) are left out.
-_CODES = """USD EUR GBP CHF CAD AUD NZD SGD HKD TWD CNY JPY KRW INR PKR BDT LKR NPR PHP IDR MYR THB VND SEK NOK DKK ISK
-    PLN CZK HUF RON BGN RSD UAH RUB KZT TRY ILS AED SAR QAR KWD BHD OMR EGP MAD ZAR NGN KES GHS BRL MXN ARS CLP COP
-    PEN UYU XOF XAF"""
-_SIGNS = {
-    "USD": "us$ u$s $us",
-    "EUR": "€ euro euros 欧元 歐元",
-    "GBP": "£ pounds 英镑",
-    "CAD": "ca$ c$ can$ cdn$ $ca",
-    "AUD": "au$ a$",
-    "NZD": "nz$",
-    "SGD": "sg$ s$",
-    "HKD": "hk$ 港币 港幣 港元",
-    "TWD": "nt$ ntd 新台幣 台幣 新台币",
-    "CNY": "rmb cn¥ 人民币 yuan",
-    "JPY": "円 jp¥ yen 日元",
-    "KRW": "₩ 원",
-    "INR": "₹ rs rs.",
-    "CHF": "sfr. franken",
-    "BRL": "r$",
-    "MXN": "mx$",
-    "MYR": "rm",
-    "IDR": "rp rp.",
-    "PLN": "zł",
-    "CZK": "kč",
-    "RUB": "₽ руб руб.",
-    "UAH": "₴ грн",
-    "PHP": "₱",
-    "ILS": "₪",
-    "THB": "฿",
-    "VND": "₫",
-    "NGN": "₦",
-    "TRY": "₺",
-}
-CURRENCIES = {sign: code for code, signs in _SIGNS.items() for sign in signs.split()} | {"美元": "USD", "美金": "USD"}
-CURRENCIES |= {code.lower(): code for code in _CODES.split()}
 _SHARED_SIGNS = ("$", "dollars", "¥", "元", "块", "kr", "kr.")  # each is used by several countries
 
 _SCALES = {
+    "thousand": 1e3, "tausend": 1e3, "mil": 1e3, "mille": 1e3, "mila": 1e3, "tys": 1e3, "tis": 1e3, "тыс": 1e3,
+    "тис": 1e3, "tkr": 1e3, "duizend": 1e3, "bin": 1e3, "ribu": 1e3,
+    "millones": 1e6, "milhões": 1e6, "mln": 1e6, "млн": 1e6, "juta": 1e6, "jt": 1e6, "triệu": 1e6,
     "k": 1e3, "tsd": 1e3, "千": 1e3, "万": 1e4, "萬": 1e4, "만": 1e4, "w": 1e4,
     "lakh": 1e5, "lakhs": 1e5, "lac": 1e5, "lacs": 1e5, "lpa": 1e5, "l": 1e5,
     "m": 1e6, "million": 1e6, "mio": 1e6, "crore": 1e7, "亿": 1e8, "billion": 1e9, "bn": 1e9,
@@ -64,8 +33,9 @@ _SIGN = _any_of([*CURRENCIES, *_SHARED_SIGNS])
 _FIGURE = re.compile(
     r"(?<![\d.,])(?P<digits>\d{1,3}(?:(?:,\d\d){0,3}[,.'’ ]\d{3}(?!\d)){1,4}(?:[.,]\d\d?(?!\d))?"
     r"|\d{1,12}(?:[.,]\d{1,4})?)"
-    rf"(?!\d)(?:[.,][-–]{{1,2}}(?!\s?\d))?(?: ?(?P<scale>{_any_of(list(_SCALES))}|k(?=eur|chf|usd))(?!/[wdf]\b))?"
-    rf"(?: ?(?P<sign>{_SIGN})(?!\d))?(?: ?\(?(?P<code>{_any_of(_CODES.lower().split())}))?",
+    rf"(?!\d)(?:[.,][-–]{{1,2}}(?!\s?\d))?(?: ?(?P<scale>{_any_of(list(_SCALES))}|k(?=eur|chf|usd))(?!/[wdf]\b)"
+    rf"(?:\.(?= ?{_SIGN}))?)?"
+    rf"(?: ?(?P<sign>{_SIGN})(?!\d))?(?: ?\(?(?P<code>{_any_of(CODES.lower().split())}))?",
     re.I,
 )
 _SIGN_BEFORE = re.compile(rf"(?:(?<![{_LETTER}])(?P<code>[a-z]{{3}}) ?)??(?<![{_LETTER}])(?P<sign>{_SIGN}) ?$", re.I)
@@ -73,23 +43,19 @@ _SIGN_WIDTH = 12
 # What stands between the ends of a range. The lower end may carry its own period: "$50/hr - $60/hr".
 _BETWEEN = re.compile(
     r"(?: ?(?:/ ?|per |an? )[^\W\d]{1,6}\.?)? ?"
-    r"(?:[-‐‑‒–—―−~〜/]{1,2}|(?:up )?to|and|bis(?: zu)?|und|à|a|et|y|tot|en|till|do|до|至|到|から) ?",
+    r"(?:[-‐‑‒–—―−~〜/]{1,2}|(?:[,-] ?|and |with )?(?:(?:going|rising|increasing) )?(?:up )?to|,? ?jusqu['’]à|hasta|até"
+    r"|and|bis(?: zu)?|und|à|a|et|y|tot|en|till|do|до|至|到|から) ?",
     re.I,
 )
 
-_DOLLARS = {
-    "CAD": r"canada|toronto|vancouver|montr[eé]al|ottawa|calgary|qu[eé]bec|british columbia",
-    "AUD": r"australia|sydney|melbourne|brisbane",
-    "NZD": r"new zealand|auckland",
-    "SGD": r"singapore",
-    "HKD": r"hong kong|香港",
-    "TWD": r"taiwan|taipei|[台臺][灣北]",
-}
-_KRONER = {"SEK": r"swed|sverige|stockholm", "NOK": r"norw|norge|oslo", "DKK": r"d[ae]nmark|copenhagen|københavn"}
-_UNITED_STATES = re.compile(r"\b(?:US|USA|United States|WA|FL)\b")  # Vancouver, WA and Melbourne, FL
-_JAPANESE = re.compile(r"[\u3040-\u30ff給収]|東京|(?i:japan|tokyo)")
-_TRADITIONAL = re.compile("[萬時週資幣議臺灣經]|台[北中南]|新[北竹]|高雄|桃園")
-_CHINESE = re.compile(f"[{CJK}]|(?i:china|shanghai|beijing|shenzhen)")
+_DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD")  # of a job in several countries, the first of these
+_KRONER = ("SEK", "NOK", "DKK", "ISK")
+_MARKS = "".join({sign[-1] for sign in (*CURRENCIES, *_SHARED_SIGNS) if not sign[-1].isalnum()} - {"."})
+_NUMBER = re.compile(r"\d[\d.,'’]*(?:[ \xa0\u202f]\d{3}\b[.,\d]*)*(?=[-–]?\s?([^\W\d]+|\S)?)")
+_UNITS = frozenset((*CURRENCIES, *_SHARED_SIGNS, *_SCALES, "keur", "kchf", "kusd"))
+_JAPANESE = re.compile(r"[\u3040-\u30ff給収]")
+_TRADITIONAL = re.compile("[萬時週資幣議臺灣經]")
+_CHINESE = re.compile(f"[{CJK}]")
 
 
 class Sum(NamedTuple):
@@ -117,9 +83,9 @@ def _scaled(value: float, scale: str) -> float:
     return round(value * _SCALES.get(scale, 1), 2)
 
 
-def _figures(text: str) -> Iterator[Sum]:
+def _figures(text: str, begin: int, stop: int) -> Iterator[Sum]:
     end = 0
-    for found in _FIGURE.finditer(text):
+    for found in _FIGURE.finditer(text, begin, stop):
         before = _SIGN_BEFORE.search(text, max(end, found.start() - _SIGN_WIDTH), found.start())
         signs = [sign.lower() for match in (found, before) if match for sign in match.group("code", "sign") if sign]
         sign = next((sign for sign in signs if sign in CURRENCIES), signs[-1] if signs else "")
@@ -138,11 +104,11 @@ def _range(first: Sum, second: Sum) -> Sum | None:
     return Sum(first.start, second.end, low, high, sign, second.scale or first.scale) if low <= high else None
 
 
-def sums(text: str) -> list[Sum]:
+def sums(text: str, start: int = 0, stop: int | None = None) -> list[Sum]:
     """Every number or range of numbers in `text`, which is in NFKC form. The caller judges which are money."""
     found: list[Sum] = []
     previous = None
-    for figure in _figures(text):
+    for figure in _figures(text, start, len(text) if stop is None else stop):
         if previous and _BETWEEN.fullmatch(text, previous.end, figure.start) and (both := _range(previous, figure)):
             found[-1], previous = both, None
         else:
@@ -151,25 +117,33 @@ def sums(text: str) -> list[Sum]:
     return found
 
 
-def currency_of(money: Sum, text: str, setting: str) -> str | None:
-    """The ISO 4217 code of a sum in `text`. `setting` tells whose dollar, krone or yuan is meant."""
+def figures_like_money(text: str) -> Iterator[int]:
+    """Where each number starts that has a currency or a scale beside it. This is far quicker than `sums`."""
+    for number in _NUMBER.finditer(text):
+        at, after = number.start(), (number[1] or " ").lower()
+        before = text[max(at - 5, 0) : at].rstrip().lower() or " "
+        word = before.rpartition(" ")[2].rpartition("\n")[2].lstrip("(:")
+        if before[-1] in _MARKS + "￥＄￡" or word in CURRENCIES or after in _UNITS or after[0] in "元万萬千円원만块":
+            yield at
+
+
+def currency_of(money: Sum, text: str, countries: tuple[str, ...], title: str) -> str | None:
+    """The ISO 4217 code of a sum in `text`. The job's countries tell whose dollar, krone or yuan is meant."""
     if money.sign in CURRENCIES:
         return CURRENCIES[money.sign]
+    local = {places.countries()[country].currency for country in countries}
     if money.sign in ("$", "dollars"):
         named = re.search(r"\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b", text)
-        abroad = None if _UNITED_STATES.search(setting) else _by_place(_DOLLARS, setting)
-        return named[0] if named else abroad or "USD"
-    if money.sign.startswith("kr"):
-        return _by_place(_KRONER, setting)
-    if money.scale.startswith("l"):
-        return "INR"
-    words = f"{text} {setting}"
-    if _JAPANESE.search(words):
+        return named[0] if named else next((code for code in _DOLLARS if code in local), "USD")
+    if money.sign.startswith("kr") or money.scale == "tkr":
+        return next((code for code in _KRONER if code in local), None)
+    return "INR" if money.scale.startswith("l") else _east_asian(money, text, title, local)
+
+
+def _east_asian(money: Sum, text: str, title: str, local: set[str]) -> str | None:
+    said = f"{text} {title}"
+    if "JPY" in local or _JAPANESE.search(said):
         return "JPY" if money.sign or _CHINESE.search(text) else None
-    if _TRADITIONAL.search(words):
-        return "TWD" if money.sign else None
-    return "CNY" if (money.sign or money.scale) and _CHINESE.search(words) else None
-
-
-def _by_place(places: dict[str, str], setting: str) -> str | None:
-    return next((code for code, names in places.items() if re.search(names, setting, re.I)), None)
+    if local & {"TWD", "HKD"} or _TRADITIONAL.search(said):
+        return ("HKD" if "HKD" in local else "TWD") if money.sign else None
+    return "CNY" if (money.sign or money.scale) and ("CNY" in local or _CHINESE.search(said)) else None

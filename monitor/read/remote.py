@@ -1,25 +1,53 @@
-"""Whether a job is remote: by its publisher's flag, or by the words of its place and title."""
+"""Whether a job is remote: by its publisher's flag, or by the words of its location, title and text."""
 
 import re
 from functools import lru_cache
 from typing import Any
 
-from monitor.model import Posting
 from monitor.read.values import line
 
 _YES = re.compile(r"(?:true|yes|1|fully|telecommute|(?:(?:fully?|100%)[ _-]?)?remote(?:[ _-]?(?:only|first))?)", re.I)
 _NO = re.compile(r"(?:false|no|0|hybrid|on[ _-]?site|(?:in[ _-]?)?office)", re.I)
-_REMOTE = re.compile(
-    r"\b(?:remote(?:ly)?|home[ -]?(?:office|based)|work from home|wfh|telecommute|anywhere|télétravail|à distance"
-    r"|remot[oa]|ortsunabhängig)\b|远程|遠端|遠距|在家办公|居家办公|フルリモート",
-    re.I,
+
+# The patterns below are compiled when first needed, as most sources have no jobs.
+_REMOTE = (
+    r"(?i)\b(?:remote(?:ly)?|home[ -]?(?:office|based)|work(?:ing)? (?:from|at) home|wfh|telecommute|telework|anywhere"
+    r"|télétravail|à distance|remot[oa]|teletrabajo|ortsunabhängig|zdaln[aie]+|удал[её]нн?\w+|віддалено)\b"
+    r"|(?:^|[,(-] ?)(?:virtual|distributed)(?: ?[,)-]|$| US)|远程|遠端|遠距|在家办公|居家办公|フルリモート|在宅|재택"
 )
-_REMOTE_TITLE = re.compile(r"\bremote\b(?! (?:sens|support|site|op))", re.I)
-_HALF_REMOTE = re.compile(
-    r"\b(?:no|not|non|kein\w*|pas de|sans|hybride?|partial(?:ly)?|partly|partiel|teilweise)\b"
-    r"|occasionnel|ponctuel|[不非]",
-    re.I,
+_PARTLY = (
+    r"(?i)\b(?:no|not|non|kein\w*|pas de|sans|h[yií]brid[eoa]?|ibrido|partial(?:ly)?|partly|partiel|teilweise|anteilig"
+    r"|\d days?)\b|occasionnel|ponctuel|[不非]|一部"
 )
+_IN_PERSON = (
+    r"(?i)\b(?:h[yií]brid[eoa]?|ibrido|on[ -]?site|in[ -]person|office|vor ort|pr[eé]senti?[ec]i?[ea]l|sur site)\b"
+    r"|混合|坐班"
+)
+_ALTERNATIVES = r"[;|/\n]| (?:or|OR) |,(?= ?[Rr]emote\b)"
+_IN_TITLE = (
+    r"(?i)(?:^|[-–—(\[|,/:] ?|\b(?:fully|100%) )(?:\w+[ -]){0,2}?remote\b"
+    r"(?! (?:sens|support|site|op|area|monitor|pilot|control|patient|access|service|desktop))"
+)
+_JOB = r"(?:role|position|job|opportunity|internship|contract)"
+_DENIED = (
+    rf"(?:not|n.t) (?:an? |eligible for |open to |available for )?(?:fully |100% )?remote(?: {_JOB}| work|[.,;\n]|$)"
+    r"|\bno remote(?: work| option|[.,;\n]|$)|remote (?:work(?:ing)?|options?) (?:is|are) (?:not|n.t) (?:av|off|poss"
+    r"|an op|perm)"
+    r"|(?:not|n.t|unable to) (?:offer|support|consider|accept)\w* (?:fully )?remote|remote: no\b|(?:cannot"
+    r"|can.t) be \w+ remotely"
+    rf"|this is an? (?:[\w-]+,? ){{0,2}}(?:hybrid|on-?site|in-office)\b(?! cloud)|{_JOB} is (?:fully |100% )?(?:hybrid"
+    rf"|on-?site|in-office)"
+    r"|(?:in (?:the|our) (?:\w+ )?office|on-?site)(?: at least)? [\w-]+ days (?:a|per) week"
+    r"|days (?:a|per) week (?:(?:in|at|from) (?:the|our) (?:\w+ )?office|on-?site)"
+    rf"|\b(?:hybrid|on-?site|in-office) {_JOB}\b|(?:workplace|location|work) (?:type|model|mode"
+    rf"|arrangement): (?:hybrid|on-?site)"
+)
+_AFFIRMED = (
+    rf"{_JOB} (?:is|can be|will be) (?:an? )?(?:fully |100% |entirely |completely )?remote\b"
+    rf"|this is an? (?:[\w%-]+,? ){{0,3}}remote\b[\w ,-]{{0,25}}{_JOB}|(?:fully|100%) remote {_JOB}|remote: yes"
+    r"|(?:workplace|location|work) (?:type|model|mode|arrangement): (?:fully )?remote"
+)
+_REACH = 70  # characters around "remote" or "hybrid" that say how it is meant
 
 
 def remote_flag(value: Any) -> bool | None:
@@ -28,13 +56,56 @@ def remote_flag(value: Any) -> bool | None:
     return True if _YES.fullmatch(said) else False if _NO.fullmatch(said) else None
 
 
-def worded_as_remote(posting: Posting) -> bool:
-    """Employers write "Remote" in the place or title and leave their board's flag at its default, so the words win."""
-    if posting.location and _says_remote(posting.location):
+def judged(flag: bool | None, title: str, location: str, text: str) -> bool | None:
+    """Employers write "Remote" in the location or title and leave their board's flag at its default, so those win."""
+    by_location = in_location(location) if location else None
+    if flag or by_location or ((location or flag is False) and _says_remote(title)) or in_title(title):
         return True
-    return posting.remote is False and bool(_REMOTE_TITLE.search(posting.title)) and _says_remote(posting.title)
+    if (
+        flag is False
+        or by_location is False
+        or (location and re.search(r"(?i)[(\[,–-] ?(?:hybrid|on-?site)\W*$", title))
+    ):
+        return False
+    return _in_text(text)
 
 
 @lru_cache(maxsize=1024)
-def _says_remote(location: str) -> bool:
-    return any(_REMOTE.search(place) and not _HALF_REMOTE.search(place) for place in re.split(r"[;|/]| or ", location))
+def in_location(location: str) -> bool | None:
+    """True if remote work is offered at all, and False if only hybrid or on-site work is."""
+    offers = [part for part in re.split(_ALTERNATIVES, location) if re.search(_REMOTE, part)]
+    if any(not re.search(_PARTLY, offer) for offer in offers):
+        return True
+    return False if offers or re.search(_IN_PERSON, location) else None
+
+
+def offered_apart(location: str) -> bool:
+    """Whether remote work is one of the alternatives and names no place, as in "Austin, TX; Remote"."""
+    return re.search(r"(?i)(?:^|[;|]| or )\W*remote\W*(?:$|[;|]| or )", location) is not None
+
+
+def in_title(title: str) -> bool:
+    """Whether a title that may be a headline has "Remote" as a label of its own."""
+    return (
+        "emote" in title and re.search(r"(?i)[-–—(\[|,] ?(?:fully |100% )?remote ?(?:$|[-–)\]|,])", title) is not None
+    )
+
+
+def _says_remote(title: str) -> bool:
+    return "remote" in title.lower() and bool(re.search(_IN_TITLE, title)) and not re.search(_PARTLY, title)
+
+
+def _in_text(text: str) -> bool | None:
+    """Only what is said of the job itself counts. If both are said, the text decides nothing."""
+    text, passages = text.lower(), []
+    for word in ("remote", "hybrid", "onsite", "on-site", "in-office", "days a week", "days per week"):
+        at = text.find(word)
+        while at >= 0:
+            passages.append(text[max(at - _REACH, 0) : at + _REACH])
+            at = text.find(word, at + _REACH // 2)
+    if not passages:
+        return None
+    said = " … ".join(passages)
+    rest, denials = re.subn(_DENIED, "…", said)
+    affirmed = re.search(_AFFIRMED, rest) is not None
+    return None if affirmed == bool(denials) else affirmed

@@ -1,6 +1,7 @@
 """Finding postings with the query language that `match` uses."""
 
 import json
+import time
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from peewee import Database, chunked
 
 from monitor import query
 from monitor.model import Posting, StoredPosting
+from monitor.query.meaning import reduced
 from monitor.query.tree import And, Node, Not, State, Term, haystack
 from monitor.serialise import posting_json
 from monitor.store import cases, index, postings, source_sync, terms
@@ -121,7 +123,7 @@ class _Search:
         self._db, self._filter = db, filter
         self._conditions: list[str] = []
         self._params: list[Any] = []
-        parts = [query.parse(filter.query).tree]
+        parts = [reduced(query.parse(filter.query).tree, time.time())]
         parts += [State("is:starred")] * filter.starred + [Not(State("is:read"))] * filter.unread
         parts = [terms.lowered(part, cache(lambda term: self._from(self._named(term)))) for part in parts]
         if filter.source is not None:

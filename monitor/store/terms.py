@@ -8,9 +8,9 @@ import struct
 from collections.abc import Callable, Iterable
 
 from monitor.model import FIELDS, StoredPosting
-from monitor.query import tokens, yearly_pay
-from monitor.query.index import TOKEN_MARKS
-from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, And, Node, Not, Or, PayTest, Remote, State, Term
+from monitor.query.facts import facts, measures
+from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, Fact, Leaf, Node, Or, Range, State, Term, mapped
+from monitor.query.words import TOKEN_MARKS, tokens
 from monitor.store import states
 from monitor.store.cases import Selection
 
@@ -21,7 +21,6 @@ EVERYTHING = "__all"
 _PREFIXES = {word: "" if word == "text" else f"_{word[0]}" for word in POSTING_TEXTS}
 _TEXTS = [(name, _PREFIXES[field.searched_as]) for name, field in FIELDS.items() if field.searched_as]
 _TEXTS.sort(key=lambda text: bool(text[1]))
-_REMOTE = {True: "remote", False: "onsite", None: "anywhere"}
 _DIGITS = ".0123456789abcdef"  # in order; the first ends a number
 
 
@@ -30,19 +29,17 @@ def document(known: StoredPosting) -> str:
     if known.pruned:
         return ""
     row = known.row
-    facts = ["all", f"source{known.source_id}", "open" if known.closed_at is None else "closed", _REMOTE[row.remote]]
+    names = ["all", f"source{known.source_id}", "open" if known.closed_at is None else "closed", *facts(row)]
     if not known.baseline:
-        facts.append("news")
-    if pay := yearly_pay(row):
-        for end, digits in zip(("low", "high"), map(_sortable, pay), strict=True):
-            facts += [end + digits[: n + 1] for n in range(len(digits))]
-    else:
-        facts.append("unstated")
+        names.append("news")
+    for measure, amount in measures(row).items():
+        digits = _sortable(amount)
+        names += [measure + digits[:n] for n in range(1, len(digits) + 1)]
     parts = tokens(known.body) if known.body else []
     for field, mark in _TEXTS:
         if (text := getattr(row, field)) and (words := tokens(text)):
             parts.append(mark + f" {mark}".join(words))
-    return " ".join(parts) + " __" + " __".join(facts)
+    return " ".join(parts) + " __" + " __".join(names)
 
 
 def fact(name: str) -> Term:
@@ -55,24 +52,24 @@ def from_sources(ids: Iterable[int]) -> Node:
 
 
 def lowered(node: Node, sources: Callable[[Term], Node]) -> Node:
-    """The same question in `Not`, `And`, `Or`, `Selection`, and `Term`s whose tokens are terms of the index."""
-    match node:
-        case Term() if node.fields[0] in SOURCE_TEXTS:
-            return sources(node)
-        case Term():
-            marked = (tuple(_PREFIXES[field] + token for token in node.tokens) for field in node.fields)
-            return Or(tuple(Term((), terms, node.prefix, node.typed) for terms in marked))
-        case State():
-            return Selection(states.SELECTIONS[node.name], states.holds(node.name, "p.id"))
-        case Remote():
-            return Or((fact(_REMOTE[True]), And((fact(_REMOTE[None]), lowered(node.otherwise, sources)))))
-        case PayTest():
-            return Or(tuple(map(fact, _paying(node))))
-        case Not():
-            return Not(lowered(node.part, sources))
-        case And() | Or():
-            return type(node)(tuple(lowered(part, sources) for part in node.parts))
-    raise TypeError(f"not a node of a query: {node}")
+    """A `reduced` query, with no leaves but `Selection` and `Term`s whose tokens are terms of the index."""
+
+    def lower(leaf: Leaf) -> Node:
+        match leaf:
+            case Term() if leaf.fields[0] in SOURCE_TEXTS:
+                return sources(leaf)
+            case Term():
+                marked = (tuple(_PREFIXES[field] + token for token in leaf.tokens) for field in leaf.fields)
+                return Or(tuple(Term((), terms, leaf.prefix, leaf.typed) for terms in marked))
+            case State():
+                return Selection(states.SELECTIONS[leaf.name], states.holds(leaf.name, "p.id"))
+            case Fact():
+                return Or(tuple(map(fact, leaf.names)))
+            case Range():
+                return Or(tuple(fact(leaf.measure + start) for start in _starts(leaf)))
+        raise TypeError(f"not reduced: {leaf}")
+
+    return mapped(node, lower)
 
 
 def _sortable(amount: float) -> str:
@@ -80,10 +77,11 @@ def _sortable(amount: float) -> str:
     return struct.pack(">d", max(amount, 0.0)).hex().rstrip("0") + _DIGITS[0]
 
 
-def _paying(test: PayTest) -> list[str]:
+def _starts(test: Range) -> list[str]:
+    """Every number that passes has just one of these as a start of its digits."""
     digits, above = _sortable(test.amount), test.comparison[0] == ">"
     starts = [digits] if "=" in test.comparison else []
     for n, digit in enumerate(digits):
         lower, higher = _DIGITS.split(digit)
         starts += [digits[:n] + other for other in (higher if above else lower)]
-    return [("high" if above else "low") + start for start in starts] + ["unstated"] * test.if_unstated
+    return starts

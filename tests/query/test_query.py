@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from monitor.model import Posting, UsageError
-from monitor.query import parse, tokens, with_topics, yearly_pay
-from monitor.query.index import TOKEN_MARKS, sought
-from monitor.query.syntax import MAX_DEPTH, MAX_LENGTH
+from monitor.query import parse, with_topics
+from monitor.query.facts import yearly_pay
+from monitor.query.lexing import MAX_LENGTH
+from monitor.query.syntax import MAX_DEPTH
+from monitor.query.words import TOKEN_MARKS, sought, tokens
 from monitor.text import fold
 
 quick = settings(derandomize=True, deadline=None, max_examples=200, database=None)
@@ -89,7 +91,7 @@ def test_operators_and_fields_combine(query, matches):
         ("a，b; c", "a b c"),
         ("Title： a", "title:a"),
         ("remote:no", "-remote"),
-        *((pay, "salary>=70000") for pay in ("salary>=70k", "salary >= 70,000", "Salary:>=$70K", "salary≥7万")),
+        *((pay, "salary>=70000") for pay in ("salary>=70k", "salary >= 70,000", "Salary:>=70K", "salary≥7万")),
         *((pay, "salary>=70500") for pay in ("salary>=70.5k", "salary>=70.500", "salary=>70,5k")),
     ],
 )

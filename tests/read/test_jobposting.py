@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from monitor.read.facts import with_facts
 from monitor.read.html import parse_text
 from monitor.read.jobposting import from_schema, job_on_page
 from monitor.read.jsonld import linked_data
@@ -19,7 +20,21 @@ def page(*scripts, body=""):
 
 
 def job(**facts):
-    return from_schema(JOB | facts, URL, NOW, "UTC")
+    read = from_schema(JOB | facts, URL, NOW, "UTC")
+    return read and with_facts(read, NOW)
+
+
+def test_a_remote_job_is_placed_where_its_applicants_must_live():
+    areas = [{"@type": "Country", "name": "Canada"}, {"@type": "State", "name": "Ohio, USA"}]
+    read = job(
+        jobLocationType="TELECOMMUTE", applicantLocationRequirements=areas, validThrough="2027-03-01T17:00-05:00"
+    )
+    assert (read.remote, read.countries, read.deadline) == (True, ("CA", "US"), "2027-03-01T17:00-05:00")
+
+
+def test_figures_with_no_unit_are_yearly_if_they_can_be_nothing_else():
+    pay = [{"currency": "USD", "value": {"minValue": low, "maxValue": 2 * low}} for low in (60_000, 3000)]
+    assert [job(baseSalary=each).salary_period for each in pay] == ["year", None]
 
 
 def test_a_job_posting_gives_all_its_facts():
@@ -116,7 +131,7 @@ def test_microdata_is_read_with_each_property_in_its_own_scope():
       <p itemprop="jobLocation" itemscope><span itemprop="address" itemscope>
         <meta itemprop="streetAddress" content="Leeds, GB"></span></p>
       <div itemprop="description"><p>Bake.</p><p>Pay: <i itemprop="baseSalary">£13 an hour</i></p></div></div>"""
-    read = job_on_page(parse_text(markup), URL, NOW, "UTC")
+    read = with_facts(job_on_page(parse_text(markup), URL, NOW, "UTC"))
     assert (read.title, read.company, read.location, read.salary_min) == ("Baker", "Crumb", "Leeds, GB", 13)
     assert (iso(read.published), read.text) == ("2026-05-02T00:00:00Z", "Bake.\nPay: £13 an hour")
 

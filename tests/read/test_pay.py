@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.model import Posting
-from monitor.read.pay import pay_in, read_pay, with_facts, with_stated_pay
+from monitor.read.facts import with_facts
+from monitor.read.pay import read_pay, with_stated_pay
+from monitor.read.pay_statements import pay_in
 
 
 def pay_of(posting):
@@ -99,7 +101,7 @@ def test_a_shared_sign_takes_the_currency_of_the_jobs_place(text, place, currenc
 
 def test_figures_from_the_publisher_are_not_replaced_by_those_in_the_text():
     job = Posting(title="Clerk", salary_text="$10k", salary_min=20.0)
-    assert with_facts(job) is job
+    assert with_facts(job) == job
 
 
 def test_pay_given_only_as_figures_gets_a_wording():
@@ -138,7 +140,7 @@ def test_only_labelled_pay_is_taken_from_a_description(text, statement):
 @pytest.mark.parametrize(
     ("place", "remote"),
     [("Remote - EU", True), ("Berlin; Home Office", True), ("远程", True), ("Hybrid / Remote", True), ("Berlin", None),
-     ("Hybrid remote in Leeds", None), ("London (no remote)", None), ("Télétravail partiel", None)],
+     ("Hybrid remote in Leeds", False), ("London (no remote)", False), ("Télétravail partiel", False)],
 )  # fmt: skip
 def test_a_place_that_plainly_says_remote_sets_the_flag(place, remote):
     assert with_facts(Posting(title="Clerk", location=place)).remote is remote

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from monitor.model import Posting
-from monitor.read.pay import with_facts
+from monitor.read.facts import with_facts
 from tests.job_boards import BOARDS, Internet, Job
 
 PAGE = (Path(__file__).parents[2] / "docs" / "jobs.md").read_text("utf-8")

@@ -10,7 +10,7 @@ from peewee import Database, Model
 
 from monitor.compare.identity import keys_of
 from monitor.model import StoredPosting
-from monitor.store.migrations import steps
+from monitor.store.migrations import facts, steps
 from monitor.store.statements import update
 from monitor.store.tables import PostingRow
 
@@ -21,7 +21,7 @@ RESHAPES: list[Callable[[Database], None]] = []
 BACKFILLS: list[Callable[[Database], None]] = []
 
 # Each gives the columns to set on one posting. They share one walk, and each sees the posting as it was before it.
-POSTING_BACKFILLS: list[Callable[[StoredPosting], dict[str, Any]]] = []
+POSTING_BACKFILLS: list[Callable[[StoredPosting], dict[str, Any]]] = [facts.derived]
 
 
 def migrate(db: Database, models: Iterable[type[Model]]) -> None:

@@ -1,4 +1,4 @@
-"""What an index must hold for a search to agree with `Query.test`: a text's tokens, and a posting's yearly pay.
+"""A text's tokens, which both `match` and the search index look words up in.
 
 A token holds lower-case ASCII letters and digits, `TOKEN_MARKS`, and characters beyond ASCII. So tokens joined by
 spaces come through FTS5's `ascii` tokenizer unchanged, given those `tokenchars`, and can be searched with LIKE.
@@ -7,12 +7,10 @@ spaces come through FTS5's `ascii` tokenizer unchanged, given those `tokenchars`
 import re
 from functools import cache
 
-from monitor.model import Posting
 from monitor.text import CJK, fold
 
 TOKEN_MARKS = "+#.&"
 MAX_TOKEN = 100  # a longer run of letters is encoded data, and is cut up because indexes limit a token's size
-PERIODS_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "month": 12, "year": 1}
 
 # Thai, Lao, Burmese and Khmer have no spaces between words either, and Korean joins particles to its nouns.
 _UNSPACED = CJK + "\u3005\U00020000-\U000323af\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\uac00-\ud7a3"
@@ -58,12 +56,3 @@ def sought(text: str) -> tuple[tuple[str, ...], bool]:
 
 def _is_unspaced(text: str) -> bool:
     return not text.isascii() and _compiled(f"[{_UNSPACED}]").search(text) is not None
-
-
-def yearly_pay(posting: Posting) -> tuple[float, float] | None:
-    """The bottom and top of a year's full-time pay, or None if the amount or its period is unstated."""
-    amounts = [amount for amount in (posting.salary_min, posting.salary_max) if amount]
-    if not amounts or not posting.salary_period:
-        return None
-    periods = PERIODS_A_YEAR[posting.salary_period]
-    return min(amounts) * periods, max(amounts) * periods

@@ -1,0 +1,212 @@
+"""The last day to apply, from a field or from a text.
+
+Dates are rare and quick to find, so they are found first, and each is then judged by the words around it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from monitor.model import DAY
+from monitor.read import deadline_words as words
+from monitor.read.dates import parse_common_date, parse_date
+from monitor.text import fold
+
+MAX_TEXT = 50_000  # characters that are read
+LEAD, TAIL = 110, 60  # characters before and after a date that may say what it is
+LOOK_BACK = 60 * DAY  # a date with no year is taken to be no longer past than this
+PLACEHOLDER_YEARS = 10  # forms that demand a date are given 2099
+
+_ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911, "": 1911}
+# Each form starts with a digit, which lets the search skip all else.
+_DATE = re.compile(
+    r"\d(?<![\d.,/]\d)(?:\d{3} ?[-/.] ?\d\d? ?[-/.] ?\d\d?(?!\d)"
+    r"|\d{0,3} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日号일]?|\d? ?[月월] ?\d\d? ?[日号일]"
+    r"|\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:20)?\d\d(?!\d)"
+    r"|\d?(?:st|nd|rd|th|er|[.ºo])?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})\.?(?:,?[ -](?:de )?20\d\d(?!\d))?"
+    r"|\d?(?P<bare>(?:st|nd|rd|th)?(?![\d%]|[.,:/]\d)(?:,? 20\d\d(?!\d))?))"
+)
+_WEEKDAY = r"(?: ?\([^()\n]{1,6}\)|,? ?(?:星期|周).)?"
+_CLOCK = (
+    rf"\.?{_WEEKDAY}(?:[t, ]|at|um|a las?|by|[a@])*(?P<half>上午|下午|晚上?|中午|午前|午後)? ?(?P<hour>[012]?\d)"
+    r"(?:[:时時点h](?P<minute>[0-5]\d)(?::\d\d)?分?|[时時点]|(?:\.(?P<dotted>[0-5]\d))?(?= ?(?:[ap]\.?m\b|uhr)))"
+    r"(?: ?(?P<meridiem>[ap])\.?m\b)?"
+)
+_UNTIL = r"\.? ?(?:\([^()\n]{1,6}\))? ?(?:起?[至到]|[-~〜–—]+|から|부터|to|through|until|and|bis(?: zum)?|au|al?|t/m) ?"
+# The second end of a range may leave out its year, or its month too.
+_SHORT_END = r"(?:(\d\d?) ?[./] ?(\d\d?)(?![\d:]|[./] ?\d)|(\d\d?) ?[日号일])"
+
+
+class Setting(NamedTuple):
+    """What settles a date that leaves something open."""
+
+    written: float  # about when
+    countries: tuple[str, ...] = ()
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    value: str  # in ISO 8601
+    is_range: bool = False  # `value` is the end of a period
+
+
+def read_deadline(stated: str, setting: Setting) -> str | None:
+    """The deadline in a field that holds one, such as `validThrough` or a column of closing dates."""
+    if re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)", stated) and (value := _from_iso(stated)):
+        return _unless_placeholder(value, setting)
+    if last := [*_mentions(stated[: LEAD + TAIL], setting)][-1:]:
+        return _unless_placeholder(last[0].value, setting)
+    if stated.isdecimal() and len(stated) in (10, 13):  # seconds or milliseconds since 1970
+        return _unless_placeholder(_day(int(stated[:10])).isoformat(), setting)
+    moment = parse_date(stated, setting.written, "UTC") if re.search(r"20\d\d", stated) else None
+    return _unless_placeholder(_day(moment).isoformat(), setting) if moment else None
+
+
+def deadline_in(text: str, setting: Setting) -> str | None:
+    """The date that a text most plainly gives as its deadline, and of equals the first."""
+    best, best_score, last_end = None, 0, 0
+    text = text[:MAX_TEXT]
+    for mention in _mentions(text, setting):
+        lead = _plain(text[max(mention.start - LEAD, last_end) : mention.start])
+        tail = _plain(text[mention.end : mention.end + TAIL])
+        if (score := _score(lead, tail, mention.is_range, best is not None)) > best_score:
+            best, best_score = mention.value, score
+        last_end = mention.end
+    return best and _unless_placeholder(best, setting)
+
+
+def _plain(text: str) -> str:
+    return "\n".join(map(fold, text.split("\n")))
+
+
+def _score(lead: str, tail: str, is_range: bool, has_earlier: bool) -> int:
+    """How plainly the words before and after a date make it the deadline; 0 if they do not."""
+    *earlier, line = lead.split("\n")
+    label = re.split(r"[。;]|(?<=[a-z]{3})[.!?] ", line)[-1]
+    while earlier and label.endswith(line) and len(label.encode()) < 24 and not re.search(words.APPLYING, label):
+        label = f"{earlier.pop()[-50:]}\n{label}"  # a table's cell or a paragraph, under its heading
+    clause = re.split(r"[。;\n]|\. ", tail)[0]
+    applying = [*re.finditer(f"{words.APPLYING}|{words.CLOSING}", label)]
+    another = [*re.finditer(words.ANOTHER, label)]
+    if another and (not applying or another[-1].end() > applying[-1].start() - 4):
+        return 0
+    ending = re.search(words.ENDING, label[-50:]) or re.match(words.ENDING_AFTER, tail)
+    about_applying = bool(re.search(words.APPLYING, label))
+    if (applying or has_earlier) and ending and re.search(words.EXTENDED, label):
+        return 6
+    if re.search(words.CLOSING, label):
+        return 5 if about_applying else 3
+    if about_applying and (ending or (is_range and re.search(words.PERIOD, label))):
+        return 4 if is_range or len(label.encode()) < 50 else 2
+    if not ending or re.search(words.ANOTHER, clause[:12]):
+        return 0
+    return 2 if re.search(words.APPLYING, clause) else int(bool(re.search("提交|上报|报送|发送|填写|提出", clause)))
+
+
+def _mentions(text: str, setting: Setting) -> Iterator[_Mention]:
+    """Each date, or the end of each period."""
+    if not text.isascii():  # these keep every character in its place
+        text = re.sub("[０-９（）：～－．／\u3000\xa0]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    pending, at = None, 0
+    while found := _DATE.search(text, at):
+        at = found.end()
+        if not (spelt := _spelt(text, found)):
+            continue
+        start, written = spelt
+        joined = pending is not None and re.fullmatch(_UNTIL, text[pending.end : start].lower()) is not None
+        since = _midnight(pending.value) + LOOK_BACK if pending and joined else setting.written
+        if not (day := _parsed(written, since, setting.countries)):
+            continue
+        mention = _with_short_end(text, _with_clock(text, _Mention(start, at, day.isoformat())))
+        if pending and joined:
+            mention = mention._replace(start=pending.start, is_range=True)
+        elif pending:
+            yield pending
+        pending, at = mention, mention.end
+    if pending:
+        yield pending
+
+
+def _spelt(text: str, found: re.Match[str]) -> tuple[int, str] | None:
+    """Where a date starts and how `parse_common_date` would have it, or None if the figure is no date."""
+    start, written = found.start(), found[0]
+    if found["month"] and is_month(found["month"]):
+        return start, written
+    if found["month"] or found["bare"] is not None:
+        month = text[max(start - 12, 0) : start].rstrip(". ").rpartition(" ")[2].rpartition("\n")[2].strip("(:")
+        if not month[:1].isupper() or not is_month(month):
+            return None
+        day = re.match(r"\d+(?:st|nd|rd|th)?(?:,? 20\d\d)?", written)
+        return text.rfind(month, 0, start), f"{month} {day and day[0]}"
+    if short_year := re.match(r"(\d{1,3}) ?年", written):
+        era = next(era for era in _ERAS if text[max(start - 3, 0) : start].rstrip().endswith(era))
+        year = int(short_year[1]) + (_ERAS[era] if era or len(short_year[1]) == 3 else 2000)
+        return start - len(era), f"{year}{written[short_year.end(1) :]}"
+    return start, written
+
+
+@lru_cache(maxsize=4096)
+def is_month(word: str) -> bool:
+    return word.isalpha() and parse_common_date(f"1 {word} 2020", 0, "UTC") is not None
+
+
+def _parsed(written: str, since: float, countries: tuple[str, ...]) -> date | None:
+    if countries and (either := re.fullmatch(r"(\d\d?)([/-])(\d\d?)\2(\d+)", written)):
+        first, second = int(either[1]), int(either[3])
+        if max(first, second) <= 12:
+            written = (
+                f"{second}.{first}.{either[4]}" if countries[0] in ("US", "PH") else f"{first}.{second}.{either[4]}"
+            )
+    # A date with no year is read as the last such day, so the reading is done from most of a year ahead.
+    moment = parse_common_date(written, since - LOOK_BACK + 363 * DAY, "UTC")
+    return None if moment is None else _day(moment)
+
+
+def _with_clock(text: str, mention: _Mention) -> _Mention:
+    clock = re.match(_CLOCK, text[mention.end : mention.end + TAIL].lower())
+    if not clock:
+        return mention
+    hour, minute = int(clock["hour"]), clock["minute"] or clock["dotted"] or "00"
+    if clock["meridiem"] or clock["half"] in ("下午", "晚", "晚上", "午後"):
+        hour = hour % 12 + 12 * (clock["meridiem"] != "a")
+    time = f"T{hour:02}:{minute}" if 0 < hour < 24 else ""
+    return mention._replace(end=mention.end + clock.end(), value=mention.value + time)
+
+
+def _with_short_end(text: str, mention: _Mention) -> _Mention:
+    end = re.match(_UNTIL + _SHORT_END, text[mention.end : mention.end + TAIL])
+    if not end:
+        return mention
+    first = date.fromisoformat(mention.value[:10])
+    month, day = int(end[1] or first.month), int(end[2] or end[3])
+    try:
+        last = date(first.year + (month < first.month), month, day)
+    except ValueError:
+        return mention
+    return _with_clock(text, _Mention(mention.start, mention.end + end.end(), last.isoformat(), True))
+
+
+def _from_iso(stated: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(stated)
+    except ValueError:
+        return None
+    is_day = not (moment.hour or moment.minute)  # midnight is how a program writes a day
+    return moment.date().isoformat() if is_day else moment.isoformat(timespec="minutes")
+
+
+def _unless_placeholder(value: str, setting: Setting) -> str | None:
+    latest = _day(setting.written).year + PLACEHOLDER_YEARS if setting.written else 2090
+    return value if 1990 < int(value[:4]) <= latest else None
+
+
+def _day(moment: float) -> date:
+    return datetime.fromtimestamp(moment, UTC).date()
+
+
+def _midnight(value: str) -> float:
+    return datetime.fromisoformat(value[:10]).replace(tzinfo=UTC).timestamp()

@@ -1,0 +1,70 @@
+"""What a posting's own words say of its place, remote work, pay and deadline. Every posting passes through here."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from monitor import places, rates
+from monitor.model import Posting
+from monitor.read import deadline, locations, remote
+from monitor.read.pay import read_pay
+from monitor.read.pay_statements import pay_in
+
+_JOB_WORDS = (
+    r"(?i)\b(?:responsibilities|qualifications|requirements|you will|you.ll|your (?:role|tasks)|(?:this|the) (?:role"
+    r"|position)"
+    r"|aufgaben|bewerbung|missions|requisitos)\b|岗位|任职|職務|応募"
+)
+
+
+def with_facts(posting: Posting, now: float = 0.0) -> Posting:
+    """The posting with all that follows from its fields and text. What its publisher stated outright is kept."""
+    if not (posting.text or posting.location or posting.deadline or posting.salary_text or posting.salary_currency):
+        return replace(posting, remote=True) if remote.in_title(posting.title) else posting
+    posting = replace(posting, **_place(posting))
+    return replace(posting, **_pay(posting), deadline=_deadline(posting, now))
+
+
+def _place(posting: Posting) -> dict[str, Any]:
+    location, text = posting.location, posting.text or ""
+    if not location or places.is_partial(location):
+        location = locations.location_in(text) or location
+    is_remote = remote.judged(posting.remote, posting.title, location or "", text)
+    found = locations.places_of(location or "", posting.title, text, bool(is_remote))
+    return {"location": location, "remote": is_remote, "places": found, "countries": places.countries_of(found)}
+
+
+def _pay(posting: Posting) -> dict[str, Any]:
+    stated, currency = posting.salary_text, posting.salary_currency
+    if posting.salary_min is not None or posting.salary_max is not None:
+        return {"euro_rate": rates.per_euro(currency)}
+    pay = read_pay(stated, posting.places, posting.title) if stated else None
+    if pay is None and posting.text and (found := pay_in(posting.text, lambda: _is_job(posting))):
+        stated, pay = stated or found, read_pay(found, posting.places, posting.title)
+    if pay is None:
+        return {"salary_text": stated}
+    return {
+        "salary_text": stated,
+        "salary_min": pay.low,
+        "salary_max": pay.high,
+        "salary_currency": currency or pay.currency,
+        "salary_period": posting.salary_period or pay.period,
+        "euro_rate": rates.per_euro(currency or pay.currency),
+    }
+
+
+def _is_job(posting: Posting) -> bool:
+    """A news story about someone's salary does not offer it."""
+    if posting.location or posting.board_id:
+        return True
+    return len({word.lower() for word in re.findall(_JOB_WORDS, posting.text or "")}) > 1
+
+
+def _deadline(posting: Posting, now: float) -> str | None:
+    setting = deadline.Setting(posting.published or now, posting.countries)
+    if posting.deadline and (stated := deadline.read_deadline(posting.deadline, setting)):
+        return stated
+    return deadline.deadline_in(f"{posting.title}\n{posting.text or ''}", setting) or deadline.deadline_in(
+        posting.attachment_text or "", setting
+    )

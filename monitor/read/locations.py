@@ -1,0 +1,65 @@
+"""Where a job is, and from where it may be done, by its location and its text."""
+
+import re
+
+from monitor import places
+from monitor.read import remote
+from monitor.text import one_line
+
+LONGEST_LOCATION = 120  # more after a label is a sentence
+
+# A label is looked for only before a colon, since colons are far quicker to find.
+_LABEL = (
+    r"(?i)(?:(?:^|[\n|•·]|\. )\W{0,3}(?:(?:job|work|office|primary) )?"
+    r"(?:locations?|location\(s\)|duty station|place of work|based in|(?:arbeits|einsatz|dienst|stand)orte?"
+    r"|lieu(?: de travail)?"
+    r"|localisation|ubicaci[oó]n|lugar de trabajo|local de trabalho|sede di lavoro|standplaats|werklocatie)"
+    r"|(?:工作|上班|任职|岗位|实习|办公|招聘)(?:地[点點址区]|城市|地)|勤務(?:地|場所)|就業場所|근무 ?(?:지역?"
+    r"|장소))[ 】\]]*$"
+)
+_VALUE_END = r"[\n。|•]|(?<=[a-z]{3})\. |[ ，；;][^\s:：，；;]{2,12}[:：]"
+_RESTRICTION = (
+    r"(?i)\b(?:(?:must|needs? to|have to|required to|should) (?:currently )?(?:be (?:\w+ )?(?:based|located|living"
+    r"|resident)"
+    r"|reside|live)|(?:authori[sz]ed|authori[sz]ation|eligible|right) to work"
+    r"|open (?:only )?to (?:\w+ ){1,3}?(?=(?:with)?in )"
+    r"|remote(?:ly)?(?: role| position| job)?(?: from)?(?: anywhere)?) ?(?:with)?in (?:the )?((?:[^\n.;:(]"
+    r"|(?<=\b\w)\.){2,80})"
+)
+
+
+def location_in(text: str) -> str | None:
+    """The place that a text gives under a label, as in "工作地点：郑州市"."""
+    for colon in re.finditer("[:：】]", text):
+        if re.search(_LABEL, text[max(colon.start() - 24, 0) : colon.start()]):
+            value = re.split(_VALUE_END, text[colon.end() : colon.end() + 2 * LONGEST_LOCATION].lstrip(" \n:："))[0]
+            value = one_line(value).rstrip(".,;，；")
+            if len(value) <= LONGEST_LOCATION and (places.resolve(value) or remote.in_location(value)):
+                return value
+    return None
+
+
+def places_of(location: str, title: str, text: str, is_remote: bool) -> tuple[str, ...]:
+    """The ids of a job's places. A remote job's include the countries and regions that it is open to."""
+    found = places.resolve(location) if location else ()
+    if not is_remote:
+        return places.without_headings(found)
+    if found and not remote.offered_apart(location):
+        return found
+    limits = _beside_remote(title) or _restrictions(text)
+    return tuple(dict.fromkeys((*found, *(limits or [places.WORLD] * bool(found)))))
+
+
+def _beside_remote(title: str) -> tuple[str, ...]:
+    """The places in "Engineer (Remote, US only)" and "Engineer - EMEA Remote"."""
+    said = re.search(r"(?i)(?:[(\[,|] ?|[-–] )[^(\[,|–-]*\bremote\b.*", title)
+    return _wide(places.resolve(said[0])) if said else ()
+
+
+def _restrictions(text: str) -> tuple[str, ...]:
+    return _wide(tuple(place for words in re.findall(_RESTRICTION, text) for place in places.resolve(words)))
+
+
+def _wide(found: tuple[str, ...]) -> tuple[str, ...]:
+    """Countries, regions and provinces. In running text, what looks like a town is too often a word."""
+    return tuple(place for place in found if place.count(".") < 2)
