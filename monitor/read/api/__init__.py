@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from monitor.model import Candidate, Context, Document, Reading, Source, SourceError, UsageError
 from monitor.read.api.paging import Progress, check_paging, paging_in, turn
 from monitor.read.api.paths import load, search
-from monitor.read.api.rows import FIELDS, entries, postings
+from monitor.read.api.rows import FIELDS, entries, postings, skipped
 from monitor.read.api.shape import Found, fields_of, lists_in
 from monitor.read.fields import field_named
 from monitor.read.size import check_entries
@@ -76,8 +75,10 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
         row_hashes=row_hashes,
         next=following,
         partial=partial,
+        total=progress.total if context.page == 1 else 0,
+        skipped=skipped(rows, found),
         # A list that has never had a row is only a guess, and another may turn out to hold the postings.
-        learned=msgspec.json.encode(replace(progress, items=items if rows else Progress.of(context).items)),
+        learned=replace(progress, items=items if rows else Progress.of(context).items).encoded(),
     )
     if not context.explain:
         return reading

@@ -32,21 +32,24 @@ _LINK_HEADER = re.compile(r"<([^<>]*)>[^<]*?rel=\"?next\b")
 _ROUND = 5  # a first page of 25 or 100 rows, when more were asked for, is the server's limit rather than the end
 
 
-class Progress(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Progress(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"fingerprints": "prints"}):
     """What the pages so far have shown. It travels in `Reading.learned`."""
 
     items: str = ""  # where the rows were found, so that the same list is read when it is empty
     rows: int = 0
     total: int = 0  # from the first page, since Workday says 0 on the others
     size: int = 0  # of the first page
-    prints: tuple[int, ...] = ()  # of the first page and the latest
+    fingerprints: tuple[int, ...] = ()  # of the first page and the latest
 
     @classmethod
     def of(cls, context: Context) -> "Progress":
         try:
             return msgspec.json.decode(context.learned, type=cls)
-        except msgspec.DecodeError:  # nothing yet, or another kind of reader's memory
+        except msgspec.DecodeError:  # nothing was learned yet, or another kind's reader learned it
             return cls()
+
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self)
 
 
 class Turn(NamedTuple):
@@ -106,25 +109,24 @@ def turn(
 ) -> Turn:
     """What follows a page of `rows` rows."""
     request, said = _request(document), flattened(data)
-    total = (_count(search(str(table["total"]), data)) if "total" in table else None) or 0
+    total = _count(search(str(table.get("total", "`0`")), data)) or 0
     before = Progress.of(context) if context.page > 1 else Progress(total=total, size=rows)
     # Pages that have not changed are not read again, so `before` may be from any earlier page.
     offset = _count(parameters(request).get(str(table.get("offset"))))
     passed = max(before.rows, (context.page - 1) * before.size) if offset is None else offset
     fingerprint = digest(repr(row_hashes))
-    # Past its limit, or when it ignores the parameter, an API serves a page again.
-    if row_hashes and fingerprint in before.prints:
-        return Turn(None, passed < before.total, before)
-    progress = replace(before, rows=passed + rows, prints=(*before.prints[:1], fingerprint))
     more = next((said[name] for name in _all_named(said, _MORE)), None)
+    # Past its limit, or when it ignores the parameter, an API serves a page again.
+    if row_hashes and fingerprint in before.fingerprints:
+        return Turn(None, bool(more) or passed < before.total, before)
+    progress = replace(before, rows=passed + rows, fingerprints=(*before.fingerprints[:1], fingerprint))
     if more in (False, 0) or not (rows or more):
         following = None
-    elif "offset" not in table and "page" not in table:
+    elif table.keys().isdisjoint(("offset", "page")):
         following = _by_pointer(table, document, data)
-    elif not more and (progress.rows >= total if total else _seems_last(request, said, rows, progress)):
-        following = None
     else:
-        following = _by_count(table, request, progress.rows)
+        last = not more and _is_last(request, said, rows, total, progress)
+        following = None if last else _by_count(table, request, progress.rows)
     following = None if following == request else following
     return Turn(following, following is None and (bool(more) or progress.rows < (total or before.total)), progress)
 
@@ -146,8 +148,10 @@ def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
     return replace(request, url=url) if url else None
 
 
-def _seems_last(request: Request, said: dict[str, Any], rows: int, progress: Progress) -> bool:
-    """For a page that gives no total. Asking past the end is best avoided, since some APIs answer with an error."""
+def _is_last(request: Request, said: dict[str, Any], rows: int, total: int, progress: Progress) -> bool:
+    """Whether a page seems to end the list. Some APIs answer a request past the end with an error."""
+    if total:
+        return progress.rows >= total
     if pages := _count(said.get(_named(said, _PAGE_COUNTS) or "")):
         return progress.rows > (pages - 1) * progress.size
     if rows < progress.size:

@@ -1,12 +1,15 @@
 """A request's parameters, wherever they travel: in the query, in a form body or in a JSON body."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote_plus, urlsplit
 
 from msgspec.structs import replace
 
 from monitor.model import Request
+
+_PACKED = re.compile(r"(?<=[,;])(\w+)=(\d+)(?=[,;&]|$)")  # within another's value: finder=findReqs;limit=25,offset=0
 
 
 def flattened(data: Any, prefix: str = "", depth: int = 4) -> dict[str, Any]:
@@ -21,10 +24,13 @@ def flattened(data: Any, prefix: str = "", depth: int = 4) -> dict[str, Any]:
 def parameters(request: Request) -> dict[str, Any]:
     body = _json_body(request)
     sent = flattened(body) if body is not None else dict(parse_qsl(_form_body(request), keep_blank_values=True))
-    return sent | _query(request)
+    return sent | _packed(request) | _query(request)
 
 
 def with_parameter(request: Request, name: str, value: str | int) -> Request:
+    if name in _packed(request):
+        url = _PACKED.sub(lambda pair: f"{name}={value}" if pair[1] == name else pair[0], request.url)
+        return replace(request, url=url)
     if request.body is None or name in _query(request):
         parts = urlsplit(request.url)
         return replace(request, url=parts._replace(query=_with_pair(parts.query, name, value)).geturl())
@@ -42,6 +48,10 @@ def with_parameter(request: Request, name: str, value: str | int) -> Request:
 
 def _query(request: Request) -> dict[str, str]:
     return dict(parse_qsl(urlsplit(request.url).query, keep_blank_values=True))
+
+
+def _packed(request: Request) -> dict[str, str]:
+    return dict(_PACKED.findall(urlsplit(request.url).query))
 
 
 def _form_body(request: Request) -> str:

@@ -13,7 +13,7 @@ from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.pay import with_facts, with_stated_pay
 from monitor.read.remote import remote_flag
-from monitor.read.values import code, each, line, moment, number, places, prose
+from monitor.read.values import code, each, joined, line, moment, number, places, prose
 from monitor.text import digest
 
 Entry = dict[str, Any]  # a row's raw values, by field
@@ -43,11 +43,16 @@ def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
     return list(found.values())
 
 
+def skipped(rows: list[Any], found: list[Entry]) -> int:
+    """How many rows rightly gave no entry of their own: stubs, and a job's further places. A repeated row is not one."""
+    return len(set(map(repr, rows))) - len(found) if len(rows) > len(found) else 0
+
+
 def postings(
     found: list[Entry], base_url: str, context: Context, timezone: str | None, jobs: bool = False
 ) -> tuple[tuple[Posting, ...], tuple[int, ...]]:
-    """The postings not seen at the last check, and the marks of all. `jobs` says that the rows come from a board."""
-    row_hashes = tuple(map(_mark, found))
+    """The postings not seen at the last check, and the hashes of all. `jobs` says that the rows come from a board."""
+    row_hashes = tuple(map(_row_hash, found))
     unseen = (
         (entry, row_hash) for entry, row_hash in zip(found, row_hashes, strict=True) if row_hash not in context.seen
     )
@@ -69,7 +74,7 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
         "text": text or prose(entry.get("summary")),
         "full": text and (job or (len(text) >= _SHORTEST_WHOLE_TEXT and not _CUT_SHORT.search(text[-10:]))),
         "company": line(entry.get("company")),
-        "location": places(entry.get("location")),
+        "location": _places(entry.get("location")),
         "department": line(entry.get("department")),
         "remote": remote_flag(entry.get("remote")),
         "salary_text": line(entry.get("salary")) if entry.get("salary") else None,
@@ -81,9 +86,16 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
     return with_facts(read)
 
 
-def _mark(entry: Entry) -> int:
+def _row_hash(entry: Entry) -> int:
     # "Posted 3 days ago" moves every day, and a field that only another row has says nothing about this one.
     return digest(repr([(field, value) for field, value in entry.items() if value and field != "published"]))
+
+
+def _places(value: Any) -> str | None:
+    """A place that is given both by its name and by its address, as "Dallas" and "Dallas, TX", is one place."""
+    names = [name for place in each(value) if (name := places(place))]
+    towns = {name.partition(",")[0] for name in names if "," in name}
+    return joined((name for name in names if name not in towns), "; ")
 
 
 def _with_pay(job: Posting, entry: Entry) -> Posting:

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from monitor.model import Document, Request, Source
-from monitor.read.boards.addresses import BOARDS, Tenant, board_id, boards_named_in, tenant_at
-from monitor.read.boards.teamtailor import TEAMTAILOR
+from monitor.read.boards.addresses import board_id, tenant_at
+from monitor.read.boards.tenant import Tenant
+from monitor.read.boards.vendors import BOARDS
+from monitor.read.boards.vendors.teamtailor import TEAMTAILOR
 from monitor.read.html import Element, absolute, decode, parse_text
 
-_HINTS = (b"teamtailor", *(domain.encode() for board in BOARDS for domain in board.domains), b"leverJobsOptions")
+_VENDOR_DOMAINS = frozenset(domain.encode() for board in BOARDS for domain in board.domains)
+_DOMAIN = re.compile(rb"//((?:[\w-]{1,63}\.){1,6}[a-z]{2,6})")
+_OTHER_HINTS = (b"teamtailor", b"leverJobsOptions")
 # A company's page about working there. "Jobs" alone may be an aggregator's, with its own board in the footer.
 _OWN_CAREERS = r"careers?|karriere|carri[eè]res?|join(?:-?us)?|work-(?:with|for)-us|recrutement|nous-rejoindre"
 _ANY_CAREERS = re.compile(rf"\b(?:{_OWN_CAREERS}|jobs?|stellen\w*|openings|positions|roles|vacancies|hiring)\b", re.I)
@@ -18,17 +22,24 @@ _SHORTEST_NAME = 3  # shorter ones occur in a host's name by chance
 
 def embedded_board(document: Document, source: Source) -> Request | None:
     """The listing of the one board that a page embeds, or that the company's careers page hands over to."""
-    if source.items or source.select or not any(hint in document.body for hint in _HINTS):
+    if source.items or source.select or not _mentions_a_board(document.body):
         return None
     root = parse_text(decode(document))
     if root is None:
         return None
     for find in (_hosted, _framed, _scripted, _linked):
         requests = (tenant.request(source) for tenant in find(root, document.url, source))
-        found = {request.url.lower(): request for request in requests if request}
+        found = {(request.url.lower(), request.body, request.tenant.get("name", "").lower()): request for request in requests if request}
         if found:
             return found.popitem()[1] if len(found) == 1 else None
     return None
+
+
+def _mentions_a_board(body: bytes) -> bool:
+    """A quick test that spares most pages from being parsed."""
+    hosts = set(_DOMAIN.findall(body.replace(b"\\/", b"/")))
+    domains = (host.split(b".", labels)[-1] for host in hosts for labels in range(host.count(b".")))
+    return not _VENDOR_DOMAINS.isdisjoint(domains) or any(hint in body for hint in _OTHER_HINTS)
 
 
 def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
@@ -38,7 +49,7 @@ def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
         for link in root.iterfind(".//link[@rel='alternate']"):
             feed = urlsplit(absolute(url, link.get("href", "")) or "")
             if feed.path.endswith("/jobs.rss"):
-                yield Tenant(TEAMTAILOR, {"home": feed.netloc + feed.path.removesuffix("/jobs.rss")}, url)
+                yield Tenant.found(TEAMTAILOR, {"home": feed.netloc + feed.path.removesuffix("/jobs.rss")}, url)
 
 
 def _framed(root: Element, url: str, source: Source) -> Iterator[Tenant]:
@@ -54,10 +65,10 @@ def _scripted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
     code = "\n".join(f"{s.get('src', '')} {s.get('data-src', '')} {s.text or ''}" for s in scripts).replace("\\/", "/")
     # A site may load the script on every page, its news pages too.
     expected = source.kind == "board" or _ANY_CAREERS.search(url.partition("?")[0])
-    for board in boards_named_in(code):
-        if expected or root.xpath("//*[@id = $id]", id=board.embed_anchor or "\n"):
+    for board in BOARDS:
+        if board.embeds and (expected or root.xpath("//*[@id = $id]", id=board.embed_anchor or "\n")):
             for pattern in board.embeds:
-                yield from (Tenant(board, found.groupdict(""), "") for found in re.finditer(pattern, code, re.I))
+                yield from (Tenant.found(board, found.groupdict("")) for found in re.finditer(pattern, code, re.I))
 
 
 def _linked(root: Element, url: str, source: Source) -> Iterator[Tenant]:
@@ -68,6 +79,6 @@ def _linked(root: Element, url: str, source: Source) -> Iterator[Tenant]:
     labels = [label for label in (page.hostname or "").replace("-", "").split(".")[:-1] if len(label) >= _SHORTEST_NAME]
     for link in root.iterfind(".//a[@href]"):
         if tenant := tenant_at(link.get("href", "").strip()):
-            name = re.sub(r"[\W_]", "", tenant.parts["name"]).lower()
+            name = re.sub(r"[\W_]", "", tenant.parts.get("name", "")).lower().removeprefix("careers")
             if source.kind == "board" or any(name.startswith(label) for label in labels):
-                yield tenant._replace(url="")
+                yield tenant._replace(parts=tenant.parts | {"query": ""})

@@ -1,138 +1,161 @@
-"""A board's replies: its listing, one job's details, and its ways of saying that there is no such board."""
+"""Reading a board's listing, or finding the way to it from a document that is not one."""
 
 import re
 from typing import Any
 from urllib.parse import urlsplit
 
-import msgspec
-from lxml import etree
 from msgspec.structs import replace
 
-from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
-from monitor.read.api.paging import Progress, turn
-from monitor.read.api.paths import load, search
-from monitor.read.api.rows import entries, posting, postings
-from monitor.read.boards.addresses import BOARDS, Tenant, id_on, listing_request, tenant_at
+from monitor.model import Context, Document, Reading, Request, Source, SourceError
+from monitor.read.api.paging import Progress, Turn, turn
+from monitor.read.api.paths import search
+from monitor.read.api.rows import entries, postings, skipped
+from monitor.read.boards.addresses import tenant_at, tenant_of, tenants_possibly_at
 from monitor.read.boards.board import Board
+from monitor.read.boards.details import identified
 from monitor.read.boards.embeds import embedded_board
-from monitor.read.html import Element, decode
+from monitor.read.boards.failures import fallback, no_such_board
+from monitor.read.boards.replies import is_json, json_or_xml
+from monitor.read.boards.tenant import Tenant
+from monitor.read.boards.vendors import BOARDS
+from monitor.read.html import decode
+from monitor.read.size import check_entries
 from monitor.read.values import line
-from monitor.read.xml import repair
+
+
+def as_board(document: Document, source: Source, context: Context) -> Reading | None:
+    """The jobs in a document of unknown kind, or the way to them; None if it has nothing to do with a board."""
+    if source.items or source.select:
+        return None
+    if tenant := _tenant(document):
+        return _read(tenant, document, source, context)
+    listing = None if is_json(document) else embedded_board(document, source)
+    return Reading(kind="board", instead=listing) if listing else None
 
 
 def read_board(document: Document, source: Source, context: Context) -> Reading:
-    asked = document.request.url if document.request else document.url
-    data = _data(document)
-    tenant = tenant_at(asked) or _by_shape(data, asked)
-    rows = search(tenant.board.items, data) if tenant else None
-    if tenant is None or not isinstance(rows, list):
-        return _elsewhere(document, source, tenant)
-    board = tenant.board
-    if board.unknown_is_empty and not rows and not Progress.of(context).items:
-        raise _no_such_board(tenant)
-    company = line(search(board.company, data)) if board.company else None
-    found = entries(rows, {field: _filled(path, tenant) for field, path in board.fields.items()})
-    if rows and not found and context.page == 1:
-        raise SourceError(f'{board.name} sent jobs in a form that is not known; try kind = "json"')
-    read, row_hashes = postings(found, document.url, context, source.timezone, jobs=True)
-    following, partial, progress = turn(board.paging, document, data, len(rows), row_hashes, context)
-    capped = progress.total == board.capped_at
-    notes = [f"Read through {board.name}'s public listing."]
-    if capped:
-        notes.append(f"It shows at most {board.capped_at} jobs, so none will close. Narrow the search in the URL.")
-    return Reading(
-        kind="board",
-        title=company,
-        postings=tuple(_identified(replace(job, company=job.company or company), board) for job in read),
-        row_hashes=row_hashes,
-        next=following,
-        partial=partial or capped,
-        learned=msgspec.json.encode(replace(progress, items=board.items)),
-        notes=tuple(notes) if context.explain else (),
-    )
-
-
-def read_detail(document: Document, now: float) -> Posting | None:
-    """The job in a board's detail reply; None for any other document."""
-    data = _data(document) if document.body.lstrip()[:1] == b"{" else None
-    for board in BOARDS:
-        if board.detail and (found := entries([search(board.detail, data)], board.detail_fields)):
-            return _identified(posting(found[0], document.url, now, None, job=True), board)
-    return None
-
-
-def explain_failure(request: Request, error: SourceError) -> SourceError:
-    """The error for a failed listing request, in the board's terms where its status has a known meaning."""
-    tenant = tenant_at(request.url)
-    return _no_such_board(tenant, error.status) if tenant and error.status in tenant.board.unknown_statuses else error
-
-
-def _no_such_board(tenant: Tenant, status: int | None = None) -> SourceError:
-    name = "/".join(tenant.parts[part] for part in ("name", "site") if part in tenant.parts)
-    answer = f" (HTTP {status})" if status else ""
-    message = f"no such board: {tenant.board.name} does not know {name!r}{answer}; {tenant.board.unknown_hint}"
-    return SourceError(message, status=status)
-
-
-def _elsewhere(document: Document, source: Source, tenant: Tenant | None) -> Reading:
-    """The way to the listing from a document that is not one, or the reason why there is none."""
+    tenant = _tenant(document)
     if tenant is None:
-        if instead := listing_request(document.url, source) or embedded_board(document, source):
-            return Reading(kind="board", instead=instead)
-        names = ", ".join(dict.fromkeys(board.name for board in BOARDS))
+        if listing := None if is_json(document) else embedded_board(document, source):
+            return Reading(kind="board", instead=listing)
+        if reading := _by_shape(document, source, context):
+            return reading
+        names = ", ".join(sorted({board.name for board in BOARDS}, key=str.lower))
         raise SourceError(f'no job board was found here; try kind = "list". The known boards are {names}')
-    listing = tenant.request(source)
-    if listing is None:
-        raise SourceError(f'{tenant.board.name}\'s API forbids robots; set kind = "list", or robots = false')
-    if urlsplit(listing.url)[1:3] != urlsplit(tenant.url)[1:3]:
+    if reading := _read(tenant, document, source, context):
+        return reading
+    raise SourceError(f'{tenant.board.name}\'s API forbids robots; set kind = "list", or robots = false')
+
+
+def _tenant(document: Document) -> Tenant | None:
+    request = document.request
+    if tenant := tenant_of(request) or (request and tenant_at(request.url)) or tenant_at(document.url):
+        return tenant
+    return next((each for each in tenants_possibly_at(document.url) if _serves(each.board, document)), None)
+
+
+def _serves(board: Board, document: Document) -> bool:
+    """Whether a document from an employer's own domain is this board's."""
+    if is_json(document):
+        return _signed(board, board.load(document))
+    return any(sign in document.body for sign in board.signs)
+
+
+def _signed(board: Board, data: Any) -> bool:
+    rows = search(board.items, data) if board.signature else None
+    return isinstance(rows, list) and any(search(board.signature or "", row) is not None for row in rows)
+
+
+def _by_shape(document: Document, source: Source, context: Context) -> Reading | None:
+    """A listing at an address that says nothing, such as a mirror's."""
+    data = json_or_xml(document)
+    boards = [board for board in BOARDS if board.load is json_or_xml]
+    board = next((board for board in boards if _signed(board, data)), None)
+    board = board or next((board for board in boards if search(board.items, data) == []), None)
+    if board is None:
+        return None
+    path = re.search(r"/(?:cxs|boards|companies)/(?P<name>(?P<tenant>[\w-]+))/(?P<site>[\w.-]+)", document.url)
+    tenant = Tenant.found(board, path.groupdict() if path else {}, document.url)
+    return _jobs(tenant, data, document, source, context)
+
+
+def _read(tenant: Tenant, document: Document, source: Source, context: Context) -> Reading | None:
+    """None if the way to the listing is one that robots.txt forbids."""
+    board, request = tenant.board, document.request
+    ours = bool(request and request.tenant) or context.page > 1
+    listing = None if ours else tenant.request(source)
+    # The user's own URL may be any page of the list, or a job. A saved file and a search by POST are read as they are.
+    if listing and request and request.method == "GET":
         return Reading(kind="board", instead=listing)
-    # An unknown name is redirected to the vendor's home page.
-    if re.fullmatch(rf"(?:www\.)?{tenant.board.name}\.\w+", urlsplit(document.url).hostname or "", re.I):
-        raise _no_such_board(tenant)
+    data = board.load(document)
+    if isinstance(search(board.items, data), list):
+        return _jobs(tenant, data, document, source, context)
+    if board.unknown_reply and board.unknown_reply in document.body:
+        raise no_such_board(tenant)
+    if not ours and (listing is None or urlsplit(listing.url)[1:3] != urlsplit(document.url)[1:3]):
+        return Reading(kind="board", instead=listing) if listing else None
+    if context.page == 1 and (onward := _onward(tenant, document, source)):
+        return onward
     raise SourceError(
-        f"{tenant.board.name} sent something other than its list of jobs; it may be down, or the board may have moved",
+        f"{board.name} sent something other than its list of jobs; it may be down, or the board may have moved",
         transient=True,
     )
 
 
-def _by_shape(data: Any, url: str) -> Tenant | None:
-    """The board behind a custom domain."""
-    lists = [(board, rows) for board in BOARDS if isinstance(rows := search(board.items, data), list)]
-    signed = (board for board, rows in lists if any(isinstance(row, dict) and board.signature in row for row in rows))
-    board = next(signed, None) or next((board for board, rows in lists if not rows), None)
-    path = re.search(r"/(?:cxs|boards|companies)/(?P<name>[^/]+)/(?P<site>[^/?]+)", url)
-    return Tenant(board, path.groupdict() if path else {}, url) if board else None
+def _onward(tenant: Tenant, document: Document, source: Source) -> Reading | None:
+    """The way on from the page that holds the board's tokens, or from a layout that has no list in its HTML."""
+    board = tenant.board
+    if board.tokens and not (document.request and document.request.method == "POST" and not board.token_form):
+        text = re.sub(r'\\+(?=["/])', "", decode(document))  # some are in JSON within JSON
+        matches = {part: re.search(pattern, text, re.I) for part, pattern in board.tokens.items()}
+        if len(tokens := {part: found[1] for part, found in matches.items() if found}) == len(matches):
+            listing = Tenant(board, tenant.parts | tokens).request(source)
+            return Reading(kind="board", instead=listing, instead_expires="token" in tokens)
+    if board.falls_back_on == "no list" and any(sign in document.body for sign in board.signs):
+        return Reading(kind="board", instead=fallback(tenant, source))
+    return None
 
 
-def _filled(path: str, tenant: Tenant) -> str:
-    """A field's path with the employer's name in it, or one that finds nothing if the name is not known."""
-    for part, value in tenant.parts.items():
-        path = path.replace(f"<{part}>", value)
-    return "`null`" if re.search(r"<\w+>", path) else path
+def _jobs(tenant: Tenant, data: Any, document: Document, source: Source, context: Context) -> Reading:
+    board = tenant.board
+    rows = search(board.items, data)
+    check_entries(len(rows))
+    if board.unknown_is_empty and not rows and not Progress.of(context).items:
+        raise no_such_board(tenant)
+    found = entries(rows, tenant.fields())
+    if rows and not found and context.page == 1:
+        raise SourceError(f'{board.name} sent jobs in a form that is not known; try kind = "json"')
+    company = line(search(board.company, data)) if board.company else None
+    jobs, row_hashes = postings(found, document.url, context, source.timezone or board.timezone, jobs=True)
+    following, partial, progress = _turn(board, data, document, len(rows), row_hashes, context)
+    notes = [f"Read through {board.name}'s public listing."]
+    if limit := _limit_reached(board, progress):
+        notes.append(f"It shows at most {limit:,} jobs, so none will close. Narrow the search in the URL.")
+    reading = Reading(
+        kind="board",
+        title=company,
+        postings=tuple(identified(replace(job, company=job.company or company), board) for job in jobs),
+        row_hashes=row_hashes,
+        next=following and tenant.tagged(following),
+        partial=partial or bool(limit),
+        total=progress.total if context.page == 1 else 0,
+        skipped=skipped(rows, found),
+        learned=replace(progress, items=board.items).encoded(),
+        notes=tuple(notes) if context.explain else (),
+    )
+    return board.amend(reading, document.request or Request(document.url), data) if board.amend else reading
 
 
-def _identified(job: Posting, board: Board) -> Posting:
-    found = id_on(board, job.url or "")
-    if not found and job.guid and re.compile(board.job_url).groups == 1:  # with two, ids are per employer
-        found = f"{board.name}:{job.guid}".lower()
-    return replace(job, board_id=found, guid=job.guid or found or job.url, full=job.full and not board.page_says_more)
+def _turn(board: Board, data: Any, document: Document, rows: int, hashes: tuple[int, ...], context: Context) -> Turn:
+    """Paging sees only what the board declares: Oracle's own `hasMore`, for one, is about something else."""
+    names = {"total": "total", "next": "next", "more": "hasMore"}
+    said = {name: search(str(board.paging[key]), data) for key, name in names.items() if key in board.paging}
+    table = {key: names.get(key, value) for key, value in board.paging.items() if key != "more"}
+    turned = turn(table, document, said, rows, hashes, context)
+    return turned._replace(next=None) if board.window and turned.progress.rows >= board.window else turned
 
 
-def _data(document: Document) -> Any:
-    """The reply as JSON data, whether it came as JSON or as XML; None if it is neither."""
-    try:
-        if document.body.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] != b"<":
-            return load(document)
-        root = etree.fromstring(
-            repair(decode(document)).lstrip().encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False)
-        )
-    except (SourceError, etree.XMLSyntaxError):
-        return None
-    return {root.tag: _xml_value(root)}
-
-
-def _xml_value(element: Element) -> Any:
-    children: dict[str, list[Any]] = {}
-    for child in element.iterchildren("*"):
-        children.setdefault(str(child.tag).rpartition("}")[2], []).append(_xml_value(child))
-    return {tag: each[0] if len(each) == 1 else each for tag, each in children.items()} or (element.text or "").strip()
+def _limit_reached(board: Board, progress: Progress) -> int | None:
+    if board.window and (progress.total > board.window or (not progress.total and progress.rows >= board.window)):
+        return board.window
+    return board.capped_at if progress.total == board.capped_at else None

@@ -9,7 +9,8 @@ ASHBY = Board(
     name="Ashby",
     domains=("ashbyhq.com", "ashby_jid="),
     urls=(rf"jobs\.ashbyhq\.com/{NAME}", _API),
-    listing="https://api.ashbyhq.com/posting-api/job-board/{name}?includeCompensation=true",
+    careers="https://jobs.ashbyhq.com/<name>",
+    listing="https://api.ashbyhq.com/posting-api/job-board/<name>?includeCompensation=true",
     job_url=rf"(?:[?&]ashby_jid=|ashbyhq\.com/[^/]+/){UUID}",
     embeds=(rf"jobs\.ashbyhq\.com/{NAME}/embed", _API),
     embed_anchor="ashby_embed",
@@ -30,4 +31,5 @@ ASHBY = Board(
         "salary_currency": f"{_SALARY}.currencyCode",
         "salary_period": f"{_SALARY}.interval",
     },
+    unknown_hint='check the name; if it is right, the employer has switched the API off, so set kind = "list"',
 )

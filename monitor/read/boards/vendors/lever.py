@@ -1,25 +1,16 @@
 """Lever. A company is on either the global or the EU instance, and its name is case-sensitive."""
 
-from urllib.parse import parse_qsl, urlencode, urlsplit
-
-from monitor.model import Request, Source
 from monitor.read.boards.board import NAME, UUID, Board
 
-_FILTERS = ("location", "department", "team", "commitment")  # the careers page and the API share these
 _API = rf"api(?P<region>\.eu)?\.lever\.co/v0/postings/{NAME}"
-
-
-def _request(listing: str, pasted: str, source: Source) -> Request:
-    filters = [(key, value) for key, value in parse_qsl(urlsplit(pasted).query) if key in _FILTERS]
-    return Request(f"{listing}&{urlencode(filters)}" if filters else listing)
-
 
 LEVER = Board(
     name="Lever",
-    domains=("lever.co", "leverjobsoptions"),
+    domains=("lever.co",),
     urls=(rf"jobs(?P<region>\.eu)?\.lever\.co/{NAME}", _API),
-    listing="https://api{region}.lever.co/v0/postings/{name}?mode=json",
-    request=_request,
+    careers="https://jobs<region>.lever.co/<name>",
+    listing="https://api<region>.lever.co/v0/postings/<name>?mode=json",
+    filters=("location", "department", "team", "commitment"),
     job_url=rf"lever\.co/[^/]+/{UUID}",
     embeds=(_API, rf"(?P<region>)leverJobsOptions\s*=\s*\{{\s*accountName\s*:\s*['\"]{NAME}"),
     embed_anchor="lever-jobs-container",

@@ -1,14 +1,18 @@
 """Workable, through its widget: one request and no daily quota. A job comes once for each of its places."""
 
+from msgspec.structs import replace
+
 from monitor.read.boards.board import END, NAME, SUBDOMAIN, Board
 
 _API = rf"(?:apply|www)\.workable\.com/api/(?:v\d/)?(?:widget/)?accounts/{NAME}"
 
-WORKABLE = Board(
+_BRIEF = Board(
     name="Workable",
+    variant="brief",
     domains=("workable.com",),
     urls=(rf"apply\.workable\.com/{NAME}", _API, rf"{SUBDOMAIN}\.workable\.com(?:/j/|/jobs\b|{END})"),
-    listing="https://apply.workable.com/api/v1/widget/accounts/{name}?details=true",
+    careers="https://apply.workable.com/<name>/",
+    listing="https://apply.workable.com/api/v1/widget/accounts/<name>",
     job_url=r"workable\.com/(?:[^/]+/)?j/(\w+)",
     embeds=(r"whr_embed\(\s*(?P<name>\d+)", _API),
     embed_anchor="whr_embed_hook",
@@ -25,4 +29,7 @@ WORKABLE = Board(
         "department": "department",
         "remote": "telecommuting",
     },
+)
+WORKABLE = replace(
+    _BRIEF, variant="", listing=f"{_BRIEF.listing}?details=true", fallback=_BRIEF, falls_back_on="too large"
 )

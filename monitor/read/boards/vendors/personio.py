@@ -1,22 +1,17 @@
 """Personio, through the XML feed that an employer may switch on."""
 
-from urllib.parse import parse_qs, urlencode, urlsplit
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
-from monitor.model import Request, Source
+from monitor.read.api.paths import search
 from monitor.read.boards.board import SUBDOMAIN, Board
-
-
-def _request(listing: str, pasted: str, source: Source) -> Request:
-    language = parse_qs(urlsplit(pasted).query).get("language")
-    return Request(f"{listing}?{urlencode({'language': language[0]})}" if language else listing)
-
 
 PERSONIO = Board(
     name="Personio",
-    domains=("jobs.personio.",),
+    domains=("jobs.personio.de", "jobs.personio.com"),
     urls=(rf"{SUBDOMAIN}\.jobs\.personio\.(?P<ending>de|com)(?:[/?#]|$)",),
-    listing="https://{name}.jobs.personio.{ending}/xml",
-    request=_request,
+    listing="https://<name>.jobs.personio.<ending>/xml",
+    filters=("language",),
     job_url=r"/job/(\d+)",
     items="contains(keys(@), 'workzag-jobs') && to_array(\"workzag-jobs\".position || `[]`)",
     signature="office",
@@ -24,6 +19,7 @@ PERSONIO = Board(
         "id": "id",
         "title": "name",
         "url": "/job/{id}",
+        "detail": "/xml?language=en#{id}",  # a job in another language than the board's comes without its text
         "published": "createdAt",
         "text": "to_array(jobDescriptions.jobDescription)[].[name, value][]",
         "company": "subcompany",
@@ -34,5 +30,14 @@ PERSONIO = Board(
         "salary_currency": "salaryInformation.currencyCode",
         "salary_period": "salaryInformation.type",
     },
+    unknown_redirect=r"//(?:www\.)?personio\.",
     unknown_hint='check the name; if it is right, the employer\'s XML feed is off, so set kind = "list"',
 )
+
+
+def translation(url: str, rows: list[Any]) -> tuple[Any, dict[str, str]]:
+    """The row that a detail URL names in the English or the German feed, and fields that say where to ask next."""
+    asked = urlsplit(url)
+    row = next((row for row in rows if search("id", row) == asked.fragment), None)
+    following = "/xml?language=de#{id}" if parse_qs(asked.query).get("language") == ["en"] else "/job/{id}"
+    return row, PERSONIO.fields | {"detail": following}

@@ -6,7 +6,7 @@ BREEZY = Board(
     name="Breezy",
     domains=("breezy.hr",),
     urls=(rf"{SUBDOMAIN}\.breezy\.hr(?:/json\b|/p/|/embed\b|{END})",),
-    listing="https://{name}.breezy.hr/json",
+    listing="https://<name>.breezy.hr/json",
     job_url=r"/p/([0-9a-f]{12,})",
     items="@",
     signature="friendly_id",
@@ -21,4 +21,5 @@ BREEZY = Board(
         "remote": "locations[?is_remote] && `true` || location.is_remote",
         "salary": "salary",
     },
+    unknown_redirect=r"//(?:www\.)?breezy\.hr",
 )

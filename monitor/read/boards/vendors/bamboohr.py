@@ -13,7 +13,8 @@ BAMBOOHR = Board(
     name="BambooHR",
     domains=("bamboohr.com",),
     urls=(rf"{SUBDOMAIN}\.bamboohr\.com(?:/careers\b|/jobs\b|{END})",),
-    listing="https://{name}.bamboohr.com/careers/list",
+    careers="https://<name>.bamboohr.com/careers",
+    listing="https://<name>.bamboohr.com/careers/list",
     job_url=r"//([\w-]+)\.bamboohr\.com/(?:careers/|jobs/view\.php\?id=)(\d+)",
     embeds=(rf"//{SUBDOMAIN}\.bamboohr\.com/js/(?:embed\.js|jobs2\.php)",),
     embed_anchor="BambooHR",
@@ -24,4 +25,5 @@ BAMBOOHR = Board(
     detail="result.jobOpening",
     detail_fields=_FIELDS
     | {"url": "jobOpeningShareUrl", "published": "datePosted", "text": "description", "salary": "compensation"},
+    unknown_redirect=r"//(?:www\.)?bamboohr\.com",
 )

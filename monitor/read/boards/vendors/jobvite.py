@@ -1,0 +1,23 @@
+"""Jobvite."""
+
+from monitor.read.boards.board import NAME, Board
+from monitor.read.boards.markup import ROW_FIELDS, Markup
+
+JOBVITE = Board(
+    name="Jobvite",
+    domains=("jobs.jobvite.com",),
+    urls=(rf"jobs\.jobvite\.com/(?:careers/)?{NAME}",),
+    careers="https://jobs.jobvite.com/<name>",
+    job_url=r"/job/(\w{8})\b",
+    listing="https://jobs.jobvite.com/<name>/search?p=0",
+    load=Markup(
+        link=r"/job/(\w{8})\b",
+        facts={"title": ".jv-job-list-name", "location": ".jv-job-list-location"},
+        frame="jv-(?:page|job-list|wrapper)",
+        total=".jv-pagination-text",
+    ),
+    items="rows",
+    fields=ROW_FIELDS,
+    paging={"page": "p", "first": 0, "total": "total"},
+    unknown_redirect="invalid=1",
+)
