@@ -94,7 +94,7 @@ def _greenhouse(jobs):
         for job in jobs
     ]
     return {
-        "boards-api.greenhouse.io/v1/boards/acme/jobs?content=true": json_reply(
+        "boards-api.greenhouse.io/v1/boards/acme/jobs": json_reply(
             {"jobs": rows, "meta": {"total": len(rows)}}
         )
     }
@@ -199,7 +199,7 @@ def _personio(jobs):
     return {
         "acme.jobs.personio.de/xml": Reply(feed, type="text/xml"),
         "nobody.jobs.personio.de/xml": Reply("", 307, headers={"Location": "https://personio.com/"}),
-        "personio.com/": "<h1>HR software</h1>",
+        "personio.com/robots.txt": Reply("Slow down", 429),
     }
 
 

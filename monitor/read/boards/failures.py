@@ -21,10 +21,12 @@ def explain_failure(request: Request, error: SourceError, has_worked: bool = Fal
 
 
 def fallback_request(request: Request, error: SourceError, source: Source) -> Request | None:
-    """The request for the board's other listing, if it has one that this failure calls for."""
+    """The request for the board's other listing, if it has one that this failure of its first page calls for."""
     tenant = tenant_of(request)
     cause = "forbidden" if error.status == 403 else "too large" if "larger than" in str(error) else None
-    return fallback(tenant, source) if tenant and cause and cause == tenant.board.falls_back_on else None
+    if tenant and cause and cause == tenant.board.falls_back_on and request == tenant.request(source):
+        return fallback(tenant, source)
+    return None
 
 
 def fallback(tenant: Tenant, source: Source) -> Request | None:

@@ -1,12 +1,16 @@
 import json
+import random
+from urllib.parse import urlsplit
 
 import pytest
 
 from monitor.model import Document, Source
-from monitor.read.boards import board_id, embedded_board, listing_request
+from monitor.read.boards import board_id, board_url, embedded_board, guessed_urls, is_vendor_host, listing_request
+from tests.job_boards import BOARDS
+from tests.more_job_boards import MORE_BOARDS
 
 UUID = "0a1b2c3d-0000-4000-8000-123456789abc"
-GREENHOUSE = "boards-api.greenhouse.io/v1/boards/acme/jobs?content=true"
+GREENHOUSE = "boards-api.greenhouse.io/v1/boards/acme/jobs?pay_transparency=true&content=true"
 WORKABLE = "apply.workable.com/api/v1/widget/accounts/acme?details=true"
 WORKDAY = "acme.wd5.myworkdayjobs.com/wday/cxs/acme/Careers/jobs"
 LISTINGS = {
@@ -20,7 +24,17 @@ LISTINGS = {
     "acme.workable.com": WORKABLE,
     "acme.wd5.myworkdayjobs.com/Careers": WORKDAY,
     "acme.wd5.myworkdayjobs.com/en-US/Careers/jobs": WORKDAY,
-    "wd5.myworkdaysite.com/de-DE/recruiting/acme/Careers": WORKDAY,
+    "wd5.myworkdaysite.com/de-DE/recruiting/a_b/Careers": "wd5.myworkdaysite.com/wday/cxs/a_b/Careers/jobs",
+    "osv-acme.wd5.myworkdayjobs.com/Careers": "osv-acme.wd5.myworkdayjobs.com/wday/cxs/osv_acme/Careers/jobs",
+    "acme.wd5.myworkdayjobs.com/wday/cxs/a-b/Careers": "acme.wd5.myworkdayjobs.com/wday/cxs/a-b/Careers/jobs",
+    "jj.wd5.myworkdayjobs.com/JJ/jobs": "jj.wd5.myworkdayjobs.com/wday/cxs/jj/JJ/jobs",
+    "jj.wd5.myworkdayjobs.com/JJ/job/Leeds/Baker_R1": "jj.wd5.myworkdayjobs.com/wday/cxs/jj/JJ/jobs",
+    "acme.wd5.myworkdayjobs.com/es/Careers": WORKDAY,
+    "job-boards.anz.greenhouse.io/acme": GREENHOUSE,
+    "boards.greenhouse.io/embed/job_app?for=acme&token=44": GREENHOUSE,
+    "ats.rippling.com/es-419/acme/jobs": "api.rippling.com/platform/api/ats/v1/board/acme/jobs",
+    "a.icims.com/jobs/search?pr=3&searchKeyword=R%26D": "a.icims.com/jobs/search?ss=1&pr=0&in_iframe=1&searchKeyword=R%26D",
+    "a.eightfold.ai/careers?query=c&domain=a.org": "a.eightfold.ai/api/pcsx/search?domain=a.org&location=&start=0&query=c",
     "acme.jobs.personio.com/?language=en": "acme.jobs.personio.com/xml?language=en",
     "acme.na.teamtailor.com/jobs": "acme.na.teamtailor.com/jobs.json",
     "acme.teamtailor.com/de": "acme.teamtailor.com/de/jobs.json",
@@ -54,7 +68,8 @@ def test_a_careers_url_and_its_api_url_lead_to_the_same_listing(address):
         "apply.workable.com/j/AB12",
         "acme.teamtailor.com/posts",
         "acme.wd5.myworkdayjobs.com/en-US",
-        "acme.recruitee.com/",
+        "www.icims.com/",
+        "acme.gupy.io/candidates",
     ],
 )
 def test_a_url_that_only_resembles_a_board_is_not_one(address):
@@ -67,7 +82,7 @@ def test_smartrecruiters_is_a_board_only_when_robots_txt_is_waived():
 
 
 def test_a_workday_search_in_the_pasted_url_is_kept():
-    request = listing(f"acme.wd5.myworkdayjobs.com/Careers?q=python&locations={'ab' * 16}&source=mail")
+    request = listing(f"acme.wd5.myworkdayjobs.com/Careers?q=python&locations={'ab' * 16}&utm_id={'cd' * 16}")
     facets = {"locations": ["ab" * 16]}
     assert json.loads(request.body) == {"appliedFacets": facets, "searchText": "python", "limit": 20, "offset": 0}
 
@@ -88,6 +103,46 @@ def test_a_workday_search_in_the_pasted_url_is_kept():
 )  # fmt: skip
 def test_every_url_of_one_job_gives_one_id(found, addresses):
     assert {board_id(f"https://{address}") for address in addresses} == {found}
+
+
+@pytest.mark.parametrize("url", [url for url in BOARDS | MORE_BOARDS if ".acme.example" not in url])
+def test_a_boards_public_url_leads_to_the_same_board(url):
+    public = board_url(url)
+    assert board_url(public) == public
+    assert listing(public[8:], robots=False).tenant["board"].split()[0] in listing(url[8:], robots=False).tenant["board"]
+
+
+@pytest.mark.parametrize(
+    ("address", "public"),
+    [
+        ("//boards.greenhouse.io/embed/job_board/js?for=acme", "https://job-boards.greenhouse.io/acme"),
+        ("https://acme.bamboohr.com/js/embed.js", "https://acme.bamboohr.com/careers"),
+        ("https://careers-acme.icims.com/jobs/7/baker/job?in_iframe=1", "https://careers-acme.icims.com/jobs/search?ss=1"),
+        ("https://example.org/?next=https://acme.bamboohr.com/js/embed.js", None),
+    ],
+)
+def test_a_link_or_a_script_gives_its_boards_public_url(address, public):
+    assert board_url(address) == public
+
+
+def test_a_bare_name_is_tried_joined_hyphenated_and_with_its_legal_form():
+    urls = guessed_urls("Bäcker & O'Neil, Inc.")
+    assert [url.rpartition("/")[2] for url in urls if "lever" in url] == [
+        "backerandoneil",
+        "backer-and-oneil",
+        "backerandoneilinc",
+    ]
+    assert all(board_url(url) == url for url in urls)
+    assert guessed_urls("北森") == guessed_urls("../") == []
+
+
+def test_no_mangled_address_raises_or_leaves_the_vendors_hosts():
+    chance = random.Random(1)
+    for url in [*BOARDS, *MORE_BOARDS] * 30:
+        at = chance.randrange(8, len(url))
+        mangled = url[:at] + chance.choice(["@x.org/", "[", "<name>", "{", "\\", "?", "#", "/", "'", "%"]) + url[at:]
+        if request := listing(mangled[8:]):
+            assert is_vendor_host(urlsplit(request.url).hostname), mangled
 
 
 def embedded(markup, url="https://www.acme.com/about", **keys):

@@ -31,7 +31,7 @@ ICIMS = Board(
         more=f"//link[@rel='next'] | {_LATER_PAGE}",
     ),
     items="rows",
-    fields=ROW_FIELDS | {"detail": "/jobs/{id}/job?in_iframe=1"},  # the public page is only a frame around this
+    fields=ROW_FIELDS | {"detail": "join('', [url, '?in_iframe=1'])"},  # the public page is only a frame around this
     paging={"page": "pr", "first": 0, "more": "more"},
 )
 
