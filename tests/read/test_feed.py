@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from monitor.model import Context, Document, Hints, Source, SourceError
 from monitor.read import html
-from monitor.read.feed import advertised_feeds, is_feed, read_feed
+from monitor.read.feed import advertised_feeds, entries, is_feed, read_feed
 
 URL = "https://example.org/news/feed"
 NOON = 1_767_268_800  # 2026-01-01T12:00Z
@@ -28,8 +29,8 @@ def read(body, **context):
 
 
 def rss(*items, head=""):
-    entries = "".join(f"<item>{item}</item>" for item in items)
-    return f'<rss version="2.0"><channel><title>News</title>{head}{entries}</channel></rss>'
+    listed = "".join(f"<item>{item}</item>" for item in items)
+    return f'<rss version="2.0"><channel><title>News</title>{head}{listed}</channel></rss>'
 
 
 def titles(body, **context):
@@ -139,6 +140,27 @@ def test_a_link_is_an_absolute_web_address_or_nothing(item, url):
     assert read(rss(f"<title>X</title>{item}")).postings[0].url == url
 
 
+def test_each_relative_base_is_relative_to_the_one_around_it():
+    entry = '<entry xml:base="2027/"><title>X</title><link href="p1"/></entry>'
+    (found,) = read(f'<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/">{entry}</feed>').postings
+    assert found.url == "https://example.org/blog/2027/p1"
+
+
+def test_an_enclosure_is_the_first_file_that_is_not_a_picture():
+    files = [("/a", "image/png"), ("/b.JPG?w=9", ""), ("/c.mp3", "audio/mpeg")]
+    item = JSON_ITEM | {"attachments": [{"url": url, "mime_type": kind} for url, kind in files]}
+    for body in (
+        rss(A + "".join(f'<enclosure url="{url}" type="{kind}"/>' for url, kind in files)),
+        rss(A + "".join(f'<link rel="enclosure" href="{url}" type="{kind}"/>' for url, kind in files)),
+        json.dumps({"items": [item]}),
+    ):
+        assert read(body).postings[0].enclosure == "https://example.org/c.mp3"
+
+
+def test_an_authors_address_is_not_the_entrys():
+    assert read(rss("<title>X</title><author><uri>http://a.org/me</uri></author>")).postings[0].url is None
+
+
 def test_declared_entities_are_neither_expanded_nor_read_from_files(tmp_path):
     (secret := tmp_path / "secret").write_text("hidden")
     doctype = f'<!DOCTYPE rss [<!ENTITY a "hidden"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "{secret.as_uri()}">]>'
@@ -175,7 +197,7 @@ def test_hints_and_the_next_page_come_from_the_header():
     assert read('{"items": [], "next_url": "?p=2"}').next.url == URL + "?p=2"
 
 
-def test_seen_entries_are_marked_but_left_out():
+def test_seen_entries_are_hashed_but_left_out():
     before = read(rss(A, B))
     after = read(rss(C, A, B, head="<lastBuildDate>now</lastBuildDate>"), seen=frozenset(before.row_hashes))
     assert [posting.title for posting in after.postings] == ["C"]
@@ -184,7 +206,7 @@ def test_seen_entries_are_marked_but_left_out():
 
 def test_feedparser_is_not_imported_when_every_entry_is_seen():
     script = f"""import sys; from monitor.model import *; from monitor.read.feed import read_feed
-seen = Context(now=0, seen=frozenset({read(rss(A)).marks}))
+seen = Context(now=0, seen=frozenset({read(rss(A)).row_hashes}))
 print(read_feed(Document(url="", body={rss(A).encode()}), Source(url=""), seen).title, "feedparser" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["News", "False"]
 
@@ -252,3 +274,42 @@ def test_any_markup_gives_a_reading_or_a_source_error(markup):
         reading = read(rss(A, markup))
         assert reading.postings[0].title == "A"
         assert all(posting.title and posting.row_hash in reading.row_hashes for posting in reading.postings)
+
+
+WORDS = ["Baker", " ", "\n", "R&D", "&amp;", "&amp;amp;", "&#8217;", "&#146;", "&nbsp;", "&lt;b>", "Ã©", "é", "招", ">", "'"]
+ADDRESSES = ["http://a.org/1", "/2?a=1&amp;b=2", "/3?a&amp;copy;", "4", "http:///a.org", " /5 ", "", "tag:a,1", "http://["]
+DATES = ["Thu, 01 Jan 2026 12:00:00 GMT", "2026-01-01T12:00:00", "2026-W01-4", "26-01-01", "soon", ""]
+ELEMENTS = [
+    "<title>{words}</title>", "<title><![CDATA[{words}]]></title>", '<title type="html">{words}</title>',
+    '<title type="xhtml"><div>{words}</div></title>', "<title/>", "<link>{address}</link>", '<link href="{address}"/>',
+    """<link rel='ALTERNATE' type="text/xml" href="{address}" />""", '<atom:link rel="self" href="{address}"/>',
+    '<link rel="enclosure" href="{address}"/>', '<enclosure url="{address}" type="Audio/MPEG" length="1"/>',
+    "<guid>{address}</guid>", '<guid isPermaLink="false">{words}</guid>', "<id>{address}</id>",
+    "<pubDate>{date}</pubDate>", "<updated>{date}</updated>", "<published>{date}</published>", "<dc:date>{date}</dc:date>",
+    "<description>{words}</description>", "<dc:creator>{words}</dc:creator>", "<city>{words}</city>", "<!-- x -->",
+]  # fmt: skip
+FRAMES = [
+    '<rss version="2.0" {0}><channel><item>{1}</item></channel></rss>',
+    '<feed xmlns="http://www.w3.org/2005/Atom" {0}><entry>{1}</entry></feed>',
+]
+NAMESPACES = 'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:atom="http://www.w3.org/2005/Atom"'
+
+
+def random_feed(chance):
+    def element():
+        words = "".join(chance.choices(WORDS, k=chance.randrange(4)))
+        return chance.choice(ELEMENTS).format(words=words, address=chance.choice(ADDRESSES), date=chance.choice(DATES))
+
+    return chance.choice(FRAMES).format(NAMESPACES, "".join(element() for _ in range(chance.randrange(5))))
+
+
+def test_an_entry_read_without_feedparser_is_the_same_as_with_it(monkeypatch):
+    count = 2000
+    chance, plain_entry, taken = random.Random(1), entries.plain_entry, []
+    feeds = [random_feed(chance) for _ in range(count)]
+    monkeypatch.setattr(entries, "plain_entry", lambda *given: taken.append(plain_entry(*given)) or taken[-1])
+    fast = [read(feed).postings for feed in feeds]
+    monkeypatch.setattr(entries, "plain_entry", lambda *given: None)
+    for feed, postings in zip(feeds, fast, strict=True):
+        assert read(feed).postings == postings, feed
+    assert sum(map(bool, taken)) > count / 4

@@ -1,43 +1,61 @@
-"""From raw RSS and Atom entries to postings, through feedparser."""
+"""From raw RSS and Atom entries to postings."""
 
 import re
 from calendar import timegm
 from contextlib import suppress
+from functools import partial
+from html import escape
 from io import BytesIO
-from typing import Any
-
-import feedparser
 
 from monitor.model import Context, Posting, Source
 from monitor.read import html, xml
 from monitor.read.dates import YEARS, parse_common_date
-from monitor.read.feed.wording import best_text, lines, titled
+from monitor.read.feed.elements import JOB_FACT, Entry, Trimmed, plain_entry, trimmed
+from monitor.read.feed.wording import best_text, is_picture, lines, titled
 from monitor.text import one_line
 
-Entry = dict[str, Any]
-
 _BODY = re.compile(r"<(description|summary|content|content:encoded)(\s[^<>]*)?(?<!/)>")
-# feedparser takes a picture's title for the entry's if it comes first. Categories only cost it time.
-_UNWANTED = re.compile(r"<(media:title|category)(?:\s[^<>]*?)?(?:/>|>.{0,500}?</\1>)", re.DOTALL)
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|img)\b[^<>]*>|&#?\w+;")
 _NAME = re.compile(r"<([^\s/>]+)")
-# Job feeds share no standard: <location>, <job:location>, <job_listing:company>, <companyName> and so on.
-_JOB_FACT = re.compile(
-    r"(?:.*_)?(?:job)?(location|city|region|state|country|company|employer|hiringorganization|department|salary)(?:_?name)?"
-)
+_BASE = re.compile(r"""(\sxml:base\s*=\s*)(["'])(.*?)\2""")
 
 
 def read_entries(
     raw: list[tuple[str, int]], outer_tags: list[str], base: str, source: Source, context: Context
 ) -> tuple[Posting, ...]:
-    """Postings from entries and their marks. `outer_tags` are the start tags around them, with the namespaces."""
+    """Postings from entries and their hashes. `outer_tags` are the start tags around them, with the namespaces."""
     lifted = [_lift_bodies(entry) for entry, _ in raw]
-    parsed = _parse_each([xml.repair(_UNWANTED.sub("", rest)) for rest, _ in lifted], outer_tags)
+    parsed = _parse([trimmed(rest) for rest, _ in lifted], outer_tags, base, source, context)
     postings = (
         _posting(entry, bodies, row_hash, base, source, context)
         for entry, (_, bodies), (_, row_hash) in zip(parsed, lifted, raw, strict=True)
     )
     return titled(postings)
+
+
+def _parse(entries: list[Trimmed], outer_tags: list[str], base: str, source: Source, context: Context) -> list[Entry]:
+    """Each entry as feedparser reads it. Only those that are not plain are given to it."""
+    is_date = partial(parse_common_date, now=context.now, timezone=source.timezone)
+    rebased = any("base" in tag for tag in outer_tags)
+    plain = [None if rebased else plain_entry(entry, is_date) for entry in entries]
+    tags = []
+    for tag in outer_tags:
+        tag, base = _with_absolute_base(tag, base)
+        tags.append(tag)
+    others = [
+        xml.repair(entry._replace(start_tag=_with_absolute_base(entry.start_tag, base)[0]).markup)
+        for entry, read in zip(entries, plain, strict=True)
+        if read is None
+    ]
+    parsed = iter(_parse_each(others, tags) if others else ())
+    return [read or next(parsed) for read in plain]
+
+
+def _with_absolute_base(tag: str, outer: str) -> tuple[str, str]:
+    """A start tag, and the base within it. feedparser loses an `xml:base` that is relative to another relative one."""
+    found = _BASE.search(tag)
+    base = found and html.absolute(outer, xml.content(found[3]))
+    return (tag.replace(found[0], found[1] + f'"{escape(base)}"'), base) if found and base else (tag, outer)
 
 
 def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
@@ -60,12 +78,14 @@ def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
 
 
 def _plain(text: str) -> str:
-    """Feeds label HTML as text and text as HTML, so the label is not asked."""
+    """Feeds label HTML as text and text as HTML, so the label is ignored."""
     return html.plain(text) if _MARKUP.search(text) else lines(text)
 
 
 def _parse_each(entries: list[str], outer_tags: list[str]) -> list[Entry]:
     """One result for each entry. A broken one is parsed alone, so that it cannot spoil or swallow its neighbours."""
+    import feedparser
+
     end_tags = [f"</{name}>" for tag in reversed(outer_tags) for name in _NAME.findall(tag)]
     data = "".join([*map(xml.repair, outer_tags), *entries, *end_tags]).encode(errors="replace")
     found: list[Entry] = []
@@ -86,11 +106,12 @@ def _posting(
     text, full = best_text(content, bodies["summary"] or _plain(_string(entry, "summary")))
     page = _page(entry, base)
     url = page or _linked(entry, "enclosure", base)
+    files = [link for link in entry.get("links", ()) if not is_picture(link.get("href", ""), link.get("type", ""))]
     updated = _date(entry, "updated", source, context)
     facts = {
         fact[1]: one_line(_plain(value))
         for key, value in entry.items()
-        if isinstance(value, str) and value and (fact := _JOB_FACT.fullmatch(key))
+        if isinstance(value, str) and value and (fact := JOB_FACT.fullmatch(key))
     }
     places = dict.fromkeys(filter(None, map(facts.get, ("city", "state", "region", "country"))))
     return Posting(
@@ -99,6 +120,7 @@ def _posting(
         text=text,
         full=full or url != page,  # a sound file has no more text to give
         guid=one_line(_string(entry, "id")) or None,
+        enclosure=_linked({"links": files}, "enclosure", base),
         published=_date(entry, "published", source, context) or _date(entry, "created", source, context) or updated,
         updated=updated,
         company=facts.get("company") or facts.get("employer") or facts.get("hiringorganization"),

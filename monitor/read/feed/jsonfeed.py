@@ -7,8 +7,9 @@ from typing import Any
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
 from monitor.read import html
 from monitor.read.dates import parse_date
-from monitor.read.feed.wording import best_text, lines, titled
+from monitor.read.feed.wording import best_text, is_picture, lines, titled
 from monitor.read.size import check_entries
+from monitor.read.values import each
 from monitor.text import digest, one_line
 
 _VERSION = re.compile(rb'"version"\s*:\s*"[^"]{0,20}jsonfeed\.org')
@@ -54,10 +55,17 @@ def _posting(item: dict[str, Any], row_hash: int, base: str, source: Source, con
         text=text,
         full=full,
         guid=guid or None,
+        enclosure=_enclosure(item, base),
         published=parse_date(_string(item, "date_published"), context.now, source.timezone),
         updated=parse_date(_string(item, "date_modified"), context.now, source.timezone),
         row_hash=row_hash,
     )
+
+
+def _enclosure(item: dict[str, Any], base: str) -> str | None:
+    files = (file for file in each(item.get("attachments")) if isinstance(file, dict))
+    links = (_link(file, "url", base) for file in files if not is_picture(_string(file, "url"), _string(file, "mime_type")))
+    return next(filter(None, links), None)
 
 
 def _string(values: dict[str, Any], key: str) -> str:

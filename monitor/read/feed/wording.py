@@ -1,4 +1,4 @@
-"""An entry's title and text, by the same rules in every format."""
+"""An entry's title, text and enclosure, by the same rules in every format."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ _TEASER = re.compile(
     r"\.\.\.|…|(?:read|see|view|learn) (?:more|the (?:full|rest|whole)|full)|(?:continue|keep) reading"
     r"|full (?:story|article)|weiterlesen|lire la suite|leer más|leia mais|читать|全文|阅读更多|閱讀更多|続きを"
 )
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?#]|$)", re.IGNORECASE)
 
 
 def best_text(content: str, summary: str) -> tuple[str | None, bool]:
@@ -25,6 +26,11 @@ def best_text(content: str, summary: str) -> tuple[str | None, bool]:
     text = max(content, summary, key=len)
     enough = MIN_WHOLE_CONTENT if content and content != summary else MIN_WHOLE_SUMMARY
     return text or None, len(text) >= enough and not _TEASER.search(text[-TAIL:].lower())
+
+
+def is_picture(url: str, media_type: str) -> bool:
+    """An enclosure that is a picture only illustrates its entry, and many entries may share it."""
+    return media_type.startswith("image") or bool(_PICTURE.search(url))
 
 
 def titled(postings: Iterable[Posting]) -> tuple[Posting, ...]:

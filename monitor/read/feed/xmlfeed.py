@@ -35,7 +35,7 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
     notes = () if whole else xml.cut_off("feed", len(entries), context)
 
-    row_hashes = tuple(map(_mark, entries))
+    row_hashes = tuple(map(_row_hash, entries))
     fresh = [
         (entry, row_hash) for entry, row_hash in zip(entries, row_hashes, strict=True) if row_hash not in context.seen
     ]
@@ -57,16 +57,16 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     )
 
 
-def _mark(entry: str) -> int:
+def _row_hash(entry: str) -> int:
     """An entry in which only an age or a count of comments has moved need not be parsed again."""
     if "comments>" in entry:
         entry = _COMMENT_COUNT.sub("", entry)
     if " ago" in entry:
-        entry = ">".join(_calmed(piece) if " ago" in piece else piece for piece in entry.split(">"))
+        entry = ">".join(_without_age(piece) if " ago" in piece else piece for piece in entry.split(">"))
     return digest(entry)
 
 
-def _calmed(piece: str) -> str:
+def _without_age(piece: str) -> str:
     text, bracket, tag = piece.partition("<")
     return mask_noise(text) + bracket + tag if len(text) <= LONGEST_AGE else piece
 
