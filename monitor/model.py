@@ -144,6 +144,8 @@ class Request(Struct, frozen=True, omit_defaults=True):
     method: str = "GET"
     body: bytes | None = None
     headers: dict[str, str] = {}
+    dead_end: str = ""  # a pattern; a redirect to a URL that holds it is a failure, and is not followed
+    tenant: dict[str, str] = {}  # the board and employer that it is for, which its reader needs. It is never sent
 
 
 class Document(Struct, frozen=True, kw_only=True):
@@ -262,8 +264,11 @@ class Reading(Struct, frozen=True, kw_only=True):
     blocks: tuple[Block, ...] = ()  # of a page
     next: Request | None = None  # the following page
     instead: Request | None = None  # the postings are there, not here: a board's listing
+    instead_expires: bool = False  # that request holds a visitor's token, so each check must come this way
     children: tuple[tuple[str, float | None], ...] = ()  # a sitemap index's URLs and their dates of change
     partial: bool = False  # the source holds more than it will show, so nothing may close
+    total: int = 0  # on a list's first page, how many rows the source says that the list has
+    skipped: int = 0  # rows of this page that count towards that, and rightly have no hash
     hints: Hints = Hints()
     learned: bytes = b""  # the reader's own memory, handed back at the next check
     relearned: bool = False  # the page was redesigned, and what was learned has been replaced

@@ -45,7 +45,12 @@ def _oracle(jobs):
 
     def row(job):
         others = [{"Name": place} for place in job.places[1:]]
-        return {"Id": str(job.number), "Title": job.title, "PrimaryLocation": job.places[0], "secondaryLocations": others}
+        return {
+            "Id": str(job.number),
+            "Title": job.title,
+            "PrimaryLocation": job.places[0],
+            "secondaryLocations": others,
+        }
 
     def listing(request):
         offset = int(re.search(r"findReqs;siteNumber=CX_7,limit=200,offset=(\d+)", request.path)[1])
@@ -78,7 +83,9 @@ def _successfactors(jobs):
             for job in _page(jobs, start, 25)
         )
         label = f'<span class="paginationLabel">Results <b>1 - 25</b> of <b>{len(jobs)}</b></span>'
-        return assets + (f'{label}<table id="searchresults">{rows}</table>' if jobs else '<div id="noresults">None</div>')
+        return assets + (
+            f'{label}<table id="searchresults">{rows}</table>' if jobs else '<div id="noresults">None</div>'
+        )
 
     def tiles(start):
         tile = '<li class="job-tile">{}<div id="job-1-location-value">{}</div></li>'
@@ -93,11 +100,13 @@ def _successfactors(jobs):
     pages = {f"{host}.acme.example/job/Town-Job/{job.number}/": job.page for job in jobs for host in ("jobs", "tiles")}
     return pages | {
         "jobs.acme.example/search/": lambda request: table(_query(request).get("startrow", 0)),
-        **{f"jobs.acme.example/go/Bakery/7/{start or ''}{start and '/' or ''}": table(start) for start in (0, 25)},
+        **{f"jobs.acme.example/go/Bakery/7/{start or ''}{(start and '/') or ''}": table(start) for start in (0, 25)},
         "tiles.acme.example/search/": f'{assets}<ul id="job-tile-list">{tiles(0)}</ul>',
         "tiles.acme.example/tile-search-results/": lambda request: Reply(tiles(_query(request)["startrow"])),
         "new.acme.example/search/": f'{assets}<div id="app"></div>',
-        "new.acme.example/sitemal.xml": _xml(f'<rss xmlns:g="urn:g"><channel><title>Jobs</title>{items}</channel></rss>'),
+        "new.acme.example/sitemal.xml": _xml(
+            f'<rss xmlns:g="urn:g"><channel><title>Jobs</title>{items}</channel></rss>'
+        ),
     }
 
 
@@ -320,7 +329,9 @@ def _dayforce(jobs):
 
 
 def _zoho(jobs):
-    rows = [{"id": f"{j.number}", "Posting_Title": j.title, "City": _where(j), "Job_Description": j.markup} for j in jobs]
+    rows = [
+        {"id": f"{j.number}", "Posting_Title": j.title, "City": _where(j), "Job_Description": j.markup} for j in jobs
+    ]
     page = f'<input type="hidden" id="jobs" value="{html.escape(json.dumps(rows))}"><script>"Posting_Title"</script>'
     return {"acme.zohorecruit.eu/jobs/Careers": page, "zoho.acme.example/jobs/Careers": page}
 
@@ -346,7 +357,9 @@ def _taleo(jobs):
         return json_reply({"requisitionList": rows, "pagingData": {"totalCount": len(jobs)}})
 
     return {f"{host}/2/jobdetail.ftl?job=R{job.number}&lang=en": job.page for job in jobs} | {
-        f"{host}/2/jobsearch.ftl": Reply("<script>portalNo: '101'</script>", headers={"Set-Cookie": f"{cookie}; Path=/"}),
+        f"{host}/2/jobsearch.ftl": Reply(
+            "<script>portalNo: '101'</script>", headers={"Set-Cookie": f"{cookie}; Path=/"}
+        ),
         f"{host}/rest/jobboard/searchjobs?lang=en&portal=101": _guarded("Cookie", cookie, listing),
     }
 
@@ -486,7 +499,8 @@ def _join(jobs):
 def _radancy(jobs):
     def results(request):
         rows = "".join(
-            f'<li><a href="/job/town/job/117/{j.number}"><h2>{j.title}</h2></a><p class="job-location">{_where(j)}</p></li>'
+            f'<li><a href="/job/town/job/117/{j.number}"><h2>{j.title}</h2></a>'
+            f'<p class="job-location">{_where(j)}</p></li>'
             for j in _numbered(jobs, _query(request)["CurrentPage"])
         )
         return json_reply({"results": f'<section data-total-results="{len(jobs)}"><ul>{rows}</ul></section>'})

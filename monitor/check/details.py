@@ -9,7 +9,7 @@ from monitor.check.context import may_turn_to_browser
 from monitor.check.source import contained
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
-from monitor.model import DAY, HOUR, WEEK, Posting, Request, Source, SourceError
+from monitor.model import DAY, HOUR, WEEK, Posting, Source, SourceError
 from monitor.read.kinds import read_own_page
 from monitor.store import detail_tasks
 from monitor.store.detail_tasks import DetailTask
@@ -44,13 +44,17 @@ def stands_in(row: Posting, page: Posting) -> bool:
 
 def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
     from monitor.read.block_pages import Shell
+    from monitor.read.boards import detail_request
 
-    def read(render: bool) -> Steps[Posting]:
-        document = yield from fetcher.get(Request(url), source, robots=source.robots is not False, render=render)
+    def read(render: bool, url: str = url) -> Steps[Posting]:
+        request = detail_request(url)
+        document = yield from fetcher.get(request, source, robots=source.robots is not False, render=render)
         reached = urls.canonical(document.url)
         if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
             raise SourceError("its link leads back to the front page")
-        return read_own_page(document, source, time.time())
+        page = read_own_page(document, source, time.time())
+        # A board that has no text in this language names the next place to ask.
+        return (yield from read(render, page.detail_url)) if page.detail_url and not page.text else page
 
     try:
         with contained():

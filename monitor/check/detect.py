@@ -15,6 +15,7 @@ from monitor.read import kinds
 
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2
+BOARD_STEPS = 4  # an employer's page, the page with the tokens, the listing and its fallback
 VIA_FAILURES = 2  # of the feed or board read in a page's place, before the page is asked where its postings went
 
 
@@ -58,8 +59,8 @@ def from_first_bytes(context: CheckContext, starts: Sequence[Request]) -> Steps[
 def from_first_page(context: CheckContext, request: Request, document: Document) -> Steps[Detected]:
     """Read the first page, and settle how the source is read. That may lead to another document."""
     found = yield from _read_own(context, request, document)
-    if found.reading.instead:
-        found = yield from _read_instead(context, found, found.reading.instead)
+    if found.reading.kind == BOARD.name:
+        found = yield from _to_listing(context, found)
     elif context.deciding and found.reading.kind == LIST.name:
         found = (yield from _equal_feed(context, found)) or found
     # A redesign is a reason to look for a feed or a board again, at the next check.
@@ -87,6 +88,20 @@ def _recognise(context: CheckContext, document: Document) -> Reading:
     # A source that has had postings is never taken for a page: a maintenance notice would pass as one.
     reading = kinds.recognise(document, context.source, context.reader_context(1, context.learned))
     return reading or context.read(document)
+
+
+def _to_listing(context: CheckContext, found: Detected) -> Steps[Detected]:
+    """Follow a board from page to page until its jobs are reached. `via` is the last step that can be taken again."""
+    via, expires = found.resolved.via, False
+    for _ in range(BOARD_STEPS):
+        # The request that was answered differs from the one made if the board fell back to its other listing.
+        request = found.document.request or found.request
+        via = request if request.tenant and not expires else via
+        if not found.reading.instead:
+            return found._replace(request=request, resolved=replace(found.resolved, via=via))
+        expires = found.reading.instead_expires
+        found = yield from _read_instead(context, found, found.reading.instead)
+    raise SourceError("the board's pages lead from one to another, and never to its jobs", transient=True)
 
 
 def _read_instead(context: CheckContext, found: Detected, request: Request) -> Steps[Detected]:

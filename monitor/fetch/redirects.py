@@ -1,5 +1,6 @@
 """From a request to its reply, hop by hop. Each hop obeys robots.txt and holds, and takes its host's turn."""
 
+import re
 import threading
 from dataclasses import replace as amended
 from typing import TYPE_CHECKING
@@ -40,7 +41,7 @@ class RedirectFollower:
             seconds += reply.seconds
             if reply.status // 100 != 2 and not (reply.status == 304 and context.validators):
                 following = redirected(request, reply, context.source)
-                if following is None:
+                if following is None or (request.dead_end and re.search(request.dead_end, following.url)):
                     raise fault(reply)
             elif following := refreshed(request, reply):
                 past_stub, context = True, amended(context, validators={})

@@ -57,7 +57,7 @@ class Transport:
         deadline = Deadline(source.timeout)
         self._watchdog.watch(deadline)
         try:
-            if proxy and guard is not None:
+            if proxy and guard is not None and not _is_a_boards(target):
                 self._resolver.public_addresses(target.host, guard, deadline.left)
             try:
                 return self._exchange(request, target, route, deadline, keep)
@@ -193,3 +193,10 @@ def _ends_early(response: BaseHTTPResponse) -> bool:
         return False
     decoder: Any = response._decoder  # private, so urllib3 is capped, and a rename fails loudly
     return not decoder._obj.eof and (isinstance(decoder, DeflateDecoder) or not decoder._state)
+
+
+def _is_a_boards(target: Target) -> bool:
+    """A board vendor's host is known to be public, and a machine behind a proxy may have no way to look it up."""
+    from monitor.read.boards import is_vendor_host
+
+    return target.url.startswith("https://") and is_vendor_host(target.host)

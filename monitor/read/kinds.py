@@ -19,8 +19,6 @@ _CLOSED = (b"main", b"article", b"section", b"div", b"ul", b"ol", b"table", b"sc
 def read(kind: str, document: Document, source: Source, context: Context) -> Reading:
     """Read a document as the kind named. `learned` is tagged, both in the context and in the reading."""
     spec = KINDS[kind]
-    if spec is BOARD and _is_html(document) and (embedded := _embedded(document, source)):
-        return embedded
     reading: Reading = resolve_name(f"monitor.read.{spec.reader}")(document, source, _for_reader(spec, context))
     return _finished(reading, source, context)
 
@@ -32,16 +30,12 @@ def recognise(document: Document, source: Source, context: Context) -> Reading |
     for spec in KINDS.values():
         if spec.detector and resolve_name(f"monitor.read.{spec.detector}")(document):
             return read(spec.name, document, source, context)
-    reading = None
-    if _is_html(document):
+    reading = boards.as_board(document, source, _for_reader(BOARD, context))
+    if reading is None and _is_html(document):
         if source.items:
             return read(LIST.name, document, source, context)
-        if not source.select and (embedded := _embedded(document, source)):
-            return embedded
         reading = lists.as_list(document, source, _for_reader(LIST, context))
-    elif boards.listing_request(document.url, source):
-        return read(BOARD.name, document, source, context)
-    elif _start(document)[:1] in (b"{", b"["):
+    elif reading is None and _start(document)[:1] in (b"{", b"["):
         reading = api.as_json(document, source, replace(context, learned=b""))
     return reading and _finished(reading, source, context)
 
@@ -69,13 +63,6 @@ def is_cut_off(document: Document) -> bool:
     if b"<body" not in body or _HTML_END.search(body):
         return False
     return body.rfind(b"<") > body.rfind(b">") or any(body.rfind(b"<" + n) > body.rfind(b"</" + n) for n in _CLOSED)
-
-
-def _embedded(document: Document, source: Source) -> Reading | None:
-    from monitor.read.boards import embedded_board
-
-    listing = embedded_board(document, source)
-    return Reading(kind=BOARD.name, instead=listing) if listing else None
 
 
 def advertised_feeds(page: Document) -> list[str]:

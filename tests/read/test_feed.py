@@ -276,8 +276,34 @@ def test_any_markup_gives_a_reading_or_a_source_error(markup):
         assert all(posting.title and posting.row_hash in reading.row_hashes for posting in reading.postings)
 
 
-WORDS = ["Baker", " ", "\n", "R&D", "&amp;", "&amp;amp;", "&#8217;", "&#146;", "&nbsp;", "&lt;b>", "Ã©", "é", "招", ">", "'"]
-ADDRESSES = ["http://a.org/1", "/2?a=1&amp;b=2", "/3?a&amp;copy;", "4", "http:///a.org", " /5 ", "", "tag:a,1", "http://["]
+WORDS = [
+    "Baker",
+    " ",
+    "\n",
+    "R&D",
+    "&amp;",
+    "&amp;amp;",
+    "&#8217;",
+    "&#146;",
+    "&nbsp;",
+    "&lt;b>",
+    "Ã©",
+    "é",
+    "招",
+    ">",
+    "'",
+]
+ADDRESSES = [
+    "http://a.org/1",
+    "/2?a=1&amp;b=2",
+    "/3?a&amp;copy;",
+    "4",
+    "http:///a.org",
+    " /5 ",
+    "",
+    "tag:a,1",
+    "http://[",
+]
 DATES = ["Thu, 01 Jan 2026 12:00:00 GMT", "2026-01-01T12:00:00", "2026-W01-4", "26-01-01", "soon", ""]
 ELEMENTS = [
     "<title>{words}</title>", "<title><![CDATA[{words}]]></title>", '<title type="html">{words}</title>',
@@ -285,8 +311,9 @@ ELEMENTS = [
     """<link rel='ALTERNATE' type="text/xml" href="{address}" />""", '<atom:link rel="self" href="{address}"/>',
     '<link rel="enclosure" href="{address}"/>', '<enclosure url="{address}" type="Audio/MPEG" length="1"/>',
     "<guid>{address}</guid>", '<guid isPermaLink="false">{words}</guid>', "<id>{address}</id>",
-    "<pubDate>{date}</pubDate>", "<updated>{date}</updated>", "<published>{date}</published>", "<dc:date>{date}</dc:date>",
-    "<description>{words}</description>", "<dc:creator>{words}</dc:creator>", "<city>{words}</city>", "<!-- x -->",
+    "<pubDate>{date}</pubDate>", "<updated>{date}</updated>", "<published>{date}</published>",
+    "<dc:date>{date}</dc:date>", "<description>{words}</description>", "<dc:creator>{words}</dc:creator>", "<city>{words}</city>",
+    "<!-- x -->",
 ]  # fmt: skip
 FRAMES = [
     '<rss version="2.0" {0}><channel><item>{1}</item></channel></rss>',

@@ -44,7 +44,7 @@ def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
 
 
 def skipped(rows: list[Any], found: list[Entry]) -> int:
-    """How many rows rightly gave no entry of their own: stubs, and a job's further places. A repeated row is not one."""
+    """How many rows rightly gave no entry: stubs, and a job's further places. A repeated row does not count."""
     return len(set(map(repr, rows))) - len(found) if len(rows) > len(found) else 0
 
 

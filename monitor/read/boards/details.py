@@ -31,7 +31,9 @@ def read_detail(document: Document, now: float) -> Posting | None:
         replies = [(board, data) for board in BOARDS if board.detail]
     else:
         replies = [(board, board.load(document)) for board in hosts if board.detail and board.load is not json_or_xml]
-    jobs = (_job(board, search(board.detail or "", data), board.detail_fields, document, now) for board, data in replies)
+    jobs = (
+        _job(board, search(board.detail or "", data), board.detail_fields, document, now) for board, data in replies
+    )
     return next(filter(None, jobs), None)
 
 

@@ -29,7 +29,11 @@ def embedded_board(document: Document, source: Source) -> Request | None:
         return None
     for find in (_hosted, _framed, _scripted, _linked):
         requests = (tenant.request(source) for tenant in find(root, document.url, source))
-        found = {(request.url.lower(), request.body, request.tenant.get("name", "").lower()): request for request in requests if request}
+        found = {
+            (request.url.lower(), request.body, request.tenant.get("name", "").lower()): request
+            for request in requests
+            if request
+        }
         if found:
             return found.popitem()[1] if len(found) == 1 else None
     return None

@@ -57,7 +57,7 @@ class Tenant(NamedTuple):
         return self.tagged(board.request(request, self.parts, source) if board.request else request)
 
     def tagged(self, request: Request) -> Request:
-        """A listing's URL seldom says all about whose it is, so the request carries that for whoever reads the reply."""
+        """A listing's URL may not say whose it is, so the request carries that for the reply's reader."""
         parts = {part: value for part, value in self.parts.items() if part != "token"}
         return replace(request, tenant={"board": self.board.key, **parts}, dead_end=self.board.unknown_redirect)
 

@@ -64,7 +64,9 @@ def _posting(item: dict[str, Any], row_hash: int, base: str, source: Source, con
 
 def _enclosure(item: dict[str, Any], base: str) -> str | None:
     files = (file for file in each(item.get("attachments")) if isinstance(file, dict))
-    links = (_link(file, "url", base) for file in files if not is_picture(_string(file, "url"), _string(file, "mime_type")))
+    links = (
+        _link(file, "url", base) for file in files if not is_picture(_string(file, "url"), _string(file, "mime_type"))
+    )
     return next(filter(None, links), None)
 
 

@@ -33,8 +33,8 @@ LISTINGS = {
     "job-boards.anz.greenhouse.io/acme": GREENHOUSE,
     "boards.greenhouse.io/embed/job_app?for=acme&token=44": GREENHOUSE,
     "ats.rippling.com/es-419/acme/jobs": "api.rippling.com/platform/api/ats/v1/board/acme/jobs",
-    "a.icims.com/jobs/search?pr=3&searchKeyword=R%26D": "a.icims.com/jobs/search?ss=1&pr=0&in_iframe=1&searchKeyword=R%26D",
-    "a.eightfold.ai/careers?query=c&domain=a.org": "a.eightfold.ai/api/pcsx/search?domain=a.org&location=&start=0&query=c",
+    "a.icims.com/jobs/search?pr=3&searchZip=9": "a.icims.com/jobs/search?ss=1&pr=0&in_iframe=1&searchZip=9",
+    "a.eightfold.ai/?query=c&domain=a.org": "a.eightfold.ai/api/pcsx/search?domain=a.org&location=&start=0&query=c",
     "acme.jobs.personio.com/?language=en": "acme.jobs.personio.com/xml?language=en",
     "acme.na.teamtailor.com/jobs": "acme.na.teamtailor.com/jobs.json",
     "acme.teamtailor.com/de": "acme.teamtailor.com/de/jobs.json",
@@ -109,7 +109,9 @@ def test_every_url_of_one_job_gives_one_id(found, addresses):
 def test_a_boards_public_url_leads_to_the_same_board(url):
     public = board_url(url)
     assert board_url(public) == public
-    assert listing(public[8:], robots=False).tenant["board"].split()[0] in listing(url[8:], robots=False).tenant["board"]
+    assert (
+        listing(public[8:], robots=False).tenant["board"].split()[0] in listing(url[8:], robots=False).tenant["board"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -117,7 +119,10 @@ def test_a_boards_public_url_leads_to_the_same_board(url):
     [
         ("//boards.greenhouse.io/embed/job_board/js?for=acme", "https://job-boards.greenhouse.io/acme"),
         ("https://acme.bamboohr.com/js/embed.js", "https://acme.bamboohr.com/careers"),
-        ("https://careers-acme.icims.com/jobs/7/baker/job?in_iframe=1", "https://careers-acme.icims.com/jobs/search?ss=1"),
+        (
+            "https://careers-acme.icims.com/jobs/7/baker/job?in_iframe=1",
+            "https://careers-acme.icims.com/jobs/search?ss=1",
+        ),
         ("https://example.org/?next=https://acme.bamboohr.com/js/embed.js", None),
     ],
 )

@@ -176,7 +176,9 @@ def test_a_workday_board_that_has_worked_is_not_called_unknown_during_maintenanc
 def test_a_greenhouse_board_too_large_with_its_text_is_read_without(app, internet, monkeypatch):
     def board(jobs):
         api, pay = "boards-api.greenhouse.io/v1/boards/acme/jobs", {"min_cents": 7_000_000, "currency_type": "EUR"}
-        rows = [{"id": j.number, "title": j.title, "absolute_url": f"https://a.example/?gh_jid={j.number}"} for j in jobs]
+        rows = [
+            {"id": j.number, "title": j.title, "absolute_url": f"https://a.example/?gh_jid={j.number}"} for j in jobs
+        ]
         return {
             f"{api}?pay_transparency=true&content=true": json_reply({"jobs": rows, "padding": "x" * 60_000}),
             f"{api}?pay_transparency=true": json_reply({"jobs": [row | {"pay_input_ranges": [pay]} for row in rows]}),

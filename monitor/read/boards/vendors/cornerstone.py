@@ -23,7 +23,10 @@ CORNERSTONE = Board(
     careers=f"{_HOME}?c=<name>",
     job_url=r"//([\w-]+)\.csod\.com/.*/requisition/(\d+)",
     token_page=f"{_HOME}?c=<name>",
-    tokens={"token": r'csod\.context\s*=[^<]*?"token"\s*:\s*"([\w.-]+)"', "api": r"(https://[\w-]+\.api\.csod\.com)[/\"]"},
+    tokens={
+        "token": r'csod\.context\s*=[^<]*?"token"\s*:\s*"([\w.-]+)"',
+        "api": r"(https://[\w-]+\.api\.csod\.com)[/\"]",
+    },
     listing="<api>/rec-job-search/external/jobs",
     headers={"Authorization": "Bearer <token>"},
     body={},

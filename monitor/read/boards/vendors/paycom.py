@@ -9,7 +9,9 @@ _NO_FILTERS = {"distanceFrom": 0, "keywordSearchText": "", "location": "", "sort
 PAYCOM = Board(
     name="Paycom",
     domains=("paycomonline.net",),
-    urls=(rf"(?:www\.)?paycomonline\.net/v4/ats/(?:web\.php/portal/|[\w./]*{QUERY}clientkey=)(?P<name>[0-9a-f]{{32}})",),
+    urls=(
+        rf"(?:www\.)?paycomonline\.net/v4/ats/(?:web\.php/portal/|[\w./]*{QUERY}clientkey=)(?P<name>[0-9a-f]{{32}})",
+    ),
     careers=f"{_PORTAL}/career-page",
     job_url=r"/portal/(\w+)/jobs/(\d+)",
     token_page=f"{_PORTAL}/career-page",
