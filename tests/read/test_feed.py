@@ -312,8 +312,8 @@ ELEMENTS = [
     '<link rel="enclosure" href="{address}"/>', '<enclosure url="{address}" type="Audio/MPEG" length="1"/>',
     "<guid>{address}</guid>", '<guid isPermaLink="false">{words}</guid>', "<id>{address}</id>",
     "<pubDate>{date}</pubDate>", "<updated>{date}</updated>", "<published>{date}</published>",
-    "<dc:date>{date}</dc:date>", "<description>{words}</description>", "<dc:creator>{words}</dc:creator>", "<city>{words}</city>",
-    "<!-- x -->",
+    "<dc:date>{date}</dc:date>", "<description>{words}</description>", "<dc:creator>{words}</dc:creator>",
+    "<city>{words}</city>", "<!-- x -->",
 ]  # fmt: skip
 FRAMES = [
     '<rss version="2.0" {0}><channel><item>{1}</item></channel></rss>',
