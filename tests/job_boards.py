@@ -93,11 +93,7 @@ def _greenhouse(jobs):
         }
         for job in jobs
     ]
-    return {
-        "boards-api.greenhouse.io/v1/boards/acme/jobs": json_reply(
-            {"jobs": rows, "meta": {"total": len(rows)}}
-        )
-    }
+    return {"boards-api.greenhouse.io/v1/boards/acme/jobs": json_reply({"jobs": rows, "meta": {"total": len(rows)}})}
 
 
 def _lever(jobs):
