@@ -236,8 +236,8 @@ def _excuse_boilerplate(edits: Edits, old: Sequence[Block], new: Sequence[Block]
     excused_old, excused_new = set(now - was), set(was - now)
     for gap in gaps([block.text for block in old], [block.text for block in new]):
         parts = old[gap.start : gap.end], new[gap.new_start : gap.new_end]
-        before, after = (key_of("".join(block.text for block in part)).replace("|", "") for part in parts)
-        if before == after and len(parts[0]) != len(parts[1]):
+        before, after = (re.sub(r"[\s|]", "", "".join(block.text for block in part)) for part in parts)
+        if before == after and any(block.place == BOILERPLATE for part in parts for block in part):
             excused_old.update(block.text for block in parts[0])
             excused_new.update(block.text for block in parts[1])
     for lines, changed, texts in (

@@ -154,14 +154,6 @@ def test_what_scripts_append_after_the_footer_is_not_watched():
     assert "chat" not in text_of(page(holder="div") + "<div>Any questions? Come and chat with us</div>")
 
 
-def test_a_chat_bubble_is_not_watched_on_a_page_with_no_footer():
-    assert "Chat" not in text_of(f"<div>{STORY}</div><div><p>Any questions?</p><button>Chat</button></div>")
-
-
-def test_a_last_box_with_a_price_and_a_button_is_watched():
-    assert "12.50" in text_of(f"<div>{STORY}</div><div><p>Tickets: 12.50</p><button>Book</button></div>")
-
-
 def test_a_sidebar_is_not_vouched_for_by_the_text_beside_it():
     assert "Events" not in text_of(f"<div><aside>{MENU}</aside><div>{STORY * 2}</div></div>")
 

@@ -6,7 +6,7 @@ Each function takes the reason for which each line has been left out so far, and
 from monitor.blocks import HEADLINE
 from monitor.read.page import wording
 from monitor.read.page.layout import Box
-from monitor.read.page.measures import MAIN, WIDGET, Measures, ends, has_digit, holds, is_menu_item, is_prose, total
+from monitor.read.page.measures import MAIN, WIDGET, Measures, has_digit, holds, is_menu_item, is_prose, total
 from monitor.read.zones import Zone
 
 CORE = 0.8  # the share of the text that the content must hold, where no <main> says which it is
@@ -57,19 +57,8 @@ def header_labels(page: Measures, left_out: list[str]) -> list[int]:
 
 def after_footer(page: Measures, left_out: list[str]) -> list[int]:
     """Scripts append their chat bubbles, consent forms and translators to the body."""
-    end = max((n for n, reason in enumerate(left_out) if reason == Zone.FOOTER), default=0) or _overlays_start(page)
+    end = max((n for n, reason in enumerate(left_out) if reason == Zone.FOOTER), default=len(left_out))
     return _if_little(page, left_out, range(end, len(page.lines)))
-
-
-def _overlays_start(page: Measures) -> int:
-    """With no footer, overlays are the body's last boxes that have a button and no price."""
-    start = len(page.lines)
-    for box in reversed(page.boxes):
-        if box.end == start and getattr(box.element.getparent(), "tag", "") == "body":
-            brief = total(page.sizes, box) <= WIDGET and not any(has_digit(page.lines[n]) for n in ends(box))
-            if brief and box.element.find(".//button") is not None:
-                start = box.start
-    return start
 
 
 def _if_little(page: Measures, left_out: list[str], among: range) -> list[int]:
