@@ -24,6 +24,7 @@ INLINE_TAGS = frozenset(
     """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q rp rt ruby s samp small
     span strike strong sub sup time tt u var wbr o:p""".split()  # noqa: SIM905
 )
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head", "iframe"})
 MAX_TAGS = 1_000_000  # a long standard on one page has half as many; each takes 150 bytes or more
 MAX_DEPTH = 2048  # libxml2's own limit, where it drops the rest of the page

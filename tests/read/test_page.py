@@ -13,6 +13,7 @@ from monitor.read.block_pages import Shell
 from tests.watched import MENU, STORY, Watch, page
 
 TEASER = '<a href="/other">NOISE about the ferry and its winter timetable</a>'
+NUMBERED = '<p><a href="/{0}">NOISE at some length, in the part numbered {0}</a></p>'
 LINKS = f"<ul><li>{TEASER}<li>{TEASER}</ul>"
 
 
@@ -67,6 +68,8 @@ def pdf(*pages, password=None):
         {"extra": '<p>By Ann <span class="view-count">NOISE</span></p>'},
         {"extra": f'<div class="related-posts">{LINKS}</div>'},
         {"extra": f'<div class="teaser">{TEASER}</div>'},
+        {"before": '<div class="exit-overlay"><h2>NOISE</h2><p>Come to our workshops</p></div>'},
+        {"before": f"<div>{''.join(map(NUMBERED.format, range(8)))}</div>"},
         {"extra": f'<div class="news-ticker">{LINKS}</div>'},
         {"extra": "<marquee>NOISE 12.5 +0.3 ACME 7.1 -0.2</marquee>"},
         {"extra": '<div class="popup">NOISE: join our list <input type="email"></div>'},
@@ -181,6 +184,10 @@ def test_headlines_beside_a_dated_article_are_not_watched():
     body = page(f"<div>{LINKS}</div>", story=f"<div>{STORY * 3}</div>")
     dated = body.replace("<title>", '<meta property="article:published_time" content="2027-01-04"><title>')
     assert "ferry" in text_of(body) and "ferry" not in text_of(dated)
+
+
+def test_a_heading_styled_as_a_header_is_watched():
+    assert "Ferry" in text_of(f'<h2 class="header-2"><a href="/a">Ferry</a></h2>{STORY.replace("h1", "h2")}')
 
 
 def test_blocks_carry_whole_addresses():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from monitor.read.page import position, wording
 from monitor.read.page.keep_rules import OUTSIDE, lines_to_keep
 from monitor.read.page.measures import Measures
-from monitor.read.page.panels import find_panels, teasers_beside_article
+from monitor.read.page.panels import find_panels, teasers_beside_article, unnamed_menus
 from monitor.read.page.surround import surround_zone
 from monitor.read.page.widgets import widget_zone
 from monitor.read.zones import Zone
@@ -38,6 +38,7 @@ def in_page(page: Measures, *, front_page: bool, article: bool) -> Boilerplate:
     _mark(left_out, position.outside_content(page, left_out), OUTSIDE)
     _mark(left_out, position.header_labels(page, left_out), Zone.HEADER)
     _mark(left_out, position.after_footer(page, left_out), Zone.WIDGET)
+    _mark(left_out, unnamed_menus(page, left_out), OUTSIDE)
     if article and not front_page:
         _mark(left_out, teasers_beside_article(page, left_out), Zone.TEASERS)
     kept = lines_to_keep(page, left_out, front_page=front_page)

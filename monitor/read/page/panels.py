@@ -14,14 +14,17 @@ from monitor.read.page.keep_rules import is_alert
 from monitor.read.page.layout import Box
 from monitor.read.page.measures import MOST, Measures, holds, is_prose, total
 from monitor.read.page.wording import KEY_FACT
+from monitor.read.zones import Zone
 
 OWN_TEXT = 200  # bytes outside links; with less besides, a box of links is what the page is for
 ARTICLE = 600  # bytes of prose in one element that make it an article's text
 ROW = 600  # bytes; a teaser with its summary says no more
 LINKED = 0.15  # a teaser's headline is at least this share of it
+MENU_LINKS = 8  # fewer links above a title may be its own: a date, an author, a category
 PATH = 6  # ancestors that name a panel
 
 _CONTAINERS = frozenset({"div", "section", "aside", "nav", "ul", "ol", "blockquote", "figure", "center", "marquee"})
+_MENUS = (Zone.MENU, Zone.HEADER, Zone.FOOTER)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -64,6 +67,19 @@ def teasers_beside_article(page: Measures, left_out: list[str]) -> Iterator[int]
     for box in _link_lists(page, beside):
         headlines = sum(line.linked > HEADLINE for line in page.lines[box.start : box.end])
         if headlines > 1 and not total(page.files, box):
+            yield from range(box.start, box.end)
+
+
+def unnamed_menus(page: Measures, left_out: list[str]) -> Iterator[int]:
+    """Long lists of links above the title, and lists that mostly repeat the links of the page's menus."""
+    in_menus = {link for line, why in zip(page.lines, left_out, strict=True) if why in _MENUS for link in line.links}
+    lesser = [box for box in reversed(page.boxes) if not page.holds_the_top(box) and not page.is_inside(box)]
+    for box in reversed(list(_link_lists(page, lesser))):
+        links = {link for line in page.lines[box.start : box.end] for link in line.links}
+        above = page.title is not None and box.end <= page.title.start and not total(page.prose, box)
+        repeats = len(links & in_menus) > len(links) * MOST
+        if len(links) >= MENU_LINKS and (above or repeats) and not page.is_the_page(box):
+            in_menus |= links
             yield from range(box.start, box.end)
 
 

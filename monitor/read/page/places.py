@@ -1,12 +1,12 @@
 """What each line belongs to. "Open" under "Pool" is not the same statement as "Open" under "Gym"."""
 
 from monitor.blocks import HEADLINE, under
-from monitor.read.html import Element
+from monitor.read.html import HEADINGS, Element
 from monitor.read.page.layout import Box, Layout
 
 RECORD_LINES = 8  # a repeated box with more lines is a section or column, whose first line names nothing
 
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "caption", "legend"})
+_HEADINGS = frozenset({*HEADINGS, "dt", "summary", "caption", "legend"})
 _LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from monitor.blocks import HEADLINE
+from monitor.read.html import HEADINGS
 from monitor.read.page import wording
 from monitor.read.page.layout import Box
 from monitor.read.page.measures import LINKED, MOST, RAIL, WIDGET, Measures, ends, total
@@ -16,6 +17,7 @@ CARDS = 0.3  # "teaser" and "promo" boxes that add up to more of the text are th
 CARD_LINES = 4  # a footer with no more lines may be a card's
 TICKER_FIGURES = 3  # one or two figures in a box called "ticker" may be what the page is watched for
 
+_OVERLAY = re.compile(r"overlay|position: ?fixed", re.I)
 _FIGURE = re.compile(r"\d[\d,.]*")
 
 
@@ -25,7 +27,7 @@ def surround_zone(page: Measures, box: Box) -> Zone | None:
     marked = landmark(box.element)
     if marked in (Zone.MENU, Zone.FOOTER, Zone.POPUP) and page.unlinked(box) < RAIL and not page.is_inside(box):
         return marked
-    named = marked or page.zones[box.element]
+    named = marked or page.zones[box.element] or (Zone.POPUP if _is_overlay(box) else None)
     if _holds_teasers(page, box, named):
         zone = Zone.TEASERS
     elif named in _TESTS and _TESTS[named](page, box):
@@ -50,6 +52,14 @@ def _is_links(page: Measures, box: Box) -> bool:
     return page.linked(box) > MOST and not total(page.files, box)
 
 
+def _is_overlay(box: Box) -> bool:
+    """Pictures and cards have overlays too, but only a pop-up is laid over the whole body."""
+    element = box.element
+    if getattr(element.getparent(), "tag", "") != "body":
+        return False
+    return bool(_OVERLAY.search(" ".join(element.get(name, "") for name in ("class", "id", "style"))))
+
+
 def _is_pop_up(page: Measures, box: Box) -> bool:
     """Within the content a pop-up may hold a biography or a class's details, unless it sells something."""
     if page.unlinked(box) >= RAIL:
@@ -72,6 +82,8 @@ def _is_sidebar(page: Measures, box: Box) -> bool:
 
 
 def _is_header(page: Measures, box: Box) -> bool:
+    if box.element.tag in HEADINGS:  # "header-2" is the style of a heading
+        return False
     above = box.end <= page.title.start if page.title else page.sizes[box.start] < WIDGET
     return above and not page.is_inside(box) and bool(landmark(box.element) or total(page.links, box))
 
