@@ -22,6 +22,7 @@ _COMMANDS = {
     "search": "search:search",
     "diff": "history:diff",
     "why": "why:why",
+    "mark": "mark:mark",
     "sql": "sql:sql",
     "notify": "notify:notify",
     "outbox": "outbox:outbox",

@@ -11,12 +11,13 @@ from monitor.check.matching import matches, searchable
 from monitor.compare.closing import REOPENS_QUIETLY
 from monitor.config import Channel
 from monitor.model import DAY, Event, Posting, Source, StoredPosting
+from monitor.store import marks
 from monitor.store.events import FirstRuling, Verdict
 
 # "filled": a posting that came as a stub now has its text. That is no edit, but `match` may now pass it.
 What = Literal["new", "changed", "closed", "filled"]
 
-FOLLOWED = frozenset({"status:applied", "status:interview", "status:offer"})  # these tell of any edit or closing
+FOLLOWED = frozenset(f"status:{status}" for status in marks.FOLLOWED)
 
 
 class Decision(Struct, frozen=True):

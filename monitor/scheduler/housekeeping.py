@@ -1,6 +1,7 @@
 """Periodic work that is not a check. Each duty keeps its own time in the store, so cron runs share it with the loop."""
 
 from monitor.config import Config
+from monitor.scheduler import applications
 from monitor.scheduler.retention import sweep
 from monitor.store.database import Database
 
@@ -9,13 +10,14 @@ LAST_WAIT = 10.0  # for each duty, at the end of a single pass; the next pass ca
 
 
 def housekeeping(db: Database, config: Config, now: float, *, last: bool = False) -> bool:
-    """Do whichever duties are due, and say whether there may be a notice to send. `last`: the process ends after it."""
-    ended = False
+    """Do whichever duties are due, and say whether there may be something to send. `last`: the process ends after it."""
+    news = applications.remind(db, config, now)
+    applications.follow_pages(db, config, now)
     if config.exports:
         from monitor.scheduler import exports
 
-        ended = exports.collect(db, config, 0)
+        news |= exports.collect(db, config, 0)
         exports.start_due(db, config, now)
-        ended |= exports.collect(db, config, LAST_WAIT if last else 0)
+        news |= exports.collect(db, config, LAST_WAIT if last else 0)
     sweep(db, config, now, LAST_WAIT if last else SWEEP_SECONDS)
-    return ended
+    return news

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
 from peewee import BooleanField, Database, chunked
 
 from monitor.model import FIELDS, Keys, Posting, StoredPosting
-from monitor.store import index, terms
+from monitor.store import index, marks, terms
 from monitor.store.statements import CHUNK, insert, rows, run, slots, update
 from monitor.store.tables import COLUMN_OF, Codes, Files, Moment, PostingRow
 
@@ -141,6 +142,13 @@ def _document(db: Database, posting_id: int) -> str:
 def mark_copy(db: Database, posting_id: int, original: int) -> None:
     """Its own copies follow it, so that every copy points straight at the original."""
     run(db, "UPDATE posting SET duplicate_of = ? WHERE id = ? OR duplicate_of = ?", original, posting_id, posting_id)
+    marks.share(db, original)
+
+
+def restore(db: Database, marked: Iterable[StoredPosting]) -> None:
+    """Bring pruned postings back into view, without their text, so that a mark on them can be seen."""
+    for known in marked:
+        rewrite(db, known, replace(known, pruned=False))
 
 
 def add_bands(db: Database, posting_id: int, bands: Iterable[int]) -> None:

@@ -2,12 +2,14 @@
 
 from peewee import Database
 
+from monitor.store.marks import STATUSES
 from monitor.store.statements import rows
 
 # Each selects the ids of the postings of which the term holds, in a column named `id`, and should have an index.
 SELECTIONS = {
     "is:starred": "SELECT id FROM mark WHERE starred = TRUE",
     "is:read": "SELECT id FROM mark WHERE read = TRUE",
+    **{f"status:{status}": f"SELECT id FROM mark WHERE status = '{status}'" for status in STATUSES},
 }
 
 
