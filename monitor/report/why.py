@@ -5,7 +5,7 @@ from msgspec import Struct
 from monitor import urls
 from monitor.compare.identity import link_key
 from monitor.model import Event, StoredPosting
-from monitor.store import detail_tasks, events, outbox, postings, reports
+from monitor.store import detail_tasks, events, marks, outbox, postings, reports
 from monitor.store.database import Database
 
 _VERDICTS = {"alerted": "alerted", "unmatched": "did not alert, as `match` ruled it out", "recorded": "did not alert"}
@@ -40,7 +40,9 @@ def posting_story(db: Database, known: StoredPosting) -> list[Step]:
     story = [Step(known.first_seen, seen), *event_story(db, events.of_posting(db, known.id))]
     if (detail_task := detail_tasks.get(db, known.id)) and detail_task.delays_alert:
         story.append(Step(detail_task.since, "Waiting for its own page to be read, before `match` is tested"))
-    return story
+    if (mark := marks.get(db, known.id)).status and mark.changed:
+        story.append(Step(mark.changed, f"You marked it {mark.status}"))
+    return sorted(story, key=lambda step: int(step.time))
 
 
 def event_story(db: Database, happened: list[Event]) -> list[Step]:
