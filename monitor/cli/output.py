@@ -37,19 +37,15 @@ def show(
 
 def show_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """As an export writes CSV, except that only a file gets the byte-order mark by which Excel knows UTF-8."""
-    from monitor.export.streams import _FORMULA, _csv_line, fitted
+    from monitor.export.streams import csv_line, csv_text
     from monitor.text import printable
 
     def cell(value: Any) -> str:
-        return (
-            fitted("'" * bool(_FORMULA.match(printable(value))) + printable(value))
-            if isinstance(value, str)
-            else _cell(value)
-        )
+        return csv_text(printable(value)) if isinstance(value, str) else _cell(value)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # the lines have their own endings
-    lines = (_csv_line(map(cell, row)) for row in chain([columns], rows))
+    lines = (csv_line(map(cell, row)) for row in chain([columns], rows))
     _write(chain(["\ufeff"] if _goes_to_a_file() else [], lines))
 
 

@@ -50,7 +50,7 @@ def shown(column: Column, value: Any, layout: ExportLayout) -> str:
     return printable(str(value))
 
 
-def _csv_line(cells: Iterable[str]) -> str:
+def csv_line(cells: Iterable[str]) -> str:
     line = io.StringIO()
     # All are quoted, or where Excel splits at semicolons, "Cook;=1+1" would start a cell with a formula.
     csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
@@ -59,7 +59,12 @@ def _csv_line(cells: Iterable[str]) -> str:
 
 def _csv_cell(column: Column, found: Found, layout: ExportLayout) -> str:
     text = shown(column, column.of(found), layout)
-    return fitted("'" + text if column.kind != "number" and _FORMULA.match(text) else text)
+    return text if column.kind == "number" else csv_text(text)
+
+
+def csv_text(text: str) -> str:
+    """A cell that a spreadsheet will not take for a formula."""
+    return fitted("'" + text if _FORMULA.match(text) else text)
 
 
 def _json_line(found: Found, layout: ExportLayout) -> str:
@@ -111,8 +116,8 @@ def _atom_entry(found: Found, layout: ExportLayout) -> str:
 STREAMS = {
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     "csv": Stream(
-        lambda found, layout: _csv_line(_csv_cell(column, found, layout) for column in layout.columns),
-        lambda layout: "\ufeff" + _csv_line(column.name for column in layout.columns),
+        lambda found, layout: csv_line(_csv_cell(column, found, layout) for column in layout.columns),
+        lambda layout: "\ufeff" + csv_line(column.name for column in layout.columns),
     ),
     "jsonl": Stream(_json_line),
     "json": Stream(_json_line, lambda layout: "[", "]\n", ","),

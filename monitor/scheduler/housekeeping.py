@@ -10,7 +10,7 @@ LAST_WAIT = 10.0  # for each duty, at the end of a single pass; the next pass ca
 
 
 def housekeeping(db: Database, config: Config, now: float, *, last: bool = False) -> bool:
-    """Do whichever duties are due, and say whether there may be something to send. `last`: the process ends after it."""
+    """Do the duties that are due, and say whether there may be something to send. `last`: the process ends after it."""
     news = applications.remind(db, config, now)
     applications.follow_pages(db, config, now)
     if config.exports:

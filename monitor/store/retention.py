@@ -68,7 +68,7 @@ def prune_postings(db: Database, after: Place, cutoff: float, listed: Callable[[
     """Drop the text, and keep all that tells a posting from a new one. `listed` gives the ids that a source shows."""
     step = f"SELECT id FROM posting WHERE id > ? AND id <= ? ORDER BY id LIMIT {LIGHT}"
     sql = f"""SELECT p.id, p.source_id, NOT p.pruned AND p.first_seen < ?
-        AND NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND (m.starred OR m.status IS NOT NULL OR m.note IS NOT NULL))
+        AND NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND (m.starred OR coalesce(m.status, m.note) <> ''))
         AND NOT EXISTS (SELECT 1 FROM errand r WHERE r.id = p.id)
         AND NOT EXISTS (SELECT 1 FROM event e WHERE e.posting_id = p.id AND (e.time >= ? OR {_EVENT_WAITS}))
         FROM posting p WHERE p.id IN ({step}) ORDER BY p.id"""

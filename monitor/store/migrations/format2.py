@@ -10,6 +10,7 @@ from peewee import Database, Model
 
 from monitor.compare.identity import keys_of
 from monitor.model import StoredPosting
+from monitor.store import marks
 from monitor.store.migrations import facts, steps
 from monitor.store.statements import update
 from monitor.store.tables import PostingRow
@@ -18,7 +19,9 @@ from monitor.store.tables import PostingRow
 RESHAPES: list[Callable[[Database], None]] = []
 
 # These run once every table and column exists.
-BACKFILLS: list[Callable[[Database], None]] = []
+BACKFILLS: list[Callable[[Database], None]] = [
+    marks.share_all,
+]
 
 # Each gives the columns to set on one posting. They share one walk, and each sees the posting as it was before it.
 POSTING_BACKFILLS: list[Callable[[StoredPosting], dict[str, Any]]] = [facts.derived]
