@@ -1,6 +1,7 @@
 """`monitor search`, and the options that `monitor export` shares with it."""
 
 from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import LIMIT, catch_up, json_option, open_store, say, since_moment, source_names
+from monitor.model import UsageError
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -18,11 +20,19 @@ _SHORT = {"-n": "--limit", "-h": "--help"}
 _FILTERS = (
     click.argument("words", metavar="[QUERY]", nargs=-1),
     click.option("--since", metavar="WHEN", help="First seen since: a duration such as 7d, or a date."),
+    click.option("--until", metavar="WHEN", help="First seen no later than: a duration such as 7d, or a date."),
     click.option("--source", metavar="NAME", shell_complete=source_names, help="Only from this source."),
     click.option("--tag", metavar="TAG", help="Only from sources with this tag."),
     click.option("--open/--closed", default=None, help="Only those that are still open, or have closed."),
     click.option("--starred", is_flag=True, help="Only those starred on the web page."),
     click.option("--fold", is_flag=True, help="Give a posting once, though several sources carry it."),
+    click.option(
+        "--sort",
+        "order",
+        type=click.Choice(("newest", "deadline", "salary")),
+        default="newest",
+        help="Newest first, the soonest to close, or the best paid.",
+    ),
 )
 
 
@@ -44,7 +54,11 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def filter_of(config: "Config", words: tuple[str, ...], since: str | None, **others: Any) -> "Filter":
+def filter_of(
+    config: "Config", words: tuple[str, ...], since: str | None, until: str | None, **others: Any
+) -> "Filter":
+    from monitor import rates
+    from monitor.query import parse
     from monitor.store.search import Filter
 
     for word in words:
@@ -52,7 +66,24 @@ def filter_of(config: "Config", words: tuple[str, ...], since: str | None, **oth
             known = [name for option in click.get_current_context().command.params for name in option.opts]
             name = word.partition("=")[0]
             raise click.NoSuchOption(name, possibilities=get_close_matches(name, known, n=1))
-    return Filter(query=config.query(" ".join(words)), since=since_moment(since) or None, **others)
+    start, end = since_moment(since) or None, _until_moment(until) if until else None
+    if start and end is not None and end <= start:
+        raise UsageError(f"--until {until} is before --since {since}, so nothing lies between them")
+    query = config.query(" ".join(words))
+    if parse(query).converts:
+        say(f"Pay is converted at the rates of {rates.bundled().date}.")
+    return Filter(query=query, since=start, until=end, **others)
+
+
+def _until_moment(text: str) -> float:
+    """A date means the end of that day."""
+    try:
+        return datetime.combine(date.fromisoformat(text) + timedelta(days=1), time()).timestamp()
+    except (ValueError, OverflowError):
+        try:
+            return since_moment(text)
+        except UsageError as error:
+            raise UsageError(str(error).replace("--since", "--until")) from None
 
 
 @click.command(cls=QueryCommand)
@@ -87,12 +118,13 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
             "No posting matches." if totals(db).postings else "There are no postings yet. Start with `monitor add URL`."
         )
     if next(found, None):
-        say(f"Showing the newest {counted(limit, 'posting')}. `--limit 0` lists all.")
+        say(f"Showing the first {counted(limit, 'posting')}. `--limit 0` lists all.")
 
 
 def _row(found: "Found") -> tuple[str | None, ...]:
     from monitor.cli.output import local
 
     posting = found.posting
-    facts = (posting.company, posting.location, posting.salary_text, "closed" if found.closed_at else None)
+    closing = "closed" if found.closed_at else posting.deadline and f"deadline {posting.deadline[:10]}"
+    facts = (posting.company, posting.location, posting.salary_text, closing)
     return local(found.first_seen), found.source, posting.title, " · ".join(filter(None, facts)), posting.url

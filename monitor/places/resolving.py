@@ -118,7 +118,8 @@ def _key(word: str) -> str:
 
 def _longest(pieces: list[re.Match[str]], keys: list[str], at: int) -> tuple[int, tuple[Namesake, ...]]:
     """Where the longest name that starts at this piece ends, and its places."""
-    end, found, key = at + 1, (), ""
+    found: tuple[Namesake, ...] = ()
+    end, key = at + 1, ""
     for n in range(at, len(pieces)):
         key += keys[n] if n == at or pieces[n].start() == pieces[n - 1].end() else " " + keys[n]
         namesakes, goes_on = look_up(key)

@@ -1,17 +1,18 @@
 """The search index in SQLite: all that is particular to FTS5. terms.py says what goes in and what is asked."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Collection, Sequence
 
 from peewee import Database
 
 from monitor.query.tree import And, Node, Not, Or, Term
-from monitor.store.statements import rows, run
+from monitor.store.statements import among, rows, run
 from monitor.store.terms import EVERYTHING, MARKS
 
 # FTS5 answers `engineer*` by first reading every posting that has it, but walks alternatives only as far as it must.
 # So a prefix is spelt out, unless it starts more terms than this.
 COMPLETIONS = 400
+MANY_MATCHES = 100_000
 _NOTHING = '"__none"'
 
 
@@ -41,18 +42,32 @@ def expression(db: Database, node: Node) -> str:
         case Not():
             return f'("{EVERYTHING}" NOT {expression(db, node.part)})'
         case And():
-            return _joined("AND", [expression(db, part) for part in node.parts]) or f'"{EVERYTHING}"'
+            wanted = _joined("AND", [expression(db, part) for part in node.parts if not isinstance(part, Not)])
+            unwanted = _joined("OR", [expression(db, part.part) for part in node.parts if isinstance(part, Not)])
+            wanted = wanted or f'"{EVERYTHING}"'
+            return f"({wanted} NOT {unwanted})" if unwanted else wanted
         case Or():
             return _joined("OR", [expression(db, part) for part in node.parts]) or _NOTHING
     raise TypeError(f"not lowered: {node}")
 
 
-def matching(db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int) -> list[int]:
-    """Ids, highest first. Conditions name the posting `p`, and its id `{id}` where the index should seek by it."""
-    also = "".join(f" AND {condition}" for condition in conditions).format(id="search.rowid")
-    sql = f"""SELECT p.id FROM search CROSS JOIN posting p ON p.id = search.rowid
-        WHERE search MATCH ?{also} ORDER BY search.rowid DESC LIMIT ?"""
-    return [number for (number,) in rows(db, sql, wanted, *params, limit)]
+def is_slow_prefix(db: Database, term: Term) -> bool:
+    """Whether the term starts so many others that the index would read them all before it answered."""
+    return len(re.sub("^_.", "", term.tokens[-1])) == 1 or _completions(db, term.tokens[-1]) is None
+
+
+def matching(
+    db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
+) -> list[int]:
+    """Ids, highest first, and only from among `ids` if those are given. store/walk.py explains the conditions."""
+    if ids is not None:
+        # Each id that the index is asked for starts a walk of its own, which pays only where matches are many.
+        many = rows(db, f"SELECT 1 FROM search WHERE search MATCH ? LIMIT 1 OFFSET {MANY_MATCHES}", wanted)
+        conditions = [among("{id}" if many else "{id} + 0", ids), *conditions]
+    where = " AND ".join(["search MATCH ?", *conditions]).format(id="search.rowid")
+    joined = " CROSS JOIN posting p ON p.id = search.rowid" if re.search(r"\bp\.", where) else ""
+    sql = f"SELECT search.rowid FROM search{joined} WHERE {where} ORDER BY search.rowid DESC LIMIT {limit:d}"
+    return [number for (number,) in rows(db, sql, wanted)]
 
 
 def _joined(operator: str, parts: list[str]) -> str:

@@ -1,11 +1,11 @@
 """The search index that a database has."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Collection, Sequence
+from typing import Protocol
 
 from peewee import Database, SqliteDatabase
 
-from monitor.query.tree import Node
+from monitor.query.tree import Node, Term
 from monitor.store import fts
 
 
@@ -18,8 +18,10 @@ class Index(Protocol):
 
     def expression(self, db: Database, node: Node) -> str: ...
 
+    def is_slow_prefix(self, db: Database, term: Term) -> bool: ...
+
     def matching(
-        self, db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int
+        self, db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
     ) -> list[int]: ...
 
 

@@ -3,9 +3,9 @@
 import json
 import time
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from msgspec import Struct
@@ -14,15 +14,15 @@ from peewee import Database, chunked
 from monitor import query
 from monitor.model import Posting, StoredPosting
 from monitor.query.meaning import reduced
-from monitor.query.tree import And, Node, Not, State, Term, haystack
+from monitor.query.tree import And, Not, State
 from monitor.serialise import posting_json
-from monitor.store import cases, index, postings, source_sync, terms
-from monitor.store.cases import Case, Selection
+from monitor.store import cases, orders, postings, source_sync, terms
+from monitor.store.source_terms import SourceTerms
 from monitor.store.statements import CHUNK, among, rows
-from monitor.text import fold, iso, printable
+from monitor.store.walk import Walk
+from monitor.text import iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
-FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
 RECENT = 100_000  # with more postings than this since a time, finding the first of them costs more than it saves
 
 
@@ -31,6 +31,7 @@ class Filter(Struct, frozen=True, kw_only=True):
 
     query: str = ""
     since: float | None = None  # first seen at or after
+    until: float | None = None  # first seen before
     source: str | None = None  # its name or URL
     tag: str | None = None
     open: bool | None = None  # False for the closed ones
@@ -38,6 +39,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     unread: bool = False
     fold: bool = False  # leave out a copy if its original, or an earlier copy, is found too
     baseline: bool = True  # False leaves out what was there when its source was added
+    order: orders.Order = "newest"
     before: int | None = None  # for paging: the id of the last posting shown
 
 
@@ -76,7 +78,7 @@ def found_json(found: Found) -> dict[str, Any]:
 
 
 def find(db: Database, filter: Filter, limit: int) -> list[Found]:
-    """Newest first. Raises a UsageError for a faulty query or an unknown source."""
+    """In the filter's order. Raises a UsageError for a faulty query or an unknown source."""
     return load(db, list(islice(_Search(db, filter).ids(limit), limit)))
 
 
@@ -89,8 +91,7 @@ def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: i
     ids = _Search(db, filter).ids(batch)
     if oldest_first:
         ids = reversed(array("q", ids))
-    step = -1 if oldest_first else 1
-    return (found for chunk in chunked(ids, min(batch, CHUNK)) for found in load(db, chunk)[::step])
+    return (found for chunk in chunked(ids, min(batch, CHUNK)) for found in load(db, chunk))
 
 
 _LOAD = f"""SELECT s.name, s.tags, m.read, m.starred, {postings.COLUMNS}
@@ -98,10 +99,10 @@ _LOAD = f"""SELECT s.name, s.tags, m.read, m.starred, {postings.COLUMNS}
 
 
 def load(db: Database, ids: Collection[int]) -> list[Found]:
-    """These postings, newest first, less any that have been pruned."""
+    """These postings in the order given, less any that have been pruned."""
     tags_of = cache(lambda stored: tuple(json.loads(stored)))
     found = []
-    for source, tags, read, starred, *columns in rows(db, f"{_LOAD} AND {among('p.id', ids)} ORDER BY p.id DESC"):
+    for source, tags, read, starred, *columns in rows(db, f"{_LOAD} AND {among('p.id', ids)}"):
         stored = postings.from_columns(columns)
         found.append(
             Found(
@@ -113,52 +114,55 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
                 starred=bool(starred),
             )
         )
-    return found
+    places = {number: place for place, number in enumerate(ids)}
+    return sorted(found, key=lambda each: places[each.id])
 
 
 class _Search:
-    """A filter, as questions for the index and conditions on what those find."""
-
     def __init__(self, db: Database, filter: Filter) -> None:
-        self._db, self._filter = db, filter
-        self._conditions: list[str] = []
-        self._params: list[Any] = []
-        parts = [reduced(query.parse(filter.query).tree, time.time())]
+        self._db, self._filter, self._now = db, filter, time.time()
+        self._sources = SourceTerms(db)
+        parts = [reduced(query.parse(filter.query).tree, self._now)]
         parts += [State("is:starred")] * filter.starred + [Not(State("is:read"))] * filter.unread
-        parts = [terms.lowered(part, cache(lambda term: self._from(self._named(term)))) for part in parts]
+        parts = [terms.lowered(part, self._sources.of_term) for part in parts]
         if filter.source is not None:
             parts.append(terms.from_sources([source_sync.find(db, printable(filter.source)).id]))
         if filter.tag is not None:
-            tagged = (ids for tags, ids in self._tagged.items() if fold(filter.tag) in map(fold, tags))
-            parts.append(self._from([number for ids in tagged for number in ids]))
+            parts.append(self._sources.of_tag(filter.tag))
         if filter.open is not None:
             parts.append(terms.fact("open" if filter.open else "closed"))
         if not filter.baseline:
             parts.append(terms.fact("news"))
-        if filter.since:
-            self._since(iso(max(filter.since, 0)))
-        self._cases = [self._planned(case) for case in cases.split(And(tuple(parts)))]
-
-    def _planned(self, case: Case) -> tuple[str, list[str]]:
-        """The question for the index, and the conditions on what it finds."""
-        conditions = [each.condition for each in case.inside] + [f"NOT {each.condition}" for each in case.outside]
-        conditions += [f"{{id}} >= (SELECT min(id) FROM ({each.ids}) AS selected)" for each in case.inside]
-        return index.of(self._db).expression(self._db, case.node), conditions
+        self._cases = cases.split(And(tuple(parts)))
+        self._conditions = [*_since(db, filter.since), *_until(db, filter.until)]
 
     def ids(self, batch: int) -> Iterator[int]:
-        before = self._filter.before
-        while found := self._matching("TRUE" if before is None else f"{{id}} < {before:d}", batch):
+        filter = self._filter
+        if filter.order == "newest":
+            return self._newest(self._everything, batch, filter.before)
+        ids = (number for band in orders.bands(filter.order, self._now) for number in self._band(band, batch))
+        return ids if filter.before is None else islice(dropwhile(filter.before.__ne__, ids), 1, None)
+
+    @cached_property
+    def _everything(self) -> list[Walk]:
+        return [Walk(self._db, case, self._conditions) for case in self._cases]
+
+    def _band(self, band: orders.Band, batch: int) -> Iterable[int]:
+        node = terms.lowered(band.node, self._sources.of_term)
+        walks = [walk.narrowed(node) for walk in self._everything]
+        if band.key is None:
+            return self._newest(walks, batch)
+        if not (ids := list(self._newest(walks, BATCH))):
+            return ()
+        sql = f"SELECT id FROM posting WHERE {among('id', ids)} ORDER BY {band.key}, id DESC"
+        return [number for (number,) in rows(self._db, sql)]
+
+    def _newest(self, walks: Sequence[Walk], batch: int, before: int | None = None) -> Iterator[int]:
+        while found := _matching(walks, "TRUE" if before is None else f"{{id}} < {before:d}", batch):
             yield from self._folded(found) if self._filter.fold else found
             if len(found) < batch:
                 return
             before = found[-1]
-
-    def _matching(self, condition: str, limit: int) -> list[int]:
-        found = []
-        for wanted, conditions in self._cases:
-            every = [*self._conditions, *conditions, condition]
-            found += index.of(self._db).matching(self._db, wanted, every, self._params, limit)
-        return sorted(found, reverse=True)[:limit]
 
     def _folded(self, ids: Sequence[int]) -> Iterator[int]:
         copies = f"SELECT id, duplicate_of FROM posting WHERE {among('id', ids)} AND duplicate_of IS NOT NULL"
@@ -169,39 +173,28 @@ class _Search:
                 continue
             if original := originals.get(number):
                 earlier = [other for other in postings.family(self._db, original) if other < number]
-                if any(self._matching(f"{{id}} = {other:d}", 1) for other in dict.fromkeys([original, *earlier])):
+                if any(_matching(self._everything, f"{{id}} = {n:d}", 1) for n in dict.fromkeys([original, *earlier])):
                     continue
             yield number
 
-    def _from(self, sources: Collection[int]) -> Node:
-        if len(sources) > FEW_SOURCES:  # watched pages have no postings, and a walk in search of some would be long
-            sql = "SELECT id FROM source s WHERE EXISTS (SELECT 1 FROM posting WHERE source_id = s.id)"
-            sources = [number for (number,) in rows(self._db, f"{sql} AND {among('id', sources)}")]
-        if len(sources) <= FEW_SOURCES:
-            return terms.from_sources(sources)
-        return Selection(f"SELECT id FROM posting WHERE {among('source_id', sources)}", among("p.source_id", sources))
 
-    def _named(self, term: Term) -> set[int]:
-        def holds(text: str) -> bool:
-            return term.tokens[0] in fold(text) and term.needle in haystack(text)
+def _matching(walks: Sequence[Walk], condition: str, limit: int) -> list[int]:
+    return sorted((number for walk in walks for number in walk.matching(condition, limit)), reverse=True)[:limit]
 
-        if term.fields == ("source",):
-            return {number for number, name in rows(self._db, "SELECT id, name FROM source") if holds(name)}
-        return {number for tags, ids in self._tagged.items() if any(map(holds, tags)) for number in ids}
 
-    @cached_property
-    def _tagged(self) -> dict[tuple[str, ...], list[int]]:
-        """The sources that have each list of tags."""
-        found: dict[str, list[int]] = {}
-        for number, tags in rows(self._db, "SELECT id, tags FROM source WHERE tags <> '[]'"):
-            found.setdefault(tags, []).append(number)
-        return {tuple(json.loads(tags)): ids for tags, ids in found.items()}
+# Ids rise with time, but not strictly: checks overlap, and clocks are set back. So each bound is tested on the time,
+# and the id only says where a walk may start or stop.
+def _since(db: Database, moment: float | None) -> list[str]:
+    if not moment:
+        return []
+    later = f"first_seen >= '{iso(max(moment, 0))}'"
+    count, first = rows(db, f"SELECT count(*), min(id) FROM (SELECT id FROM posting WHERE {later} LIMIT {RECENT}) r")[0]
+    return [f"p.{later}", "TRUE" if count == RECENT else f"{{id}} >= {first:d}" if count else "FALSE"]
 
-    def _since(self, moment: str) -> None:
-        """Ids rise with time, but not strictly: checks overlap, and clocks are set back."""
-        self._conditions.append("p.first_seen >= ?")
-        self._params.append(moment)
-        recent = f"SELECT id FROM posting WHERE first_seen >= ? LIMIT {RECENT}"
-        count, first = rows(self._db, f"SELECT count(*), min(id) FROM ({recent}) AS recent", moment)[0]
-        if count < RECENT:
-            self._conditions.append(f"{{id}} >= {first:d}" if count else "FALSE")
+
+def _until(db: Database, moment: float | None) -> list[str]:
+    if moment is None:
+        return []
+    earlier = f"first_seen < '{iso(max(moment, 0))}'"
+    (last,) = rows(db, f"SELECT max(id + 0) FROM posting WHERE {earlier}")[0]
+    return [f"p.{earlier}", "FALSE" if last is None else f"{{id}} <= {last:d}"]

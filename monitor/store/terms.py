@@ -11,8 +11,6 @@ from monitor.model import FIELDS, StoredPosting
 from monitor.query.facts import facts, measures
 from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, Fact, Leaf, Node, Or, Range, State, Term, mapped
 from monitor.query.words import TOKEN_MARKS, tokens
-from monitor.store import states
-from monitor.store.cases import Selection
 
 MARKS = TOKEN_MARKS + "_"  # what a term may hold beside letters and digits; no word of a text has the last
 EVERYTHING = "__all"
@@ -52,7 +50,7 @@ def from_sources(ids: Iterable[int]) -> Node:
 
 
 def lowered(node: Node, sources: Callable[[Term], Node]) -> Node:
-    """A `reduced` query, with no leaves but `Selection` and `Term`s whose tokens are terms of the index."""
+    """A `reduced` query, whose leaves are `State`, what `sources` gives, and `Term`s that the index holds."""
 
     def lower(leaf: Leaf) -> Node:
         match leaf:
@@ -62,7 +60,7 @@ def lowered(node: Node, sources: Callable[[Term], Node]) -> Node:
                 marked = (tuple(_PREFIXES[field] + token for token in leaf.tokens) for field in leaf.fields)
                 return Or(tuple(Term((), terms, leaf.prefix, leaf.typed) for terms in marked))
             case State():
-                return Selection(states.SELECTIONS[leaf.name], states.holds(leaf.name, "p.id"))
+                return leaf
             case Fact():
                 return Or(tuple(map(fact, leaf.names)))
             case Range():

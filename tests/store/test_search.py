@@ -1,12 +1,15 @@
+from datetime import date, timedelta
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from monitor import query
 from monitor.check.matching import searchable
-from monitor.model import DAY, UsageError
+from monitor.model import DAY, FIELDS, Posting, UsageError
 from monitor.query.syntax import MAX_DEPTH
-from monitor.store import fts, postings, search
+from monitor.read.facts import with_facts
+from monitor.store import fts, postings, search, source_terms, walk
 from monitor.store.search import Filter, find, stream
 from monitor.store.tables import MarkRow
 from tests.stock import NOON, stocked
@@ -26,6 +29,9 @@ facts = st.fixed_dictionaries(
     {name: st.none() | text for name in ("text", "company", "location", "department", "url")}
     | {"title": text, "remote": st.none() | st.booleans(), "salary_min": amount, "salary_max": amount}
     | {"salary_period": st.sampled_from((None, "hour", "year", "year"))}
+    | {"salary_currency": st.sampled_from((None, "EUR", "GBP", "PKR")), "euro_rate": st.sampled_from((None, 1, 0.8))}
+    | {"places": st.lists(st.sampled_from(("DE.16.2950159", "CN.22", "emea", "world")), max_size=2).map(tuple)}
+    | {"deadline": st.sampled_from((None, "2026-01-01", "2026-02-01T17:00"))}
 )
 term = st.one_of(
     word,
@@ -36,7 +42,11 @@ leaf = st.one_of(
     term,
     st.builds("{}:{}".format, st.sampled_from(("title", "text", "company", "location", "department", "url")), term),
     st.sampled_from(("remote", "source:acme", "source:gaz*", 'source:"acme jobs"', "tag:zurich", "tag:news", "tag:no")),
-    st.builds("salary{}{:.2f}".format, st.sampled_from((">", ">=", "<", "<=")), st.sampled_from(AMOUNTS)),
+    st.sampled_from(("berlin", "location:europe", "eligible:germany", "has:salary", "deadline>2026-01-01", "c*")),
+    st.builds(
+        "salary{}{:.2f}{}".format,
+        *map(st.sampled_from, ((">", ">=", "<", "<="), AMOUNTS, ("", "", "EUR", "GBP", "PKR"))),
+    ),
 )
 queries = st.recursive(
     leaf,
@@ -64,7 +74,9 @@ def titles(stock, words="", limit=50, **filters):
 def test_search_finds_just_what_match_passes_even_after_edits(stock, monkeypatch, shortcuts, rows, asked):
     if not shortcuts:
         monkeypatch.setattr(fts, "COMPLETIONS", 0)
-        monkeypatch.setattr(search, "FEW_SOURCES", 0)
+        monkeypatch.setattr(fts, "MANY_MATCHES", 0)
+        monkeypatch.setattr(walk, "SAMPLE", 2)
+        monkeypatch.setattr(source_terms, "FEW_SOURCES", 0)
     with stock.db.atomic() as transaction:
         known = [stock.add(source=1 + n % 2, **first) for n, (first, _, _) in enumerate(rows)]
         known[1:] = [stock.change(k, body=body, **then) for k, (_, then, body) in zip(known[1:], rows[1:], strict=True)]
@@ -131,6 +143,41 @@ def test_since_holds_though_the_clock_was_set_back(stock):
     assert titles(stock, since=NOON + 10 * DAY) == []
 
 
+def test_until_takes_in_the_whole_of_its_day(app, stock):
+    for title, day in (("ahead", 9), ("old", 0), ("new", 5)):
+        stock.add(title, seen=NOON + day * DAY)
+    day = date.fromtimestamp(NOON + 5 * DAY)
+    assert [row["title"] for row in app.json("search", "--until", day)] == ["new", "old"]
+    assert [row["title"] for row in app.json("search", "--since", day, "--until", day)] == ["new"]
+    assert app.json("search", "--until", "2001-01-01") == []
+    assert "--until" in app("search", "--until", "soon", status=2).stderr
+    assert "is before --since" in app("search", "--since", "1d", "--until", "2d", status=2).stderr
+
+
+def test_results_can_start_with_the_soonest_to_close(app, stock):
+    for days in (40, -3, 2, None, 0, 400, 1):
+        stock.add(str(days), deadline=None if days is None else (date.today() + timedelta(days)).isoformat())
+    found = app.json("search", "--sort", "deadline")
+    assert [row["title"] for row in found] == ["0", "1", "2", "40", "400", "None", "-3"]
+    assert titles(stock, order="deadline", limit=2, before=found[2]["id"]) == ["40", "400"]
+    assert f"deadline {date.today()}" in app("search", "deadline<1d").stdout
+
+
+def test_results_can_start_with_the_best_paid_in_any_currency(app, stock):
+    stated = ["£70k a year", "€6,500 a month", "€40k a year", "INR 900,000 a year", "PKR 50,000 a month", "fair"]
+    for text in sorted(stated):
+        read = with_facts(Posting(title=text, salary_text=text))
+        stock.add(text, **{name: getattr(read, name) for name, field in FIELDS.items() if field.group == "pay"})
+    assert titles(stock, order="salary") == stated
+    assert "converted at the rates of 20" in app("search", "salary>=€50k").stderr
+
+
+def test_a_mark_can_be_asked_for_anywhere_in_a_query(stock):
+    starred, _, _ = (stock.add(title) for title in ("cook", "chef", "baker"))
+    MarkRow.insert(id=starred.id, starred=True).execute(stock.db)
+    assert titles(stock, "is:starred OR chef") == titles(stock, "-(baker -is:starred)") == ["chef", "cook"]
+
+
 def test_marks_are_given_and_filtered_by(stock):
     read, starred, _ = (stock.add(title) for title in ("read", "starred", "plain"))
     assert titles(stock, starred=True) == []
@@ -163,7 +210,7 @@ def test_the_command_takes_minus_words_as_part_of_the_query(app, stock):
     assert [row["title"] for row in app.json("search", "cook", "-senior", "-night")] == ["Cook"]
     result = app("search", "-senior", "-n", 1, "--open", "--source", "acme jobs")
     assert "Night cook" in result.stdout and "\x1b" not in result.stdout and result.stdout.count("\n") == 2
-    assert "newest 1 posting." in result.stderr
+    assert "first 1 posting." in result.stderr
     assert len(app.json("search", "--limit", 0)) == 3
     assert app.json("search", "--since", "1s") == []
 

@@ -4,13 +4,12 @@ The terms go in as they are, past PostgreSQL's own parser, and with no positions
 16,383. So a phrase is found by its words, and then confirmed in the text of the terms.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from peewee import Database
 
 from monitor.query.tree import And, Node, Not, Or, Term
-from monitor.store.statements import rows, run
+from monitor.store.statements import among, rows, run
 
 LARGEST_VECTOR = 2**20 - 1  # bytes of distinct terms that a tsvector holds; a book has a tenth of it
 # Asked for a page of results, PostgreSQL walks back from the newest posting until it has them, which for a rare word
@@ -56,19 +55,27 @@ def expression(db: Database, node: Node) -> str:
     raise TypeError(f"not lowered: {node}")
 
 
-def matching(db: Database, wanted: str, conditions: Sequence[str], params: Sequence[Any], limit: int) -> list[int]:
+def is_slow_prefix(db: Database, term: Term) -> bool:
+    """None is, since `matching` tries the newest postings first."""
+    return False
+
+
+def matching(
+    db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
+) -> list[int]:
     """Ids, highest first. Conditions name the posting `p`, and its id `{id}`."""
+    conditions = conditions if ids is None else [among("{id}", ids), *conditions]
     within = " AND ".join(conditions).format(id="search.id") or "TRUE"
     scope = f"FROM search JOIN posting p ON p.id = search.id WHERE {within}"
 
-    def ids(sql: str) -> list[int]:
-        return [number for (number,) in rows(db, f"{sql} DESC LIMIT {limit:d}", *params)]
+    def first(sql: str) -> list[int]:
+        return [number for (number,) in rows(db, f"{sql} DESC LIMIT {limit:d}")]
 
     if limit >= NEWEST:
-        return ids(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id")
+        return first(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id")
     newest = f"SELECT search.* {scope} ORDER BY search.id DESC LIMIT {NEWEST}"
-    found = ids(f"SELECT id FROM ({newest}) AS search WHERE {wanted} ORDER BY id")
-    return found if len(found) == limit else ids(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id + 0")
+    found = first(f"SELECT id FROM ({newest}) AS search WHERE {wanted} ORDER BY id")
+    return found if len(found) == limit else first(f"SELECT p.id {scope} AND {wanted} ORDER BY search.id + 0")
 
 
 def _tsquery(node: Node) -> str | None:

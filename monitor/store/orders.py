@@ -1,0 +1,44 @@
+"""The orders of search results other than newest first.
+
+Each is a row of bands that the index can find. Each band is sorted apart, so the first results need only a few.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from monitor.query.tree import And, Fact, Node, Not, Range
+from monitor.rates import PERIODS_A_YEAR
+
+Order = Literal["newest", "deadline", "salary"]
+
+_DAYS_AHEAD = (0, 1, 3, 7, 15, 31, 90)
+_EUROS = [round(10_000 * 1.1**step) for step in range(40, -1, -1)]
+_PERIODS = " ".join(f"WHEN '{period}' THEN {count}" for period, count in PERIODS_A_YEAR.items())
+_YEARLY = f"coalesce(salary_max, salary_min) * CASE salary_period {_PERIODS} END"
+
+
+class Band(NamedTuple):
+    node: Node
+    key: str | None = None  # SQL to sort it by; None leaves it newest first
+
+
+def bands(order: Order, now: float) -> Iterator[Band]:
+    """Every posting is in just one."""
+    if order == "deadline":
+        today = date.fromtimestamp(now).toordinal()
+        reached = [Range("day", ">=", today + days, "") for days in _DAYS_AHEAD]
+        for near, far in pairwise(reached):
+            yield Band(And((near, Range("day", "<", far.amount, ""))), "deadline")
+        yield Band(reached[-1], "deadline")
+        yield Band(Not(reached[0]))
+    elif order == "salary":
+        edges = [Range("eurohigh", ">=", euros, "") for euros in (*_EUROS, 0)]
+        yield Band(edges[0], f"{_YEARLY} / euro_rate DESC")
+        for high, low in pairwise(edges):
+            yield Band(And((low, Range("eurohigh", "<", high.amount, ""))), f"{_YEARLY} / euro_rate DESC")
+        yield Band(Fact(("unconverted",)), f"{_YEARLY} DESC")
+        yield Band(Fact(("unstated",)))
+    else:
+        yield Band(And(()))
