@@ -6,6 +6,7 @@ from monitor.compare.diff import describe
 from monitor.compare.identity import content_lines
 from monitor.model import FIELDS, Keys, Posting, StoredPosting
 from monitor.noise import mask_noise
+from monitor.places import is_partial
 
 # Each group of fields, and each field that is in none. The title, text and guid have rules of their own.
 _GROUPS = [
@@ -13,12 +14,24 @@ _GROUPS = [
     for group in dict.fromkeys(field.group or name for name, field in FIELDS.items())
     if group not in ("title", "text", "guid")
 ]
+_FIGURES = [name for name, field in FIELDS.items() if field.group == "pay" and name != "salary_text"]
 
 
 def _filled(first: Posting, second: Posting) -> Posting:
     """The first, with its gaps filled from the second."""
     gaps = [name for group in _GROUPS if all(getattr(first, name) in (None, ()) for name in group) for name in group]
     return replace(first, **{name: getattr(second, name) for name in gaps})
+
+
+def _sharpened(row: Posting, fuller: Posting) -> Posting:
+    """The row with the places and figures that a fuller reading gives for its "3 Locations" or "Competitive"."""
+    if fuller.places and is_partial(row.location) and fuller.location:
+        row = replace(row, location=fuller.location, places=(), countries=())
+    if not row.places:
+        row = replace(row, places=fuller.places, countries=fuller.countries)
+    if not (row.salary_min or row.salary_max) and (fuller.salary_min or fuller.salary_max):
+        row = replace(row, **{name: getattr(fuller, name) for name in _FIGURES})
+    return row
 
 
 def _diff(old: list[str], new: list[str]) -> str | None:
@@ -36,6 +49,7 @@ def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPost
         known = replace(known, row=replace(known.row, text=row.text), pruned=False)
     merged = _filled(replace(row, published=known.row.published or row.published), known.row)
     if keys.content == known.keys.content:
+        merged = _sharpened(merged, known.row)
         return replace(known, row=replace(merged, title=known.row.title, text=known.row.text), keys=keys), None
     after = replace(
         known,
@@ -44,12 +58,14 @@ def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPost
         former=known.keys.content,
         body=None if row.full else known.body,
     )
-    return after, _diff(content_lines(known.row), content_lines(row))
+    # The places that its page gave for "3 Locations" were never the row's, so losing them is no edit.
+    counted = is_partial(row.location) and known.body and ";" in (known.row.location or "")
+    return after, _diff(content_lines(known.row), content_lines(replace(row, location=None) if counted else row))
 
 
 def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[StoredPosting, str | None]:
     """The posting with its own page read, and the diff from when that was last read."""
-    row = replace(_filled(known.row, page), updated=known.row.updated)
+    row = replace(_sharpened(_filled(known.row, page), page), updated=known.row.updated)
     if page.attachments:  # a notice's files are replaced as it is corrected
         row = replace(row, attachments=page.attachments, attachment_text=page.attachment_text)
     if page.deadline and known.body not in (None, page.text):  # the edit may have put the deadline off

@@ -31,7 +31,9 @@ def _place(posting: Posting) -> dict[str, Any]:
     if not location or places.is_partial(location):
         location = locations.location_in(text) or location
     is_remote = remote.judged(posting.remote, posting.title, location or "", text)
-    found = locations.places_of(location or "", posting.title, text, bool(is_remote))
+    # A job's own page may leave it to the row to say "Remote", and still say from where.
+    may_be_remote = is_remote is None and not location and "emote" in text and _is_job(posting)
+    found = locations.places_of(location or "", posting.title, text, is_remote or may_be_remote)
     return {"location": location, "remote": is_remote, "places": found, "countries": places.countries_of(found)}
 
 
