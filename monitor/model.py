@@ -291,6 +291,8 @@ class Event(Struct, frozen=True, kw_only=True):
     unread: bool = False  # its own page could not be read, so `match` may not hold
     posting_id: int | None = None
     posting: Posting | None = None
+    repost_of: int | None = None  # the posting's
+    story: int | None = None  # the posting's
 
 
 class Keys(Struct, frozen=True):
@@ -314,6 +316,8 @@ class StoredPosting(Struct, frozen=True, kw_only=True):
     first_seen: float
     closed_at: float | None = None
     duplicate_of: int | None = None
+    repost_of: int | None = None  # the earlier advert for this job; its own id if it closed and came back
+    story: int | None = None  # the id of the first posting about its event; None for a job, a notice or the baseline
     baseline: bool = False
     pruned: bool = False
 

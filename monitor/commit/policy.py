@@ -73,6 +73,8 @@ class Policy(Struct, frozen=True):
             unread=passed is None or (unread and self._a_channel_needs_text(subject)),
             posting_id=known.id,
             posting=subject,
+            repost_of=known.repost_of,
+            story=known.story,
         )
         if "status:hidden" in states:
             return [] if what == "filled" else [Decision(replace(event, reason="you have hidden it"), "recorded")]

@@ -1,9 +1,11 @@
 """Storing what happened to postings: arrivals, edits and closings."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from monitor.check import details
-from monitor.commit import copies
+from monitor.commit import copies, reposts, stories
 from monitor.commit.alerts import Recorder
 from monitor.compare.postings import Changes, Edit
 from monitor.compare.snapshot import SeenRows
@@ -29,19 +31,30 @@ def _record_arrivals(recorder: Recorder, changes: Changes, kind: KindSpec) -> li
     added = [postings.add(db, recorder.source_id, new.row, new.keys, now, new.baseline) for new in arrivals]
     # An edit to a page shows only against an earlier reading of it. An archive has too many pages to read.
     reads_baseline = "changed" in (recorder.source.on or ()) and not kind.archive
+    listed = {*changes.seen.rows.values(), *(known.id for known in added)}
     for known in copies.link_by_address(db, added, now):
         url = details.wanted(recorder.source, known.row)
         if url and (reads_baseline or not known.baseline):
             purpose: Purpose = "revisit" if known.baseline else "new"
             detail_tasks.save(db, DetailTask(known.id, known.source_id, url, purpose, now, now))
         elif not known.baseline:
-            announce(recorder, known)
+            announce(recorder, known, listed=listed)
     return [known.id for known in reversed(added)]
 
 
-def announce(recorder: Recorder, known: StoredPosting, *, unread: bool = False, by_row: bool = False) -> None:
+def announce(
+    recorder: Recorder,
+    known: StoredPosting,
+    *,
+    unread: bool = False,
+    by_row: bool = False,
+    listed: Collection[int] | None = None,
+) -> None:
     """Record a new posting, once it has all the text it is going to have."""
-    recorder.posting("new", copies.link_by_text(recorder.db, known, recorder.now), unread=unread, by_row=by_row)
+    db, now = recorder.db, recorder.now
+    known = copies.link_by_text(db, known, now)
+    known = reposts.link_to_earlier_advert(db, known, recorder.source, listed)
+    recorder.posting("new", stories.link_to_story(db, known, now), unread=unread, by_row=by_row)
 
 
 def close(recorder: Recorder, known: StoredPosting) -> None:
@@ -52,6 +65,8 @@ def close(recorder: Recorder, known: StoredPosting) -> None:
 
 def _record_edit(recorder: Recorder, edit: Edit) -> None:
     known, now = edit.after, recorder.now
+    if edit.returned:
+        known = replace(known, repost_of=known.repost_of or known.id)
     postings.rewrite(recorder.db, edit.before, known)
     if edit.returned:
         recorder.posting("new", known)

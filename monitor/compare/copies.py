@@ -62,7 +62,7 @@ def _particulars(text: str, other: str) -> set[str]:
     return (named | numbers(text)) - word_set(other)
 
 
-def _swaps_particulars(one: str, other: str) -> bool:
+def swaps_particulars(one: str, other: str) -> bool:
     """Whether one has a name or a figure where the other has another: "Berlin" for "Lisbon", or 12 posts for 8."""
     if _particulars(one, other) and _particulars(other, one):
         return True
@@ -81,7 +81,7 @@ def _alike_titles(one: Posting, other: Posting) -> bool:
     parts = [part for part in _LABEL.split(f"{one.title} | {other.title}") if word_set(part) == shorter]
     if len(parts) > 1 and is_long(parts[0]):
         return True
-    if _swaps_particulars(one.title, other.title):
+    if swaps_particulars(one.title, other.title):
         return False
     return len(shorter) >= LONG_HEADLINE and overlap(one.title, other.title) >= SHARED_HEADLINE
 
@@ -90,7 +90,7 @@ def _clauses(text: str) -> dict[tuple[str, ...], str]:
     return {tuple(words(clause)): clause for clause in _CLAUSE_END.split(text)}
 
 
-def _fills_one_template(one: str, other: str) -> bool:
+def fills_one_template(one: str, other: str) -> bool:
     """Whether two texts with the same wording differ in who, where, when or how many. Credits and additions do not."""
     ours, theirs = _clauses(one), _clauses(other)
     mine, yours = (
@@ -99,11 +99,11 @@ def _fills_one_template(one: str, other: str) -> bool:
     )
     if max(len(mine), len(yours)) > MOST_CLAUSES:
         return bool(mine and yours)
-    if any(overlap(a, b) >= SAME_CLAUSE and _swaps_particulars(a, b) for a in mine for b in yours):
+    if any(overlap(a, b) >= SAME_CLAUSE and swaps_particulars(a, b) for a in mine for b in yours):
         return True
     # A signature or a telephone number stands alone, and may share no word with its counterpart.
     mine, yours = ([c for c in clauses if numbers(c) or _INSTITUTION.search(c)] for clauses in (mine, yours))
-    return _swaps_particulars("\n".join(mine), "\n".join(yours))
+    return swaps_particulars("\n".join(mine), "\n".join(yours))
 
 
 def _is_credit(clause: str) -> bool:
@@ -148,11 +148,21 @@ def _is_copy_at(link: Link, row: Posting, other: StoredPosting, now: float) -> b
     own = link.address == theirs.address and link.is_made_for(f"{row.title} {other.row.title}")
     if own and now - other.first_seen < ORIGINAL_AGE:
         return True
-    same_page = change(link, theirs, row.title) in (Change.SPELLING, Change.AROUND_ID, Change.COUNTER)
-    if not same_page or not _alike_titles(row, other.row) or (not own and conflict(row, other.row)):
+    how = change(link, theirs, row.title)
+    if not _alike_titles(row, other.row) or (not own and _conflict(row, other.row)):
         return False
-    # One site can hold many institutions' notices, which share titles and short ids.
-    return own or not (row.text and other.row.text and _fills_one_template(row.text, other.row.text))
+    texts = row.text or "", other.row.text or ""
+    if own or how is Change.SPELLING:
+        return own or not fills_one_template(*texts)
+    # Two sections of one site can each have a posting with this id and a common title.
+    telling = bool(texts[0] and texts[0] == texts[1]) or (is_long(row.title) and not fills_one_template(*texts))
+    return how in (Change.AROUND_ID, Change.COUNTER) and telling
+
+
+def _conflict(one: Posting, other: Posting) -> bool:
+    """An employer's second careers site lists a requisition with "-1" after its id."""
+    ids = sorted((one.board_id or "", other.board_id or ""), key=len)
+    return conflict(one, other, ids=not re.fullmatch(rf"{re.escape(ids[0])}-\d", ids[1]))
 
 
 def by_text(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
@@ -163,11 +173,11 @@ def by_text(posting: StoredPosting, others: Sequence[StoredPosting], now: float)
         for other in _in_other_sources(posting, others)
         if now - other.first_seen < ORIGINAL_AGE
         and other.closed_at is None
-        and not conflict(posting.row, other.row)
+        and not _conflict(posting.row, other.row)
         and _alike_titles(posting.row, other.row)
         and not _has_another_id(posting.row, other.row)
         and shares_wording(text, other.whole.text)
-        and not _fills_one_template(text, other.whole.text or "")
+        and not fills_one_template(text, other.whole.text or "")
     ]
 
 

@@ -247,7 +247,9 @@ def is_translation(row: KeyedRow, old: KeyedRow) -> bool:
 
 def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
     """For links that share an id, under different titles. The id may be that of the postings' owner."""
-    if change(row, old) not in (Change.SPELLING, Change.AROUND_ID) or not row.own_link or _differ(row, old):
+    if row.address == old.address or not row.own_link or _differ(row, old):
+        return False
+    if change(row, old) not in (Change.SPELLING, Change.AROUND_ID):
         return False
     if row.link and old.link and row.link.parameters.get("#") != old.link.parameters.get("#"):
         return same_title(row.row.title, old.row.title) and text_was_edited(row, old)  # entries of one live blog

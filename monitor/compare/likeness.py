@@ -71,9 +71,9 @@ def same_text(one: str | None, other: str | None) -> bool:
     return overlap(one, other) >= CORRECTED
 
 
-def conflict(one: Posting, other: Posting) -> bool:
+def conflict(one: Posting, other: Posting, *, ids: bool = True) -> bool:
     """Whether both state a board id, company or place, and they differ. "Berlin" agrees with "Berlin, Germany"."""
-    if one.board_id and other.board_id:
+    if ids and one.board_id and other.board_id:
         return one.board_id != other.board_id
     for ours, theirs in ((one.company, other.company), (one.location, other.location)):
         fewer, more = sorted((word_set(ours or ""), word_set(theirs or "")), key=len)

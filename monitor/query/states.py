@@ -5,5 +5,6 @@ hold, spelt as in a query.
 """
 
 STATES: dict[str, tuple[str, ...]] = {
-    "is": ("starred", "read"),
+    "is": ("starred", "read", "repost"),
+    "status": ("applied", "interview", "offer", "rejected", "hidden"),
 }

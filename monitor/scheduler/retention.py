@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from monitor.check.state import decode
+from monitor.compare import stories
 from monitor.compare.closing import REOPENS_QUIETLY
 from monitor.compare.copies import ORIGINAL_AGE
 from monitor.config import Config
@@ -59,6 +60,8 @@ def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database
     stages: list[Callable[[Database, Place], Place | None]] = [
         partial(retention.trim_checks, cutoff=now - config.keep_checks, now=now),
         partial(retention.trim_bands, cutoff=now - ORIGINAL_AGE),
+        partial(retention.trim_stories, table="story", cutoff=now - stories.LIFE),
+        partial(retention.trim_stories, table="story_term", cutoff=now - 2 * stories.HALF_LIFE),
         partial(retention.trim_shared, stale=stale),
     ]
     if config.keep is not None:

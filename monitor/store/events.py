@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 from peewee import Database
 
-from monitor.model import Event
+from monitor.model import Event, StoredPosting
 from monitor.store import postings
 from monitor.store.statements import insert, rows
 from monitor.store.tables import EventRow, SourceRow
@@ -45,7 +45,11 @@ def _load(db: Database, condition: Any, limit: int | None = None) -> list[Event]
     )
     found = list(query.dicts().execute(db))
     about = postings.by_id(db, {row["posting_id"] for row in found} - {None})
-    return [Event(**row, posting=known.whole if (known := about.get(row["posting_id"])) else None) for row in found]
+    return [_about(Event(**row), about.get(row["posting_id"])) for row in found]
+
+
+def _about(event: Event, known: StoredPosting | None) -> Event:
+    return replace(event, posting=known.whole, repost_of=known.repost_of, story=known.story) if known else event
 
 
 def by_id(db: Database, ids: Iterable[int]) -> list[Event]:

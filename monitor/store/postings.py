@@ -14,7 +14,7 @@ from monitor.store.tables import COLUMN_OF, Codes, Files, Moment, PostingRow
 
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
 
-_STATE = ("body", "former", "closed_at", "pruned")
+_STATE = ("body", "former", "closed_at", "pruned", "repost_of")
 _COLUMNS = {field.name: field for field in PostingRow._meta.sorted_fields}
 _KEYS = ("guid_key", "link_key", "title_key", "content")
 _OWN = tuple(name for name in StoredPosting.__struct_fields__ if name in _COLUMNS)
@@ -104,6 +104,16 @@ def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[Store
     for band in bands:
         ids += rows(db, f"SELECT posting_id FROM band WHERE band = ? {latest}", band)
     return list(by_id(db, (found for (found,) in ids)).values())
+
+
+def same_title(db: Database, known: StoredPosting) -> list[StoredPosting]:
+    """The latest postings that its source had under its title before it."""
+    latest = f"source_id = ? AND title_key = ? AND id < ? ORDER BY id DESC LIMIT {CANDIDATES}"
+    return list(_where(db, latest, known.source_id, known.keys.title, known.id).values())
+
+
+def set_story(db: Database, posting_id: int, story: int) -> None:
+    run(db, "UPDATE posting SET story = ? WHERE id = ?", story, posting_id)
 
 
 def family(db: Database, original: int) -> dict[int, int]:

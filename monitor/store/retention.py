@@ -5,6 +5,7 @@ and gives None at the end.
 """
 
 from collections.abc import Callable, Collection, Mapping
+from typing import Literal
 
 from msgspec.structs import replace
 from peewee import Database
@@ -52,6 +53,13 @@ def trim_bands(db: Database, after: Place, cutoff: float) -> int | None:
         return None
     end = _end(db, "band", "band", after, LIGHT)
     run(db, "DELETE FROM band WHERE band > ? AND band <= ? AND posting_id <= ?", after, end, last)
+    return end
+
+
+def trim_stories(db: Database, after: Place, table: Literal["story", "story_term"], cutoff: float) -> int | None:
+    """Those that no posting has begun or used since the cutoff. Postings keep their `story`."""
+    end = _end(db, table, "id", after, LIGHT)
+    run(db, f"DELETE FROM {table} WHERE id > ? AND id <= ? AND time < ?", after, end, cutoff)
     return end
 
 

@@ -31,7 +31,7 @@ def _views(db: Database) -> dict[str, str]:
         "sources": f"""SELECT name, url, kind, {iso("last_checked")} AS last_checked, {iso("due")} AS next_check,
             last_error, failures, note, tags, paused, removed FROM source""",
         "postings": f"""SELECT p.id, s.name AS source, {fields}, p.first_seen, p.closed_at, p.duplicate_of, p.baseline,
-            m.status, m.note
+            p.repost_of, coalesce(p.story, p.id) AS story, m.status, m.note
             FROM posting p JOIN source s ON s.id = p.source_id LEFT JOIN mark m ON m.id = p.id WHERE NOT p.pruned""",
         "events": """SELECT e.id, e.type, e.time, s.name AS source, e.title, e.url, e.diff, e.posting_id, e.verdict,
             e.reason FROM event e JOIN source s ON s.id = e.source_id""",

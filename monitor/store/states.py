@@ -8,6 +8,7 @@ from monitor.store.statements import rows
 # Each selects the ids of the postings of which the term holds, in a column named `id`, and should have an index.
 SELECTIONS = {
     "is:starred": "SELECT id FROM mark WHERE starred = TRUE",
+    "is:repost": "SELECT id FROM posting WHERE repost_of IS NOT NULL",
     "is:read": "SELECT id FROM mark WHERE read = TRUE",
     **{f"status:{status}": f"SELECT id FROM mark WHERE status = '{status}'" for status in STATUSES},
 }

@@ -111,6 +111,8 @@ class PostingRow(Model):
     first_seen = Moment(index=True)
     closed_at = Moment(null=True)
     duplicate_of = BigIntegerField(null=True)
+    repost_of = BigIntegerField(null=True)
+    story = BigIntegerField(null=True)
     baseline = BooleanField(default=False)  # it was there already, so it made no event
     pruned = BooleanField(default=False)  # only its identity is left
 
@@ -134,7 +136,8 @@ _COLUMN_TYPES = {"time": Moment, "number": DoubleField, "flag": BooleanField, "c
 for _name, _declared in FIELDS.items():
     PostingRow._meta.add_field(COLUMN_OF[_name], _COLUMN_TYPES.get(_declared.kind, TextField)(null=_name != "title"))
 
-for _field in (PostingRow.guid_key, PostingRow.link_key, PostingRow.board_id, PostingRow.duplicate_of):
+for _name in ("guid_key", "link_key", "board_id", "duplicate_of", "repost_of", "story"):
+    _field = PostingRow._meta.fields[_name]
     PostingRow.add_index(PostingRow.index(_field, name=f"posting_{_field.name}").where(_field.is_null(False)))
 
 
@@ -147,6 +150,30 @@ class BandRow(Model):
     class Meta:
         table_name = "band"
         primary_key = CompositeKey("band", "posting_id")
+
+
+class StoryRow(Model):
+    """A story that may still gain postings. See compare/stories.py."""
+
+    id = BigIntegerField(primary_key=True)  # that of its first posting
+    time = DoubleField()
+    size = IntegerField()
+    vector = BlobField()
+
+    class Meta:
+        table_name = "story"
+
+
+class StoryTermRow(Model):
+    """A term of recent news: how often it is used, and by which stories."""
+
+    id = BigIntegerField(primary_key=True)  # a hash of the term
+    uses = DoubleField()
+    time = DoubleField()
+    stories = BlobField()
+
+    class Meta:
+        table_name = "story_term"
 
 
 class DetailTaskRow(Model):
@@ -292,6 +319,7 @@ class ChannelRow(Model):
 
 
 TABLES = (
-    SourceRow, StateRow, PostingRow, BandRow, DetailTaskRow, VersionRow, EventRow, CheckRow, MarkRow, KvRow,
+    SourceRow, StateRow, PostingRow, BandRow, StoryRow, StoryTermRow,
+    DetailTaskRow, VersionRow, EventRow, CheckRow, MarkRow, KvRow,
     DeliveryRow, NoticeRow, ChannelRow,
 )  # fmt: skip

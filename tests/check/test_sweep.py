@@ -130,7 +130,7 @@ def test_a_sweep_goes_on_from_where_it_stopped_and_then_costs_one_query(app, pub
     monkeypatch.setattr(retention, "LIGHT", 3)
     config, counts, asked = configs.load(app.config), set(), []
     with closing(database.connect(config.database)) as db:
-        for _ in range(40):
+        for _ in range(80):
             sweep(db, config, time.time() + 8 * DAY, seconds=0)
             counts.add(app.sql("SELECT count(*) FROM postings")[0][0])
         db.connection().set_trace_callback(asked.append)

@@ -1,0 +1,33 @@
+"""Marking a new posting as a job that was advertised before. `compare.reposts` does the judging."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from monitor.check.state import decode
+from monitor.compare import reposts
+from monitor.compare.snapshot import SeenRows
+from monitor.kinds import kind_named
+from monitor.model import Source, StoredPosting
+from monitor.store import postings, sources
+from monitor.store.database import Database
+
+
+def link_to_earlier_advert(
+    db: Database, known: StoredPosting, source: Source, listed: Collection[int] | None
+) -> StoredPosting:
+    """`listed` holds the ids that the source shows, if a check is being stored; otherwise the last check's are used."""
+    if not (earlier := postings.same_title(db, known)):
+        return known
+    status = sources.standing(db, known.source_id)
+    kind = kind_named(status.kind)
+    complete = kind.complete if source.complete is None else source.complete
+    if kind.archive and not complete:
+        listed = {other.id for other in earlier}
+    elif listed is None:
+        state = decode(status.memory)
+        listed = set((state.seen if state else SeenRows()).rows.values())
+    if original := reposts.original(known, earlier, listed, complete):
+        postings.rewrite(db, known, replace(known, repost_of=original.id))
+        return replace(known, repost_of=original.id)
+    return known
