@@ -41,7 +41,7 @@ class RedirectFollower:
             seconds += reply.seconds
             if reply.status // 100 != 2 and not (reply.status == 304 and context.validators):
                 following = redirected(request, reply, context.source)
-                if following is None or (request.dead_end and re.search(request.dead_end, following.url)):
+                if following is None or _is_dead_end(request, following):
                     raise fault(reply)
             elif following := refreshed(request, reply):
                 past_stub, context = True, amended(context, validators={})
@@ -124,3 +124,7 @@ class RedirectFollower:
 def _address_key(target: Target) -> str:
     """A path may hold a secret, and the key is stored and shown."""
     return f"{target.host} (address {digest(target.path) & 0xFFFFFF:06x})"
+
+
+def _is_dead_end(request: Request, following: Request) -> bool:
+    return bool(request.dead_end and re.search(request.dead_end, f"{following.method} {following.url}"))

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from monitor.model import Candidate, Context, Document, Reading, Source, SourceError, UsageError
-from monitor.read.api.paging import Progress, check_paging, paging_in, turn
+from monitor.read.api.paging import Paging, PagingState, check_paging, paging_in, turn
 from monitor.read.api.paths import load, search
 from monitor.read.api.rows import FIELDS, entries, postings, skipped
-from monitor.read.api.shape import Found, fields_of, lists_in
+from monitor.read.api.shape import RowList, fields_of, lists_in
 from monitor.read.fields import field_named
 from monitor.read.size import check_entries
 from monitor.read.values import line
@@ -41,7 +41,7 @@ def as_json(document: Document, source: Source, context: Context) -> Reading | N
 
 
 def _items(data: Any, source: Source, context: Context, obvious: bool) -> str | None:
-    known = Progress.of(context).items
+    known = PagingState.of(context).items
     # A later page may lack the list altogether. Another list, such as the facets, must not stand in for it.
     if known and (context.page > 1 or isinstance(search(known, data), list)):
         return known
@@ -52,17 +52,7 @@ def _items(data: Any, source: Source, context: Context, obvious: bool) -> str | 
 def _read(document: Document, data: Any, items: str, source: Source, context: Context) -> Reading:
     check_paging(source.paging)
     table = {**paging_in(document, data), **source.paging} if source.paging.keys() <= {"total"} else source.paging
-    rows = search(items, data)
-    if not rows:
-        _refuse_failure(data)
-    # Some servers write an empty list as null, or leave it out.
-    if rows is None and (context.page > 1 or search(str(table.get("total", "`1`")), data) == 0):
-        rows = []
-    if isinstance(rows, dict):
-        rows = list(rows.values()) if all(isinstance(row, dict) for row in rows.values()) else [rows]
-    if not isinstance(rows, list):
-        raise SourceError(f"the JSON has no list at {items!r}; `monitor preview` without `items` shows its lists")
-    check_entries(len(rows))
+    rows = _rows(data, items, str(table.get("total", "`1`")), context)
     fields = fields_of(rows) | _named_fields(source)
     found = entries(rows, fields)
     if rows and not found:
@@ -78,17 +68,35 @@ def _read(document: Document, data: Any, items: str, source: Source, context: Co
         total=progress.total if context.page == 1 else 0,
         skipped=skipped(rows, found),
         # A list that has never had a row is only a guess, and another may turn out to hold the postings.
-        learned=replace(progress, items=items if rows else Progress.of(context).items).encoded(),
+        learned=replace(progress, items=items if rows else PagingState.of(context).items).encoded(),
     )
-    if not context.explain:
-        return reading
+    return _explained(reading, data, items, fields, table) if context.explain else reading
+
+
+def _rows(data: Any, items: str, total: str, context: Context) -> list[Any]:
+    rows = search(items, data)
+    if not rows:
+        _refuse_failure(data)
+    # Some servers write an empty list as null, or leave it out.
+    if rows is None and (context.page > 1 or search(total, data) == 0):
+        rows = []
+    if isinstance(rows, dict):
+        rows = list(rows.values()) if all(isinstance(row, dict) for row in rows.values()) else [rows]
+    if not isinstance(rows, list):
+        raise SourceError(f"the JSON has no list at {items!r}; `monitor preview` without `items` shows its lists")
+    check_entries(len(rows))
+    return rows
+
+
+def _explained(reading: Reading, data: Any, items: str, fields: dict[str, str], table: Paging) -> Reading:
+    """The reading with the settings that would give it, and the other lists that the reply holds."""
     settings = (
         {"items": items} | {f"fields.{k}": v for k, v in fields.items()} | {f"paging.{k}": v for k, v in table.items()}
     )
     notes = ["Read with " + ", ".join(f"{key} = {value!r}" for key, value in settings.items()) + "."]
-    if found and "url" not in fields and "schema" not in fields:
+    if reading.row_hashes and "url" not in fields and "schema" not in fields:
         notes.append("The rows have no link. Build one with, for example, fields.url = '/jobs/{id}'.")
-    if partial:
+    if reading.partial:
         notes.append("The API holds more than it sent. Say how to ask for the rest with `paging`.")
     return replace(reading, notes=tuple(notes), candidates=tuple(_candidate(f, items) for f in lists_in(data)[:_SHOWN]))
 
@@ -107,6 +115,6 @@ def _refuse_failure(data: Any) -> None:
         raise SourceError(f"the API reported a failure: {reason[:_LONGEST_REASON]}")
 
 
-def _candidate(found: Found, chosen: str) -> Candidate:
+def _candidate(found: RowList, chosen: str) -> Candidate:
     titles = (line(entry["title"]) or "" for entry in entries(found.rows[:_SHOWN], found.fields))
     return Candidate(found.items, len(found.rows), tuple(titles), found.items == chosen)

@@ -32,7 +32,7 @@ _LINK_HEADER = re.compile(r"<([^<>]*)>[^<]*?rel=\"?next\b")
 _ROUND = 5  # a first page of 25 or 100 rows, when more were asked for, is the server's limit rather than the end
 
 
-class Progress(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={"fingerprints": "prints"}):
+class PagingState(msgspec.Struct, frozen=True, rename={"fingerprints": "prints"}):
     """What the pages so far have shown. It travels in `Reading.learned`."""
 
     items: str = ""  # where the rows were found, so that the same list is read when it is empty
@@ -42,20 +42,17 @@ class Progress(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename={
     fingerprints: tuple[int, ...] = ()  # of the first page and the latest
 
     @classmethod
-    def of(cls, context: Context) -> "Progress":
-        try:
-            return msgspec.json.decode(context.learned, type=cls)
-        except msgspec.DecodeError:  # nothing was learned yet, or another kind's reader learned it
-            return cls()
+    def of(cls, context: Context) -> "PagingState":
+        return msgspec.json.decode(context.learned or b"{}", type=cls)
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self)
 
 
-class Turn(NamedTuple):
+class PageTurn(NamedTuple):
     next: Request | None
     partial: bool
-    progress: Progress
+    progress: PagingState
 
 
 def check_paging(table: Paging) -> None:
@@ -82,35 +79,47 @@ def paging_in(document: Document, data: Any) -> Paging:
     said, sent = flattened(data), parameters(_request(document))
     total = _named(said, _TOTALS)
     table: dict[str, str | int] = {"total": _path(total)} if total else {}
+    if by_pointer := _pointer_keys(said, sent):
+        return table | by_pointer
+    if re.search(r'rel="?(?:next|prev|first|last)\b', document.headers.get("link", "")):
+        return table
+    return table | _counting_keys(said, sent)
+
+
+def _pointer_keys(said: dict[str, Any], sent: dict[str, Any]) -> dict[str, str | int]:
+    """For a reply that gives the next page's address, or a cursor to send back."""
     pointer = next((name for name in _all_named(said, _NEXT) if code(said[name])), None)
     cursor = pointer and (_named(sent, _CURSORS) or _CURSOR_FOR.get(folded(pointer.rpartition(".")[2])))
     if pointer and re.match(r"https?://|[/?]", str(said[pointer])):
-        return table | {"next": _path(pointer)}
+        return {"next": _path(pointer)}
     if pointer and (cursor or (folded(pointer).endswith("endcursor") and "query" in sent)):
-        return table | {"next": _path(pointer), "cursor": cursor or "variables.after"}
-    if "link" in document.headers and re.search(r'rel="?(?:next|prev|first|last)\b', document.headers["link"]):
-        return table
+        return {"next": _path(pointer), "cursor": cursor or "variables.after"}
+    return {}
+
+
+def _counting_keys(said: dict[str, Any], sent: dict[str, Any]) -> dict[str, str | int]:
+    """For a request that has an offset or a page number, or a reply that states its own."""
     for key, names in (("offset", _OFFSETS), ("page", _PAGES)):
         # `from` and `start` may be dates, which are far larger than any offset.
         if name := next((n for n in _all_named(sent, names) if re.fullmatch(r"\d{1,3}", str(sent[n]))), None):
-            return table | {key: name}
+            return {key: name}
     if not any(_named(said, names) for names in (_TOTALS, _PAGE_COUNTS, _MORE, _NEXT)):
-        return table
+        return {}
     if name := _named(said, "offset skip"):
-        return table | {"offset": name.rpartition(".")[2]}
+        return {"offset": name.rpartition(".")[2]}
     if (name := _named(said, _PAGES)) and (shown := _count(said[name])) is not None:
         name = name.rpartition(".")[2]
-        return table | {"page": "page" if name.lower().startswith("cur") else name, "first": shown}
-    return table
+        return {"page": "page" if name.lower().startswith("cur") else name, "first": shown}
+    return {}
 
 
 def turn(
     table: Paging, document: Document, data: Any, rows: int, row_hashes: tuple[int, ...], context: Context
-) -> Turn:
+) -> PageTurn:
     """What follows a page of `rows` rows."""
     request, said = _request(document), flattened(data)
     total = _count(search(str(table.get("total", "`0`")), data)) or 0
-    before = Progress.of(context) if context.page > 1 else Progress(total=total, size=rows)
+    before = PagingState.of(context) if context.page > 1 else PagingState(total=total, size=rows)
     # Pages that have not changed are not read again, so `before` may be from any earlier page.
     offset = _count(parameters(request).get(str(table.get("offset"))))
     passed = max(before.rows, (context.page - 1) * before.size) if offset is None else offset
@@ -118,7 +127,7 @@ def turn(
     more = next((said[name] for name in _all_named(said, _MORE)), None)
     # Past its limit, or when it ignores the parameter, an API serves a page again.
     if row_hashes and fingerprint in before.fingerprints:
-        return Turn(None, bool(more) or passed < before.total, before)
+        return PageTurn(None, bool(more) or passed < before.total, before)
     progress = replace(before, rows=passed + rows, fingerprints=(*before.fingerprints[:1], fingerprint))
     if more in (False, 0) or not (rows or more):
         following = None
@@ -128,7 +137,7 @@ def turn(
         last = not more and _is_last(request, said, rows, total, progress)
         following = None if last else _by_count(table, request, progress.rows)
     following = None if following == request else following
-    return Turn(following, following is None and (bool(more) or progress.rows < (total or before.total)), progress)
+    return PageTurn(following, following is None and (bool(more) or progress.rows < (total or before.total)), progress)
 
 
 def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
@@ -148,7 +157,7 @@ def _by_pointer(table: Paging, document: Document, data: Any) -> Request | None:
     return replace(request, url=url) if url else None
 
 
-def _is_last(request: Request, said: dict[str, Any], rows: int, total: int, progress: Progress) -> bool:
+def _is_last(request: Request, said: dict[str, Any], rows: int, total: int, progress: PagingState) -> bool:
     """Whether a page seems to end the list. Some APIs answer a request past the end with an error."""
     if total:
         return progress.rows >= total

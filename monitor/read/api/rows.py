@@ -16,20 +16,20 @@ from monitor.read.remote import remote_flag
 from monitor.read.values import code, each, joined, line, moment, number, places, prose
 from monitor.text import digest
 
-Entry = dict[str, Any]  # a row's raw values, by field
+RawFields = dict[str, Any]  # a row's raw values, by field
 
 PAY_FIELDS = ("salary", "salary_min", "salary_max", "salary_currency", "salary_period")
 FIELDS = (
     "title", "url", "id", "published", "updated", "text", "summary", "company", "location", "department", "remote",
-    *PAY_FIELDS, "schema",
+    "deadline", *PAY_FIELDS, "schema",
 )  # fmt: skip
 _SHORTEST_WHOLE_TEXT = 600  # many APIs call a teaser "description" or "content"
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|chars)\]?$")
 
 
-def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
+def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[RawFields]:
     """The rows that have a title. A job that is listed once for each of its places becomes one entry."""
-    found: dict[object, Entry] = {}
+    found: dict[object, RawFields] = {}
     for position, row in enumerate(rows):
         entry = {field: _value(path, row) for field, path in fields.items()}
         if title := line(entry.get("title")):
@@ -43,13 +43,13 @@ def entries(rows: Iterable[Any], fields: Mapping[str, str]) -> list[Entry]:
     return list(found.values())
 
 
-def skipped(rows: list[Any], found: list[Entry]) -> int:
+def skipped(rows: list[Any], found: list[RawFields]) -> int:
     """How many rows rightly gave no entry: stubs, and a job's further places. A repeated row does not count."""
     return len(set(map(repr, rows))) - len(found) if len(rows) > len(found) else 0
 
 
 def postings(
-    found: list[Entry], base_url: str, context: Context, timezone: str | None, jobs: bool = False
+    found: list[RawFields], base_url: str, context: Context, timezone: str | None, jobs: bool = False
 ) -> tuple[tuple[Posting, ...], tuple[int, ...]]:
     """The postings not seen at the last check, and the hashes of all. `jobs` says that the rows come from a board."""
     row_hashes = tuple(map(_row_hash, found))
@@ -61,7 +61,7 @@ def postings(
     ), row_hashes
 
 
-def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: bool) -> Posting:
+def posting(entry: RawFields, base_url: str, now: float, timezone: str | None, job: bool) -> Posting:
     text = prose(entry.get("text"))
     link, detail = code(next(iter(each(entry.get("url"))), None)), code(entry.get("detail"))
     facts: dict[str, Any] = {
@@ -71,6 +71,7 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
         "guid": code(entry.get("id")),
         "published": moment(entry.get("published"), now, timezone),
         "updated": moment(entry.get("updated"), now, timezone),
+        "deadline": line(entry.get("deadline")),
         "text": text or prose(entry.get("summary")),
         "full": text and (job or (len(text) >= _SHORTEST_WHOLE_TEXT and not _CUT_SHORT.search(text[-10:]))),
         "company": line(entry.get("company")),
@@ -86,7 +87,7 @@ def posting(entry: Entry, base_url: str, now: float, timezone: str | None, job: 
     return with_facts(read)
 
 
-def _row_hash(entry: Entry) -> int:
+def _row_hash(entry: RawFields) -> int:
     # "Posted 3 days ago" moves every day, and a field that only another row has says nothing about this one.
     return digest(repr([(field, value) for field, value in entry.items() if value and field != "published"]))
 
@@ -98,7 +99,7 @@ def _places(value: Any) -> str | None:
     return joined((name for name in names if name not in towns), "; ")
 
 
-def _with_pay(job: Posting, entry: Entry) -> Posting:
+def _with_pay(job: Posting, entry: RawFields) -> Posting:
     low, high = number(entry.get("salary_min")), number(entry.get("salary_max"))
     if not low and not high and entry.get("salary_currency"):
         low = high = number(entry.get("salary"))

@@ -4,32 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from monitor.read.api.keys import KEYS
 from monitor.read.api.paths import folded, search, step
 from monitor.read.jobposting import is_job
 from monitor.read.values import line
 
-# Keys in their folded spelling, best first. A leading "job", "post" and the like is also tried without.
-_KEYS = {
-    "title": "title headline positionname position postingname postname jobname subject name 标题",
-    "url": "htmlurl weburl absoluteurl permalink canonicalurl url link href shareurl hostedurl detailurl detailsurl "
-    "redirecturl externalurl uri applyurl applicationlink applylink 链接",
-    "id": "id guid uuid objectid docid refnr slug",
-    "published": "publishedat published datepublished dategmt publisheddate publicationdate webpublicationdate pubdate "
-    "publishdate publishtime pubtime dateposted postedat posteddate postedon posted releasedate releasetime date "
-    "createdat createdutc created createtime ctime time timestamp",
-    "updated": "updatedat updated modifiedgmt datemodified modified lastmodified updatetime lastupdatetime",
-    "text": "contenthtml descriptionhtml content contents body description contenttext selftext text responsibility",
-    "summary": "summary excerpt abstract snippet teaser intro brief digest desc",
-    "company": "companyname company employername employer hiringorganization organizationname organization",
-    "location": "location locations locationname candidaterequiredlocation geo worklocation workcity cityname",
-    "department": "department departmentname departments team",
-    "remote": "remote isremote workplacetype workplace remotetype telecommuting",
-    "salary": "salary salarytext salarydesc salaryrange compensation payrange pay",
-    "salary_min": "salarymin minsalary salaryfrom annualsalarymin",
-    "salary_max": "salarymax maxsalary salaryto annualsalarymax",
-    "salary_currency": "salarycurrency salarycurrencycode currency",
-    "salary_period": "salaryperiod salaryinterval payperiod",
-}
+# A key that begins with one of these is also tried without it.
 _PREFIX = re.compile(r"^(?:job|posting|post|position|article|story|news|vacancy|doc|web)(?=..)")
 _WITHIN_SALARY = {
     "salary_min": "min from minimum",
@@ -48,18 +28,18 @@ _DEEPEST = 6
 _MOST_KEYS = 200  # an object with more is a lookup table, not a wrapper around the postings
 
 
-class Found(NamedTuple):
+class RowList(NamedTuple):
     items: str
     rows: list[Any]
     fields: dict[str, str]
-    merit: int
+    score: int
     obvious: bool  # these are postings, rather than any list of named things
 
 
-def lists_in(data: Any, title: str | None = None) -> list[Found]:
+def lists_in(data: Any, title: str | None = None) -> list[RowList]:
     """The lists that could be postings, the likeliest first. `title` is the path to a row's title, if known."""
-    found = (_judged(path, name, rows, title) for path, name, rows in _lists([data], "", "", _DEEPEST))
-    return sorted(filter(None, found), key=lambda one: (one.obvious, one.merit, len(one.rows)), reverse=True)
+    found = (_scored(path, name, rows, title) for path, name, rows in _lists([data], "", "", _DEEPEST))
+    return sorted(filter(None, found), key=lambda one: (one.obvious, one.score, len(one.rows)), reverse=True)
 
 
 def fields_of(rows: list[Any]) -> dict[str, str]:
@@ -69,14 +49,20 @@ def fields_of(rows: list[Any]) -> dict[str, str]:
             return {"schema": path, "title": f"{path}.title || {path}.name"}
     paths = _paths(sample)
     fields = {}
-    for field, keys in _KEYS.items():
+    for field, keys in KEYS.items():
         # Every key that fits, so that a row's value does not depend on which other rows came with it.
-        if fitting := list(dict.fromkeys(path for key in keys.split() for path in paths.get(key, ()))):
+        if fitting := list(dict.fromkeys(path for key in keys for path in paths.get(key, ()))):
             fields[field] = fitting[0] if field == "remote" else " || ".join(fitting)
     if "location" not in fields and paths.keys() & {"city", "country"}:
         parts = (f"{part}: {paths[part][0]}" for part in ("city", "region", "country") if part in paths)
         fields["location"] = "{" + ", ".join(parts) + "}"
-    for path in paths.get("salary", []) + paths.get("salaryrange", []):
+    return fields | _salary_fields(sample, paths.get("salary", []) + paths.get("salaryrange", []))
+
+
+def _salary_fields(sample: list[dict[str, Any]], paths: list[str]) -> dict[str, str]:
+    """The figures of a salary that is an object."""
+    fields = {}
+    for path in paths:
         inner = _paths([salary for row in sample if isinstance(salary := search(path, row), dict)])
         for field, keys in _WITHIN_SALARY.items():
             if key := next((key for key in keys.split() if key in inner), None):
@@ -108,28 +94,33 @@ def _lists(values: list[Any], path: str, name: str, depth: int) -> Iterator[tupl
     elif len(values) == 1 and objects and _is_keyed_by_id(objects[0]):
         yield f"{path}.*".lstrip("."), name, list(objects[0].values())
         return
+    for key, inner in _nested(objects).items() if depth else ():
+        yield from _lists(inner, step(path, key), key, depth - 1)
+
+
+def _nested(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    """The objects and lists within these objects, by key."""
     children: dict[str, list[Any]] = {}
-    for row in objects if depth else ():
+    for row in objects:
         for key, value in row.items():
             if isinstance(value, dict | list) and (key in children or len(children) < _MOST_KEYS):
                 children.setdefault(key, []).append(value)
-    for key, inner in children.items():
-        yield from _lists(inner, step(path, key), key, depth - 1)
+    return children
 
 
 def _is_keyed_by_id(data: dict[str, Any]) -> bool:
     return bool(data) and all(isinstance(row, dict) and re.search(r"\d", key) for key, row in data.items())
 
 
-def _judged(path: str, name: str, rows: list[Any], title: str | None) -> Found | None:
+def _scored(path: str, name: str, rows: list[Any], title: str | None) -> RowList | None:
     well_named = not name or bool(_LIST_NAME.search(folded(name)))
     if not rows:
-        return Found(path, rows, {}, 4, obvious=True) if well_named else None
+        return RowList(path, rows, {}, 4, obvious=True) if well_named else None
     fields, sample = fields_of(rows) | ({"title": title} if title else {}), rows[:_SAMPLE]
-    # Half will do: an API may put a notice or an advertisement among its rows.
+    # Titles on half of the rows are enough, since an API may put notices or advertisements among them.
     if "title" not in fields or 2 * sum(bool(line(search(fields["title"], row))) for row in sample) < len(sample):
         return None
     titled = folded(fields["title"].split(" || ")[0].rpartition(".")[2]) != "name"
     telling = len(fields.keys() & {"url", "published", "text", "summary", "company", "location", "salary", "schema"})
     obvious = telling >= 1 if titled else telling >= 2 and "url" in fields
-    return Found(path, rows, fields, telling + 2 * titled + 2 * well_named, obvious or (titled and well_named))
+    return RowList(path, rows, fields, telling + 2 * titled + 2 * well_named, obvious or (titled and well_named))

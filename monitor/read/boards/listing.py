@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from monitor.model import Context, Document, Reading, Request, Source, SourceError
-from monitor.read.api.paging import Progress, Turn, turn
+from monitor.read.api.paging import PageTurn, PagingState, turn
 from monitor.read.api.paths import search
 from monitor.read.api.rows import entries, postings, skipped
 from monitor.read.boards.addresses import tenant_at, tenant_of, tenants_possibly_at
@@ -27,24 +27,31 @@ def as_board(document: Document, source: Source, context: Context) -> Reading | 
     """The jobs in a document of unknown kind, or the way to them; None if it has nothing to do with a board."""
     if source.items or source.select:
         return None
-    if tenant := _tenant(document):
-        return _read(tenant, document, source, context)
-    listing = None if is_json(document) else embedded_board(document, source)
-    return Reading(kind="board", instead=listing) if listing else None
+    tenant = _tenant(document)
+    if tenant is None:
+        return _embedded(document, source)
+    # A saved careers page cannot lead to the listing, but it may show the jobs as an ordinary list.
+    saved_page = document.request is None and not is_json(document) and tenant_at(document.url)
+    if saved_page and not isinstance(search(tenant.board.items, tenant.board.load(document)), list):
+        return None
+    return _read(tenant, document, source, context)
 
 
 def read_board(document: Document, source: Source, context: Context) -> Reading:
     tenant = _tenant(document)
     if tenant is None:
-        if listing := None if is_json(document) else embedded_board(document, source):
-            return Reading(kind="board", instead=listing)
-        if reading := _by_shape(document, source, context):
+        if reading := _embedded(document, source) or _by_shape(document, source, context):
             return reading
         names = ", ".join(sorted({board.name for board in BOARDS}, key=str.lower))
         raise SourceError(f'no job board was found here; try kind = "list". The known boards are {names}')
     if reading := _read(tenant, document, source, context):
         return reading
     raise SourceError(f'{tenant.board.name}\'s API forbids robots; set kind = "list", or robots = false')
+
+
+def _embedded(document: Document, source: Source) -> Reading | None:
+    listing = None if is_json(document) else embedded_board(document, source)
+    return Reading(kind="board", instead=listing) if listing else None
 
 
 def _tenant(document: Document) -> Tenant | None:
@@ -97,7 +104,8 @@ def _read(tenant: Tenant, document: Document, source: Source, context: Context) 
     if context.page == 1 and (onward := _onward(tenant, document, source)):
         return onward
     raise SourceError(
-        f"{board.name} sent something other than its list of jobs; it may be down, or the board may have moved",
+        f"{board.name} sent something other than its list of jobs; it may be down, or the board may have moved. "
+        'If the careers page shows jobs in a browser, set kind = "list"',
         transient=True,
     )
 
@@ -120,7 +128,7 @@ def _jobs(tenant: Tenant, data: Any, document: Document, source: Source, context
     board = tenant.board
     rows = search(board.items, data)
     check_entries(len(rows))
-    if board.unknown_is_empty and not rows and not Progress.of(context).items:
+    if board.unknown_is_empty and not rows and not PagingState.of(context).items:
         raise no_such_board(tenant)
     found = entries(rows, tenant.fields())
     if rows and not found and context.page == 1:
@@ -146,7 +154,9 @@ def _jobs(tenant: Tenant, data: Any, document: Document, source: Source, context
     return board.amend(reading, document.request or Request(document.url), data) if board.amend else reading
 
 
-def _turn(board: Board, data: Any, document: Document, rows: int, hashes: tuple[int, ...], context: Context) -> Turn:
+def _turn(
+    board: Board, data: Any, document: Document, rows: int, hashes: tuple[int, ...], context: Context
+) -> PageTurn:
     """Paging sees only what the board declares: Oracle's own `hasMore`, for one, is about something else."""
     names = {"total": "total", "next": "next", "more": "hasMore"}
     said = {name: search(str(board.paging[key]), data) for key, name in names.items() if key in board.paging}
@@ -155,7 +165,7 @@ def _turn(board: Board, data: Any, document: Document, rows: int, hashes: tuple[
     return turned._replace(next=None) if board.window and turned.progress.rows >= board.window else turned
 
 
-def _limit_reached(board: Board, progress: Progress) -> int | None:
+def _limit_reached(board: Board, progress: PagingState) -> int | None:
     if board.window and (progress.total > board.window or (not progress.total and progress.rows >= board.window)):
         return board.window
     return board.capped_at if progress.total == board.capped_at else None

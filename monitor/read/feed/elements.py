@@ -39,18 +39,18 @@ _NEEDS_MENDING = re.compile(r"[\x00-\x08\x0b-\x1f\x80-\x9f<\ufffe\uffff]|[\xc2-\
 _ADDRESS = re.compile(r"(?:https?://[\w.-]+(?::\d+)?(?=[/?#]|$)|/(?!/))\S*")
 
 
-class Element(NamedTuple):
+class Child(NamedTuple):
     name: str
     attributes: str
     inner: str
     markup: str
 
 
-class Trimmed(NamedTuple):
+class TrimmedEntry(NamedTuple):
     """An entry with only the elements that matter."""
 
     start_tag: str
-    elements: list[Element]
+    elements: list[Child]
     rest: str  # the end tag, or everything after a fault in the markup
 
     @property
@@ -58,15 +58,15 @@ class Trimmed(NamedTuple):
         return "".join((self.start_tag, *(element.markup for element in self.elements), self.rest))
 
 
-def trimmed(entry: str) -> Trimmed:
+def trimmed(entry: str) -> TrimmedEntry:
     start = _START.match(entry)
     kept, position = [], start.end() if start else 0
     while found := _ELEMENT.match(entry, position):
         name, attributes, inner = found.groups("")
         if _matters(name, attributes, inner):
-            kept.append(Element(name, attributes, inner, found[0]))
+            kept.append(Child(name, attributes, inner, found[0]))
         position = found.end()
-    return Trimmed(start[0] if start else "", kept, entry[position:])
+    return TrimmedEntry(start[0] if start else "", kept, entry[position:])
 
 
 def _matters(name: str, attributes: str, inner: str) -> bool:
@@ -89,7 +89,7 @@ def _attributes(markup: str) -> dict[str, str]:
     return {name: xml.content(double or single) for name, double, single in _ATTRIBUTE.findall(markup)}
 
 
-def plain_entry(entry: Trimmed, is_date: Callable[[str], object]) -> Entry | None:
+def plain_entry(entry: TrimmedEntry, is_date: Callable[[str], object]) -> Entry | None:
     """What feedparser would read in an entry that needs none of its skills; None for any other."""
     if entry.start_tag not in ("<item>", "<entry>") or not _END.fullmatch(entry.rest):
         return None

@@ -10,7 +10,7 @@ from io import BytesIO
 from monitor.model import Context, Posting, Source
 from monitor.read import html, xml
 from monitor.read.dates import YEARS, parse_common_date
-from monitor.read.feed.elements import JOB_FACT, Entry, Trimmed, plain_entry, trimmed
+from monitor.read.feed.elements import JOB_FACT, Entry, TrimmedEntry, plain_entry, trimmed
 from monitor.read.feed.wording import best_text, is_picture, lines, titled
 from monitor.text import one_line
 
@@ -33,7 +33,9 @@ def read_entries(
     return titled(postings)
 
 
-def _parse(entries: list[Trimmed], outer_tags: list[str], base: str, source: Source, context: Context) -> list[Entry]:
+def _parse(
+    entries: list[TrimmedEntry], outer_tags: list[str], base: str, source: Source, context: Context
+) -> list[Entry]:
     """Each entry as feedparser reads it. Only those that are not plain are given to it."""
     is_date = partial(parse_common_date, now=context.now, timezone=source.timezone)
     rebased = any("base" in tag for tag in outer_tags)

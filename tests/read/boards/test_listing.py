@@ -3,7 +3,7 @@ import json
 import pytest
 
 from monitor.model import Context, Document, Request, Source, SourceError
-from monitor.read.boards import explain_failure, listing_request, read_board, read_detail
+from monitor.read.boards import as_board, explain_failure, listing_request, read_board, read_detail
 from tests.job_boards import BOARDS, Job
 from tests.sites import Asked
 
@@ -76,6 +76,33 @@ def test_a_board_on_a_custom_domain_is_known_by_its_shape():
     (job,) = read("https://careers.acme.com/jobs.json", {"title": "Acme", "items": [row]}).postings
     assert (job.board_id, job.company, job.salary_max) == ("teamtailor:7", "Acme", 90_000)
     assert read("https://careers.acme.com/jobs.json", {"items": []}).postings == ()
+
+
+def test_a_saved_careers_page_is_left_to_the_list_reader():
+    url = "https://jobs.lever.co/acme"
+    assert as_board(Document(url=url, body=b"<p>Jobs"), Source(url=url), Context(now=NOW)) is None
+
+
+@pytest.mark.parametrize(
+    ("url", "body"),
+    [
+        ("https://acme.com/api/jobs", '{"jobs": [{"title": "Baker", "apply_url": "/1"}]}'),
+        ("https://acme.com/search/", '<a href="/job/Baker/1/">Baker</a>'),
+        ("https://acme.com/blog/bread", '<script src="/platform/js/j2w/core.js"></script>'),
+    ],
+)
+def test_an_employers_own_domain_is_a_board_only_if_both_its_path_and_its_reply_say_so(url, body):
+    assert as_board(Document(url=url, body=body.encode()), Source(url=url), Context(now=NOW)) is None
+
+
+def test_no_page_is_asked_for_past_oracles_window_and_nothing_closes():
+    url = (
+        "https://a.fa.us2.oraclecloud.com/hcmRestApi/resources/latest/recruitingCEJobRequisitions"
+        "?finder=findReqs;siteNumber=CX_1,limit=200,offset={},sortBy=X"
+    )
+    body = {"items": [{"TotalJobsCount": 15_000, "requisitionList": [{"Id": n, "Title": "Baker"} for n in range(200)]}]}
+    before, last = read(url.format(9600), body), read(url.format(9800), body)
+    assert (before.next.url, last.next, last.partial) == (url.format(9800), None, True)
 
 
 def test_a_careers_page_leads_to_its_listing():

@@ -5,10 +5,10 @@ from typing import Any
 
 from monitor.model import Document
 from monitor.read.boards.board import ALL, LANGUAGE, SUBDOMAIN, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 _PORTAL = rf"(?P<site>(?:/{LANGUAGE})?/[\w-]+)/(?:SearchJobs(?P<keyword>/[\w%+-]+)?|JobDetail)"
-_LIST = Markup(
+_LIST = HtmlList(
     link=r"/JobDetail(?:/[^/?#]+/|/|\?jobId=)(\d+)(?![\w-])",
     facts={"location": "[class*=ocation]", "subtitle": "[class*=subtitle]"},
     frame=r"list-controls|article--result",

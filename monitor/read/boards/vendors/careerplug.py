@@ -1,7 +1,7 @@
 """CareerPlug, and those who resell it under their own domains."""
 
 from monitor.read.boards.board import END, SUBDOMAIN, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 CAREERPLUG = Board(
     name="CareerPlug",
@@ -10,7 +10,7 @@ CAREERPLUG = Board(
     careers="<origin>/jobs",
     job_url=r"\.com/jobs/(\d+)",
     listing="<origin>/jobs?page=1",
-    load=Markup(
+    load=HtmlList(
         link=r"/jobs/(\d+)",
         facts={"title": ".name", "location": ".job-location"},
         frame="(?i)careerplug",

@@ -9,6 +9,7 @@ _FIELDS = {
     "title": "title",
     "url": "absolute_url",
     "published": "first_published",  # `updated_at` is left out, because a bulk edit moves it on every job
+    "deadline": "application_deadline",
     "text": "content",
     "company": "company_name",
     "location": "location.name",

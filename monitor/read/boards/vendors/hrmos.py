@@ -1,7 +1,7 @@
 """HRMOS, in Japan."""
 
 from monitor.read.boards.board import NAME, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 HRMOS = Board(
     name="HRMOS",
@@ -11,7 +11,7 @@ HRMOS = Board(
     job_url=r"/pages/([^/]+)/jobs/([\w.-]+)",
     listing="https://hrmos.co/pages/<name>/jobs?page=1",
     filters=("category", "jobType"),
-    load=Markup(
+    load=HtmlList(
         link=r"hrmos\.co/pages/[^/]+/jobs/([^/?#]+)",
         facts={"location": ".sg-tag-location"},
         frame="pg-count|jsi-joblist",

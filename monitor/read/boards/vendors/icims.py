@@ -1,7 +1,7 @@
 """iCIMS: its classic portals, and its newer sites, which began as Jibe."""
 
 from monitor.read.boards.board import ALL, END, LOCALE, SUBDOMAIN, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 
 def _labelled(test: str) -> str:
@@ -20,7 +20,7 @@ ICIMS = Board(
     job_url=r"//([\w-]+)\.icims\.com/jobs/(\d+)",
     listing="<origin>/jobs/search?ss=1&pr=0&in_iframe=1",
     filters=("searchKeyword", "searchLocation", "searchCategory", "searchPositionType", "searchZip", "searchRadius"),
-    load=Markup(
+    load=HtmlList(
         link=r"/jobs/(\d+)/(?:[^/?#]+/)?job\b",
         facts={
             "location": _labelled(f"{_IS_PLACE} and not(contains(., 'Address') or contains(., 'Type'))"),

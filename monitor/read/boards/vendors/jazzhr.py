@@ -1,7 +1,7 @@
 """JazzHR."""
 
 from monitor.read.boards.board import END, SUBDOMAIN, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 _BESIDE_ICON = ".//i[contains(@class, 'fa-{}')]/.."
 
@@ -12,7 +12,7 @@ JAZZHR = Board(
     careers="<origin>/apply",
     job_url=r"/apply/(\w{10})\b",
     listing="<origin>/apply",
-    load=Markup(
+    load=HtmlList(
         link=r"/apply/(\w{10})(?:/[^/?#]*|\b)",
         facts={"location": _BESIDE_ICON.format("map-marker"), "department": _BESIDE_ICON.format("sitemap")},
         frame="resumator",

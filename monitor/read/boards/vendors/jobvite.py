@@ -1,7 +1,7 @@
 """Jobvite."""
 
 from monitor.read.boards.board import NAME, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 JOBVITE = Board(
     name="Jobvite",
@@ -10,7 +10,7 @@ JOBVITE = Board(
     careers="https://jobs.jobvite.com/<name>",
     job_url=r"/job/(\w{8})\b",
     listing="https://jobs.jobvite.com/<name>/search?p=0",
-    load=Markup(
+    load=HtmlList(
         link=r"/job/(\w{8})\b",
         facts={"title": ".jv-job-list-name", "location": ".jv-job-list-location"},
         frame="jv-(?:page|job-list|wrapper)",

@@ -36,6 +36,7 @@ ORACLE = Board(
         "url": "<origin><folder>/sites/<site>/job/{Id}",
         "detail": f"{_API}Details?onlyData=true&expand=all&finder=ById;Id=%22{{Id}}%22,siteNumber=<number>",
         "published": "PostedDate",
+        "deadline": "PostingEndDate",
         "summary": "ShortDescriptionStr",
     },
     paging={"offset": "offset", "total": "items[0].TotalJobsCount"},

@@ -1,7 +1,7 @@
 """Pandapé, in Brazil and in Spanish-speaking America."""
 
 from monitor.read.boards.board import SUBDOMAIN, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 _BESIDE_ICON = ".//i[contains(@class, 'icon-{}')]/../.."
 
@@ -12,7 +12,7 @@ PANDAPE = Board(
     job_url=r"\.pandape\.([\w.]+)/Detail/(\d+)",
     listing="<origin>/ListVacancies",
     body="PageNumber=1&PageSize=20",
-    load=Markup(
+    load=HtmlList(
         key="view",
         link=r"/Detail/(\d+)",
         facts={"location": _BESIDE_ICON.format("location-pin-1"), "salary": _BESIDE_ICON.format("wallet")},

@@ -15,6 +15,7 @@ PINPOINT = Board(
         "id": "id",
         "title": "title",
         "url": "url",
+        "deadline": "deadline_at",
         "text": "[description, key_responsibilities, skills_knowledge_expertise, benefits]",
         "location": "location.[name, name != 'Remote' && city]",
         "department": "job.department.name",

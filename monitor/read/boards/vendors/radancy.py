@@ -1,7 +1,7 @@
 """Radancy, or TalentBrew. robots.txt forbids its search, so by default its pages are read as an ordinary list."""
 
 from monitor.read.boards.board import END, LANGUAGE, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 
 RADANCY = Board(
     name="Radancy",
@@ -11,7 +11,7 @@ RADANCY = Board(
     listing="<origin><language>/search-jobs/results"
     "?CurrentPage=1&RecordsPerPage=1000&SearchResultsModuleName=Search+Results",
     robots_allowed=False,
-    load=Markup(
+    load=HtmlList(
         key="results",
         link=r"/[^/?#]+/[^/?#]+/\d+/(\d+)",
         facts={"location": "[class*=job-location], .location", "published": ".job-date-posted"},

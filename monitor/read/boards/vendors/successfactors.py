@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from monitor.model import Document, Reading, Request
 from monitor.read.api.paths import search
 from monitor.read.boards.board import ALL, END, QUERY, Board
-from monitor.read.boards.markup import ROW_FIELDS, Markup
+from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 from monitor.read.boards.replies import json_or_xml
 from monitor.read.remote import remote_flag
 from monitor.read.values import joined, line
 
 _BRAND = r"(?P<brand>/(?!(?:content|job|go|search)/)[\w-]+)?"
 _JOB = r"/job/[^/?#]+/(\d+)(?:-\w+)?/?"
-_LIST = Markup(
+_LIST = HtmlList(
     link=_JOB,
     facts={
         "location": ".jobLocation, [id$=location-value]",

@@ -60,14 +60,15 @@ WORKDAY = Board(
         "title": "jobPostingInfo.title",
         "url": "jobPostingInfo.externalUrl",
         "published": "jobPostingInfo.startDate",
+        "deadline": "jobPostingInfo.endDate",
         "text": "jobPostingInfo.jobDescription",
         "company": "hiringOrganization.name",
         "location": "jobPostingInfo.[location, additionalLocations][]",
         "remote": "jobPostingInfo.remoteType",
     },
     unknown_statuses=(401, 403, 404, 410, 422),
-    doubtful_statuses=(301, 302, 303, 307, 401, 403, 422),
-    unknown_redirect=".",  # a redirect would turn the search into a GET
+    doubtful_statuses=(301, 302, 303, 401, 403, 422),
+    unknown_redirect="^GET ",  # one that turns the search into a GET leads nowhere
     unknown_hint="check the name, wd number and site in the careers URL; if they are right, it is blocking us",
 )
 WORKDAY_SHARED = replace(

@@ -12,14 +12,14 @@ from monitor.read import html
 from monitor.read.boards.replies import json_or_xml
 from monitor.text import one_line
 
-# The `fields` of a board that is loaded by `Markup`.
+# The `fields` of a board that is loaded by `HtmlList`.
 ROW_FIELDS = {field: field for field in ("id", "title", "url", "location", "department", "published", "salary")}
 _ROW_TAGS = ("li", "tr", "article")
 _DEEPEST_LINK = 6  # levels between a row and its link; on a list of one job, nothing else says where the row ends
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 
 
-class Markup(Struct, frozen=True, kw_only=True):
+class HtmlList(Struct, frozen=True, kw_only=True):
     """A loader that gives `rows`, `total` and `more`. Selectors are CSS or XPath."""
 
     link: str  # a pattern for a job's address, which ends where the match does. Its group is the job's id
