@@ -6,6 +6,7 @@ spaces come through FTS5's `ascii` tokenizer unchanged, given those `tokenchars`
 
 import re
 from functools import cache
+from operator import add
 
 from monitor.text import CJK, fold
 
@@ -22,6 +23,7 @@ _TOKEN = (
     rf"|{_LETTER}{{1,{MAX_TOKEN}}}(?:\+\+)?"
     r"|(?:(?<![a-z0-9])|(?<=asp|ado)|(?<=vb|ml))\.net(?![a-z])"  # ASP.NET is .NET, and example.net is not
 )
+_PUNCTUATION = "’‘“”„–—•·«»€£\xa0"  # all that most English text has beyond ASCII
 _ASCII_WORDS = "".join(letter if letter.isalnum() else " " for letter in map(chr, range(128)))
 
 _compiled = cache(re.compile)  # wide character classes take milliseconds to compile, so it waits until they are needed
@@ -29,17 +31,30 @@ _compiled = cache(re.compile)  # wide character classes take milliseconds to com
 
 def tokens(text: str) -> list[str]:
     """The words of a text. Unspaced script gives a token at each character: itself and the next, if there is one."""
+    if not text.isascii():
+        for mark in _PUNCTUATION:
+            text = text.replace(mark, " ")
     folded = fold(text)
-    if folded.isascii() and not any(mark in folded for mark in ("#", "&", "++", ".net")):
-        plain = folded.translate(_ASCII_WORDS).split()  # most texts, at a tenth of the pattern's cost
-        if max(map(len, plain), default=0) <= MAX_TOKEN:
-            return plain
+    if (plain := _plain_words(folded)) is not None:
+        return plain
+    return [token for line in folded.split("\n") for token in _plain_words(line) or _by_pattern(line)]
+
+
+def _plain_words(folded: str) -> list[str] | None:
+    """Most lines need no more than this, at a tenth of the pattern's cost."""
+    if not folded.isascii() or "#" in folded or "++" in folded or ".net" in folded or "&" in folded.replace(" & ", ""):
+        return None
+    plain = folded.translate(_ASCII_WORDS).split()
+    return plain if max(map(len, plain), default=0) <= MAX_TOKEN else None
+
+
+def _by_pattern(folded: str) -> list[str]:
     runs: list[str] = _compiled(_TOKEN).findall(folded)
     if not _is_unspaced(folded):
         return runs
     found: list[str] = []
     for run in runs:
-        found += [run[n : n + 2] for n in range(len(run))] if _is_unspaced(run[0]) else [run]
+        found += [*map(add, run, run[1:]), run[-1]] if _is_unspaced(run[0]) else [run]
     return found
 
 

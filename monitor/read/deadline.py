@@ -4,7 +4,6 @@ Dates are rare and quick to find, so they are found first, and each is then judg
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import lru_cache
@@ -21,9 +20,10 @@ LOOK_BACK = 60 * DAY  # a date with no year is taken to be no longer past than t
 PLACEHOLDER_YEARS = 10  # forms that demand a date are given 2099
 
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911, "": 1911}
+_WIDE_FORMS = tuple(zip("０１２３４５６７８９（）：～－．／\u3000\xa0", "0123456789():~-./  ", strict=True))
 # Each form starts with a digit, which lets the search skip all else.
 _DATE = re.compile(
-    r"\d(?<![\d.,/]\d)(?:\d{3} ?[-/.] ?\d\d? ?[-/.] ?\d\d?(?!\d)"
+    r"[0-9](?<![\d.,/]\d)(?:\d{3} ?[-/.] ?\d\d? ?[-/.] ?\d\d?(?!\d)"
     r"|\d{0,3} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日号일]?|\d? ?[月월] ?\d\d? ?[日号일]"
     r"|\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:20)?\d\d(?!\d)"
     r"|\d?(?:st|nd|rd|th|er|[.ºo])?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})\.?(?:,?[ -](?:de )?20\d\d(?!\d))?"
@@ -109,8 +109,9 @@ def _score(lead: str, tail: str, is_range: bool, has_earlier: bool) -> int:
 
 def _mentions(text: str, setting: Setting) -> Iterator[_Mention]:
     """Each date, or the end of each period."""
-    if not text.isascii():  # these keep every character in its place
-        text = re.sub("[０-９（）：～－．／\u3000\xa0]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    if not text.isascii():
+        for wide, plain in _WIDE_FORMS:
+            text = text.replace(wide, plain)
     pending, at = None, 0
     while found := _DATE.search(text, at):
         at = found.end()

@@ -12,7 +12,7 @@ from monitor.read.pay import read_pay
 from monitor.read.pay_statements import pay_in
 
 _JOB_WORDS = (
-    r"(?i)\b(?:responsibilities|qualifications|requirements|you will|you.ll|your (?:role|tasks)|(?:this|the) (?:role"
+    r"(?i)\b(?:responsibilities|qualifications|requirements|you will|your (?:role|tasks)|(?:this|the) (?:role"
     r"|position)"
     r"|aufgaben|bewerbung|missions|requisitos)\b|岗位|任职|職務|応募"
 )
@@ -67,6 +67,5 @@ def _deadline(posting: Posting, now: float) -> str | None:
     setting = deadline.Setting(posting.published or now, posting.countries)
     if posting.deadline and (stated := deadline.read_deadline(posting.deadline, setting)):
         return stated
-    return deadline.deadline_in(f"{posting.title}\n{posting.text or ''}", setting) or deadline.deadline_in(
-        posting.attachment_text or "", setting
-    )
+    texts = filter(None, (f"{posting.title}\n{posting.text or ''}", posting.attachment_text))
+    return next(filter(None, (deadline.deadline_in(text, setting) for text in texts)), None)

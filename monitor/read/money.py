@@ -51,7 +51,7 @@ _BETWEEN = re.compile(
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD")  # of a job in several countries, the first of these
 _KRONER = ("SEK", "NOK", "DKK", "ISK")
 _MARKS = "".join({sign[-1] for sign in (*CURRENCIES, *_SHARED_SIGNS) if not sign[-1].isalnum()} - {"."})
-_NUMBER = re.compile(r"\d[\d.,'’]*(?:[ \xa0\u202f]\d{3}\b[.,\d]*)*(?=[-–]?\s?([^\W\d]+|\S)?)")
+_NUMBER = re.compile(r"[0-9０-９][\d.,'’]*(?:[ \xa0\u202f]\d{3}\b[.,\d]*)*(?=[-–]?\s?([^\W\d]+|\S)?)")
 _UNITS = frozenset((*CURRENCIES, *_SHARED_SIGNS, *_SCALES, "keur", "kchf", "kusd"))
 _JAPANESE = re.compile(r"[\u3040-\u30ff給収]")
 _TRADITIONAL = re.compile("[萬時週資幣議臺灣經]")

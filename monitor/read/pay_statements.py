@@ -19,7 +19,7 @@ LEAST_YEARLY, MOST_YEARLY = 10_000, 1_000_000
 _LEAD = r"(?i)\b(?:annual|yearly|monthly|hourly|minimum|maximum) (?:\w+ ){0,2}\Z|[a-zäöüß]*\Z"  # "Mindestgehalt"
 _NEW_SUBJECT = r"(?i)[a-z]{4}[.!?]\s|[。!]|\n.{30}|\n.*\n|(?:\b(?:and|plus|und|sowie|et)\b|\+)[^:\n]{0,12}$"
 _OFFER = (
-    r"(?i)\b(?:we (?:pay|offer)|(?:you.ll|you will) (?:earn|be paid)|(?:role|position|job) pays|paying)(?: up to"
+    r"(?i)\b(?:we (?:pay|offer)|(?:you.ll|you will) (?:earn|be paid)|(?:role|position|job) pays)(?: up to"
     r"| from)? $"
 )
 _BUSINESS = (

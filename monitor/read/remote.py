@@ -25,8 +25,9 @@ _IN_PERSON = (
 )
 _ALTERNATIVES = r"[;|/\n]| (?:or|OR) |,(?= ?[Rr]emote\b)"
 _IN_TITLE = (
-    r"(?i)(?:^|[-–—(\[|,/:] ?|\b(?:fully|100%) )(?:\w+[ -]){0,2}?remote\b"
-    r"(?! (?:sens|support|site|op|area|monitor|pilot|control|patient|access|service|desktop))"
+    r"(?i)^\W*(?:fully |100% )?remote\b(?! (?:sens|support|site|op|area|monitor|pilot|control|patient|access|service))"
+    r"|\bremote(?:\W*$|\s?[-–—(),/|\]]| (?:in|from|within|only|first|eligible|friendly|or|emea|europe"
+    r"|(?-i:[A-Z]{2,5}))\b)"
 )
 _JOB = r"(?:role|position|job|opportunity|internship|contract)"
 _DENIED = (
@@ -34,7 +35,7 @@ _DENIED = (
     r"|\bno remote(?: work| option|[.,;\n]|$)|remote (?:work(?:ing)?|options?) (?:is|are) (?:not|n.t) (?:av|off|poss"
     r"|an op|perm)"
     r"|(?:not|n.t|unable to) (?:offer|support|consider|accept)\w* (?:fully )?remote|remote: no\b|(?:cannot"
-    r"|can.t) be \w+ remotely"
+    r"|can.t) be (?:done|performed|worked) remotely"
     rf"|this is an? (?:[\w-]+,? ){{0,2}}(?:hybrid|on-?site|in-office)\b(?! cloud)|{_JOB} is (?:fully |100% )?(?:hybrid"
     rf"|on-?site|in-office)"
     r"|(?:in (?:the|our) (?:\w+ )?office|on-?site)(?: at least)? [\w-]+ days (?:a|per) week"
