@@ -27,7 +27,7 @@ RECENT = 100_000  # with more postings than this since a time, finding the first
 
 
 class Filter(Struct, frozen=True, kw_only=True):
-    """All of these must hold. The default lets everything through."""
+    """All of these must hold. The default lets all through but hidden postings, which `status:hidden` finds."""
 
     query: str = ""
     since: float | None = None  # first seen at or after
@@ -55,6 +55,8 @@ class Found(Struct, frozen=True, kw_only=True):
     baseline: bool = False
     read: bool = False
     starred: bool = False
+    status: str | None = None
+    note: str | None = None
 
 
 # A field that `Found` has under the same name as `StoredPosting` is copied from it.
@@ -74,6 +76,8 @@ def found_json(found: Found) -> dict[str, Any]:
         "tags": list(found.tags),
         "read": found.read,
         "starred": found.starred,
+        "status": found.status,
+        "note": found.note,
     }
 
 
@@ -94,7 +98,7 @@ def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: i
     return (found for chunk in chunked(ids, min(batch, CHUNK)) for found in load(db, chunk))
 
 
-_LOAD = f"""SELECT s.name, s.tags, m.read, m.starred, {postings.COLUMNS}
+_LOAD = f"""SELECT s.name, s.tags, m.read, m.starred, m.status, m.note, {postings.COLUMNS}
     FROM posting p JOIN source s ON s.id = p.source_id LEFT JOIN mark m ON m.id = p.id WHERE NOT p.pruned"""
 
 
@@ -102,7 +106,7 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
     """These postings in the order given, less any that have been pruned."""
     tags_of = cache(lambda stored: tuple(json.loads(stored)))
     found = []
-    for source, tags, read, starred, *columns in rows(db, f"{_LOAD} AND {among('p.id', ids)}"):
+    for source, tags, read, starred, status, note, *columns in rows(db, f"{_LOAD} AND {among('p.id', ids)}"):
         stored = postings.from_columns(columns)
         found.append(
             Found(
@@ -112,6 +116,8 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
                 posting=stored.whole,
                 read=bool(read),
                 starred=bool(starred),
+                status=status,
+                note=note,
             )
         )
     places = {number: place for place, number in enumerate(ids)}
@@ -129,6 +135,8 @@ class _Search:
             parts.append(terms.from_sources([source_sync.find(db, printable(filter.source)).id]))
         if filter.tag is not None:
             parts.append(self._sources.of_tag(filter.tag))
+        if "status:hidden" not in filter.query.lower():
+            parts.append(Not(State("status:hidden")))
         if filter.open is not None:
             parts.append(terms.fact("open" if filter.open else "closed"))
         if not filter.baseline:
