@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from monitor.commit.policy import FOLLOWED, Decision, Policy, What
 from monitor.config import Channel
 from monitor.model import Source, StoredPosting
-from monitor.notify import route
+from monitor.notify.routing import route, takes
 from monitor.store import events, postings, states
 from monitor.store.database import Database
 from monitor.text import scrub
@@ -43,9 +43,12 @@ class Recorder:
         return not FOLLOWED.isdisjoint(states.of(self.db, known.id))
 
     def _store(self, decision: Decision, copies: Collection[int] = ()) -> None:
-        event = decision.event
-        if not event.id:
-            event = events.add(self.db, self.source_id, event, decision.verdict)
-        if decision.verdict == "alerted":
-            channels = self.policy.channels if decision.only is None else decision.only
-            route(self.db, event, self.source.tags, channels, self.now, copies, decision.since)
+        db, event, verdict, only, tags = self.db, decision.event, decision.verdict, decision.only, self.source.tags
+        if only is not None and not any(takes(db, channel, event, tags, self.now) for channel in only):
+            if event.type == "new":  # its earlier ruling stands
+                return
+            verdict = "recorded" if verdict == "alerted" else verdict
+        event = events.add(db, self.source_id, event, verdict)
+        if verdict == "alerted":
+            channels = self.policy.channels if only is None else only
+            route(db, event, tags, channels, self.now, copies, decision.since, decision.followed, console=only is None)

@@ -26,7 +26,7 @@ class Decision(Struct, frozen=True):
     event: Event
     verdict: Verdict
     since: float = 0.0  # a channel that was told the same about a copy at or after this time is not told again
-    only: Sequence[Channel] | None = None  # None offers it to every channel
+    only: Sequence[Channel] | None = None  # None offers it to the console and every channel
     followed: bool = False  # the user asked for this by marking the posting, so no `on` leaves it out
 
 
@@ -44,7 +44,7 @@ class Policy(Struct, frozen=True):
         subject = Posting(title="", text=changed_text)
         passed, reason = matches(self.source, subject, now=self.now)
         event = replace(self._event("changed", title or self.source.name), diff=diff, reason=reason, posting=subject)
-        return _ruled(event, passed, self.source.on is None or "changed" in self.source.on)
+        return self._ruled(event, passed, self.source.on is None or "changed" in self.source.on)
 
     def posting(
         self,
@@ -87,7 +87,7 @@ class Policy(Struct, frozen=True):
             return [Decision(replace(event, reason="it now matches, so it is told as new"), "recorded"), *late]
         # A copy is held back only by an alert about the same occasion, and not by one from before it closed.
         first_told = what == "new" and self.now - known.first_seen <= REOPENS_QUIETLY
-        return [*late, _ruled(event, passed, self._wants(what), 0.0 if first_told else self.now - REOPENS_QUIETLY)]
+        return [*late, self._ruled(event, passed, self._wants(what), 0.0 if first_told else self.now - REOPENS_QUIETLY)]
 
     def deadline(self, known: StoredPosting) -> Decision:
         event = self._event("deadline", known.row.title, known.row.url)
@@ -105,9 +105,16 @@ class Policy(Struct, frozen=True):
         if first.verdict == "unmatched":
             return [Decision(event, "alerted")]
         if first.verdict == "alerted" and self.now - first.time <= REOPENS_QUIETLY:
-            filtering = [channel for channel in self.channels if channel.match]
-            return [Decision(replace(event, id=first.id), "alerted", only=filtering)]
+            filtering = [channel for channel in self.channels if channel.match and channel.key not in first.channels]
+            return [Decision(event, "alerted", only=filtering)] if filtering else []
         return []
+
+    def _ruled(self, event: Event, passed: bool | None, wanted: bool, since: float = 0.0) -> Decision:
+        """Where the source sets no `on`, a channel's own `on` may ask for more than the default."""
+        asking = [channel for channel in self.channels if self.source.on is None and event.type in (channel.on or ())]
+        if not wanted and not asking:
+            return Decision(replace(event, reason=f"`on` leaves out {event.type}"), "recorded")
+        return Decision(event, "unmatched" if passed is False else "alerted", since, None if wanted else asking)
 
     def _event(self, type: str, title: str, url: str | None = None) -> Event:
         return Event(type=type, time=self.now, source=self.source.name, title=title, url=url or self.source.shown_url)
@@ -122,9 +129,3 @@ class Policy(Struct, frozen=True):
             each.test(posting, source=source.name, tags=source.tags, unread=True, now=self.now) is None
             for each in wanted
         )
-
-
-def _ruled(event: Event, passed: bool | None, wanted: bool, since: float = 0.0) -> Decision:
-    if not wanted:
-        return Decision(replace(event, reason=f"`on` leaves out {event.type}"), "recorded")
-    return Decision(event, "unmatched" if passed is False else "alerted", since)

@@ -45,6 +45,7 @@ def route(
     family: Collection[int] = (),
     since: float = 0.0,
     followed: bool = False,
+    console: bool = True,
 ) -> None:
     """Queue a stored event for each channel that takes it. Call it in the transaction that stores the event.
 
@@ -53,7 +54,7 @@ def route(
     An event about a job that the user has applied to is `followed`, and passes a channel's `on`.
     """
     told = outbox.told(db, event, set(family) - {event.posting_id or 0}, since)
-    for channel in (CONSOLE, *channels):
+    for channel in (CONSOLE, *channels) if console else channels:
         if (followed or _hears(channel, event)) and (reason := _reason(db, channel, event, tags, now)) is not None:
             copy_of = f"already told through {told[channel.key]}" if channel.key in told else None
             outbox.queue(db, event, channel.key, channel.label, now, reason, copy_of)

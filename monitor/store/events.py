@@ -18,11 +18,11 @@ _OWN = ("type", "time", "title", "url", "diff", "reason", "unread", "posting_id"
 
 
 class FirstRuling(NamedTuple):
-    """A posting's latest `new` event."""
+    """How a posting was last ruled on as new, and the keys of the channels that have had it as new."""
 
-    id: int
     time: float
     verdict: Verdict
+    channels: frozenset[str]
 
 
 def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
@@ -31,8 +31,10 @@ def add(db: Database, source_id: int, event: Event, verdict: Verdict) -> Event:
 
 
 def first_ruling(db: Database, posting_id: int) -> FirstRuling | None:
-    sql = "SELECT id, time, verdict FROM event WHERE posting_id = ? AND type = 'new' ORDER BY id DESC LIMIT 1"
-    return next((FirstRuling(id, from_iso(time), verdict) for id, time, verdict in rows(db, sql, posting_id)), None)
+    sql = """SELECT e.time, e.verdict, d.channel FROM event e LEFT JOIN delivery d ON d.event_id = e.id
+        WHERE e.posting_id = ? AND e.type = 'new' ORDER BY e.id DESC"""
+    found = rows(db, sql, posting_id)
+    return FirstRuling(from_iso(found[0][0]), found[0][1], frozenset(row[2] for row in found)) if found else None
 
 
 def _load(db: Database, condition: Any, limit: int | None = None) -> list[Event]:
