@@ -1,23 +1,36 @@
 """Keeping a source's secrets out of all that is read from it. A site may repeat the key that it was sent, anywhere.
 
-`read.kinds` passes every reading through `scrubbed`, so nothing later compares, clips or stores a secret.
+Every way into the readers has the `without_secrets` decorator, so nothing later compares, clips or stores a secret.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from monitor.model import Request
+from monitor.model import MonitorError, Request, Source
 from monitor.text import scrub
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def scrubbed(value: T, secrets: Sequence[str]) -> T:
-    """The value with every text in it scrubbed. Requests stay whole, since they have yet to be sent: see `seal`."""
-    return _scrubbed(value, secrets) if secrets else value
+def without_secrets(read: Callable[P, T]) -> Callable[P, T]:
+    """Scrub what a function that is given a source returns or raises. Requests stay whole: see `seal`."""
+
+    @wraps(read)
+    def scrubbing(*args: P.args, **kwargs: P.kwargs) -> T:
+        secrets = next(arg for arg in (*args, *kwargs.values()) if isinstance(arg, Source)).secrets
+        try:
+            result: T = read(*args, **kwargs)
+        except MonitorError as error:
+            error.args = (scrub(str(error), secrets),)
+            raise
+        return _scrubbed(result, secrets) if secrets else result
+
+    return scrubbing
 
 
 def _scrubbed(value: Any, secrets: Sequence[str]) -> Any:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
 
@@ -52,9 +53,21 @@ def clean_lines(text: str) -> Iterator[str]:
 
 
 def scrub(text: str, secrets: Iterable[str]) -> str:
+    """The text with *** for each secret, and for the start of one where a reader has clipped the text inside it."""
     for secret in secrets:
         text = text.replace(secret, "***")
+        if secret[:4] in text:
+            text = _clipped(secret).sub("***", text)
     return text
+
+
+@lru_cache(maxsize=256)
+def _clipped(secret: str) -> re.Pattern[str]:
+    """Four characters or more before an ellipsis. Without one it takes twelve, since fewer may be an ordinary word."""
+    starts = [re.escape(secret[:length]) for length in range(min(len(secret) - 1, 500), 3, -1)]
+    long_starts = starts[:-8]
+    cut = rf"|(?:{'|'.join(long_starts)})(?![\w/.-])" if long_starts else ""
+    return re.compile(rf"(?:{'|'.join(starts) or '(?!)'})(?=\s?(?:…|\.\.\.)){cut}")
 
 
 def safe_line(fault: object, secrets: Iterable[str]) -> str:
