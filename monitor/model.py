@@ -311,6 +311,7 @@ class StoredPosting(Struct, frozen=True, kw_only=True):
     source_id: int
     row: Posting  # with the text that its source gave
     body: str | None = None  # the text of its own page
+    page_title: str | None = None  # and the headline there
     keys: Keys
     former: int | None = None  # `keys.content` before the last edit
     first_seen: float

@@ -72,4 +72,5 @@ def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[Store
         row = replace(row, deadline=page.deadline)
     if retitle and page.title:
         row = replace(row, title=page.title)
-    return replace(known, row=row, body=page.text or known.body), _diff([known.body or ""], [page.text or ""])
+    after = replace(known, row=row, body=page.text or known.body, page_title=page.title or known.page_title)
+    return after, _diff([known.page_title or "", known.body or ""], [page.title, page.text or ""])

@@ -14,7 +14,7 @@ from monitor.store.tables import COLUMN_OF, Codes, Files, Moment, PostingRow
 
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup
 
-_STATE = ("body", "former", "closed_at", "pruned", "repost_of")
+_STATE = ("body", "page_title", "former", "closed_at", "pruned", "repost_of")
 _COLUMNS = {field.name: field for field in PostingRow._meta.sorted_fields}
 _KEYS = ("guid_key", "link_key", "title_key", "content")
 _OWN = tuple(name for name in StoredPosting.__struct_fields__ if name in _COLUMNS)
