@@ -126,5 +126,5 @@ def _row(found: "Found") -> tuple[str | None, ...]:
 
     posting = found.posting
     closing = "closed" if found.closed_at else posting.deadline and f"deadline {posting.deadline[:10]}"
-    facts = (posting.company, posting.location, posting.salary_text, closing)
+    facts = (posting.company, posting.location, posting.salary_text, closing, found.status, found.note)
     return local(found.first_seen), found.source, posting.title, " · ".join(filter(None, facts)), posting.url
