@@ -23,15 +23,14 @@ SAME_COUNTRY = 3
 UNLISTED_IN_PROVINCE, UNLISTED_IN_COUNTRY = 72, 52
 BIG_CITY = 57
 
+# The patterns are compiled when first used, since a run with nothing to do imports this module.
 _UNSPACED = f"[{CJK}々ヶ]"
-_BETWEEN_PLACES = re.compile(r"[;|/\n•；、+]| · | (?:or|(?<!, )OR(?= [^\W\d])|oder|ou) |或者?")
-_BETWEEN_NAMES = re.compile(r"[,，:：()（）\[\]［］【】>_·]|\s[-–—]|[-–—]\s|[–—]")
-_PIECE = re.compile(rf"{_UNSPACED}|(?:[^\W_{CJK}]|['’‘ʻ`\u0300-\u036f]|(?<=\b\w)\.)+")
-_ROAD = re.compile(
-    r"[东西南北中]?(?:路|街(?!道)|大[道街])|\.? (?:ave|avenue|street|road|rd|blvd|drive|stra(?:ss|ß)e)\b", re.I
-)
+_BETWEEN_PLACES = r"[;|/\n•；、+]| · | (?:or|(?<!, )OR(?= [^\W\d])|oder|ou) |或者?"
+_BETWEEN_NAMES = r"[,，:：()（）\[\]［］【】>_·]|\s[-–—]|[-–—]\s|[–—]"
+_PIECE = rf"{_UNSPACED}|(?:[^\W_{CJK}]|['’‘ʻ`\u0300-\u036f]|(?<=\b\w)\.)+"
+_ROAD = r"(?i)[东西南北中]?(?:路|街(?!道)|大[道街])|\.? (?:ave|avenue|street|road|rd|blvd|drive|stra(?:ss|ß)e)\b"
 # Words that stand beside a name without being part of another one.
-_FILLER = re.compile(
+_FILLER = (
     r"\d.*|remote|hybride?|on|site|onsite|in|office|offices|home|hq|headquarters|campus|hub|based|only|area|greater"
     r"|metro"
     r"|metropolitan|region|city|county|state|province|of|the|and|und|et|north|south|east|west|central|near|bei|raum"
@@ -55,8 +54,10 @@ class _Reading(NamedTuple):
 @lru_cache(maxsize=4096)
 def resolve(location: str) -> tuple[str, ...]:
     """The ids of the places, in order. "Berlin, Germany" is one place."""
-    parts = _BETWEEN_PLACES.split(location[:MAX_LENGTH])
-    mentions = [each for n, part in enumerate(parts) for name in _BETWEEN_NAMES.split(part) for each in _named(name, n)]
+    parts = re.split(_BETWEEN_PLACES, location[:MAX_LENGTH])
+    mentions = [
+        each for n, part in enumerate(parts) for name in re.split(_BETWEEN_NAMES, part) for each in _named(name, n)
+    ]
     readings = [_Reading(0)]
     for mention in mentions:
         passed = [reading._replace(score=reading.score + mention.doubt) for reading in readings]
@@ -100,12 +101,12 @@ def _unlisted(town: Namesake, place: Namesake) -> int:
 
 def _named(text: str, part: int) -> Iterator[_Mention]:
     """The names in a stretch with no punctuation, the longest first at each word."""
-    pieces = list(_PIECE.finditer(text))
+    pieces = list(re.finditer(_PIECE, text))
     keys = [_key(piece[0]) for piece in pieces]
     at, first = 0, True
     while at < len(pieces):
         end, namesakes = _longest(pieces, keys, at)
-        if namesakes and not _ROAD.match(text, pieces[end - 1].end()):
+        if namesakes and not re.compile(_ROAD).match(text, pieces[end - 1].end()):
             yield _Mention(namesakes, _doubt(text, pieces, keys, at, end, first), part)
             first = False
         at = end
@@ -140,7 +141,7 @@ def _doubt(text: str, pieces: list[re.Match[str]], keys: list[str], at: int, end
     around = [keys[n] for n in (*range(at), *range(end, len(keys))) if left < pieces[n].start() < right]
     if keys[at] == "in" and end == at + 1 and end < len(keys) and text[stop] == " " and not keys[end].isdigit():
         return IN_SENTENCE
-    if all(map(_FILLER.fullmatch, around)):
+    if all(re.fullmatch(_FILLER, word) for word in around):
         return ALONE
     if re.match(_UNSPACED, keys[at]):
         return IN_ADDRESS if not first else ALONE if end - at > 2 else AMONG_WORDS

@@ -29,15 +29,13 @@ _AS_ASCII = str.maketrans(
     | dict.fromkeys("、。\u200b\ufeff", " ")
     | {"≥": ">=", "≤": "<=", "™": " "}
 )
-_LEXEME = re.compile(
-    rf"""(?P<mark>[()]|[-!](?=[^\s)])|\|\|?|&&)
+_LEXEME = rf"""(?xi)
+        (?P<mark>[()]|[-!](?=[^\s)])|\|\|?|&&)
       | (?P<phrase>(?:"[^"]*"|'[^'"]+'(?![^\s)*,;]))\*?)
-      | (?P<comparison>{comparisons.PATTERN})
+      | (?P<comparison>COMPARISON)
       | (?P<field>(?:[a-z_]+|{"|".join(IN_CHINESE)}):(?![:/\\]))
       | (?P<word>https?://[^\s()"]+|(?:[^\s()"|,;]|(?<=\d),(?=\d))+)
-      | (?P<unclosed>")""",
-    re.VERBOSE | re.IGNORECASE,
-)
+      | (?P<unclosed>")"""
 # Other search tools give these a meaning. Taken as words here, they would quietly find nothing.
 _NO_PATTERNS = "regular expressions are not supported; write words, with * at the end or OR between them"
 _NO_NEARNESS = 'words cannot be sought near each other; write both words, or "a phrase"'
@@ -71,7 +69,9 @@ def lex(text: str) -> list[Lexeme]:
     """Of a `normalised` query."""
     _refuse_foreign(text)
     found = []
-    for match in _LEXEME.finditer(text.replace("[", "(").replace("]", ")")):
+    # The comparisons are most of the pattern's cost to compile, which every run pays.
+    pattern = _LEXEME.replace("COMPARISON", comparisons.PATTERN if re.search("[<>=]", text) else "(?!)")
+    for match in re.finditer(pattern, text.replace("[", "(").replace("]", ")")):
         kind, typed = match.lastgroup or "", match[0]
         if typed in _OPERATORS or kind == "mark":
             kind = _OPERATORS.get(typed, typed.replace("!", "-"))
