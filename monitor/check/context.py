@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from monitor.check.collected import request_key
 from monitor.check.state import PageCache, ResolvedKind, SourceState
 from monitor.compare.snapshot import BaselineStatus
 from monitor.crawl.frontier import FrontierStore
 from monitor.fetch import Disallowed, Fetcher, browser_available
+from monitor.fetch.robots import RobotsFailing
 from monitor.fetch.steps import Steps
-from monitor.kinds import BOARD, KindSpec
+from monitor.kinds import BOARD, FEED, KindSpec
 from monitor.model import Context, Document, Keys, Reading, Request, Source, SourceError, StoredPosting
 from monitor.read import kinds
 
@@ -35,7 +37,9 @@ class CheckContext:
 
     resolved: ResolvedKind = field(default_factory=ResolvedKind)  # for this check; `state.resolved` was the last one's
     learned: bytes = b""
-    prefetched: dict[str, Document] = field(default_factory=dict)  # by URL; each answers the next plain GET of it
+    searching: bool = False  # for where the postings are; every document is then kept
+    documents: dict[tuple[int, bool], Document] = field(default_factory=dict)  # so that none is asked for twice
+    first_document: Document | None = None  # at the address that is watched, unless the reply was a 304
     status: int | None = None  # of the first reply
     size: int = 0
     seconds: float = 0.0
@@ -43,6 +47,11 @@ class CheckContext:
     @property
     def kind(self) -> KindSpec:
         return self.resolved.spec
+
+    @property
+    def url(self) -> str:
+        """The address that is watched."""
+        return self.resolved.found_url or self.source.url
 
     @property
     def deciding(self) -> bool:
@@ -77,15 +86,14 @@ class CheckContext:
         self, request: Request, known: PageCache | None = None, resolved: ResolvedKind | None = None
     ) -> Steps[Document]:
         """Fetch as the source's kind requires, or as `resolved` would if that is given."""
-        if request == Request(request.url) and (document := self.prefetched.pop(request.url, None)):
-            return document
         source, resolved = self.source, resolved or self.resolved
         own = request.url == source.url
         robots = source.robots if source.robots is not None else not (own and resolved.spec.robots_exempt)
-        render = resolved.render or (bool(source.browser) and resolved.via is None)
+        found_feed = resolved.found_url and resolved.spec is FEED
+        render = resolved.render or (bool(source.browser) and not (resolved.via or found_feed))
         try:
             return (yield from self.get(request, known, robots=robots, render=render))
-        except Disallowed as refusal:
+        except (Disallowed, RobotsFailing) as refusal:
             if not (own and source.robots is None and resolved.kind is None and _FEED_ADDRESS.search(request.url)):
                 raise
             # Only its content shows that a URL is a feed, which the user may read as any feed reader would.
@@ -98,19 +106,28 @@ class CheckContext:
         except SourceError as error:
             if resolved.spec is not BOARD:
                 raise
-            from monitor.read.boards import explain_failure
+            from monitor.read.boards import explain_failure, fallback_request
 
-            raise explain_failure(request, error) from None
+            if other := fallback_request(request, error, source):
+                return (yield from self.fetch(other, resolved=resolved))
+            raise explain_failure(request, error, has_worked=self.checks > 0) from None
 
     def get(self, request: Request, known: PageCache | None = None, *, robots: bool, render: bool) -> Steps[Document]:
-        """One request, counted in the check's cost."""
-        etag, modified = (known.etag, known.modified) if known else (None, None)
-        document = yield from self.fetcher.get(
-            request, self.source, etag=etag, modified=modified, robots=robots, render=render
-        )
+        """One request, counted in the check's cost, unless this check has made it already."""
+        key = request_key(request), render
+        document = self.documents.get(key)
+        if document is None:
+            etag, modified = (known.etag, known.modified) if known else (None, None)
+            document = yield from self.fetcher.get(
+                request, self.source, etag=etag, modified=modified, robots=robots, render=render
+            )
+            if document.status != 304 and (self.searching or self.status is None):
+                self.documents[key] = document
+            self.size += len(document.body)
+            self.seconds += document.seconds
+        if self.status is None and document.status != 304:
+            self.first_document = document
         self.status = self.status or document.status
-        self.size += len(document.body)
-        self.seconds += document.seconds
         return document
 
     def reader_context(self, page: int, learned: bytes, seen: frozenset[int] | None = None) -> Context:

@@ -4,12 +4,14 @@ import re
 import time
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from monitor import urls
 from monitor.check.context import may_turn_to_browser
 from monitor.check.source import contained
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
-from monitor.model import DAY, HOUR, WEEK, Posting, Source, SourceError
+from monitor.model import DAY, HOUR, WEEK, Document, Posting, Request, Source, SourceError
 from monitor.read.kinds import read_own_page
 from monitor.store import detail_tasks
 from monitor.store.detail_tasks import DetailTask
@@ -52,7 +54,7 @@ def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | 
         reached = urls.canonical(document.url)
         if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
             raise SourceError("its link leads back to the front page")
-        page = read_own_page(document, source, time.time())
+        page = yield from _with_frame(document, source, fetcher)
         # A board that has no text in this language names the next place to ask.
         return (yield from read(render, page.detail_url)) if page.detail_url and not page.text else page
 
@@ -66,6 +68,32 @@ def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | 
                 return (yield from read(render=True))
     except SourceError as error:
         return error
+
+
+def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[Posting]:
+    """The posting on a page, with the text of the frame that holds it if the page itself says little."""
+    from monitor.read import frames
+
+    page = None
+    try:
+        page = read_own_page(document, source, time.time())
+    except SourceError:
+        if not frames.frames_of(document):
+            raise
+    own = (page and page.text) or ""
+    for url in frames.frames_of(document)[:1] if len(own.encode()) <= frames.INTRODUCTION else ():
+        try:
+            reply = yield from fetcher.get(Request(url), source, robots=source.robots is not False)
+            framed = read_own_page(reply, source, time.time())
+        except SourceError:
+            # Another site's frame is often only a form. The site's own may hold the words that `match` asks for.
+            if page is None or urls.site_of(url) == urls.site_of(document.url):
+                raise
+            break
+        main = page if page and len(own) >= len(framed.text or "") else framed
+        page = replace(main, url=document.url, text=f"{own}\n{framed.text or ''}".strip())
+    assert page is not None
+    return page
 
 
 def run_detail_task(source: Source, posting_id: int, fetcher: Fetcher, lookups: Lookups) -> Steps[Details | None]:

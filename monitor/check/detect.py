@@ -1,6 +1,6 @@
 """Deciding how a source is read. Each function returns a frozen result, which its caller adopts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,9 +9,11 @@ from monitor import urls
 from monitor.check.context import CheckContext, may_turn_to_browser
 from monitor.check.state import ResolvedKind, SourceState
 from monitor.fetch.steps import Steps
-from monitor.kinds import BOARD, FEED, LIST, SITEMAP
+from monitor.kinds import BOARD, FEED, LIST, PAGE, SITEMAP
 from monitor.model import WEEK, Document, Reading, Request, Source, SourceError
 from monitor.read import kinds
+from monitor.read.formats import is_html
+from monitor.read.frames import text_size
 
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2
@@ -35,12 +37,17 @@ def from_settings(state: SourceState, source: Source, failures: int, now: float)
         return last, state.learned
     # A decision starts again from the source's own URL. If that led elsewhere, it is a page with postings behind it.
     kind, learned = (LIST.name, b"") if last.via else (last.kind, state.learned)
+    return at_address(replace(last, kind=kind, via=None, decided=0.0), source), learned
+
+
+def at_address(resolved: ResolvedKind, source: Source) -> ResolvedKind:
+    """With what the address alone tells: a board's has a listing behind it."""
     if source.kind in ("auto", BOARD.name) and not (source.items or source.select):
         from monitor.read.boards import listing_request
 
-        if listing := listing_request(source.url, source):
-            return ResolvedKind(BOARD.name, listing), learned
-    return replace(last, kind=kind if source.kind == "auto" else source.kind, via=None, decided=0.0), learned
+        if listing := listing_request(resolved.found_url or source.url, source):
+            return replace(resolved, kind=BOARD.name, via=listing, render=False)
+    return resolved if source.kind == "auto" else replace(resolved, kind=source.kind)
 
 
 def from_first_bytes(context: CheckContext, starts: Sequence[Request]) -> Steps[ResolvedKind]:
@@ -50,8 +57,7 @@ def from_first_bytes(context: CheckContext, starts: Sequence[Request]) -> Steps[
         return resolved
     from monitor.read.sitemap import is_sitemap
 
-    document = context.prefetched[starts[0].url] = yield from context.fetch(starts[0])
-    if is_sitemap(document):
+    if is_sitemap((yield from context.fetch(starts[0]))):
         return replace(resolved, kind=SITEMAP.name)
     return replace(resolved, kind=LIST.name) if resolved.spec is SITEMAP else resolved
 
@@ -63,22 +69,68 @@ def from_first_page(context: CheckContext, request: Request, document: Document)
         found = yield from _to_listing(context, found)
     elif context.deciding and found.reading.kind == LIST.name:
         found = (yield from _equal_feed(context, found)) or found
+    elif context.deciding and found.reading.kind == PAGE.name and not context.searching:
+        found = (yield from _drawn(context, found)) or found
     # A redesign is a reason to look for a feed or a board again, at the next check.
     decided = 0.0 if found.reading.relearned and not context.deciding else context.resolved.decided or context.now
     return found._replace(resolved=replace(found.resolved, kind=found.reading.kind, decided=decided))
 
 
 def _read_own(context: CheckContext, request: Request, document: Document) -> Steps[Detected]:
+    """A shell is read through the feed that it advertises or, failing that, in the browser."""
     from monitor.read.block_pages import Shell
 
     try:
-        return Detected(context.resolved, request, document, _recognise(context, document))
-    except Shell:
-        if document.rendered or not may_turn_to_browser(context.source):
+        reading = _recognise(context, document)
+    except SourceError as error:
+        if not (isinstance(error, Shell) or (context.deciding and _is_blank(document))):
             raise
+        if feed := (yield from _shells_feed(context, document)):
+            return feed
+        if isinstance(error, Shell) and not document.rendered and may_turn_to_browser(context.source):
+            return (yield from _in_browser(context, request))
+        if feeds := kinds.advertised_feeds(document):
+            error.args = (f"{error}; or watch its feed, {feeds[0]}",)
+        raise
+    blank = context.deciding and not (reading.row_hashes or reading.instead or text_size(reading.blocks))
+    feed = (yield from _shells_feed(context, document)) if blank and reading.kind in (PAGE.name, LIST.name) else None
+    return feed or Detected(context.resolved, request, document, reading)
+
+
+def _is_blank(document: Document) -> bool:
+    from monitor.read.html import decode, plain
+
+    return is_html(document) and not plain(decode(document))
+
+
+def _in_browser(context: CheckContext, request: Request) -> Steps[Detected]:
     resolved = replace(context.resolved, render=True)
-    document = yield from context.fetch(request, resolved=resolved)
+    document = context.first_document = yield from context.fetch(request, resolved=resolved)
     return Detected(resolved, request, document, _recognise(context, document))
+
+
+def _drawn(context: CheckContext, page: Detected) -> Steps[Detected | None]:
+    """The page in the browser, if scripts draw a list under its introduction, or say there that the list is empty."""
+    source = context.source
+    if page.document.rendered or source.select or not is_html(page.document):
+        return None
+    from monitor.read.discovery.hidden import may_draw_a_list
+    from monitor.read.lists.wording import says_nothing_is_listed
+
+    if not (may_turn_to_browser(source) and may_draw_a_list(page.document, page.reading)):
+        return None
+    try:
+        drawn = yield from _in_browser(context, page.request)
+    except SourceError:
+        context.first_document = page.document
+        return None
+    if drawn.reading.instead:
+        return (yield from _read_instead(context, drawn, drawn.reading.instead))
+    added = " ".join(block.text for block in drawn.reading.blocks if block not in page.reading.blocks)
+    if drawn.reading.kind != PAGE.name or says_nothing_is_listed(added):
+        return drawn
+    context.first_document = page.document
+    return None
 
 
 def _recognise(context: CheckContext, document: Document) -> Reading:
@@ -114,17 +166,34 @@ def _read_instead(context: CheckContext, found: Detected, request: Request) -> S
 
 def _equal_feed(context: CheckContext, page: Detected) -> Steps[Detected | None]:
     """The feed that a list advertises, if the two have the same postings."""
+    return _feed(context, page.document, lambda feed: _carries(feed, page.reading) and _carries(page.reading, feed))
+
+
+def _shells_feed(context: CheckContext, shell: Document) -> Steps[Detected | None]:
+    """The feed of a careers page is usually the whole site's blog, and that will not do."""
+
+    def suits(feed: Reading) -> bool:
+        from monitor.read.discovery.hidden import is_careers_page
+        from monitor.read.discovery.subject import subject_of
+
+        for_jobs = context.source.find == "jobs" or is_careers_page(shell)
+        return subject_of(feed.postings) == "jobs" if for_jobs else bool(feed.row_hashes)
+
+    return _feed(context, shell, suits)
+
+
+def _feed(context: CheckContext, page: Document, suits: Callable[[Reading], bool]) -> Steps[Detected | None]:
     source = context.source
     if source.kind != "auto" or source.select or source.items or source.form or source.complete:
         return None
-    for url in kinds.advertised_feeds(page.document)[:FEEDS_TRIED]:
+    for request in map(Request, kinds.advertised_feeds(page)[:FEEDS_TRIED]):
         try:
-            document = yield from context.fetcher.get(Request(url), source, robots=source.robots is not False)
-            feed = kinds.read(FEED.name, document, source, context.reader_context(1, b""))
+            document = yield from context.get(request, robots=source.robots is not False, render=False)
+            feed = kinds.read(FEED.name, document, source, context.reader_context(1, b"", seen=frozenset()))
         except SourceError:
             continue
-        if _carries(feed, page.reading) and _carries(page.reading, feed):
-            return Detected(replace(page.resolved, via=Request(url), render=False), Request(url), document, feed)
+        if suits(feed):
+            return Detected(replace(context.resolved, via=request, render=False), request, document, feed)
     return None
 
 

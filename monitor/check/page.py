@@ -39,13 +39,13 @@ def _look_again(context: CheckContext) -> Steps[list[Sequence[Block]]]:
     source = context.source
     if source.form or source.method != "GET":
         return []
-    return (yield from _read(context, [source.url] * SECOND_LOOKS, SECOND_LOOKS))
+    return (yield from _read(context, [context.url] * SECOND_LOOKS, SECOND_LOOKS))
 
 
 def _look_around(context: CheckContext, old: Sequence[Block], new: Sequence[Block]) -> Steps[list[Sequence[Block]]]:
     if context.source.login or context.source.cookies:  # we would be following links as the user
         return []
-    return (yield from _read(context, list(islice(_site_links(context.source.url, old, new), TRIES)), OTHER_PAGES))
+    return (yield from _read(context, list(islice(_site_links(context.url, old, new), TRIES)), OTHER_PAGES))
 
 
 def _site_links(url: str, old: Sequence[Block], new: Sequence[Block]) -> Iterator[str]:

@@ -48,6 +48,12 @@ class _Walk:
     caught_up: bool = True  # the last page read ends in known postings
     broken: bool = False  # the next page failed, or was empty
     ended: bool = False  # the source's own end, or `max_pages`, was reached
+    promised: int = 0  # distinct rows, by the source's own count
+
+    @property
+    def has_gap(self) -> bool:
+        """Whether the end came too soon. A source whose order shifts between pages repeats rows and hides others."""
+        return len(self.row_hashes) < self.promised
 
     def end_in_doubt(self, number: int) -> None:
         """An empty or dead page may be the end or the site's fault. It is the end once two checks stop there."""
@@ -102,6 +108,7 @@ class _Pager:
             self.emptied |= self.context.kind.doubt_empty and not page.row_hashes and bool(before and before.row_hashes)
             repeats = bool(page.row_hashes) and all(row_hash in walk.row_hashes for row_hash in page.row_hashes)
             walk.row_hashes |= dict.fromkeys(page.row_hashes)
+            walk.promised += page.total - page.skipped
             walk.visited = len(walk.row_hashes) if number <= depth else walk.visited
             if (
                 page.next is None
@@ -158,7 +165,8 @@ class _Pager:
                 self.hints = replace(reading.hints, ttl=max(reading.hints.ttl, _max_age(document, reading)))
             self.learned = reading.learned
             self.rows |= {row.row_hash: row for row in reading.postings}
-            page = PageCache(*PageCache.of(document).validators, reading.row_hashes, reading.next, reading.partial)
+            listed = (reading.row_hashes, reading.next, reading.partial, reading.total, reading.skipped)
+            page = PageCache(*PageCache.of(document).validators, *listed)
         if state.upgraded:  # what the earlier release saw, or had before it in the same bytes, is not new
             same = before and before.body == page.body
             self.backlog.update(row_hash for row_hash in page.row_hashes if same or ~row_hash in state.seen.rows)
@@ -182,7 +190,8 @@ class _Pager:
     def collected(self) -> Collected:
         context = self.context
         row_hashes = tuple(dict.fromkeys(row_hash for page in self.pages.values() for row_hash in page.row_hashes))
-        partial = any(page.partial for page in self.pages.values())
+        gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
+        partial = gap or any(page.partial for page in self.pages.values())
         # Pages left unread are remembered for the next deep check, which then drops those that are gone.
         shallow = self.stopped_early and self.unordered and context.checks % DEEP_EVERY
         unread = {key: page for key, page in context.state.pages.items() if shallow and key not in self.pages}

@@ -15,6 +15,7 @@ from monitor.config import Config
 from monitor.fetch import Fetcher
 from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
 from monitor.read import kinds
+from monitor.text import scrub
 
 
 def storeless_fetcher(config: Config) -> closing[Fetcher]:
@@ -38,9 +39,11 @@ def preview(source: Source, config: Config) -> Reading:
         )
         collected = finish(collect(context))
     reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
-    if context.resolved.via:
-        return replace(reading, notes=(f"Read through {context.resolved.via.url}", *reading.notes))
-    return reading
+    elsewhere = context.resolved.via.url if context.resolved.via else context.url
+    notes = (f"Read through {scrub(elsewhere, source.secrets)}",) if elsewhere != source.url else ()
+    if context.first_document and not context.kind.has_postings:
+        notes += tuple(f"It advertises a feed: {url}" for url in kinds.advertised_feeds(context.first_document)[:1])
+    return replace(reading, notes=(*notes, *reading.notes), warnings=collected.state.warnings)
 
 
 def match_row(source: Source, row: Posting) -> tuple[bool | None, str]:

@@ -1,5 +1,6 @@
 """One check of one source: fetch, read, compare. It writes nothing; `commit` stores what it found."""
 
+import dataclasses
 import logging
 import time
 from collections.abc import Iterator
@@ -9,21 +10,24 @@ from pkgutil import resolve_name
 
 from msgspec.structs import replace
 
-from monitor import urls
 from monitor.check import detect
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
+from monitor.check.finding import collect_or_search
+from monitor.check.first_list import old_rows
 from monitor.check.start_requests import first_requests
 from monitor.check.state import SourceState, decode, for_settings
+from monitor.check.warnings import warnings_for
 from monitor.compare.postings import Changes, compare_postings, prepare
 from monitor.crawl.frontier import FrontierDelta, FrontierStore
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
-from monitor.model import Block, MonitorError, Source, SourceError
+from monitor.model import Block, MonitorError, Request, Source, SourceError
 from monitor.store import frontier, postings, sources, versions
 from monitor.store.database import StoreError
 from monitor.store.lookups import Lookups
 from monitor.store.sources import SourceStatus
+from monitor.text import scrub
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +54,12 @@ class Check:
     diff: str | None = None
     changed_text: str = ""
     unsettled: bool = False  # a page's edit awaits a second look
+
+    @property
+    def found_url(self) -> str | None:
+        """Where a search found the postings, as it may be shown."""
+        url = self.state.resolved.found_url if self.state else None
+        return self.source.shown_url if url == self.source.url else url and scrub(url, self.source.secrets)
 
     @property
     def eventful(self) -> bool:
@@ -85,11 +95,21 @@ def check(source: Source, source_id: int, fetcher: Fetcher, lookups: Lookups) ->
 
 
 def collect(context: CheckContext) -> Steps[Collected]:
-    """Fetch and read the source, with its kind's collector. Raises SourceError if nothing could be read."""
+    """Fetch and read the source, wherever its postings are. Raises SourceError if nothing could be read."""
     source = context.source
     context.resolved, context.learned = detect.from_settings(context.state, source, context.failures, context.now)
-    via = context.resolved.via
-    starts = [via] if via else (yield from first_requests(source, context.fetcher))
+    collected = yield from collect_or_search(context, _collect_there)
+    context.documents.clear()  # a second look at a page must be a new request
+    warnings = tuple(scrub(warning, source.secrets) for warning in warnings_for(context, collected))
+    return dataclasses.replace(collected, state=replace(collected.state, warnings=warnings))
+
+
+def _collect_there(context: CheckContext) -> Steps[Collected]:
+    """Collect at the address that is watched, with its kind's collector."""
+    if context.resolved.via or context.url != context.source.url:
+        starts = [context.resolved.via or Request(context.url)]
+    else:
+        starts = yield from first_requests(context.source, context.fetcher)
     context.resolved = yield from detect.from_first_bytes(context, starts)
     collected: Collected = yield from resolve_name(f"monitor.check.{context.kind.collector}")(context, starts)
     return collected
@@ -116,7 +136,8 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
         collected = yield from collect(context)
     finally:
         found.status, found.size, found.seconds = context.status, context.size, context.seconds
-    found.error, found.note, found.window = collected.error, collected.note, collected.window
+    found.error, found.window = collected.error, collected.window
+    found.note = "; ".join(filter(None, (*collected.state.warnings, collected.note))) or None
     found.title = collected.first.title if collected.first else None
     found.frontier_delta = collected.frontier_delta
     found.baseline = baseline_status == "baseline"
@@ -127,10 +148,11 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
 
 
 def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
-    snapshot = collected.snapshot
-    if not context.state.resolved.spec.has_postings:
-        blocks = lookups.ask(versions.latest, found.was.id)
-        snapshot = replace(snapshot, backlog=snapshot.backlog | _already_on_page(collected, blocks or ()))
+    snapshot, last = collected.snapshot, context.state.resolved
+    if not last.spec.has_postings or (found.source.find and last.kind and not last.found_url):
+        blocks = () if last.spec.has_postings else lookups.ask(versions.latest, found.was.id) or ()
+        old = old_rows(snapshot.rows, blocks, last, context.resolved, found.was.last_good or 0.0)
+        snapshot = replace(snapshot, backlog=snapshot.backlog | old)
     comparison = prepare(snapshot, collected.state.seen)
     keys = [replace(keys, title=0) if collected.by_address else keys for keys in comparison.wanted_keys]
     known = context.find(keys, comparison.wanted_ids) if keys else []
@@ -151,7 +173,9 @@ def _compare_page(found: Check, collected: Collected, context: CheckContext, loo
     from monitor.check import page
 
     blocks, before = collected.first.blocks, lookups.ask(versions.latest, found.was.id)
-    if before is None or collected.snapshot.baseline_status in ("moved", "reselected"):
+    last, now = context.state.resolved, context.resolved
+    another = (last.found_url, last.render) != (now.found_url, now.render)
+    if before is None or another or collected.snapshot.baseline_status in ("moved", "reselected"):
         found.version = None if blocks == before else blocks
         return collected.state
     stored_at = lookups.ask(versions.latest_time, found.was.id)
@@ -161,13 +185,3 @@ def _compare_page(found: Check, collected: Collected, context: CheckContext, loo
         found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
     pages = {} if verdict.pending else collected.state.pages
     return replace(collected.state, page_comparison=verdict.memory, pages=pages)
-
-
-def _already_on_page(collected: Collected, blocks: tuple[Block, ...]) -> frozenset[int]:
-    """When a page turns out to be a list, what it showed while we watched it as a page is not new."""
-    links = {urls.canonical(link) for block in blocks for link in block.links}
-    texts = {block.text for block in blocks}
-    rows = collected.snapshot.rows
-    return frozenset(
-        row.row_hash for row in rows if (urls.canonical(row.url) in links if row.url else row.title in texts)
-    )

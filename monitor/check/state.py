@@ -24,6 +24,8 @@ class PageCache(Struct, frozen=True, array_like=True):
     row_hashes: tuple[int, ...] = ()
     next: Request | None = None
     partial: bool = False
+    total: int = 0
+    skipped: int = 0
 
     @classmethod
     def of(cls, document: Document) -> "PageCache":
@@ -43,6 +45,12 @@ class ResolvedKind(Struct, frozen=True, omit_defaults=True):
     unclosed_html: bool = field(default=False, name="ragged")  # its pages always look cut off
     decided: float = 0.0  # when; 0 if the next check is to decide
 
+    # check/finding.py keeps these, for a source whose postings may be away from its own URL.
+    found_url: str | None = None  # where a search found them; `kind`, `via` and `render` are then about this address
+    search_due: float = 0.0  # when to search again; 0 for never
+    leads: int = 0  # a hash of the ways onward that the page had at the last search
+    obstacle: str = ""  # what kept the last search from its likeliest lead
+
     @property
     def spec(self) -> KindSpec:
         return kind_named(self.kind)
@@ -61,6 +69,7 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gap: int = 0  # the last new row before a page that could not be read; to see past it settles what is owed
     upgraded: bool = False  # an earlier release made the last whole reading
     newest_first: bool = False
+    warnings: tuple[str, ...] = ()  # why postings may be missed, as of the last page that was parsed
     began: float = 0.0  # when a sitemap's or a crawl's frontier was started
     seen: SeenRows = field(default=SeenRows(), name="ledger")
     page_comparison: bytes = field(default=b"", name="page")  # the state of compare/page.py
@@ -108,6 +117,6 @@ def _from_version_1(state: SourceState, source: Source, fresh: SourceState) -> S
         state,
         version=VERSION,
         address=fresh.address if state.address == address and not source.find else 0,
-        selection=fresh.selection if state.selection == selection and not source.ignore_text else 0,
+        selection=fresh.selection if state.selection == selection else 0,
         learned=state.resolved.spec.tagged(state.learned, version=1),
     )

@@ -16,6 +16,7 @@ _COMMANDS = {
     "pause": "sources:pause",
     "resume": "sources:resume",
     "preview": "preview:preview",
+    "discover": "discover:discover",
     "run": "run:run",
     "status": "status:status",
     "history": "history:history",

@@ -1,22 +1,39 @@
 """`monitor import`."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from monitor.cli.common import open_store, say
+from monitor.cli.discover import GOALS, confirmed_board, no_board, progress_bar
+from monitor.kinds import kind_named
 from monitor.report.wording import counted
+
+if TYPE_CHECKING:
+    from monitor.config import Config
+    from monitor.config.importers.entry import ImportedSource
+    from monitor.scheduler.discovering import Baseline
+
+MAX_NAMES = 500  # each is tried on a dozen boards, a second apart
 
 
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--encoding", metavar="NAME", help="The file's encoding, if it is not UTF-8 or UTF-16: gbk, cp1252.")
 @click.option("--dry-run", is_flag=True, help="List what would be added, and change nothing.")
+@click.option("--find", type=GOALS, help="Search from each address for its openings or news, and show what is found.")
+@click.option("--yes", is_flag=True, help="With --find jobs: accept a bare name that just one job board has.")
+@click.option("--no-check", is_flag=True, help="With --find: make no request. The next run does the searching.")
 @click.pass_obj
-def import_(explicit: Path | None, file: Path, encoding: str | None, dry_run: bool) -> None:
-    """Add the sources in another tool's file.
+def import_(
+    explicit: Path | None, file: Path, encoding: str | None, dry_run: bool, find: str | None, yes: bool, no_check: bool
+) -> None:
+    """Add the sources in another tool's file, or a list of employers.
 
     FILE is OPML, a list or CSV of addresses, urlwatch or webchanges jobs, or a changedetection.io backup.
-    No request is made, and an address that the config already has is left alone.
+    Without --find no request is made. An address that the config already has is left alone.
     """
     from monitor.config import importers, load, locate
     from monitor.config.edit import add_sources
@@ -25,14 +42,87 @@ def import_(explicit: Path | None, file: Path, encoding: str | None, dry_run: bo
     from monitor.text import one_line
 
     config = load(locate(explicit), running=False, missing_ok=True)
-    found = importers.plan(importers.read_file(file, encoding), config)
+    searching = bool(find) and not (dry_run or no_check)
+    entries = importers.read_file(file, encoding, employers=find == "jobs")
+    unplaced: list[Baseline] = []
+    if searching and find == "jobs":
+        entries, unplaced = _with_boards(entries, config, yes)
+    found = importers.plan([_with_find(entry, find) for entry in entries], config)
     if dry_run:
         for table in found.tables:
             click.echo(one_line(f"{unescape(table['name'])}: {shown(table['url'])}"))
-    elif found.tables:
-        add_sources(config.path, found.tables)
-    for note, names in sorted(found.notes.items()):
-        click.echo(f"{one_line(note)} ({len(names)})\n    {one_line(', '.join(names))}")
-    sources = counted(len(found.tables), "source")
+    names = add_sources(config.path, found.tables) if found.tables and not dry_run else []
+    tell = say if searching else click.echo  # the table is then the result
+    for note, entry_names in sorted(found.notes.items()):
+        tell(f"{one_line(note)} ({len(entry_names)})\n    {one_line(', '.join(entry_names))}")
     present = f"; {found.present} already there" if found.present else ""
-    click.echo(f"{'Would add' if dry_run else 'Added'} {sources} to {config.path}{present}.")
+    tell(f"{'Would add' if dry_run else 'Added'} {counted(len(found.tables), 'source')} to {config.path}{present}.")
+    if searching and (names or unplaced):
+        _show([*_baselines(explicit, names), *unplaced], "open" if find == "jobs" else "postings")
+
+
+def _with_find(entry: "ImportedSource", find: str | None) -> "ImportedSource":
+    """An entry that names its kind or a selector is already the address of what is wanted."""
+    from msgspec.structs import replace
+
+    exact = any(entry.table.get(key) for key in ("kind", "select", "items", "body"))
+    return replace(entry, table=entry.table | {"find": find}) if find and entry.table and not exact else entry
+
+
+def _with_boards(
+    entries: "list[ImportedSource]", config: "Config", yes: bool
+) -> "tuple[list[ImportedSource], list[Baseline]]":
+    """The entries with a board's address for each bare name that is confirmed, and the names that are left."""
+    from monitor.config.importers.entry import ImportedSource
+    from monitor.model import UsageError
+    from monitor.scheduler.discovering import Baseline, boards_named
+
+    known = {source.name: source.url for source in config.sources}
+    names = list(
+        dict.fromkeys(str(entry.employer["name"]) for entry in entries if entry.employer).keys() - known.keys()
+    )
+    if len(names) > MAX_NAMES:
+        raise UsageError(
+            f"the file has {len(names):,} names with no address, and {MAX_NAMES} is the most for one import"
+        )
+    with progress_bar("Trying job boards", len(names)) as advance:
+        boards = boards_named(names, config, advance)
+    placed, unplaced = [], {}
+    for entry in entries:
+        name = str(entry.employer.get("name", ""))
+        if (found := boards.pop(name, None)) is not None:
+            can_confirm = found.offers and (sys.stdin.isatty() or (yes and len(found.offers) == 1))
+            if url := can_confirm and confirmed_board(name, found, yes=yes):
+                known[name] = url
+            else:
+                unplaced[name] = Baseline(name, None, None, None, f"not added: {no_board(found)}")
+        if name not in unplaced:
+            placed.append(ImportedSource(entry.place, entry.employer | {"url": known[name]}) if name else entry)
+    return placed, list(unplaced.values())
+
+
+def _baselines(explicit: Path | None, names: list[str]) -> "list[Baseline]":
+    from monitor.scheduler.discovering import take_baselines
+
+    if not names:
+        return []
+    config, db = open_store(explicit, sources=True, running=False)
+    with progress_bar("Searching", len(names)) as advance:
+        return take_baselines(db, config, names, advance)
+
+
+def _show(results: "list[Baseline]", count_heading: str) -> None:
+    """One table, with those that need the user last."""
+    from monitor.cli.output import show
+
+    def brief(cells: dict[str, str]) -> tuple[str, ...]:
+        count = cells[count_heading] and f"{cells[count_heading]} {count_heading}"
+        return " · ".join(filter(None, (cells["name"], cells["kind"], count))), cells["found at"], cells["needs a hand"]
+
+    rows = [
+        (each.name, each.url, each.kind and kind_named(each.kind).noun, each.count, each.problem)
+        for each in sorted(results, key=lambda each: bool(each.problem))
+    ]
+    show(("name", "found at", "kind", count_heading, "needs a hand"), rows, brief=brief)
+    stuck = sum(bool(each.problem) for each in results)
+    say(f"{len(results) - stuck} found; {stuck} {'needs' if stuck == 1 else 'need'} a hand.")

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import json_option, say, start_log, working
-from monitor.cli.sources import show_postings, with_scheme
+from monitor.cli.discover import GOALS
+from monitor.cli.sources import show_postings
+from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_scheme
 from monitor.kinds import KINDS, kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
-    from monitor.model import Document, Reading
+    from monitor.model import Reading
 
-LARGEST_FILE = 25 << 20  # as for a reply
 LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and would fill the screen
-FILE_ENDINGS = (".html", ".htm", ".xml", ".rss", ".atom", ".json", ".pdf", ".txt")  # none ends a host's name
-UNKNOWN_URL = "http://localhost/"
 
 
 @click.command()
 @click.argument("target", metavar="URL_OR_FILE")
 @click.option("--url", help="The address that a file came from, against which its links are resolved.")
 @click.option("--kind", type=click.Choice(("auto", *KINDS, "posting")), help="`posting` reads one article or job page.")
+@click.option("--find", type=GOALS, help="Search from the URL for its site's openings or news, and read those.")
 @click.option("--content-type", default="", help="The Content-Type that a file was served with.")
 @click.option("--items", metavar="SELECTOR", help="Try a selector that names the postings.")
 @click.option("--select", metavar="SELECTOR", help="Try a selector for the region to watch.")
@@ -65,26 +65,13 @@ def preview(
     table = configs.written_sources(config)[target] if named else {"url": address}
     keys |= {"kind": None if kind == "posting" else kind, "ignore": list(keys["ignore"])}
     source = configs.make_source(table | {key: value for key, value in keys.items() if value}, config)
-    saved = _saved(Path(target), source.url, content_type) if is_file else None
+    saved = saved_document(Path(target), source.url, content_type) if is_file else None
     with working("Reading"):
         if kind == "posting":
             reading = previews.preview_posting(source, config, saved)
         else:
             reading = previews.preview_saved(saved, source) if saved else previews.preview(source, config)
     (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
-
-
-def _saved(path: Path, url: str, content_type: str) -> "Document":
-    from monitor.model import Document, MonitorError
-
-    try:
-        with path.open("rb") as file:
-            body = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise MonitorError(f"cannot read {path}: {error.strerror}") from None
-    if len(body) > LARGEST_FILE:
-        raise MonitorError(f"{path} is over the limit of {LARGEST_FILE >> 20} MB")
-    return Document(url=url, body=body, headers={"content-type": content_type})
 
 
 def _print_json(reading: "Reading") -> None:
@@ -99,6 +86,7 @@ def _print_json(reading: "Reading") -> None:
         "postings": [posting_json(posting) for posting in reading.postings],
         "text": "\n".join(block.text for block in reading.blocks) or None,
         "notes": reading.notes,
+        "warnings": reading.warnings,
         "candidates": msgspec.to_builtins(reading.candidates),
     }
     click.echo(to_json(result))
@@ -114,6 +102,8 @@ def _print(reading: "Reading") -> None:
         say(f"The page embeds a job board, which would be read at {reading.instead.url}")
     for note in reading.notes:
         say(note)
+    for warning in reading.warnings:
+        say(f"Warning: {warning}.")
     show_postings(reading.postings)
     if reading.kind == "posting":
         echo("\n" + (reading.postings[0].text or ""))

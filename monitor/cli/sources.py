@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import chosen_sources, open_store, say, source_names, tags_option, working
+from monitor.cli.discover import GOALS, confirmed_board, no_board
+from monitor.cli.targets import with_scheme
 from monitor.kinds import KINDS, SITE, kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from monitor.config import Config
     from monitor.model import Posting
     from monitor.scheduler.adding import Added
 
 LISTED = 30  # postings shown by `add`
-
-
-def with_scheme(url: str) -> str:
-    return url if "://" in url or url.startswith("${") else f"https://{url}"
 
 
 def show_postings(postings: "Iterable[Posting]") -> None:
@@ -34,8 +33,10 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 
 
 @click.command()
-@click.argument("url")
+@click.argument("url", metavar="URL_OR_NAME")
 @click.option("--name", help="What to call it. Default: made from the URL.")
+@click.option("--find", type=GOALS, help="Search from the URL for its site's openings or news, and watch those.")
+@click.option("--yes", is_flag=True, help="Accept a bare name that just one job board has, without asking.")
 @click.option("--kind", type=click.Choice(("auto", *KINDS)), help="Default: worked out from what the URL serves.")
 @click.option("--match", metavar="QUERY", help="Alert only on postings that meet this, e.g. 'python -senior'.")
 @click.option("--tag", "tags", multiple=True, help="A label, for routing and searching. May be repeated.")
@@ -46,11 +47,19 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 @click.option("--browser", is_flag=True, help="Always draw the page in Chromium.")
 @click.option("--no-check", is_flag=True, help="Add it without a request. The next run takes the baseline.")
 @click.pass_obj
-def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None:
-    """Watch a URL: take its baseline, and list what matches now."""
+def add(explicit: Path | None, /, url: str, no_check: bool, yes: bool, **keys: Any) -> None:
+    """Watch a URL: take its baseline, and list what matches now.
+
+    With --find jobs, an employer's home page will do, and so will its name if a job board has that.
+    """
+    from monitor.config import literal
+    from monitor.config.names import is_bare_name
     from monitor.scheduler import adding
 
     config, db = open_store(explicit, sources=True, running=False, missing_ok=True)
+    if is_bare_name(url):
+        keys["name"] = keys["name"] or literal(url.strip())
+        url = literal(_board_named(url.strip(), config, can_ask=keys["find"] == "jobs" and not no_check, yes=yes))
     table = {key: value for key, value in {"url": with_scheme(url.strip()), **keys}.items() if value}
     table |= {key: list(value) for key, value in table.items() if isinstance(value, tuple)}
     source = adding.validated(table, config)
@@ -60,12 +69,31 @@ def add(explicit: Path | None, /, url: str, no_check: bool, **keys: Any) -> None
         if source.kind == SITE.name:
             pages = f"{counted(source.budget, 'page')}, {source.host_delay:g} s apart"
             say(f"Crawling up to {pages}. With --no-check, `monitor run` does this instead.")
-        with working("Reading"):
+        with working("Searching" if source.find else "Reading"):
             added = adding.add(db, config, table)
-        say(f"Added {added.name} to {config.path}, as a {kind_named(added.kind).noun}.")
-        _describe(added, source.match)
+        if source.find and not added.found_url:
+            say(f"Added {added.name} to {config.path}.")
+        else:
+            where = f" at {added.found_url}" if added.found_url not in (None, source.shown_url) else ""
+            say(f"Added {added.name} to {config.path}, as a {kind_named(added.kind).noun}{where}.")
+            _describe(added, source.match)
+        if added.note:
+            say(f"{'Warning' if added.warns else 'Note'}: {added.note}.")
     if not config.notify:
         say("No channel is set up, so `monitor run` will only print alerts. Add one with `monitor notify add URL`.")
+
+
+def _board_named(name: str, config: "Config", *, can_ask: bool, yes: bool) -> str:
+    from monitor.model import MonitorError, UsageError
+    from monitor.scheduler.discovering import boards_named
+
+    if not can_ask:
+        raise UsageError(f"{name!r} is not a URL; to try it as an employer's name, use --find jobs, without --no-check")
+    with working("Trying job boards"):
+        found = boards_named([name], config)[name]
+    if url := found.offers and confirmed_board(name, found, yes=yes):
+        return url
+    raise MonitorError(f"{name} was not added: {no_board(found)}")
 
 
 def _describe(added: "Added", match: str | None) -> None:
@@ -80,8 +108,6 @@ def _describe(added: "Added", match: str | None) -> None:
         say(f"`{search}` lists the rest.")
     if added.undecided:
         say(f"{added.undecided:,} more may match in the full text, which is read for new postings.")
-    if added.note:
-        say(f"Note: {added.note}.")
 
 
 def _edit(

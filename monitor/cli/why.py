@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from monitor.cli.common import json_option, open_store
-from monitor.cli.sources import with_scheme
+from monitor.cli.targets import with_scheme
 
 PAGE_EVENTS = 5
 

@@ -40,3 +40,9 @@ def names_of(tables: Sequence[Table]) -> list[str]:
         name_for(str(table.get("url", "")), clashes) if name in clashes and not given_name(table) else name
         for name, table in zip(names, tables, strict=True)
     ]
+
+
+def is_bare_name(typed: str) -> bool:
+    """Whether this is an employer's name, such as "Monzo", "St. Jude" or "Acme Inc.", and not an address."""
+    host = typed.strip().split("/")[0].strip(".")
+    return "://" not in typed and "${" not in typed and (" " in host or (bool(host) and not set(host) & set(".:")))

@@ -34,6 +34,10 @@ class Disallowed(SourceError):
     """robots.txt forbids the address."""
 
 
+class RobotsFailing(SourceError):
+    """robots.txt answers with an error, which forbids the whole site for as long as it lasts."""
+
+
 class Rules(Struct, frozen=True, array_like=True):
     packed: bytes | None = b""  # the compressed file; empty if there is none, None if it has never been reachable
     asked: float = 0.0
@@ -118,7 +122,7 @@ class Robots:
                 return self._keep(key, replace(old, packed=old.packed or b"", asked=time.time(), lasts=ASK_AGAIN))
             if error.status is None or error.retry_at:
                 raise
-            raise SourceError(
+            raise RobotsFailing(
                 f"robots.txt answered HTTP {error.status}, which forbids the whole site until it works again; "
                 "if it never does, set robots = false for this source",
                 status=error.status,

@@ -46,6 +46,8 @@ class Added:
     matching: list[Posting]
     undecided: int  # postings whose own pages, left unread, may yet match
     note: str | None
+    warns: bool  # the note says why postings may be missed
+    found_url: str | None  # where a search found the postings
 
 
 def validated(table: Table, config: Config) -> Source:
@@ -82,7 +84,8 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
     if readability.goes_by_row(outcomes):
         note = "; ".join(filter(None, (note, readability.warning(outcomes))))
         verdicts = [bool(verdict) for verdict in verdicts]
-    return Added(source.name, state.resolved.kind or source.kind, len(shown), matching, verdicts.count(None), note)
+    kind, undecided = state.resolved.kind or source.kind, verdicts.count(None)
+    return Added(source.name, kind, len(shown), matching, undecided, note, bool(state.warnings), found.found_url)
 
 
 def add_unchecked(db: Database, config: Config, table: Table) -> str:

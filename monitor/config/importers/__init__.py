@@ -31,14 +31,14 @@ class Imported(Struct, frozen=True):
     notes: dict[str, list[str]]  # each thing to tell the user, and the entries that it is about
 
 
-def read_file(path: Path, encoding: str | None = None) -> list[ImportedSource]:
-    """The format comes from the content."""
+def read_file(path: Path, encoding: str | None = None, *, employers: bool = False) -> list[ImportedSource]:
+    """The format comes from the content. With `employers`, a file of names with no address will do."""
     with within(path):
         try:
             entries = _read(path, encoding)
         except RecursionError:
             raise UsageError("is nested too deeply") from None
-        if not any(entry.table for entry in entries):
+        if not any(entry.table or (employers and entry.employer) for entry in entries):
             raise UsageError(
                 "holds no sources; it should be OPML, a list or CSV of addresses, urlwatch or webchanges jobs, "
                 "or a changedetection.io backup"
@@ -99,7 +99,7 @@ def _checked(entry: ImportedSource, known: dict[str, Reader]) -> tuple[Table, li
 def plan(entries: list[ImportedSource], config: Config) -> Imported:
     """What to add. An address that the config has is left alone, so a second import changes nothing."""
     known = readers(config.path.parent)
-    watched = {source.url for source in config.sources}
+    watched = {(source.url, find) for source in config.sources for find in (None, source.find)}
     taken = {source.name for source in config.sources}
     repeats: defaultdict[str, count[int]] = defaultdict(lambda: count(2))
     tables: dict[str, Table] = {}
@@ -113,7 +113,7 @@ def plan(entries: list[ImportedSource], config: Config) -> Imported:
         except UsageError as error:
             notes[f"Skipped: {error}"].append(title or entry.place)
             continue
-        if table["url"] in watched:
+        if (table["url"], table.get("find")) in watched:
             present += 1
             continue
         identity = repr([table.get(key) for key in ("url", "select", *_REQUEST_KEYS)])

@@ -15,6 +15,7 @@ class ImportedSource(Struct, frozen=True):
     table: Table = {}
     lost: list[str] = []  # settings that have no counterpart here
     skipped: str = ""  # why it cannot be a source at all
+    employer: Table = {}  # the keys of an entry that has a name and no address
     region: bool = False  # the other tool reported every change in `select`, which a `page` does too
 
 

@@ -27,6 +27,7 @@ _HEADINGS = {
 }
 _FULL = re.compile(r"(?:https?|feed):/[^\s，；。]+", re.I)
 _BARE = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?", re.I)  # "example.org/jobs"
+_NO_ADDRESS = "it holds no http or https address"
 _MARKDOWN = re.compile(r"\[([^\[\]]*)\]\((https?://\S+)\)")
 
 
@@ -93,7 +94,8 @@ def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
         if _likeness(table.get("url", "")):
             yield ImportedSource(f"line {line}", table, lost)
         else:
-            yield ImportedSource(f"line {line}", skipped="it holds no http or https address")
+            named = table | {"name": table.get("name") or table.get("url")}
+            yield ImportedSource(f"line {line}", skipped=_NO_ADDRESS, employer=named if named["name"] else {})
 
 
 def _plain(text: str) -> Iterator[ImportedSource]:
@@ -104,7 +106,7 @@ def _plain(text: str) -> Iterator[ImportedSource]:
             continue
         first = _FULL.search(line) or _BARE.fullmatch(line)
         if not first:
-            yield ImportedSource(f"line {number}", skipped="it holds no http or https address")
+            yield ImportedSource(f"line {number}", skipped=_NO_ADDRESS, employer={} if _key(line) else {"name": line})
         elif line[: first.start()].endswith(('"', "'", "=")):
             yield ImportedSource(f"line {number}", skipped="its address is part of some code or markup")
         elif _FULL.search(line, first.end()):

@@ -1,0 +1,208 @@
+"""When a source's postings are sought away from its own URL, and what becomes of its state when they are found."""
+
+from collections.abc import Callable
+from dataclasses import replace as amended
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from monitor.check import detect
+from monitor.check.collected import Collected, blamed
+from monitor.check.context import CheckContext
+from monitor.check.state import ResolvedKind
+from monitor.compare.postings import Snapshot
+from monitor.fetch.steps import Steps
+from monitor.kinds import LIST
+from monitor.model import DAY, HOUR, WEEK, Held, Source, SourceError
+
+if TYPE_CHECKING:
+    from monitor.check.discover import Probe, Search
+
+Collect = Callable[[CheckContext], Steps[Collected]]
+
+SEARCH_EVERY = 6  # failed checks, while the address that was found stays dead
+_WANTED = {"jobs": "openings", "news": "news"}
+
+
+def collect_or_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
+    """Collect where the postings were last found, and search from the source's own URL if they may be elsewhere."""
+    source, last = context.source, context.state.resolved
+    if source.find and not last.found_url:
+        return (yield from _first_search(context, collect))
+    try:
+        collected = yield from collect(context)
+    except SourceError as error:
+        if last.found_url and _has_died(error, context.failures):
+            return (yield from _replace_dead(context, collect, error))
+        if context.first_document and not last.found_url and may_follow(source):
+            return (yield from _behind_unreadable(context, collect, error))
+        raise
+    if not (source.find or may_follow(source)):
+        return collected
+    return (yield from _reconsider(context, collect, collected))
+
+
+def may_follow(source: Source) -> bool:
+    """Whether the user has left it to us where the postings are. Selectors and forms are for the source's own page."""
+    plain = source.method == "GET" and not (source.form or source.select or source.items or source.fields)
+    return source.kind == "auto" and plain and (source.on is None or "new" in source.on)
+
+
+def _has_died(error: SourceError, failures: int) -> bool:
+    """A fault that may pass is given two checks to do so."""
+    waited = failures - 2 * error.transient
+    return not (isinstance(error, Held) or error.retry_at) and waited >= 0 and waited % SEARCH_EVERY < 2
+
+
+def _search(context: CheckContext, search: "Search | None" = None) -> "Steps[tuple[Search, Probe | None]]":
+    from monitor.check.discover import Search
+    from monitor.check.following import follow
+
+    search = search or Search(context)
+    goal = context.source.find
+    return search, (yield from (search.best(goal) if goal else follow(search)))
+
+
+def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
+    """Until something is found, a check costs one request, and the search is repeated daily or for a new link."""
+    from monitor.check.discover import Search
+    from monitor.read.discovery.hidden import fingerprint
+
+    source, last = context.source, context.state.resolved
+    search = Search(context)
+    start = yield from search.start()
+    if start.error and not start.leads(source.find or "jobs"):
+        raise start.error
+    leads = fingerprint(start.document, source.find)
+    if leads == last.leads and not _is_due(last, context.now):
+        context.resolved = last
+        return Collected(context.state, Snapshot(baseline_status=context.baseline_status))
+    _, found = yield from _search(context, search)
+    if found:
+        return (yield from _move(context, collect, search, found))
+    if start.error:
+        raise start.error
+    if passing := next(
+        (probe for probe in search.errors if probe.error and probe.error.transient and probe.lead.text), None
+    ):
+        raise blamed(passing.error or SourceError(""), passing.url)
+    context.resolved = ResolvedKind(LIST.name, decided=context.now, search_due=context.now + DAY, leads=leads)
+    warning = (
+        f"no {_WANTED[source.find or 'jobs']} could be found from this page{_obstacle(search)}. It is searched again "
+        "daily; if you know where they are, make that the source's URL"
+    )
+    state = replace(context.state, resolved=context.resolved, warnings=(warning,))
+    return Collected(state, Snapshot(baseline_status=context.baseline_status))
+
+
+def _obstacle(search: "Search") -> str:
+    """What stood in the way of the likeliest lead, unless that was only a guess."""
+    linked = (probe for probe in search.errors if probe.lead.text or probe.lead.kind not in (None, "sitemap"))
+    probe = max(linked, key=lambda probe: probe.lead.score, default=None)
+    return f" ({probe.url}: {probe.error})" if probe else ""
+
+
+def _replace_dead(context: CheckContext, collect: Collect, error: SourceError) -> Steps[Collected]:
+    """An outage must not move the source to a lesser list, so an address that the site still links to is kept."""
+    dead = context.state.resolved.found_url or ""
+    search, found = yield from _search(context)
+    still_linked = any(probe.url == dead and probe.lead.score for probe in search.errors)
+    if not found or found.url == dead or (error.transient and (still_linked or not found.count)):
+        raise blamed(error, dead) if dead != context.source.url else error
+    if not found.has_postings and context.state.resolved.spec.has_postings and (still_linked or not found.says_empty):
+        raise blamed(error, dead)
+    return (yield from _move(context, collect, search, found))
+
+
+def _behind_unreadable(context: CheckContext, collect: Collect, error: SourceError) -> Steps[Collected]:
+    """A frameset, or a shell round a frame, has nothing of its own to read."""
+    from monitor.read.frames import has_frames
+
+    if context.first_document and has_frames(context.first_document.body):
+        search, found = yield from _search(context)
+        if found and found.url != context.source.url and (found.count or not context.state.seen.rows):
+            return (yield from _move(context, collect, search, found))
+    raise error
+
+
+def _is_due(resolved: ResolvedKind, now: float) -> bool:
+    return bool(resolved.search_due) and not 0 < resolved.search_due - now <= WEEK
+
+
+def _reconsider(context: CheckContext, collect: Collect, collected: Collected) -> Steps[Collected]:
+    """After a good reading: is this still, or at all, where the postings are?"""
+    last, snapshot, seen = context.state.resolved, collected.snapshot, context.state.seen.rows
+    leads = _leads_now(context, collected)
+    lost = bool(last.found_url and seen and not collected.error and seen.keys().isdisjoint(snapshot.row_hashes))
+    # A routine search waits for a check with no news, which a move could otherwise take for old postings.
+    routine = _is_due(last, context.now) and all(row_hash in seen for row_hash in snapshot.row_hashes)
+    if not (lost or routine or (leads and leads != last.leads)):
+        return collected
+    search, found = yield from _search(context)
+    here = last.found_url or context.source.url
+    if found and found.url != here and _is_better(found, collected, context, search):
+        return (yield from _move(context, collect, search, found))
+    if lost and _went_astray(context, collected):
+        raise SourceError(f"{here} now leads to another page, and no new address was found; correct the source's URL")
+    return _scheduled(context, collected, search, leads)
+
+
+def _leads_now(context: CheckContext, collected: Collected) -> int:
+    """A hash of the links and frames by which the page just read may lead to postings, or 0 if it has no need to."""
+    resolved = collected.state.resolved
+    if collected.first is None:
+        return resolved.leads
+    if context.kind.has_postings and (context.kind is not LIST or resolved.found_url or context.state.resolved.kind):
+        return 0
+    from monitor.read.discovery.hidden import fingerprint, may_lead_on
+
+    decided_now = resolved.decided != context.state.resolved.decided
+    if not may_lead_on(context.first_document, collected.first, thorough=decided_now or bool(resolved.leads)):
+        return 0
+    return fingerprint(context.first_document, context.source.find)
+
+
+def _is_better(found: "Probe", collected: Collected, context: CheckContext, search: "Search") -> bool:
+    if not context.state.resolved.found_url or not context.kind.has_postings:
+        return found.has_postings or not any(probe.error and probe.error.transient for probe in search.errors)
+    # The list is alive, so only a clean search that no longer reaches it shows that the site has left it behind.
+    return found.count > 0 and not any(probe.error and probe.error.transient for probe in search.errors)
+
+
+def _went_astray(context: CheckContext, collected: Collected) -> bool:
+    """Whether the address redirects to a list of something else, as a dead careers page does to the home page."""
+    from monitor.read.discovery.leads import key_of
+    from monitor.read.discovery.subject import subject_of
+
+    document, rows = context.first_document, collected.snapshot.rows
+    redirected = document and document.request and key_of(document.url) != key_of(document.request.url)
+    return bool(redirected and rows and context.source.find != "news" and subject_of(rows) != "jobs")
+
+
+def _move(context: CheckContext, collect: Collect, search: "Search", found: "Probe") -> Steps[Collected]:
+    """Collect at the address found. The search has fetched its first page already."""
+    state = context.state
+    had_postings = state.resolved.spec.has_postings and bool(state.resolved.found_url or state.seen.rows)
+    if had_postings and context.baseline_status == "steady":
+        context.baseline_status = "moved"
+    context.searching, context.first_document, context.status = False, None, None
+    depths = () if had_postings or context.baseline_status != "steady" else (1,)  # a first page's rows may be news
+    context.state = replace(state, learned=b"", pages={}, depths=depths, owed=0, gap=0, newest_first=False, began=0.0)
+    start = ResolvedKind(found.lead.kind, render=found.resolved.render, found_url=found.url)
+    context.resolved, context.learned = detect.at_address(start, context.source), b""
+    collected = yield from collect(context)
+    return _scheduled(context, collected, search, _leads_now(context, collected))
+
+
+def _scheduled(context: CheckContext, collected: Collected, search: "Search", leads: int) -> Collected:
+    """With the time of the next routine search, and what this one could not read."""
+    from monitor.check.following import has_content_frames
+
+    resolved, failed = collected.state.resolved, any(probe.lead.text or probe.lead.score > 3 for probe in search.errors)
+    if resolved.spec.has_postings:
+        wait = (WEEK if collected.snapshot.row_hashes else DAY) if resolved.found_url else 0.0
+    else:  # a frame changes without its page, so it is looked at in every check
+        wait = 0.001 if has_content_frames(search) else HOUR if failed else DAY
+    due = wait and context.now + wait
+    context.resolved = replace(resolved, search_due=due, leads=leads, obstacle=_obstacle(search) if failed else "")
+    return amended(collected, state=replace(collected.state, resolved=context.resolved))

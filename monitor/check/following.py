@@ -1,0 +1,53 @@
+"""What `auto` follows unasked: a page's frames, and the links of a careers page that only leads to its openings."""
+
+from monitor.check.discover import Probe, Search
+from monitor.fetch.steps import Steps
+from monitor.read import html
+from monitor.read.discovery.leads import STRONG, Lead, key_of
+from monitor.read.frames import INTRODUCTION, content_frames, text_size
+
+FRAME_DEPTH = 2  # a frameset's frame is often another frameset
+
+
+def follow(search: Search) -> Steps[Probe | None]:
+    """Where the postings of the source's own page are, if it has any."""
+    start = yield from search.start()
+    if start.resolved.via or start.lists("jobs") or (start.has_postings and not start.is_section("jobs")):
+        return start
+    if start.is_section("jobs") and not ("?" in start.url and start.has_postings):
+        found = yield from search.best("jobs", guess=False)
+        named = found and found.lead.score >= STRONG and not (start.has_postings or start.says_empty)
+        if found and (found.lists("jobs") or (named and not found.has_postings)):
+            return found
+    if start.has_postings:
+        return start
+    return (yield from _framed(search, start, FRAME_DEPTH))
+
+
+def _framed(search: Search, page: Probe, depth: int) -> Steps[Probe | None]:
+    """The list in one of a page's frames. A frameset has no text of its own, so failing that its main frame is it."""
+    frames = []
+    for url in _frames_of(page):
+        frame = yield from search.probe(Lead(url, STRONG, "frame"))
+        if not frame.has_postings and depth > 1:
+            frame = (yield from _framed(search, frame, depth - 1)) or frame
+        if frame.has_postings:
+            return frame
+        frames += [frame] if frame.reading else []
+    is_frameset = page.root is not None and page.root.find(".//frameset") is not None
+    return max(frames, key=lambda frame: _size(frame), default=None) if is_frameset else None
+
+
+def _size(page: Probe) -> int:
+    return text_size(page.reading.blocks) if page.reading else 0
+
+
+def _frames_of(page: Probe) -> list[str]:
+    if page.root is None or page.document is None or _size(page) > INTRODUCTION:
+        return []
+    return content_frames(page.root, html.base_url(page.root, page.document))
+
+
+def has_content_frames(search: Search) -> bool:
+    start = search.probes.get(key_of(search.context.source.url))
+    return bool(start and not search.context.resolved.found_url and _frames_of(start))

@@ -1,0 +1,96 @@
+"""Why a source that reads without error may still miss postings, and what its user can do about that."""
+
+from monitor.check.collected import Collected
+from monitor.check.context import CheckContext
+from monitor.fetch.browser import INSTALL, browser_available
+from monitor.model import Document, Reading
+from monitor.read import kinds
+from monitor.read.formats import is_html
+from monitor.read.frames import text_size
+
+NO_POSTINGS = (
+    "no postings were found on it; if you can see some, `monitor preview` suggests a value for `items`, "
+    "and `browser = true` reads those that scripts draw"
+)
+NOT_JOBS = "what is listed there may not be openings; if they are elsewhere, make that the source's URL"
+
+
+def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]:
+    """A page that has not changed keeps the warnings that it had."""
+    reading, document, before = collected.first, context.first_document, context.state.warnings
+    if reading is None:
+        return collected.state.warnings
+    if document is None or context.source.select or not is_html(document):
+        return reading.warnings
+    if context.kind.has_postings:
+        # A list that has had postings can be empty and well: its reader has checked that the page is as it was.
+        untried = context.baseline_status != "steady" or context.resolved.via != context.state.resolved.via
+        doubted = context.kind.doubt_empty and (untried or NO_POSTINGS in before)
+        blind = doubted and not collected.snapshot.row_hashes and not _says_empty(document)
+        if (
+            not blind
+            and context.source.find == "jobs"
+            and (context.resolved != context.state.resolved or NOT_JOBS in before)
+        ):
+            return (*reading.warnings, *_of_openings(context, collected))
+        return (*reading.warnings, NO_POSTINGS) if blind else reading.warnings
+    looked_again = before or context.resolved != context.state.resolved
+    return (*reading.warnings, *_of_page(context, document, reading)) if looked_again else reading.warnings
+
+
+def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]:
+    """A careers page's list of benefits or of staff stories is watched when nothing better is found."""
+    from monitor.read.discovery.leads import Address
+    from monitor.read.discovery.subject import subject_of
+    from monitor.read.discovery.vocabulary import JOBS
+
+    rows = collected.snapshot.rows
+    if not rows:  # only the rows that have changed are at hand
+        return (NOT_JOBS,) if NOT_JOBS in context.state.warnings else ()
+    sure = not context.kind.doubt_empty or JOBS.listing.search(Address.of(context.url).name)
+    return (
+        ()
+        if sure or subject_of(rows) == "jobs" or (context.state.seen.rows and not context.state.warnings)
+        else (NOT_JOBS,)
+    )
+
+
+def _says_empty(document: Document) -> bool:
+    from monitor.read import html
+    from monitor.read.lists.wording import says_nothing_is_listed
+
+    return says_nothing_is_listed(html.text_of(html.parse(document)))
+
+
+def _of_page(context: CheckContext, document: Document, reading: Reading) -> list[str]:
+    """The first reason to think that a page has postings which we do not see."""
+    from monitor.read import frames, html
+    from monitor.read.discovery.hidden import may_draw_a_list
+    from monitor.read.discovery.leads import Address, is_section_page, leads_on
+
+    source, resolved, root = context.source, context.resolved, html.parse(document)
+    base, size = html.base_url(root, document), text_size(reading.blocks)
+    if size <= frames.INTRODUCTION and (framed := frames.content_frames(root, base)):
+        cause = f" could not be read{resolved.obstacle}" if resolved.obstacle else f" at {framed[0]} is not watched"
+        return [f"its frame{cause}; if that holds what you want, make it the source's URL"]
+    if not size and (feeds := kinds.advertised_feeds(document)):
+        return [f"it has no text to watch; its feed may be what you want: {feeds[0]}"]
+    if source.kind != "auto":
+        return []
+    if (
+        not document.rendered
+        and source.browser is None
+        and not browser_available()
+        and may_draw_a_list(document, reading)
+    ):
+        return [f"scripts seem to draw a part of it, which needs a browser; {INSTALL}"]
+    if source.find or is_section_page("jobs", root, document.url):
+        if _says_empty(document):
+            return []
+        return [
+            f"no postings were found on it or behind its links{resolved.obstacle}, so only its text is watched; "
+            "if you know where they are listed, make that the source's URL"
+        ]
+    if not Address.of(document.url).folders and leads_on(root, document.url, base, "jobs"):
+        return ['only the text of this home page is watched; to hear of its openings, set find = "jobs"']
+    return []

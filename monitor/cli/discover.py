@@ -1,0 +1,122 @@
+"""`monitor discover`, and what `add` and `import` show of discovery."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from monitor.cli.common import json_option, say, start_log, working
+from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_scheme
+from monitor.kinds import kind_named
+
+if TYPE_CHECKING:
+    from monitor.read.discovery.vocabulary import Goal
+    from monitor.scheduler.discovering import NamedBoards, Offer
+
+GOALS = click.Choice(("jobs", "news"))
+
+
+@click.command()
+@click.argument("target", metavar="URL_OR_FILE")
+@click.option("--find", type=GOALS, help="Look only for openings, or only for news. Default: both.")
+@click.option("--url", help="The address that a file came from, against which its links are resolved.")
+@json_option
+@click.pass_obj
+def discover(explicit: Path | None, target: str, find: "Goal | None", url: str | None, as_json: bool) -> None:
+    """List what is worth watching from a page: feeds, news rooms, careers lists and job boards.
+
+    It goes three links deep at most, in about 20 requests, and stores nothing. Given a saved file it makes no
+    request, and lists the addresses that it would try.
+    """
+    from monitor import config as configs
+    from monitor.cli.output import show_objects
+    from monitor.config.names import is_bare_name
+    from monitor.model import UsageError
+    from monitor.scheduler import discovering
+
+    start_log()
+    config = configs.load(configs.locate(explicit), sources=False, running=False, missing_ok=True)
+    if "://" not in target and os.path.isfile(target):
+        source = configs.make_source({"url": with_scheme(url or UNKNOWN_URL)}, config)
+        offers = discovering.discover_saved(saved_document(Path(target), source.url, "text/html"), find)
+    elif url or ("://" not in target and target.split("/")[0].endswith(FILE_ENDINGS)):
+        raise UsageError(f"there is no file {target!r}")
+    elif is_bare_name(target):
+        if find != "jobs":
+            raise UsageError(f"{target!r} is not a URL or a file; to try it as an employer's name, add --find jobs")
+        with working("Trying job boards"):
+            offers = discovering.boards_named([target], config)[target].offers
+    else:
+        source = configs.make_source({"url": with_scheme(target.strip())} | ({"find": find} if find else {}), config)
+        with working("Searching"):
+            offers = discovering.discover(source, config)
+    if as_json:
+        show_objects(offer._asdict() for offer in offers)
+    elif offers:
+        show_offers(offers)
+        say(f"To watch one: {shlex.join(['monitor', 'add', offers[0].url])}")
+    else:
+        say("Nothing to watch was found from there.")
+
+
+def show_offers(offers: Sequence["Offer"], numbered: bool = False) -> None:
+    from monitor.cli.output import show
+
+    def brief(cells: dict[str, str]) -> tuple[str, ...]:
+        facts = (cells["holds"], cells["kind"], cells["postings"] and f"{cells['postings']} postings")
+        heading = " ".join(filter(None, (cells.get("number"), cells["title"] or cells["url"])))
+        return heading, " · ".join(filter(None, facts)), cells["such as"], cells["url"]
+
+    columns = ("number", "holds", "kind", "postings", "title", "url", "such as")
+    rows = [
+        (number, o.find, o.kind and kind_named(o.kind).noun, o.count, o.title, o.url, " | ".join(o.examples))
+        for number, o in enumerate(offers, 1)
+    ]
+    show(columns[not numbered :], (row[not numbered :] for row in rows), brief=brief)
+
+
+def confirmed_board(name: str, found: "NamedBoards", *, yes: bool) -> str | None:
+    """Show the boards that have this name, and give the one that the user says is the employer's."""
+    offers = found.offers
+    if yes and len(offers) == 1:
+        return offers[0].url
+    say(f"A namesake may have the same address. Found for {name}:")
+    show_offers(offers, numbered=len(offers) > 1)
+    try:
+        if len(offers) == 1:
+            return offers[0].url if click.confirm("Is this the employer?", err=True) else None
+        number: int = click.prompt("Which is the employer? (0 for none)", type=click.IntRange(0, len(offers)), err=True)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        say("")  # nobody is there to answer
+        return None
+    return offers[number - 1].url if number else None
+
+
+def no_board(found: "NamedBoards") -> str:
+    """Why a name gave no source, and what to do."""
+    if found.offers:
+        boards = ", ".join(f"{offer.url} ({offer.count} open)" for offer in found.offers)
+        return f"not confirmed, and a namesake may own {boards}; add the right one by its address"
+    silent = f" ({found.unanswered} of the tries got no answer)" if found.unanswered else ""
+    return f"no job board has that name{silent}; give the employer's home page instead"
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A function to call as each piece of work ends. The bar is drawn only on a terminal, and leaves no trace."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns, console = (label, BarColumn(), MofNCompleteColumn()), Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda: bar.advance(task)

@@ -1,0 +1,46 @@
+"""Signs that a page has postings which its markup does not show: behind a link, in a frame or drawn by script."""
+
+from monitor.model import Document, Reading
+from monitor.read import html
+from monitor.read.discovery.leads import is_section_page, key_of, leads_on
+from monitor.read.discovery.subject import subject_of
+from monitor.read.discovery.vocabulary import Goal
+from monitor.read.formats import is_html
+from monitor.read.frames import INTRODUCTION, awaits_scripts, content_frames, has_frames, text_size
+from monitor.text import digest
+
+LEADS_HASHED = 5
+
+
+def is_careers_page(document: Document) -> bool:
+    return is_section_page("jobs", html.parse(document), document.url)
+
+
+def may_draw_a_list(document: Document, reading: Reading) -> bool:
+    """Whether scripts may draw a list under the page's introduction. A careers page's may be of any length."""
+    if b"<script" not in document.body and b"<SCRIPT" not in document.body:
+        return False
+    root = html.parse(document)
+    introduces = text_size(reading.blocks) <= INTRODUCTION or is_section_page("jobs", root, document.url)
+    return introduces and awaits_scripts(root)
+
+
+def may_lead_on(document: Document | None, reading: Reading, thorough: bool) -> bool:
+    """Whether a page may only be the way to its postings. Unless `thorough`, a page with no frame is not parsed."""
+    if document is None or not is_html(document):
+        return False
+    framed = not reading.postings and text_size(reading.blocks) <= INTRODUCTION and has_frames(document.body)
+    if not (framed or thorough) or subject_of(reading.postings) == "jobs":
+        return False
+    root = html.parse(document)
+    return is_section_page("jobs", root, document.url) or (framed and bool(content_frames(root, document.url)))
+
+
+def fingerprint(document: Document | None, goal: Goal | None) -> int:
+    """A hash of a page's best leads, which changes when it gains a way to its postings."""
+    if document is None or not is_html(document):
+        return 1
+    root = html.parse(document)
+    base = html.base_url(root, document)
+    leads = [lead.url for lead in leads_on(root, document.url, base, goal or "jobs")[:LEADS_HASHED]]
+    return digest(repr(sorted(map(key_of, (*leads, *content_frames(root, base)))))) >> 31 or 1

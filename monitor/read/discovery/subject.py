@@ -1,0 +1,47 @@
+"""Whether a list's postings are openings, news or something else, such as a menu of benefits or a shop's products."""
+
+import re
+from collections.abc import Sequence
+
+from monitor.model import Posting
+from monitor.read.discovery.leads import Address
+from monitor.read.discovery.vocabulary import JOBS, NEWS, Goal, normal
+from monitor.read.lists.addresses import shape_of
+from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+
+SAMPLE = 30  # rows that are looked at
+ROLE_WORDS = 9  # a longer title that names a role is a headline about someone
+SHARE = 0.4  # of the rows; no list of words knows every trade
+
+_ADVERTISES = re.compile(r"\b(?:is hiring|[mwf] [mwf] [dx]|h f|f h)\b|招聘|诚聘|求人|채용")
+
+
+def subject_of(postings: Sequence[Posting]) -> Goal | None:
+    rows = postings[:SAMPLE]
+    if rows and sum(map(_is_job, rows)) >= SHARE * len(rows):
+        return "jobs"
+    return "news" if rows and sum(map(_is_story, rows)) >= SHARE * len(rows) else None
+
+
+def _is_job(row: Posting) -> bool:
+    target, title = Address.of(row.url or ""), normal(row.title)
+    above = " ".join((target.subdomain, *target.folders[:-1]))
+    if row.board_id or _ADVERTISES.search(title):
+        return True
+    if JOBS.beside.search(above) or title.startswith("meet "):
+        return False
+    if names_a_role(row.title) and length(title) <= ROLE_WORDS and not NEWS.section.search(above):
+        return True
+    shape = shape_of(row.url or "")
+    one_of_many = bool(row.location or row.salary_text or row.deadline or (shape and shape.numbered))
+    if shape and shape.numbered and target.query:
+        above += f" {target.name}"
+    return bool(JOBS.listing.search(above) or (one_of_many and JOBS.section.search(above)))
+
+
+def _is_story(row: Posting) -> bool:
+    target, shape = Address.of(row.url or ""), shape_of(row.url or "")
+    above = " ".join((target.subdomain, *target.folders[:-1]))
+    if row.published or NEWS.section.search(above) or NEWS.listing.search(above):
+        return True
+    return bool(shape and (shape.naming == "date" or (shape.slug and length(row.title) > HEADLINE_WORDS + 2)))
