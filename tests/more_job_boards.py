@@ -447,7 +447,7 @@ _jobvite = _linked(
 _avature = _linked(
     "acme.avature.net/careers/SearchJobs/",
     "acme.avature.net/careers/JobDetail/Job/{}",
-    '<article><h3><a href="{0}">{1}</a></h3><div class="subtitle">{2} , Ref #7</div><a href="{0}">Apply</a></article>',
+    '<article><h3><a href="{0}">{1}</a></h3><p>City: {2}</p><a href="{0}">Apply</a></article>',
     '<p class="list-controls__text__legend">0-0 of {total} results</p>{rows}<a href="?jobOffset=6">Next</a>',
     lambda jobs, query: _page(jobs, query["jobOffset"], 6),
 )

@@ -11,7 +11,7 @@ from monitor.model import Context, Posting
 from monitor.read.api.paths import search
 from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
-from monitor.read.pay import with_facts, with_stated_pay
+from monitor.read.pay import with_stated_pay
 from monitor.read.remote import remote_flag
 from monitor.read.values import code, each, joined, line, moment, number, places, prose
 from monitor.text import digest
@@ -83,8 +83,8 @@ def posting(entry: RawFields, base_url: str, now: float, timezone: str | None, j
     described = from_schema(entry["schema"], base_url, now, timezone) if isinstance(entry.get("schema"), dict) else None
     read = replace(described or Posting(title=""), **{name: fact for name, fact in facts.items() if fact is not None})
     if job or any(entry.get(field) for field in ("company", *PAY_FIELDS)):
-        read = _with_pay(read, entry)
-    return with_facts(read)
+        return _with_pay(read, entry)
+    return read
 
 
 def _row_hash(entry: RawFields) -> int:

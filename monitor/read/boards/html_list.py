@@ -10,12 +10,18 @@ from msgspec import Struct
 from monitor.model import Document
 from monitor.read import html
 from monitor.read.boards.replies import json_or_xml
+from monitor.read.values import joined
 from monitor.text import one_line
 
 # The `fields` of a board that is loaded by `HtmlList`.
 ROW_FIELDS = {field: field for field in ("id", "title", "url", "location", "department", "published", "salary")}
 _ROW_TAGS = ("li", "tr", "article")
 _DEEPEST_LINK = 6  # levels between a row and its link; on a list of one job, nothing else says where the row ends
+_LABELLED_PLACE = re.compile(
+    r"^(?:(?:Job |Work )?Locations?|City|State(?: ?/ ?Province)?|Country)(?:: ?\n?|\n)(.{1,60})$", re.M
+)
+_LONGEST_NAME = 4  # words between two commas of an address; more are a sentence
+_LONGEST_ROW = 600  # characters that are searched for an address; a description follows them
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 
 
@@ -61,7 +67,9 @@ class HtmlList(Struct, frozen=True, kw_only=True):
         for job_id, (url, links) in jobs.items():
             row = _row_around(links[0], jobs_within)
             facts = {field: _text(row, selector) for field, selector in self.facts.items()}
-            rows.append(facts | {"id": job_id, "url": url, "title": facts.get("title") or _title(links, row)})
+            title = facts.get("title") or _title(links, row)
+            location = facts.get("location") or _place_in(html.text_of(row).replace(title or "\n", "\n"))
+            rows.append(facts | {"id": job_id, "url": url, "title": title, "location": location})
         return rows
 
 
@@ -76,6 +84,24 @@ def _title(links: list[html.Element], row: html.Element) -> str | None:
     headed = (link for link in links if next(link.iterancestors(*_HEADINGS), None) is not None)
     texts = (html.text_of(element) for element in (*inner, *headed, *row.iter(*_HEADINGS), *links))
     return next((text.partition("\n")[0] for text in texts if text), None)
+
+
+def _place_in(text: str) -> str | None:
+    """The place in a row whose markup names none: under its labels, or else written as an address."""
+    if labelled := _LABELLED_PLACE.findall(text):
+        return joined(labelled, ", ")
+    from monitor.places import is_known
+
+    for piece in re.split(r"[\n|•·]", text[:_LONGEST_ROW]):
+        parts = list(
+            takewhile(
+                lambda part: len(part.split()) <= _LONGEST_NAME, map(str.strip, piece.rpartition(": ")[2].split(","))
+            )
+        )
+        # One name alone is too often a company or a team, such as Georgia-Pacific or Mobile.
+        if ends := [end for end in range(2, len(parts) + 1) if parts[end - 1] and is_known(parts[end - 1])]:
+            return ", ".join(parts[: ends[-1]])
+    return None
 
 
 def _text(element: html.Element, selector: str) -> str | None:

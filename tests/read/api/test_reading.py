@@ -75,7 +75,7 @@ def test_a_salary_in_a_news_story_is_not_the_storys_pay():
 def test_named_fields_win_and_the_rest_are_still_found():
     data = {"a": ROWS, "b": [{"zwmc": "Cook", "n": "a b", "xz": "1-2万/月", "company": "Crumb"}, {"zwmc": "Clerk"}]}
     cook, clerk = read(data, items="b", fields={"title": "zwmc", "url": "/j?n={n}", "salary": "xz"}).postings
-    assert (cook.url, cook.salary_max, cook.company) == ("https://example.org/j?n=a%20b", 20_000, "Crumb")
+    assert (cook.url, cook.salary_text, cook.company) == ("https://example.org/j?n=a%20b", "1-2万/月", "Crumb")
     assert clerk.url is None
 
 

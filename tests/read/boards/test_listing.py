@@ -78,6 +78,23 @@ def test_a_board_on_a_custom_domain_is_known_by_its_shape():
     assert read("https://careers.acme.com/jobs.json", {"items": []}).postings == ()
 
 
+@pytest.mark.parametrize(
+    ("facts", "place"),
+    [
+        (
+            "<p><span>Charlotte</span> , <span>NC</span> , <span>USA</span> , Ref #7 . Posted Jul-28</p>",
+            "Charlotte, NC, USA",
+        ),
+        ("<p>Sales, Marketing | Boulder, Colorado | Full-Time</p>", "Boulder, Colorado"),
+        ("<p><b>City:</b> Cebu City</p><p><b>Country:</b> Philippines</p>", "Cebu City, Philippines"),
+        ("<p>Georgia-Pacific</p><p>We are hiring bakers for our new site in Leeds, England</p>", None),
+    ],
+)
+def test_a_rows_place_is_found_in_markup_that_its_employer_wrote(facts, place):
+    row = f'<article><h3><a href="/careers/JobDetail/Baker/7">Baker, Turkey</a></h3>{facts}</article>'
+    assert read("https://acme.avature.net/careers/SearchJobs", row).postings[0].location == place
+
+
 def test_a_saved_careers_page_is_left_to_the_list_reader():
     url = "https://jobs.lever.co/acme"
     assert as_board(Document(url=url, body=b"<p>Jobs"), Source(url=url), Context(now=NOW)) is None
