@@ -32,5 +32,7 @@ def alert_json(event: Event) -> dict[str, Any]:
         "diff": event.diff,
         "reason": event.reason,
         "unread": event.unread,
+        "repost_of": event.repost_of,
+        "story": event.story,
         "posting": event.posting and posting_json(event.posting),
     }

@@ -1,5 +1,6 @@
 """Every catalogue translates every message of the code and the templates."""
 
+import calendar
 import re
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,14 @@ def messages():
     options = {"**.html": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}}
     found = extract_from_dir(Path(monitor.__file__).parent, methods, options, DEFAULT_KEYWORDS)
     written = {(context, text if isinstance(text, str) else text[0]) for _, _, text, _, context in found}
-    return written | {("column", c.heading) for c in EVERY} | {("period", period) for period in get_args(Period)}
+    looked_up = {
+        "column": [column.heading for column in EVERY],
+        "period": get_args(Period),
+        "weekday": calendar.day_name,
+        "month": calendar.month_name[1:],
+    }
+    written = {(context, text) for context, text in written if text}
+    return written | {(context, text) for context, texts in looked_up.items() for text in texts}
 
 
 @every_catalogue
@@ -45,3 +53,12 @@ def test_each_call_has_its_own_language():
     english, chinese = translator("en"), translator("zh")
     assert [_("%(label)s: %(text)s", label="a", text="5%") for _ in (chinese, english)] == ["a：5%", "a: 5%"]
     assert chinese("No catalogue has this") == "No catalogue has this"
+
+
+def test_what_the_store_holds_in_english_is_translated_where_the_catalogue_knows_it():
+    recorded = translator("zh").recorded
+    assert recorded("no senior in the title") == "标题不含“senior”"
+    assert (
+        recorded("HTTP 503 Service Unavailable: it will be tried again") == "HTTP 503 Service Unavailable：稍后会重试"
+    )
+    assert recorded("100% unheard of") == "100% unheard of"

@@ -62,7 +62,7 @@ def run(
     deployment.validate(config)
     if not config.sources:
         say("There is nothing to watch yet. Start with `monitor add URL`.")
-    console = print_json if as_json else print_alert
+    console = print_json if as_json else partial(print_alert, language=config.language)
     if not once:
         deployment.run_until(stop, db, config, console)
         return
@@ -119,10 +119,10 @@ def _acquired(lock: "RunLock") -> bool:
     return False
 
 
-def print_alert(event: "Event") -> None:
+def print_alert(event: "Event", language: str = "en") -> None:
     from monitor.notify.wording import plain
 
-    print(plain(event), flush=True)
+    print(plain(event, language), flush=True)
 
 
 def print_json(event: "Event") -> None:

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 import click
@@ -38,7 +39,7 @@ def serve(explicit: Path | None, host: str, port: int, names: tuple[str, ...], s
         say(f"The page is at {address}")
         if show:
             webbrowser.open(address)
-        run_until(stop, db, config, print_alert)
+        run_until(stop, db, config, partial(print_alert, language=config.language))
 
 
 def _import_readers() -> None:

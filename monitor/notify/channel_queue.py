@@ -1,47 +1,60 @@
-"""One channel's deliveries under way. Only the courier's thread touches a Lane; each try has a thread of its own."""
+"""One channel's deliveries under way. Only the dispatcher's thread touches a queue; each try has its own thread."""
 
 import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf
 from sys import maxsize
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from monitor.config import Channel
+from monitor.config import Channel, Config
 from monitor.model import MINUTE, Event
 from monitor.notify import timing
 from monitor.notify.health import FAILURES
-from monitor.notify.outcome import Outcome, Sender
+from monitor.notify.outgoing import MOST_ALERTS, Alert, Outcome, Outgoing, Sender
 from monitor.notify.routing import CONSOLE
 from monitor.notify.timing import Batch, SendContext
 from monitor.notify.wording import HEALTH
 from monitor.store import outbox
 from monitor.store.database import Database
-from monitor.store.outbox import ChannelStatus, OutboxSummary
+from monitor.store.outbox import ChannelStatus, Delivery, OutboxSummary
 
 log = logging.getLogger(__name__)
 
 BATCH = 100  # deliveries read at a time, so that a new alert never waits behind a long backlog
-DEADLINE = 30.0  # seconds for one try, against a server that drips its answer
+DEADLINE = 30.0  # seconds for one try of a webhook, against a server that drips its answer
+SERVICE_DEADLINE = 5 * MINUTE  # the same for mail and chat, where a try may be many requests
 PATIENCE = 2.0  # a webhook's alerts go in order, unless one takes longer than this
 OVERLAP = 4  # slow tries at once, to one webhook
 SLOW = 4.0  # a failure that took this long was a hang; each further try would cost as much
 REST = MINUTE  # for a channel that hung several times in a row
+REJECTIONS = 2  # of single alerts in a row, which show that no smaller message would pass either
+
+
+class Part(Struct, frozen=True):
+    """Deliveries that are to share a message, as far as it holds them."""
+
+    ids: list[int]
+    opens: bool = True  # it is the start of its summary
+    closes: bool = True  # it is the end
+    split: bool = False  # a larger message that held it was rejected
 
 
 class Attempt:
     """One message on its way. A thread that hangs is left behind, and holds up neither the others nor our exit."""
 
-    def __init__(self, batch: Batch, events: Sequence[Event], send: Sender, done: Callable[[], None]) -> None:
-        self.batch = batch
+    def __init__(self, part: Part, batch: Batch, send: Callable[[], Outcome], done: Callable[[], None]) -> None:
+        self.part, self.batch = part, batch
         self.outcome: Outcome | None = None
         self._began = time.monotonic()
 
         def work() -> None:
-            self.outcome = send(events)
+            self.outcome = send()
             done()
 
         threading.Thread(target=work, name="send", daemon=True).start()
@@ -51,13 +64,22 @@ class Attempt:
         return time.monotonic() - self._began
 
 
+def _ids(batch: Sequence[Delivery]) -> list[int]:
+    return [delivery.id for delivery in batch]
+
+
+def _as_queued(event: Event, delivery: Delivery) -> Event:
+    """A channel's own `match` may have passed the posting for another reason, or only after an edit."""
+    return replace(event, reason=delivery.reason or event.reason, time=max(event.time, delivery.queued))
+
+
 class ChannelQueue:
     def __init__(self, channel: Channel, status: ChannelStatus, send: Sender) -> None:
-        self.channel, self.status, self.send = channel, status, send
-        self.queue: deque[Batch] = deque()
+        self.channel, self.status, self._send = channel, status, send
+        self.parts: deque[Part] = deque()
         self.attempts: list[Attempt] = []
         self.failed: set[int] = set()  # since the last `finish`, which tries each only once
-        self._hangs = 0
+        self._hangs = self._rejections = 0
         self._rest_until = 0.0
 
     def _save(self, db: Database, status: ChannelStatus) -> None:
@@ -70,13 +92,20 @@ class ChannelQueue:
         return len(self.attempts) < OVERLAP and all(attempt.age > PATIENCE for attempt in self.attempts)
 
     def _messages(self, db: Database, skipped: set[int], context: SendContext) -> list[Batch]:
+        from monitor.notify.preparing import group_of
+
         pending = [delivery for delivery in outbox.pending(db, self.channel.key) if delivery.id not in skipped]
         notices = [delivery for delivery in pending if delivery.type in HEALTH]
         if notices and not self.channel.digest:
             troubles = outbox.troubles(db, context.now - timing.ONSET)
             if timing.notices_wait(notices, self.status, troubles, context):
                 pending = [delivery for delivery in pending if delivery.type not in HEALTH]
-        return timing.batches(self.channel, pending, context)
+
+        def jobs(batch: Batch) -> dict[int, object]:
+            events = outbox.alerts(db, [delivery.event_id for delivery in batch]).values()
+            return {event.id: group for event in events if isinstance(group := group_of(event), tuple)}
+
+        return timing.batches(self.channel, pending, context, jobs)
 
     def _singles(self, db: Database, skipped: set[int], context: SendContext) -> list[Batch]:
         now = context.now
@@ -92,9 +121,9 @@ class ChannelQueue:
     def refill(self, db: Database, summary: OutboxSummary, context: SendContext) -> None:
         """Read from the outbox what should go now, unless the queue has work already."""
         now = context.now
-        if self.queue or not self._has_room() or time.monotonic() < self._rest_until:
+        if self.parts or not self._has_room() or time.monotonic() < self._rest_until:
             return
-        if (set_back := self.status.tried - now) > 0:  # the clock was; a Retry-After must not grow by as much
+        if (set_back := self.status.tried - now) > 0:  # a clock that was set back must not lengthen a Retry-After
             self._save(db, replace(self.status, tried=now, held_until=self.status.held_until - set_back))
         opens = max(self.status.held_until, timing.release(self.channel, summary.oldest, now))
         if max(opens, 0 if context.everything else summary.due) > now:
@@ -104,27 +133,50 @@ class ChannelQueue:
         if batches := (self._messages if self.channel.url else self._singles)(db, skipped, context):
             # A write comes first: what cannot be marked as sent would be sent again by every run.
             self._save(db, replace(self.status, tried=now))
-            self.queue.extend(batches)
+            self.parts.extend(Part(_ids(batch)) for batch in batches)
+            self._rejections = 0
 
-    def launch(self, db: Database, done: Callable[[], None]) -> None:
-        while self.queue and self._has_room():
-            events = outbox.alerts(db, [delivery.event_id for delivery in self.queue[0]])
-            outbox.drop(db, [delivery.id for delivery in self.queue[0] if delivery.event_id not in events])
-            if batch := [delivery for delivery in self.queue.popleft() if delivery.event_id in events]:
-                alerts = [replace(events[d.event_id], reason=d.reason or events[d.event_id].reason) for d in batch]
-                self.attempts.append(Attempt(batch, alerts, self.send, done))
+    def launch(self, db: Database, config: Config, done: Callable[[], None]) -> None:
+        """Start the next tries. Each delivery is read afresh, as the user may have dropped or moved it."""
+        while self.parts and self._has_room():
+            part = self.parts[0]
+            if not part.opens and len(part.ids) > 2 * MOST_ALERTS:  # or each message would read all that follows it
+                self.parts[0] = replace(part, ids=part.ids[MOST_ALERTS:])
+                self.parts.appendleft(replace(part, ids=part.ids[:MOST_ALERTS], closes=False))
+                continue
+            batch = {delivery.event_id: delivery for delivery in outbox.still_pending(db, self.channel.key, part.ids)}
+            stored = outbox.alerts(db, batch)
+            events = [_as_queued(stored[number], delivery) for number, delivery in batch.items() if number in stored]
+            outgoing = self._outgoing(db, config, part, events)
+            sent = [batch.pop(alert.event.id) for alert in outgoing.alerts]
+            outbox.drop(db, _ids(list(batch.values())))  # hidden, or deleted from the history
+            self.parts.popleft()
+            if sent:
+                outgoing = replace(outgoing, reached=frozenset(sent[0].reached.split()))
+                self.attempts.append(Attempt(part, sent, partial(self._send, outgoing), done))
+
+    def _outgoing(self, db: Database, config: Config, part: Part, events: list[Event]) -> Outgoing:
+        now = time.time()
+        if self.channel.url:
+            from monitor.notify import preparing
+
+            if events := preparing.without_hidden(db, events):
+                return preparing.outgoing(db, config, self.channel, events, now, part.opens, part.closes)
+        store_id = outbox.store_id(db) if self.channel.webhook else ""
+        return Outgoing(alerts=list(map(Alert, events)), now=now, store_id=store_id)
 
     def settle(self, db: Database, now: float) -> None:
         """Record the tries that have ended. If the store fails they stay here, and so are not sent again."""
+        deadline = SERVICE_DEADLINE if self.channel.url else DEADLINE if self.channel.webhook else inf
         for attempt in list(self.attempts):
-            if not attempt.outcome and attempt.age > (inf if self.channel is CONSOLE else DEADLINE):
-                attempt.outcome = Outcome(error=f"no answer in {DEADLINE:.0f} seconds")
+            if not attempt.outcome and attempt.age > deadline:
+                attempt.outcome = Outcome(error=f"no answer in {deadline:.0f} seconds")
             if outcome := attempt.outcome:
-                (self._taken if outcome.taken else self._failed)(db, attempt, outcome, now)
+                (self._failed if outcome.error else self._sent)(db, attempt, outcome, now)
                 self.attempts.remove(attempt)
 
-    def _taken(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
-        sent, rest = attempt.batch[: outcome.taken], attempt.batch[outcome.taken :]
+    def _sent(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
+        sent, rest = attempt.batch[: outcome.count], attempt.batch[outcome.count :]
         status = replace(self.status, failures=0, failing_since=None, error=None)
         if notices := sum(delivery.type in HEALTH for delivery in sent):
             status = replace(status, notices=timing.recent_notices(status, now) + notices, notices_time=now)
@@ -134,32 +186,50 @@ class ChannelQueue:
             if self.status.failures >= FAILURES:
                 outbox.hasten(db, status.key)
             outbox.save_status(db, status)
-        self.status, self._hangs = status, 0
-        self.failed -= {delivery.id for delivery in sent}
+        self.status, self._hangs, self._rejections = status, 0, 0
+        self.failed -= set(_ids(sent))
         if rest:
-            self.queue.appendleft(rest)
+            self.parts.appendleft(replace(attempt.part, ids=_ids(rest), opens=False))
 
     def _failed(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
-        status = replace(
-            self.status,
-            failures=self.status.failures + 1,
-            failing_since=min(self.status.failing_since or now, now),
-            error=outcome.error,
-            held_until=max(self.status.held_until, now + outcome.retry_after if outcome.retry_after else 0),
-        )
+        count = outcome.count or len(attempt.batch)
+        held, rest = attempt.batch[:count], attempt.batch[count:]
+        reached = " ".join(sorted(outcome.reached))
+        partly = len(reached) > len(held[0].reached)  # some recipients took it, so they get the rest now
+        halve = outcome.rejected and not partly and count > 1
+        status = self.status if halve else timing.after_failure(self.status, outcome, now)
+        tried = [replace(delivery, reached=reached) for delivery in held] if partly else attempt.batch
         with db.atomic():
-            for delivery in attempt.batch:
-                tried = replace(delivery, tries=delivery.tries + 1, time=now, error=outcome.error)
-                due = now + timing.back_off(tried.tries)
-                outbox.record(db, replace(tried, state="parked" if outcome.refused else "pending", due=due))
+            for delivery in tried:
+                delivery = replace(delivery, tries=delivery.tries + 1, time=now, error=outcome.error)
+                due = now + timing.back_off(delivery.tries)
+                outbox.record(db, replace(delivery, state="parked" if outcome.refused else "pending", due=due))
             outbox.save_status(db, status)
-        if outcome.error != self.status.error or not self.failed:
+        if not halve and (outcome.error != self.status.error or not self.failed):
             fate = "is parked in `monitor outbox`" if outcome.refused else "will be tried again"
             log.warning("cannot deliver to %s (%s); the alert %s", status.label, outcome.error, fate)
         self.status = status
-        self.failed |= {delivery.id for delivery in attempt.batch}
-        self._hangs = self._hangs + 1 if attempt.age >= SLOW else 0
+        self.failed |= set(_ids(tried))
+        if partly:
+            self.parts.extendleft([replace(attempt.part, ids=_ids(rest), opens=False)] if rest else [])
+        else:
+            self._narrow(attempt.part, held, rest, outcome.rejected)
+            self._rest_after(attempt, outcome)
+
+    def _narrow(self, part: Part, held: Batch, rest: Batch, rejected: bool) -> None:
+        """Try a rejected summary again in halves, so that no unknown limit or bad alert blocks the rest."""
+        self._rejections += len(held) == 1
+        if not rejected or self._rejections >= REJECTIONS:
+            self.parts = deque(each for each in self.parts if not each.split)
+            return
+        held = sorted(held, key=lambda delivery: delivery.tries)  # those that were rejected before go last
+        halves = [held[: len(held) // 2], held[len(held) // 2 :]] if len(held) > 1 else []
+        for place, batch in enumerate(filter(None, reversed([*halves, rest]))):
+            self.parts.appendleft(Part(_ids(batch), part.opens, part.closes and not place, split=True))
+
+    def _rest_after(self, attempt: Attempt, outcome: Outcome) -> None:
+        self._hangs = self._hangs + 1 if attempt.age >= SLOW and not outcome.rejected else 0
         if self._hangs >= FAILURES:
             self._rest_until = time.monotonic() + REST
         if self._hangs >= FAILURES or outcome.retry_after:
-            self.queue.clear()
+            self.parts.clear()

@@ -11,7 +11,7 @@ from monitor.config import Channel, Config
 from monitor.model import MINUTE, Event
 from monitor.notify import enrolment, health, senders
 from monitor.notify.channel_queue import ChannelQueue
-from monitor.notify.outcome import Sender
+from monitor.notify.outgoing import Sender
 from monitor.notify.routing import CONSOLE
 from monitor.notify.timing import SendContext
 from monitor.store import outbox
@@ -100,7 +100,7 @@ class Dispatcher:
                 ticking = self._under_way() or (self._busy and pending)
                 if finish and not self._under_way():
                     self._finished(finish[0])
-            except Exception as error:  # were this thread to die, every later alert would be lost
+            except Exception as error:  # if this thread died, every later alert would be lost
                 ticking = True
                 self._db.close()  # a server that was restarted needs a new connection
                 if finish:
@@ -145,16 +145,16 @@ class Dispatcher:
         if channels != self._channels:
             edited = [queue for queue in self._queues.values() if queue.channel not in (CONSOLE, *channels)]
             for queue in edited:
-                queue.queue.clear()
-            if not any(queue.attempts for queue in edited):  # or an heir would send what is already on its way
+                queue.parts.clear()
+            if not any(queue.attempts for queue in edited):  # else its successor would send what is already on its way
                 self._enrol(channels, now)
         for queue in self._queues.values():
             if health.is_news(queue.status, now):
                 with db.atomic():
                     status = health.report(db, queue.status, channels, now)
                 queue.status = status
-            queue.launch(db, self._woken.set)
-        if any(queue.queue for queue in self._queues.values()) and time.monotonic() < self._next_look:
+            queue.launch(db, self._config, self._woken.set)
+        if any(queue.parts for queue in self._queues.values()) and time.monotonic() < self._next_look:
             return True  # a look at the whole outbox after each of many deliveries would cost their square
 
         self._next_look = time.monotonic() + TICK
@@ -162,11 +162,11 @@ class Dispatcher:
         for key, queue in self._queues.items():
             if key in summaries and (self._console if queue.channel is CONSOLE else queue.channel in channels):
                 queue.refill(db, summaries[key], context)
-                queue.launch(db, self._woken.set)
+                queue.launch(db, self._config, self._woken.set)
         return bool(summaries)
 
     def _summaries(self, channels: tuple[Channel, ...], now: float) -> dict[str, outbox.OutboxSummary]:
-        """What is pending, once that which could never go has been put right."""
+        """What is pending for each channel. Deliveries that could never go are first parked, dropped or re-dated."""
         db = self._db
         found = outbox.summaries(db)
         known = {*self._queues, *(channel.key for channel in channels)}

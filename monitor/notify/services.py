@@ -1,45 +1,60 @@
 """Chat, push and e-mail, through Apprise."""
 
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from io import BytesIO
+from threading import Lock
+from typing import Any
 
-from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
+from apprise import Apprise, AppriseAsset, NotifyFormat
+from apprise.attachment.memory import AttachMemory
 from apprise.conversion import convert_between
+from msgspec.structs import replace
 
-from monitor.model import Event, UsageError
-from monitor.notify import markup
-from monitor.notify.outcome import Outcome
-from monitor.notify.truncation import Message, MessageLimits, compose
+from monitor.config import Channel
+from monitor.export import MEDIA_TYPES
+from monitor.export.columns import FOR_PEOPLE, chosen, filled
+from monitor.export.destinations import dated
+from monitor.export.formats import layout_of, write_as
+from monitor.language import translator
+from monitor.model import UsageError
+from monitor.notify import mail, markup, wecom
+from monitor.notify.composing import Composer, Message, MessageLimits
+from monitor.notify.outgoing import Outcome, Outgoing
+from monitor.notify.quirks import QUIRKS, Quirks
+from monitor.text import digest
 
-# Seconds between messages, by Apprise's class, where the service allows fewer than Apprise would send.
-_GAPS = {
-    "NotifyDingTalk": 3.1,  # 20 a minute, and then it blocks the bot for ten
-    "NotifyWeComBot": 3.1,
-    "NotifyTelegram": 3.1,  # 20 a minute in a group
-    "NotifyDiscord": 2.1,  # 30 a minute in a channel
-}
-# These render Markdown in what Apprise takes for plain text.
-_READ_MARKDOWN = frozenset({"NotifyDiscord", "NotifyGuilded", "NotifyMattermost", "NotifyZulip"})
-_MAIL_LENGTH = 90_000  # mail has no limit to speak of, but Gmail hides what lies past about 100 KB
-_SOCKET = "Socket Exception:"
+CONNECT_WAIT, REPLY_WAIT = 10.0, 25.0  # seconds; after Apprise's own four, a slow success would be sent again
 _JOINT = 24  # what Apprise puts around a title when it joins it to the body
 _TITLE = 200  # characters; a longer subject or push title is not shown whole
+_TAP = 512  # characters in the address that a tap opens, which is Pushover's limit
+# Apprise's words for failures that a shorter message would not mend: no answer, too many messages, or no permission.
+_NOT_THE_MESSAGE = re.compile(r"connection error|exception|timed out|\b(?:40[134]|429|50[234]|130101|45009)\b", re.I)
 
-# Its warnings come back with each result, and are scrubbed there. Its other lines quote tokens.
+# Apprise's warnings come back with each result, and are scrubbed there. Its other log lines quote tokens.
 logging.getLogger("apprise").propagate = False
-logging.getLogger("apprise").setLevel(logging.DEBUG)
 
 
-def _style(plugin: NotifyBase) -> tuple[NotifyFormat, markup.Markup]:
+def _style(plugin: Any, quirks: Quirks) -> tuple[NotifyFormat, markup.Markup]:
     """The format to declare to Apprise, and the markup to write."""
     formats = type(plugin).notify_format
-    is_mail = (formats[0] if isinstance(formats, tuple) else formats) == NotifyFormat.HTML and plugin.title_maxlen > 0
-    if is_mail and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
-        return NotifyFormat.HTML, markup.HTML
+    prefers_html = (formats[0] if isinstance(formats, tuple) else formats) == NotifyFormat.HTML
+    if prefers_html and plugin.title_maxlen > 0 and plugin.resolve_format(NotifyFormat.HTML) == NotifyFormat.HTML:
+        return NotifyFormat.HTML, mail.MailPage() if quirks.mail else markup.HTML
     if plugin.resolve_format(NotifyFormat.TEXT) == NotifyFormat.MARKDOWN:
         return NotifyFormat.MARKDOWN, markup.MARKDOWN
-    return NotifyFormat.TEXT, markup.MARKDOWN if type(plugin).__name__ in _READ_MARKDOWN else markup.TEXT
+    return NotifyFormat.TEXT, markup.VERBATIM if quirks.mail else markup.MARKDOWN if quirks.markdown else markup.TEXT
+
+
+def workbook(outgoing: Outgoing, channel: Channel) -> mail.File:
+    _ = translator(channel.language)
+    name = dated(_("digest-{today}.xlsx"), outgoing.now, channel.timezone)
+    layout = layout_of("xlsx", (), name.removesuffix(".xlsx"), channel.timezone, channel.language)
+    write_as(outgoing.sheet, file := BytesIO(), layout._replace(columns=filled(chosen(FOR_PEOPLE), outgoing.sheet)))
+    return name, file.getvalue()
 
 
 class Service:
@@ -48,49 +63,84 @@ class Service:
     def __init__(self, url: str) -> None:
         # With a timeout of its own, Apprise sends from pool threads, which a process waits for when it exits.
         asset = AppriseAsset(app_id="monitor", app_desc="monitor", async_mode=False, service_timeout=0)
-        plugin = Apprise.instantiate(url, asset=asset)
+        plugin: Any = Apprise.instantiate(url, asset=asset)
         if plugin is None:
             scheme = url.partition("://")[0]
             hint = "; for a JSON webhook, write `webhook =` in place of `url =`" if scheme in ("http", "https") else ""
+            hint += "; in a password, write @ / ? # as %40 %2F %3F %23" if "@" in url else ""
             raise UsageError(
                 f"Apprise cannot use this {scheme}:// URL: the service is unknown or a part is wrong{hint}"
             )
-        self.plugin: NotifyBase = plugin
-        name = type(plugin).__name__
-        self.format, style = _style(plugin)
+        self.plugin, self._name, self._lock = plugin, type(plugin).__name__, Lock()
+        self._quirks = quirks = QUIRKS.get(self._name, Quirks())
+        self._format, style = _style(plugin, quirks)
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
         title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
-        self.room = MessageLimits(style, max(0, min(title, _TITLE)), self._fits)
-        self.takes_files = plugin.attachment_support
-        self._is_smtp = name == "NotifyEmail"
-        if self._is_smtp:
-            plugin.body_maxlen, plugin.maxlen_in_bytes = _MAIL_LENGTH, True
-        if name in _GAPS:
-            plugin.request_rate_per_sec = _GAPS[name]  # despite its name, a gap in seconds
+        self.limits = MessageLimits(style, max(0, min(title, _TITLE)), self._fits, roomy=quirks.mail)
+        self.takes_files = bool(plugin.attachment_support) or self._name == "NotifyWeComBot"
+        self._tap = quirks.tap if quirks.tap and not getattr(plugin, quirks.tap) else ""  # unless the URL names one
+        if self._name == "NotifyEmail":
+            plugin.body_maxlen = quirks.limit
+        if quirks.gap:
+            plugin.request_rate_per_sec = quirks.gap  # despite its name, a gap in seconds
+        if not re.search("[?&]cto=", url):
+            plugin.socket_connect_timeout = max(plugin.socket_connect_timeout, CONNECT_WAIT)
+        if not re.search("[?&]rto=", url):
+            plugin.socket_read_timeout = max(plugin.socket_read_timeout, REPLY_WAIT)
 
     def _fits(self, message: Message) -> bool:
-        plugin, target = self.plugin, self.plugin.resolve_format(self.format)
+        plugin, quirks, target = self.plugin, self._quirks, self.plugin.resolve_format(self._format)
         if 0 < plugin.body_max_line_count <= message.body.count("\n"):
             return False
-        converted = convert_between(self.format, target, message.body)  # type: ignore[no-untyped-call]
+        converted = convert_between(self._format, target, message.body)  # type: ignore[no-untyped-call]
         text = message.title + plugin.dialect_convert(converted, target)
+        if quirks.limit and quirks.size(text + (message.link[:_TAP] if self._tap else "")) > quirks.limit:
+            return False
         size = len(text.encode()) if plugin.maxlen_in_bytes else len(text.encode("utf-16-le")) // 2
         return bool(plugin.body_maxlen <= 0 or size + (_JOINT if message.title else 0) <= plugin.body_maxlen)
 
-    def send(self, events: Sequence[Event]) -> Outcome:
-        message, count = compose(events, self.room)
-        result = Apprise(self.plugin, asset=self.plugin.asset).notify(
-            message.body, message.title, body_format=self.format, log_level=logging.DEBUG
-        )
+    def send(self, outgoing: Outgoing, channel: Channel) -> Outcome:
+        message = Composer(outgoing, channel, self.limits).message()
+        file = workbook(outgoing, channel) if outgoing.sheet and self.takes_files else None
+        with self._lock:  # two channels may share one URL
+            outcome = Outcome()
+            if file and self._name == "NotifyWeComBot":
+                self.plugin.throttle()
+                outcome, file = wecom.send_file(self.plugin.api_url, *file), None
+            if self._name == "NotifyEmail" and self.plugin.pgp_mode == "no":  # Apprise does the signing and encrypting
+                self.plugin.throttle()
+                html = self._format == NotifyFormat.HTML
+                outcome = mail.send(self.plugin, message, html, file, outgoing.reached, translator(channel.language))
+            elif not outcome.error:
+                outcome = self._notify(message, file, outgoing.reached)
+        return replace(outcome, count=message.count)
+
+    def _notify(self, message: Message, file: mail.File | None, reached: frozenset[str]) -> Outcome:
+        if self._tap:
+            setattr(self.plugin, self._tap, message.link if 0 < len(message.link) <= _TAP else None)
+        attach = file and AttachMemory(content=file[1], name=file[0], mimetype=MEDIA_TYPES["xlsx"])
+        with self._skipping(reached) as done:
+            result = Apprise(self.plugin, asset=self.plugin.asset).notify(
+                message.body, message.title, body_format=self._format, attach=attach, log_level=logging.WARNING
+            )
         if result:
-            return Outcome(taken=count)
-        # Only a debug line says what a mail server answered. For other services that line quotes the URL.
-        warnings = dict.fromkeys(
-            entry.message.removeprefix(_SOCKET).strip().rstrip(".")
-            for entry in result.logs()
-            if entry.level in ("WARNING", "ERROR") or (self._is_smtp and entry.message.startswith(_SOCKET))
-        )
-        return Outcome(error="; ".join(warnings) or f"{self.plugin.service_name} did not take the message")
+            return Outcome()
+        warnings = dict.fromkeys(entry.message.strip().rstrip(".") for entry in result.logs())
+        error = "; ".join(warnings) or f"{self.plugin.service_name} did not take the message"
+        return Outcome(error=error, rejected=not _NOT_THE_MESSAGE.search(error), reached=frozenset(done))
+
+    @contextmanager
+    def _skipping(self, reached: frozenset[str]) -> Iterator[set[str]]:
+        """Apprise notes which of a URL's recipients took a message, but only for one call. The outbox keeps that."""
+        done = set(reached)
+
+        def key(target: object) -> str:
+            return f"{digest(repr((self._name, self.plugin.url_identifier, target))):x}"
+
+        if len(self.plugin) > 1:
+            self.plugin.is_delivered = lambda target, per_message=False: key(target) in done
+            self.plugin.mark_delivered = lambda target, per_message=False: done.add(key(target))
+        yield done
 
 
 @cache

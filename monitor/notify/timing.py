@@ -1,17 +1,20 @@
 """When pending deliveries go, and which go together. Pure: all of it follows from the outbox and `now`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from monitor.config import Channel, Schedule
 from monitor.model import HOUR, MINUTE
+from monitor.notify.outgoing import Outcome
 from monitor.notify.wording import HEALTH, OUTAGE
 from monitor.store.outbox import ChannelStatus, Delivery, Troubles
 
 Batch = list[Delivery]  # deliveries that share a message, as far as its length allows
+Jobs = Callable[[Batch], Mapping[int, object]]  # by event's id, a key that one job shares with its other places
 
 BURST = 10  # more alerts than this at once become a summary
 # Seconds with nothing new that end a burst, and the longest that its first alert waits for the end.
@@ -55,7 +58,7 @@ def _repeated(local: datetime, minutes: int, after: float) -> float:
 
 
 def next_try(delivery: Delivery, channel: Channel | None, status: ChannelStatus | None, now: float) -> float | None:
-    """For showing to users. None if the delivery is parked."""
+    """When a delivery will next be tried, for showing to users. None if the delivery is parked."""
     if delivery.state != "pending":
         return None
     earliest = max(now, delivery.due, status.held_until if status else 0)
@@ -86,19 +89,48 @@ def notices_wait(notices: Sequence[Delivery], status: ChannelStatus, troubles: T
     return outage and awaited > 0 and now - notices[0].queued < ONSET
 
 
-def batches(channel: Channel, pending: Sequence[Delivery], context: SendContext) -> list[Batch]:
+def after_failure(status: ChannelStatus, outcome: Outcome, now: float) -> ChannelStatus:
+    return replace(
+        status,
+        failures=status.failures + 1,
+        failing_since=min(status.failing_since or now, now),
+        error=outcome.error,
+        held_until=max(status.held_until, now + outcome.retry_after if outcome.retry_after else 0),
+    )
+
+
+def _split(deliveries: Sequence[Delivery], key: Callable[[Delivery], object]) -> list[Batch]:
+    found: dict[object, Batch] = {}
+    for delivery in deliveries:
+        found.setdefault(key(delivery), []).append(delivery)
+    return list(found.values())
+
+
+def _together(channel: Channel, pending: Batch, context: SendContext, jobs: Jobs) -> list[Batch]:
+    now = context.now
+    if channel.digest:
+        # The retry of a digest that failed must not take the next digest's alerts with it before their time.
+        is_time = any(not d.tries and release(channel, d.queued, now) <= now for d in pending)
+        return [[d for d in pending if is_time or d.tries]]
+    notices = [delivery for delivery in pending if delivery.type in HEALTH]
+    news = [delivery for delivery in pending if delivery.type not in HEALTH]
+    if context.busy and _gathering(news, now, *NEWS_GATHER):
+        return [notices]
+    if len(news) > BURST:
+        return [news, notices]
+    job_of = jobs(news) if len(news) > 1 else {}
+    return [*_split(news, lambda delivery: job_of.get(delivery.event_id, delivery.id)), notices]
+
+
+def batches(
+    channel: Channel, pending: Sequence[Delivery], context: SendContext, jobs: Jobs = lambda batch: {}
+) -> list[Batch]:
     """The messages that a chat or e-mail channel should get now, the least tried first."""
     now = context.now
 
     def ready(delivery: Delivery) -> bool:
         return (context.everything or delivery.due <= now) and release(channel, delivery.queued, now) <= now
 
-    notices = [delivery for delivery in pending if delivery.type in HEALTH]
-    news = [delivery for delivery in pending if delivery.type not in HEALTH]
-    if channel.digest:
-        groups = [notices + news]
-    elif context.busy and _gathering(news, now, *NEWS_GATHER):
-        groups = [notices]
-    else:
-        groups = [news, notices] if len(news) > BURST else [*([delivery] for delivery in news), notices]
+    audiences = _split(pending, lambda delivery: delivery.reached)
+    groups = [group for audience in audiences for group in _together(channel, audience, context, jobs)]
     return sorted((group for group in groups if any(map(ready, group))), key=lambda group: min(d.tries for d in group))

@@ -2,21 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec import Struct
 
+from monitor.language import ENGLISH, Translator, translator
 from monitor.model import Event, Posting
-from monitor.text import one_line
+from monitor.store.outbox import is_notice
+from monitor.text import clean_lines, one_line
 
-HEALTH = frozenset({"failing", "recovered", "quiet"})
+HEALTH = ("failing", "quiet", "unreadable", "recovered")
 OUTAGE = 3  # sources failing together, from which the network is the likelier cause
 CONSOLE_LINES = 40  # of a diff; a rewritten page must not scroll the other alerts away
+FILES = 5  # attachments named in an alert
 
-_STATES = {  # of one source, and of several
-    "failing": ("is failing", "are failing"),
-    "quiet": ("has gone quiet", "have gone quiet"),
-    "recovered": ("has recovered", "have recovered"),
-}
+
+class Link(Struct, frozen=True):
+    text: str
+    url: str | None
+    label: str = ""  # who says it, where the job is, or that it is a file
 
 
 class AlertText(Struct, frozen=True):
@@ -27,81 +31,188 @@ class AlertText(Struct, frozen=True):
     details: tuple[str, ...] = ()  # a diff, or what is wrong
     why: str = ""
     url: str | None = None
+    marks: tuple[str, ...] = ()  # in a digest, what sets it apart from a plain new posting
+    excerpt: str = ""
+    files: tuple[Link, ...] = ()
+    related: tuple[Link, ...] = ()  # other alerts that it stands for, so their links are never left out
 
 
-def _pay(posting: Posting) -> str | None:
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…" if length > 1 else ""
+
+
+def listed(parts: Sequence[str], _: Translator) -> str:
+    return _.pgettext("between the items of a list", ", ").join(parts)
+
+
+def pay(posting: Posting, _: Translator) -> str | None:
     if posting.salary_text:
         return posting.salary_text
-    amounts = dict.fromkeys(f"{n:,.2f}".removesuffix(".00") for n in (posting.salary_min, posting.salary_max) if n)
-    if not amounts:
+    figures = dict.fromkeys(f"{n:,.2f}".removesuffix(".00") for n in (posting.salary_min, posting.salary_max) if n)
+    if not figures:
         return None
-    bound = "up to" if not posting.salary_min else "from" if not posting.salary_max else None
-    period = posting.salary_period and f"per {posting.salary_period}"
-    return " ".join(filter(None, (bound, "–".join(amounts), posting.salary_currency, period)))
+    text = f"{'–'.join(figures)} {posting.salary_currency or ''}".strip()
+    if posting.salary_period:
+        text = _("%(pay)s per %(period)s", pay=text, period=_.pgettext("period", posting.salary_period))
+    if not posting.salary_min:
+        return _("up to %(pay)s", pay=text)
+    return text if posting.salary_max else _("from %(pay)s", pay=text)
 
 
-def _facts(event: Event) -> str:
-    facts = []
-    if posting := event.posting:
-        remote = posting.remote and "remote" not in (posting.location or "").casefold()
-        facts = [posting.company, posting.location, "remote" if remote else None, _pay(posting)]
-    return one_line(" · ".join(filter(None, [*facts, f"from {event.source}"])))
+def deadline(posting: Posting, _: Translator, today: date | None = None) -> str | None:
+    """In the publisher's own calendar. Given `today`, it also says how far off that is."""
+    if not posting.deadline:
+        return None
+    stated = posting.deadline[:16].replace("T", " ")
+    days = (date.fromisoformat(stated[:10]) - today).days if today else -1
+    if days < 0:
+        return _("deadline %(date)s", date=stated)
+    if days < 2:
+        return _("deadline tomorrow, %(date)s", date=stated) if days else _("deadline today, %(date)s", date=stated)
+    return _.ngettext("deadline in %(num)s day, %(date)s", "deadline in %(num)s days, %(date)s", days, date=stated)
 
 
-def _lines(text: str | None) -> tuple[str, ...]:
-    return tuple(filter(None, map(one_line, (text or "").splitlines())))
+def facts(event: Event, _: Translator, today: date | None = None) -> list[str | None]:
+    """A posting's company, place, whether it is remote, pay and deadline, and then its source."""
+    posting = event.posting or Posting(title="")
+    remote = _("remote") if posting.remote and "remote" not in (posting.location or "").casefold() else None
+    closes = deadline(posting, _, today if event.type == "deadline" else None)
+    return [
+        posting.company,
+        posting.location,
+        remote,
+        pay(posting, _),
+        closes,
+        _("from %(source)s", source=event.source),
+    ]
+
+
+def dotted(parts: Sequence[str | None]) -> str:
+    return one_line(" · ".join(filter(None, parts)))
+
+
+def change(event: Event, _: Translator) -> str:
+    labels = {"new": _("New"), "changed": _("Changed"), "closed": _("Closed"), "deadline": _("Closing soon")}
+    return labels.get(event.type, event.type)
+
+
+def cautions(event: Event, _: Translator) -> list[str]:
+    found = [_("repost")] if event.type == "new" and event.repost_of else []
+    if event.unread:
+        has_files = event.posting and event.posting.attachments
+        found.append(_("some of it could not be read") if has_files else _("its page could not be read"))
+    return found
 
 
 def _about_source(event: Event) -> bool:
-    return event.type in HEALTH and event.id >= 0  # see outbox.add_notice
+    return event.type in HEALTH and not is_notice(event.id)
 
 
-def describe(event: Event) -> AlertText:
+def _state(event: Event, _: Translator) -> str:
+    return {
+        "failing": _("%(source)s is failing", source=event.source),
+        "quiet": _("%(source)s has gone quiet", source=event.source),
+        "unreadable": _("%(source)s has postings whose pages cannot be read", source=event.source),
+        "recovered": _("%(source)s has recovered", source=event.source),
+    }[event.type]
+
+
+def _states(counts: Counter[str], _: Translator) -> list[str]:
+    parts = {
+        "failing": _.ngettext("%(num)s source is failing", "%(num)s sources are failing", counts["failing"]),
+        "quiet": _.ngettext("%(num)s source has gone quiet", "%(num)s sources have gone quiet", counts["quiet"]),
+        "unreadable": _.ngettext(
+            "%(num)s source has unreadable pages", "%(num)s sources have unreadable pages", counts["unreadable"]
+        ),
+        "recovered": _.ngettext("%(num)s source has recovered", "%(num)s sources have recovered", counts["recovered"]),
+    }
+    return [text for state, text in parts.items() if counts[state]]
+
+
+def _why(reason: str, _: Translator) -> str:
+    if not reason:
+        return ""
+    # A query's reasons are a list of clauses, where the policy's own are whole sentences.
+    clauses = [_.recorded(reason)] if reason.startswith("it") else list(map(_.recorded, reason.split(", ")))
+    return _("Why: %(reason)s", reason=listed(clauses, _))
+
+
+def describe(event: Event, _: Translator, today: date | None = None) -> AlertText:
     url = one_line(event.url) if event.url else None
     if event.type in HEALTH or event.type == "test":
-        headline = f"{event.source} {_STATES[event.type][0]}" if _about_source(event) else event.title
-        return AlertText(one_line(headline), details=_lines(event.reason), url=url)
-    why = one_line(event.reason) and f"Why: {one_line(event.reason)}"
-    headline = f"{event.type.capitalize()}{' (its page could not be read)' * event.unread}: {one_line(event.title)}"
-    return AlertText(headline, _facts(event), _lines(event.diff), why, url)
-
-
-def describe_health(notices: Sequence[Event]) -> AlertText:
-    """Any number of health notices as one, by how each source stands now."""
-    if len(notices) == 1:
-        return describe(notices[0])
-    latest = {(notice.source if _about_source(notice) else notice.title): notice for notice in notices}
-    counts = Counter(notice.type for notice in latest.values() if _about_source(notice))
-    parts = [
-        f"1 source {one}" if counts[state] == 1 else f"{counts[state]} sources {several}"
-        for state, (one, several) in _STATES.items()
-        if counts[state]
-    ]
-    entries = map(describe, sorted(latest.values(), key=lambda notice: (notice.type, notice.id)))
-    hint = "So many at once may mean that the network is down. " if counts["failing"] >= OUTAGE else ""
+        headline = _state(event, _) if _about_source(event) else _.recorded(event.title)
+        return AlertText(one_line(headline), details=tuple(map(_.recorded, clean_lines(event.reason))), url=url)
+    label = change(event, _)
+    if remarks := cautions(event, _):
+        label = _("%(label)s (%(remark)s)", label=label, remark=listed(remarks, _))
+    files = event.posting.attachments[:FILES] if event.posting and event.type != "closed" else ()
     return AlertText(
-        ", ".join(parts) or "Notices about your channels",
-        details=tuple(": ".join((entry.headline, *entry.details[:1])) for entry in entries),
-        why=f"{hint}`monitor status` has the details." if parts else "",
+        _("%(label)s: %(text)s", label=label, text=one_line(event.title)),
+        dotted(facts(event, _, today)),
+        tuple(clean_lines(event.diff or "")),
+        _why(one_line(event.reason), _),
+        url,
+        files=tuple(
+            Link(one_line(file.name), one_line(file.url), _("Attachment")) for file in files if file.url != event.url
+        ),
     )
 
 
-def heading(events: Sequence[Event]) -> str:
-    """Of a summary or digest."""
-    counts = Counter("health" if event.type in HEALTH else event.type for event in events)
-    parts = [f"{counts[kind]} {kind}" for kind in ("new", "changed", "closed") if counts[kind]]
+def latest_notices(notices: Sequence[Event]) -> list[Event]:
+    """The last word on each source, with the worst state first."""
+    latest = {(notice.source if _about_source(notice) else notice.title): notice for notice in notices}
+    return sorted(latest.values(), key=lambda notice: HEALTH.index(notice.type))
+
+
+def describe_health(notices: Sequence[Event], _: Translator) -> AlertText:
+    """Any number of health notices as one, by how each source stands now."""
+    if len(notices) == 1:
+        return describe(notices[0], _)
+    latest = latest_notices(notices)
+    counts = Counter(notice.type for notice in latest if _about_source(notice))
+    entries = (describe(notice, _) for notice in latest)
+    lines = (
+        _("%(label)s: %(text)s", label=e.headline, text=e.details[0]) if e.details else e.headline for e in entries
+    )
+    advice = _("`monitor status` has the details.")
+    if counts["failing"] >= OUTAGE:
+        advice = _("So many at once may mean that the network is down. %(advice)s", advice=advice)
+    headline = listed(_states(counts, _), _) or _("Notices about your channels")
+    return AlertText(headline, details=tuple(lines), why=advice if counts else "")
+
+
+def heading(events: Sequence[Event], _: Translator) -> str:
+    """The line of counts that opens a summary or a digest."""
+    counts = Counter(event.type for event in events)
+    parts = {
+        "new": _.ngettext("%(num)s new", "%(num)s new", counts["new"]),
+        "changed": _.ngettext("%(num)s changed", "%(num)s changed", counts["changed"]),
+        "closed": _.ngettext("%(num)s closed", "%(num)s closed", counts["closed"]),
+        "deadline": _.ngettext("%(num)s closing soon", "%(num)s closing soon", counts["deadline"]),
+    }
+    news = listed([text for kind, text in parts.items() if counts[kind]], _)
     sources = {event.source for event in events if event.type not in HEALTH}
-    origin = next(iter(sources)) if len(sources) == 1 else f"{len(sources)} sources"
-    return one_line(f"{', '.join(parts)} from {origin}{', and a health notice' if counts['health'] else ''}")
+    if len(sources) == 1:
+        line = _("%(counts)s from %(source)s", counts=news, source=min(sources))
+    else:
+        line = _.ngettext(
+            "%(counts)s from %(num)s source", "%(counts)s from %(num)s sources", len(sources), counts=news
+        )
+    return one_line(_("%(counts)s, and a health notice", counts=line) if counts.keys() & HEALTH else line)
 
 
-def first_lines(details: Sequence[str], limit: int) -> list[str]:
+def first_lines(details: Sequence[str], limit: int, _: Translator) -> list[str]:
     left = len(details) - limit
-    return list(details) if left <= 0 else [*details[:limit], f"… and {left} more"]
+    return list(details) if left <= 0 else [*details[:limit], more(left, _)]
 
 
-def plain(event: Event) -> str:
+def more(count: int, _: Translator) -> str:
+    return _.ngettext("… and %(num)s more", "… and %(num)s more", count)
+
+
+def plain(event: Event, language: str = ENGLISH) -> str:
     """The alert as text that is safe on a terminal."""
-    entry = describe(event)
-    lines = (entry.headline, entry.facts, *first_lines(entry.details, CONSOLE_LINES), entry.why, entry.url)
+    entry = describe(event, _ := translator(language), date.fromtimestamp(event.time))
+    files = (f"↳ {file.label} · {file.text} {file.url}" for file in entry.files)
+    lines = (entry.headline, entry.facts, *first_lines(entry.details, CONSOLE_LINES, _), entry.why, entry.url, *files)
     return "\n  ".join(filter(None, lines))

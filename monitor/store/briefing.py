@@ -1,8 +1,13 @@
 """What digests and timed exports ask of the store."""
 
+import json
+from collections.abc import Collection
+
 from peewee import Database
 
-from monitor.store.statements import rows
+from monitor.model import FAILING_AFTER, Event
+from monitor.store.statements import among, rows
+from monitor.text import iso
 
 
 def last_posting(db: Database) -> int:
@@ -12,3 +17,39 @@ def last_posting(db: Database) -> int:
 def incomplete(db: Database) -> frozenset[int]:
     """The new postings whose own page is still to be read."""
     return frozenset(number for (number,) in rows(db, "SELECT id FROM errand WHERE purpose = 'new'"))
+
+
+def tags(db: Database, sources: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """The tags of these sources, by name."""
+    tagged = rows(db, "SELECT name, tags FROM source WHERE tags <> '[]' ORDER BY removed DESC")
+    return {name: tuple(json.loads(stored)) for name, stored in tagged if name in sources}
+
+
+def copies(db: Database, posting_ids: Collection[int]) -> dict[int, tuple[str, ...]]:
+    """For each of these postings that has copies, the names of their sources."""
+    query = f"""SELECT p.duplicate_of, s.name FROM posting p JOIN source s ON s.id = p.source_id
+        WHERE p.duplicate_of IS NOT NULL AND {among("p.duplicate_of", posting_ids)} ORDER BY p.id"""
+    found: dict[int, tuple[str, ...]] = {}
+    for original, source in rows(db, query):
+        found[original] = (*found.get(original, ()), source)
+    return found
+
+
+def troubled(db: Database, now: float) -> list[tuple[Event, list[str]]]:
+    """A health notice for each source that is failing or quiet now, with the source's tags."""
+    query = f"""SELECT name, url, tags, failures >= {FAILING_AFTER}, coalesce(last_error, '') FROM source
+        WHERE (failures >= {FAILING_AFTER} OR quiet) AND NOT paused AND NOT removed ORDER BY name"""
+    return [
+        (
+            Event(type="failing" if failing else "quiet", time=now, source=name, title=name, url=url, reason=error),
+            json.loads(stored),
+        )
+        for name, url, stored, failing, error in rows(db, query)
+    ]
+
+
+def alerted_since(db: Database, channel: str, since: float) -> dict[int, str | None]:
+    """The events that alerted, oldest first, each with the state of its delivery to the channel if it has one."""
+    query = """SELECT e.id, d.state FROM event e LEFT JOIN delivery d ON d.event_id = e.id AND d.channel = ?
+        WHERE e.time >= ? AND e.verdict = 'alerted' ORDER BY e.id"""
+    return dict(rows(db, query, channel, iso(max(since, 0))))

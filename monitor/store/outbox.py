@@ -1,6 +1,7 @@
 """The outbox: one row for each alert and channel, and how each channel has fared."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from secrets import token_hex
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -8,8 +9,8 @@ from msgspec.structs import asdict
 from peewee import Database, chunked
 
 from monitor.model import FAILING_AFTER, Event
-from monitor.store import events
-from monitor.store.statements import CHUNK, insert, put, rows, run, slots, update
+from monitor.store import events, kv
+from monitor.store.statements import CHUNK, among, insert, put, rows, run, slots, update
 from monitor.store.tables import WAITING, ChannelRow, DeliveryRow, NoticeRow
 from monitor.text import from_iso, iso
 
@@ -40,6 +41,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     time: float  # of the last try, or else of queueing
     due: float = 0.0
     error: str | None = None  # for a copy, what it is a copy of
+    reached: str = ""  # hashes of the recipients who have it, where others of its channel do not
     title: str = ""
     source: str | None = None
 
@@ -95,8 +97,9 @@ def queue(
     state = "copy" if copy_of else "pending"
     run(
         db,
-        """INSERT INTO delivery (event_id, channel, label, type, reason, state, queued, time, error, tries, due)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0) ON CONFLICT DO NOTHING""",
+        """INSERT INTO delivery
+        (event_id, channel, label, type, reason, state, queued, time, error, tries, due, reached)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, '') ON CONFLICT DO NOTHING""",
         *(event.id, channel, label, event.type, reason, state, iso(now), iso(now), copy_of),
     )
 
@@ -107,7 +110,8 @@ def told(db: Database, event: Event, posting_ids: Collection[int], since: float)
     for chunk in chunked(posting_ids, CHUNK):
         query = f"""SELECT d.channel, s.name FROM event e JOIN source s ON s.id = e.source_id
             JOIN delivery d ON d.event_id = e.id WHERE e.posting_id IN {slots(chunk)} AND e.type = ?
-            AND coalesce(e.diff, '') = ? AND d.queued >= ? AND d.state NOT IN ('copy', 'parked')"""
+            AND coalesce(e.diff, '') = ? AND d.queued >= ?
+            AND (d.state NOT IN ('copy', 'parked') OR d.reached <> '')"""
         found |= rows(db, query, *chunk, event.type, event.diff or "", iso(max(since, 0)))
     return found
 
@@ -149,8 +153,21 @@ def pending(db: Database, channel: str) -> list[Delivery]:
     return _select(db, f"{_PENDING} AND d.channel = ?", channel)
 
 
+def still_pending(db: Database, channel: str, ids: Sequence[int]) -> list[Delivery]:
+    """Those of these deliveries that are pending for the channel, in the order given."""
+    found = {d.id: d for d in _select(db, f"{among('d.id', ids)} AND d.state = 'pending'") if d.channel == channel}
+    return [found[number] for number in ids if number in found]
+
+
+def store_id(db: Database) -> str:
+    """A random name for this store, made when it is first needed."""
+    if not (stored := kv.load(db, "store_id")):
+        kv.save(db, {"store_id": (stored := token_hex(8).encode())})
+    return stored.decode()
+
+
 def due(db: Database, channel: str, by: float, limit: int) -> list[Delivery]:
-    """The least tried of those whose back-off is over."""
+    """A channel's pending deliveries whose back-off is over: the least tried, if there are more than `limit`."""
     mine = f"SELECT id FROM delivery WHERE {_PENDING} AND channel = ? AND due <= ? ORDER BY tries, id LIMIT ?"
     return _select(db, f"d.id IN ({mine})", channel, by, limit)
 
@@ -158,7 +175,7 @@ def due(db: Database, channel: str, by: float, limit: int) -> list[Delivery]:
 def record(db: Database, delivery: Delivery) -> None:
     """Keep what came of a try. A failure does not bring back what the user dropped meanwhile."""
     if delivery.state == "sent" or rows(db, f"SELECT 1 FROM delivery WHERE id = ? AND {WAITING}", delivery.id):
-        values = {name: getattr(delivery, name) for name in ("state", "tries", "time", "due", "error")}
+        values = {name: getattr(delivery, name) for name in ("state", "tries", "time", "due", "error", "reached")}
         update(db, DeliveryRow, delivery.id, values)
 
 
@@ -197,7 +214,7 @@ def move(db: Database, ids: Iterable[int], channel: str, label: str) -> None:
 
 
 def rewind(db: Database, now: float) -> None:
-    """After the clock was set back: nothing waits for the time that it wrongly showed."""
+    """Re-date the deliveries that were stamped while the clock was ahead, so that none waits for that time."""
     run(db, f"UPDATE delivery SET queued = ? WHERE {WAITING} AND queued > ?", iso(now), iso(now))
     run(db, f"UPDATE delivery SET time = ?, due = 0 WHERE {WAITING} AND time > ?", iso(now), iso(now))
 

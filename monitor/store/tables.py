@@ -276,6 +276,7 @@ class DeliveryRow(Model):
     tries = IntegerField(default=0)
     time = Moment()  # of the last try, or else of queueing
     due = DoubleField(default=0.0)  # the end of our own back-off
+    reached = TextField(default="")  # hashes of the recipients who have it, where others of its channel do not
     error = TextField(null=True)
 
     class Meta:
@@ -300,7 +301,7 @@ class NoticeRow(Model):
 
 
 class ChannelRow(Model):
-    """See outbox.Standing."""
+    """How a channel has fared. `outbox.ChannelStatus` explains the columns."""
 
     key = TextField(primary_key=True)
     label = TextField()

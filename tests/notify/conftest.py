@@ -12,6 +12,7 @@ from monitor.config import Config
 from monitor.config.outputs import read_channels
 from monitor.model import Event, Keys, Posting
 from monitor.notify import Dispatcher, route, services
+from monitor.notify.quirks import QUIRKS
 from monitor.store import events, outbox, postings
 from monitor.store.database import connect
 from monitor.store.statements import insert, rows
@@ -81,19 +82,30 @@ def office(tmp_path):
 class Mailbox(list):
     refusal = None
 
+    def __init__(self):
+        self.unknown = {}  # the answer to each recipient who is refused
+        self.recipients = []
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos += [address] * (address not in self.unknown)
+        return self.unknown.get(address, "250 OK")
+
     async def handle_DATA(self, server, session, envelope):
         if not self.refusal:
+            self.recipients += envelope.rcpt_tos
             self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return self.refusal or "250 OK"
 
 
 @pytest.fixture
-def mailbox():
+def mailbox(monkeypatch):
+    monkeypatch.setitem(QUIRKS, "NotifyEmail", replace(QUIRKS["NotifyEmail"], gap=0.001))
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     box = Mailbox()
-    server = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=20)
+    logins = {"auth_require_tls": False, "auth_callback": lambda how, *login: login == (b"me", b"p@ss/w#rd")}
+    server = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=20, **logins)
     server.start()
     box.url = f"mailto://127.0.0.1:{port}?from=monitor@example.org&to=me@example.org"
     yield box

@@ -14,8 +14,8 @@ from monitor.notify import Dispatcher, channel_queue, dispatcher, health, send_t
 from monitor.notify.webhook import signature
 from monitor.store import database, outbox
 from monitor.store.database import StoreError
-from monitor.store.statements import rows
-from tests.sites import Reply
+from monitor.store.statements import rows, run
+from tests.sites import Reply, json_reply
 
 SECRET = "whsec_" + base64.b64encode(b"0123456789abcdef0123456789abcdef").decode()
 
@@ -53,7 +53,7 @@ def test_a_signed_webhook_passes_the_reference_library(office, site):
     office.run()
     (request,) = site.log
     assert Webhook(SECRET).verify(request.body, dict(request.headers))["title"] == event.title
-    assert request.headers["webhook-id"] == str(event.id)
+    assert request.headers["webhook-id"].endswith(f"-{event.id}")
     assert signature(SECRET, "msg_1", "1700000000", b'{"a":1}') == "v1,rkwp5YuvdrMkcu0ZhuMsXoTg44mHAr1Q0+FFgFpXsjY="
 
 
@@ -311,3 +311,48 @@ def test_a_webhook_logs_in_by_its_url_and_never_by_netrc(office, site, tmp_path,
     office.channels({"webhook": site.url + "/hook"}, {"webhook": site.url.replace("//", "//me:pw@") + "/hook"})
     assert [send_test(channel) for channel in office.config.channels] == [None, None]
     assert [request.headers["Authorization"] for request in site.log] == [None, "Basic bWU6cHc="]
+
+
+def test_the_webhook_id_is_the_same_on_a_retry_and_differs_between_stores(hooked, site):
+    site["/hook"] = Reply(status=500)
+    hooked.alert("Baker")
+    hooked.run(everything=True), hooked.run(everything=True)
+    run(hooked.db, "DELETE FROM shared WHERE key = 'store_id'")
+    hooked.run(everything=True)
+    first, again, elsewhere = (request.headers["webhook-id"] for request in site.log)
+    assert first == again != elsewhere
+
+
+@pytest.mark.parametrize(
+    ("answer", "test_passes", "is_sent"),
+    [
+        ({"errcode": 40035, "errmsg": "missing parameter"}, False, False),
+        ({"code": "19002", "msg": "params error"}, False, False),
+        ({"ok": False}, False, False),
+        ({"code": 1}, False, True),
+        ({"errcode": 0, "errmsg": "ok"}, True, True),
+        ({"code": 201}, True, True),
+        ({"code": 20000, "message": "Success"}, True, True),
+        ({"code": "abc", "id": 7}, True, True),
+        ([1], True, True),
+    ],
+)
+def test_a_refusal_inside_a_200_is_a_failure(hooked, site, answer, test_passes, is_sent):
+    site["/hook"] = json_reply(answer)
+    assert (send_test(hooked.config.channels[0]) is None) == test_passes
+    hooked.alert("Baker")
+    hooked.run()
+    assert hooked.waiting() == ([] if is_sent else [("Baker", "pending")])
+
+
+def test_an_alert_that_is_dropped_while_others_are_being_sent_is_not_sent(hooked, site):
+    def drop_the_rest(request):
+        with closing(database.connect(hooked.config.database)) as db:
+            outbox.drop(db)
+        return Reply()
+
+    site["/hook"] = drop_the_rest
+    for title in ("One", "Two", "Three"):
+        hooked.alert(title)
+    hooked.run()
+    assert titles(site) == ["One"]

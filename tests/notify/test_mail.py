@@ -76,7 +76,7 @@ def test_a_digest_holds_everything_once_across_restarts_and_a_refusal(office, ma
     for _ in range(2):
         office.run(everything=True)
     assert subjects(mailbox) == ["2 new from jobs, and a health notice"]
-    assert links(mailbox[0])[1:] == [first.url, second.url]
+    assert links(mailbox[0])[:2] == [first.url, second.url]
 
 
 @pytest.mark.parametrize("hours", [0, 24])
@@ -114,3 +114,38 @@ def test_a_test_ignores_the_hours_and_filters_of_its_channel(office, mailbox):
     office.channels({"url": mailbox.url, "digest": "08:00", "match": "python"})
     assert send_test(office.config.channels[0]) is None
     assert subjects(mailbox) == ["A test from monitor"]
+
+
+@pytest.mark.parametrize("others", ["&to=me@example.org,bo@example.org", "&cc=bo@example.org", "&bcc=bo@example.org"])
+@pytest.mark.parametrize(("answer", "state"), [("550 No such user", "parked"), ("451 Try later", "pending")])
+def test_one_refused_recipient_does_not_make_the_others_get_it_again(office, mailbox, others, answer, state):
+    office.channels({"url": mailbox.url + others})
+    mailbox.unknown["bo@example.org"] = answer
+    office.alert("Baker")
+    office.run(everything=True)
+    office.alert("Cook")
+    office.run(everything=True)
+    assert (subjects(mailbox), office.waiting()) == (["New: Baker", "New: Cook"], [("Baker", state), ("Cook", state)])
+    assert "bo@example.org was refused" in outbox.waiting(office.db)[0].error
+    assert ("bo@" in str(mailbox[0])) == ("&cc" in others)
+    mailbox.unknown.clear()
+    outbox.retry(office.db)
+    office.run()
+    assert (mailbox.recipients, office.waiting()) == (["me@example.org"] * 2 + ["bo@example.org"] * 2, [])
+
+
+def test_retries_for_one_recipient_do_not_bring_the_others_next_digest_forward(office, mailbox):
+    office.channels({"url": mailbox.url + "&cc=bo@example.org", "digest": "1h"})
+    mailbox.unknown["bo@example.org"] = "451 Try later"
+    office.alert("Baker", ago=2 * HOUR)
+    office.run()
+    office.alert("Cook")
+    office.run(everything=True)
+    assert subjects(mailbox) == ["1 new from jobs"]
+
+
+@pytest.mark.parametrize(("password", "error"), [("p@ss/w#rd", None), ("wr@ng/#", "the login was refused")])
+def test_the_server_gets_the_password_as_it_was_typed(office, mailbox, password, error):
+    office.channels({"url": mailbox.url.replace("://", f"://me:{password}@")})
+    outcome = send_test(office.config.channels[0])
+    assert (outcome and outcome.partition(" (")[0]) == error

@@ -9,25 +9,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from monitor.config import Channel
 from monitor.model import Event, Posting, UsageError
 from monitor.notify import markup
+from monitor.notify.composing import Composer, MessageLimits
+from monitor.notify.outgoing import Alert, Outgoing
 from monitor.notify.services import Service, is_webhook
-from monitor.notify.truncation import MessageLimits, compose
 from monitor.notify.wording import AlertText, plain
 from tests.sites import Reply, json_reply
 
 TOKEN = "a" * 24
 SERVICES = {  # the URL, the most that a message holds, and how that is counted
     "discord": (f"discord://{'1' * 18}/{TOKEN}", 2000, len),
-    "slack": (f"slack://T1JJ3T3L2/A1BRTD4JD/{TOKEN}", 35000, len),
+    "slack": (f"slack://T1JJ3T3L2/A1BRTD4JD/{TOKEN}", 8000, lambda text: len(text.encode())),
     "telegram": (f"tgram://123456789:{TOKEN}/12345", 4096, len),
     "wecom": (f"wecombot://{TOKEN}", 2048, lambda text: len(text.encode())),
     "dingtalk": (f"dingtalk://{TOKEN}", 20000, len),
     "feishu": (f"feishu://{TOKEN}", 20000, len),
+    "lark": (f"lark://{TOKEN}", 20000, len),
+    "bark": (f"bark://127.0.0.1/{TOKEN}", 4096, len),
     "ntfy": ("ntfy://127.0.0.1/jobs?mode=private", 4095, lambda text: len(text.encode())),
     "mattermost": (f"mmost://127.0.0.1/{TOKEN}", 4000, len),
     "google-chat": (f"gchat://space/{TOKEN}/{TOKEN}", 4000, len),
 }
+REQUEST_LIMITS = {"dingtalk": 20_000, "feishu": 20_000, "lark": 20_000, "bark": 4096}  # bytes, of the whole body
 every_service = pytest.mark.parametrize("name", SERVICES)
 HOSTILE = '@everyone @here <!channel> <@123> <at user_id="all"></at> <users/all> <a href="x">**[a](b)** `'
 
@@ -35,6 +40,10 @@ HOSTILE = '@everyone @here <!channel> <@123> <at user_id="all"></at> <users/all>
 def event(title, number=1, **more):
     url = f"https://example.org/jobs/{number}?from=a_b_c"
     return Event(id=number, type="new", time=0, source="jobs", title=title, url=url, **more)
+
+
+def outgoing(events, **more):
+    return Outgoing(alerts=list(map(Alert, events)), now=0, **more)
 
 
 def strings(value):
@@ -54,13 +63,14 @@ def deliver(site, monkeypatch):
         request.url = site.url + "/"
         return real(adapter, request, **options | {"proxies": {}})
 
-    def send(name, events):
+    def send(name, events, **more):
         service = Service(SERVICES[name][0])
         monkeypatch.setattr(service.plugin, "throttle", lambda *args, **options: None)
         while events:
-            outcome = service.send(events)
-            assert outcome.taken, outcome.error
-            events = events[outcome.taken :]
+            outcome = service.send(outgoing(events, **more), Channel())
+            assert outcome.count and not outcome.error
+            events = events[outcome.count :]
+        assert all(len(request.body) <= REQUEST_LIMITS.get(name, 10**6) for request in site.log)
         return [strings(json.loads(request.body)) for request in site.log]
 
     monkeypatch.setattr(requests.adapters.HTTPAdapter, "send", redirected)
@@ -78,12 +88,12 @@ def test_a_long_alert_is_one_message_within_the_limit_with_its_link(deliver, nam
 
 @every_service
 def test_a_summary_too_long_for_one_message_continues_with_every_link_once(deliver, name):
-    events = [event(f"数据分析工程师 {number}", number) for number in range(1, 81)]
+    events = [event(f"数据分析工程师 {number}", number) for number in range(1, 301)]
     messages = deliver(name, events)
     _, limit, size = SERVICES[name]
-    assert len(messages) <= 5
+    assert len(messages) <= 17
     assert all(size(text) <= limit for message in messages for text in message)
-    found = [re.findall(r"https://example\.org/jobs/\d+\?from=a_b_c", max(message, key=len)) for message in messages]
+    found = [re.findall(r"https://example\.org/jobs/\d+\?from=a_b_c", " ".join(message)) for message in messages]
     assert [url for urls in found for url in urls] == [one.url for one in events]
 
 
@@ -121,9 +131,9 @@ def test_markdown_shows_a_site_s_words_as_they_are(title, line):
 def test_whatever_the_room_a_message_fits_and_keeps_its_link(title, diff, limit, title_room):
     room = MessageLimits(markup.TEXT, title_room, lambda message: len(message.title + message.body) <= limit)
     events = [event(title, number, diff=diff) for number in range(3)]
-    message, count = compose(events, room)
+    message = Composer(outgoing(events), Channel(), room).message()
     assert room.fits(message)
-    assert [one.url in message.body for one in events] == [number < count for number in range(3)]
+    assert [one.url in message.body for one in events] == [number < message.count for number in range(3)]
 
 
 @pytest.mark.parametrize("style", [markup.TEXT, markup.MARKDOWN, markup.HTML])
@@ -139,3 +149,17 @@ def test_the_console_shows_pay_and_no_control_characters():
         "  Why: baker in the title",
         "  https://example.org/jobs/1?from=a_b_c",
     ]
+
+
+@pytest.mark.parametrize(("name", "where"), [("bark", "body"), ("ntfy", "headers")])
+def test_a_tap_opens_the_posting_and_a_summary_opens_none(deliver, site, name, where):
+    service, one = Service(SERVICES[name][0]), event("Baker")
+    service.plugin.throttle = lambda *args, **options: None
+    for events in ([one], [event("Cook", 2), event("Chef", 3)]):
+        service.send(outgoing(events), Channel())
+    taps = [json.loads(r.body).get("url") if where == "body" else r.headers["X-Click"] for r in site.log]
+    assert taps == [one.url, None]
+
+
+def test_a_reply_is_awaited_longer_than_apprise_would_unless_the_url_says_how_long():
+    assert [Service(f"json://127.0.0.1/{end}").plugin.request_timeout[1] for end in ("", "?rto=2")] == [25, 2]

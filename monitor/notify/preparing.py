@@ -1,0 +1,98 @@
+"""Reading from the store all that a message needs, so that its sender needs no store."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
+
+from monitor.compare.reposts import opening_key
+from monitor.config import Channel, Config
+from monitor.model import Event, Posting
+from monitor.notify import routing
+from monitor.notify.briefing import arrange
+from monitor.notify.outgoing import Alert, Outgoing
+from monitor.notify.wording import HEALTH
+from monitor.query import parse
+from monitor.store import briefing, marks, search, states
+from monitor.store.database import Database
+
+NEAR = "deadline<=7d"
+CANDIDATES = 2000  # postings with a near deadline that are tested against the filters, newest first
+
+
+def group_of(event: Event) -> Hashable:
+    """A tuple for a job, which its other places share; a number for a story; None for what stands alone."""
+    if event.type != "new" or not event.posting:
+        return None
+    if (opening := opening_key(event.posting)) is not None:
+        return event.source, opening
+    return event.story
+
+
+def without_hidden(db: Database, events: Sequence[Event]) -> list[Event]:
+    hidden = marks.hidden_among(db, {event.posting_id for event in events if event.posting_id})
+    return [event for event in events if event.posting_id not in hidden]
+
+
+def _meets(db: Database, query: str | None, event: Event, tags: Sequence[str], now: float) -> bool:
+    if not query:
+        return True
+    posting = event.posting or Posting(title=event.title, text=event.diff)
+    known = states.of(db, event.posting_id) if event.posting_id and ":" in query else frozenset()
+    return bool(parse(query).test(posting, source=event.source, tags=tags, states=known, now=now))
+
+
+def _alerts(db: Database, config: Config, events: Sequence[Event], now: float) -> list[Alert]:
+    tags = briefing.tags(db, {event.source for event in events}) if config.topics else {}
+    copies = briefing.copies(db, [event.posting_id for event in events if event.posting_id and event.type == "new"])
+    alerts = []
+    for event in events:
+        topics = () if event.type in HEALTH else config.topics
+        topic = next((t.name for t in topics if _meets(db, t.match, event, tags.get(event.source, ()), now)), None)
+        alerts.append(Alert(event, topic, group_of(event), copies.get(event.posting_id or 0, ())))
+    return arrange(alerts, [topic.name for topic in config.topics])
+
+
+def _deadlines(db: Database, config: Config, channel: Channel, now: float) -> Iterator[Event]:
+    """Open postings that close soon, and that this channel's filters pass or the user has starred."""
+    matches = {source.name: source.match for source in config.sources if not source.paused}
+    for found in islice(search.stream(db, search.Filter(query=NEAR, open=True, fold=True)), CANDIDATES):
+        posting = found.posting
+        event = Event(
+            type="deadline",
+            time=now,
+            source=found.source,
+            title=posting.title,
+            url=posting.url,
+            posting_id=found.id,
+            posting=posting,
+        )
+        wanted = found.source in matches and _meets(db, matches[found.source], event, found.tags, now)
+        if (wanted or found.starred) and routing.takes(db, channel, event, found.tags, now):
+            yield event
+
+
+def outgoing(
+    db: Database, config: Config, channel: Channel, events: Sequence[Event], now: float, opens: bool, closes: bool
+) -> Outgoing:
+    """The part that `opens` a digest has its counts and workbook, and the one that `closes` it has its ending."""
+    is_digest = bool(channel.digest)
+    alerts = _alerts(db, config, events, now) if is_digest or len(events) > 1 else [Alert(events[0])]
+    deadlines, troubles, sheet = [], [], []
+    if is_digest and closes:
+        reminded = {event.posting_id for event in events if event.type in ("deadline", "closed")}
+        near = [event for event in _deadlines(db, config, channel, now) if event.posting_id not in reminded]
+        deadlines = sorted(without_hidden(db, near), key=lambda event: (event.posting and event.posting.deadline) or "")
+        troubles = [event for event, tags in briefing.troubled(db, now) if routing.takes(db, channel, event, tags, now)]
+    if channel.attach and opens:
+        ids = dict.fromkeys(alert.event.posting_id for alert in alerts if alert.event.posting_id)
+        rows = {found.id: found for found in search.load(db, ids)}
+        sheet = [rows[number] for number in ids if number in rows]
+    return Outgoing(
+        alerts=alerts,
+        now=now,
+        digest=is_digest,
+        continued=not opens,
+        has_topics=any(alert.topic for alert in alerts) or (not opens and bool(config.topics)),
+        deadlines=deadlines,
+        troubles=troubles,
+        sheet=sheet,
+    )

@@ -1,0 +1,49 @@
+"""Where a service differs from what Apprise says of it. The keys are the names of Apprise's plugins."""
+
+import json
+from collections.abc import Callable
+
+from msgspec import Struct
+
+
+def _utf8(text: str) -> int:
+    return len(text.encode())
+
+
+def _in_json(text: str) -> int:
+    return _utf8(json.dumps(text, ensure_ascii=False))
+
+
+def _in_ascii_json(text: str) -> int:
+    """Apprise sends these services escaped JSON, in which a Chinese character takes six bytes."""
+    return len(json.dumps(text))
+
+
+class Quirks(Struct, frozen=True):
+    gap: float = 0.0  # seconds between messages, where Apprise's pace is not the service's
+    limit: int = 0  # bytes of text, less room for the JSON around it
+    size: Callable[[str], int] = _utf8
+    markdown: bool = False  # it renders Markdown in what Apprise takes for plain text
+    mail: bool = False  # it takes a whole HTML page
+    tap: str = ""  # the plugin's attribute for the address that a tap on the notification opens
+
+
+_MAIL_APIS = "Brevo MailerSend Mailgun Office365 Postmark Resend SendGrid SendPulse SES SMTP2Go SparkPost"
+QUIRKS = {
+    **{f"Notify{name}": Quirks(mail=True) for name in _MAIL_APIS.split()},
+    "NotifyEmail": Quirks(gap=1.0, limit=90_000, mail=True),  # Gmail hides what lies past about 100 KB
+    # DingTalk takes 20 messages a minute, and then blocks the bot for ten. It, Feishu and Lark take 20,000 bytes.
+    "NotifyDingTalk": Quirks(gap=3.1, limit=19_000, size=_in_ascii_json),
+    "NotifyFeishu": Quirks(limit=19_000, size=_in_json),
+    "NotifyLark": Quirks(limit=19_000, size=_in_json),
+    "NotifyWeComBot": Quirks(gap=3.1),
+    "NotifyTelegram": Quirks(gap=3.1),  # 20 a minute in a group
+    "NotifyDiscord": Quirks(gap=2.1, markdown=True),  # 30 a minute in a channel
+    "NotifyGuilded": Quirks(markdown=True),
+    "NotifyMattermost": Quirks(markdown=True),
+    "NotifyZulip": Quirks(markdown=True),
+    "NotifySlack": Quirks(limit=7_500),  # the text goes in an attachment, which Slack silently cuts at 8,000
+    "NotifyBark": Quirks(limit=3_500, size=_in_ascii_json, tap="click"),  # Apple's push holds 4 KB
+    "NotifyNtfy": Quirks(tap="click"),
+    "NotifyPushover": Quirks(tap="supplemental_url"),
+}
