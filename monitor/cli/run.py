@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,12 +28,30 @@ COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles
 LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 
 
+def _log_to(ctx: click.Context, param: click.Parameter, path: Path | None) -> None:
+    if path:
+        try:
+            file = ctx.find_root().with_resource(path.open("a", encoding="utf-8", errors="replace", buffering=1))
+        except OSError as error:
+            raise click.BadParameter(f"{path} cannot be written: {error.strerror}") from None
+        # On the outer context, so that the command's own error is written there too.
+        ctx.find_root().with_resource(redirect_stdout(file))
+        ctx.find_root().with_resource(redirect_stderr(file))
+
+
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=source_names)
 @tags_option
 @click.option("--once", is_flag=True, help="Check what is due, deliver what is pending, and exit. For cron.")
 @click.option("--all", "everything", is_flag=True, help="With --once: ignore due times and our own back-off.")
 @click.option("--json", "as_json", is_flag=True, help="Print each alert as one line of JSON.")
+@click.option(
+    "--log",
+    type=click.Path(dir_okay=False, path_type=Path),
+    expose_value=False,
+    callback=_log_to,
+    help="Append all output to this file, for a service that has no console.",
+)
 @click.option("--verbose", "-v", is_flag=True, help="Log more, including the details of unexpected faults.")
 @click.pass_obj
 def run(

@@ -12,6 +12,13 @@ import click
 from monitor.model import MonitorError, UsageError
 
 TIMER_MINUTES = 5  # the default `min_interval`; a run with nothing due costs almost nothing
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+# These change how sources are reached, though no config names them.
+NETWORK_VARIABLES = (
+    *_PROXIES, *map(str.lower, _PROXIES), "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR",
+    "MONITOR_CHROMIUM", "PLAYWRIGHT_BROWSERS_PATH",
+)  # fmt: skip
+PROTECTED_FOLDERS = ("Documents", "Desktop", "Downloads", "Library/Mobile Documents")  # macOS keeps agents out of these
 
 
 def _systemd(program: str, config: Path) -> tuple[str, str]:
@@ -52,9 +59,15 @@ def _launchd(program: str, config: Path) -> tuple[str, str]:
         "StandardOutPath": log,
         "StandardErrorPath": log,
     }
+    warnings = "".join(
+        f"\nWarning: macOS does not let an agent read ~/{folder}, so it would restart for ever. First move {path}."
+        for path in (program, config)
+        for folder in PROTECTED_FOLDERS
+        if Path(path).resolve().is_relative_to((Path.home() / folder).resolve())
+    )
     return plistlib.dumps(agent, sort_keys=False).decode().rstrip(), (
         "Save this as ~/Library/LaunchAgents/local.monitor.plist, then run:\n"
-        "  launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/local.monitor.plist"
+        "  launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/local.monitor.plist" + warnings
     )
 
 
@@ -69,10 +82,12 @@ def _windows(program: str, config: Path) -> tuple[str, str]:
     def quoted(word: str) -> str:
         return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"  # PowerShell takes curly quotes for straight ones
 
+    # A console program would open a window, and take the focus, at every run.
+    program, log = str(Path(sys.executable).with_name("pythonw.exe")), config.with_name("monitor.log")
     for name in re.findall(r"(?=%([^%]+)%)", f"{program} {config}"):
         if name in os.environ:
             raise UsageError(f"Task Scheduler would expand %{name}% in the path, and has no way to escape it")
-    arguments = f'--config "{config}" run --once'
+    arguments = f'-m monitor --config "{config}" run --once --log "{log}"'
     line = (
         "Register-ScheduledTask -TaskName monitor"
         f" -Action (New-ScheduledTaskAction -Execute {quoted(program)} -Argument {quoted(arguments)})"
@@ -81,7 +96,10 @@ def _windows(program: str, config: Path) -> tuple[str, str]:
         " -Settings (New-ScheduledTaskSettingsSet -AllowStartIfOnBatteries -DontStopIfGoingOnBatteries"
         " -StartWhenAvailable)"
     )
-    return line, "Run this line in PowerShell to add the task to Task Scheduler."
+    return (
+        line,
+        f"Run this line in PowerShell to add the task to Task Scheduler. It opens no window, and writes to {log}.",
+    )
 
 
 SYSTEMS = {"systemd": _systemd, "launchd": _launchd, "cron": _cron, "windows": _windows}
@@ -124,5 +142,7 @@ def service(explicit: Path | None, system: str | None) -> None:
     definition, advice = SYSTEMS[system or _this_system()](program, config)
     click.echo(definition)
     click.echo(f"\n{advice}", err=True)
+    if inherited := [name for name in NETWORK_VARIABLES if os.environ.get(name)]:
+        click.echo(f"This shell sets {', '.join(inherited)}. Set the same for the service, if it needs them.", err=True)
     if needed:
         click.echo(f"A service does not see your shell's variables. Set these for it: {', '.join(needed)}", err=True)

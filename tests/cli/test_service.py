@@ -3,6 +3,7 @@ import plistlib
 import re
 import shlex
 import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -42,9 +43,33 @@ def test_a_cron_line_gives_the_shell_the_right_words(config):
     assert words.splitlines()[1:] == ["--config", str(config), "run", "--once"]
 
 
-def test_a_scheduled_task_is_quoted_for_powershell(config):
-    quoted = str(config).replace("'", "''")
-    assert f"""-Argument '--config "{quoted}" run --once')""" in printed(config, "windows").stdout
+def test_a_scheduled_task_opens_no_window_keeps_a_log_and_is_quoted_for_powershell(config):
+    quoted, log = (str(path).replace("'", "''") for path in (config, config.with_name("monitor.log")))
+    arguments = f'-m monitor --config "{quoted}" run --once --log "{log}"'
+    assert f"pythonw.exe' -Argument '{arguments}')" in printed(config, "windows").stdout
+
+
+def test_a_run_with_no_console_writes_its_errors_to_the_log(app):
+    app.text = "pace = 1x"
+    app.write()
+    without_console = "import sys; sys.stdout = sys.stderr = None; from monitor.cli import main; main()"
+    command = ["--config", app.config, "run", "--once", "--log", app.folder / "log"]
+    assert subprocess.run([sys.executable, "-c", without_console, *command], check=False).returncode == 2
+    assert "config.toml" in (app.folder / "log").read_text("utf-8")
+
+
+def test_a_launchd_agent_in_a_protected_folder_gets_a_warning(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert "Warning" not in printed(config, "launchd").stderr
+    moved = config.parent.rename(tmp_path / "Documents") / config.name
+    assert "read ~/Documents" in printed(moved, "launchd").stderr
+
+
+def test_the_shells_proxy_is_named_without_its_password(config, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "http://me:hunter22@127.0.0.1:3128")
+    result = printed(config, "systemd")
+    assert "HTTPS_PROXY" in result.stderr
+    assert "hunter22" not in result.output
 
 
 def test_a_path_that_task_scheduler_would_expand_is_refused(tmp_path):
