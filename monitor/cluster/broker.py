@@ -1,4 +1,4 @@
-"""Celery, as the planner and the workers both set it up, and what a config must be for it."""
+"""Celery, as the scheduler and the workers both set it up, and what a config must be for it."""
 
 import ssl
 from importlib.util import find_spec
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 TASK = "monitor.work"  # its one argument is a list of ticket numbers
 CHECKS, BROWSER = "checks", "browser"  # the queues
-_TIMEOUT = 5  # seconds; a broker that has gone silent must not hold up the planner's commits
+_TIMEOUT = 5  # seconds; a broker that has gone silent must not hold up the scheduler's commits
 
 
 def sources_for_workers(config: Config) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The planner's side: write tickets, call the workers, and collect their answers.
+"""The scheduler's side: write tickets, call the workers, and collect their answers.
 
 A source stays due until its result is committed, so whatever is lost on the way is only done again.
 """
@@ -44,7 +44,7 @@ class ClusterExecutor:
         self._db, self._app, self._secrets = db, celery_app(config), config.secrets
         self._numbers = itertools.count(time.time_ns())  # none is that of an earlier run's call, still in the broker
         self._written: dict[str, str] = {}
-        self._out: dict[int, _Issued] = {}
+        self._issued: dict[int, _Issued] = {}
         self._unissued: list[Ticket] = []
         self._ended: list[EndedJob] = []
         self._next_survey = 0.0
@@ -61,7 +61,7 @@ class ClusterExecutor:
     @property
     def extra_places(self) -> int:
         """A long wait for the browser must not hold up other checks."""
-        return sum(out.ticket.queue == BROWSER for out in self._out.values())
+        return sum(issued.ticket.queue == BROWSER for issued in self._issued.values())
 
     def configure(self, config: Config) -> None:
         self._written = sources_for_workers(config)
@@ -73,47 +73,50 @@ class ClusterExecutor:
             self._ended.append((job, None))
             return
         ticket = Ticket(next(self._numbers), job.task, job.id, job.host, self._written[source.name], queue)
-        self._out[ticket.id] = _Issued(job, source, ticket)
+        self._issued[ticket.id] = _Issued(job, source, ticket)
         self._unissued.append(ticket)
 
     def collect(self, wait: float) -> list[EndedJob]:
         deadline = time.monotonic() + wait
         with explained(self._db):
             tickets.issue(self._db, self._unissued)
-            issued, self._unissued = self._unissued, []
-            self._call((ticket.id, ticket.queue) for ticket in issued)
+            new, self._unissued = self._unissued, []
+            self._send((ticket.id, ticket.queue) for ticket in new)
             if time.monotonic() >= self._next_survey:
                 self._survey()
                 self._next_survey = time.monotonic() + SURVEY
-            while not self._gather() and (left := deadline - time.monotonic()) > 0:
-                time.sleep(min(POLL, left) if self._out else left)
+            while not self._collect_answers() and (left := deadline - time.monotonic()) > 0:
+                time.sleep(min(POLL, left) if self._issued else left)
         ended, self._ended = self._ended, []
         return ended
 
     def close(self) -> None:
         with suppress(StoreError), explained(self._db):
-            tickets.withdraw(self._db, self._out)
+            tickets.withdraw(self._db, self._issued)
         self._app.close()
 
-    def _gather(self) -> bool:
-        for number, data in tickets.collect(self._db) if self._out else ():
+    def _collect_answers(self) -> bool:
+        for number, data in tickets.collect(self._db) if self._issued else ():
             self._answered = True
-            if out := self._out.get(number):
-                self._ended.append((out.job, self._result(out, data)))
-                del self._out[number]
+            if issued := self._issued.get(number):
+                self._ended.append((issued.job, self._result(issued, data)))
+                del self._issued[number]
         return bool(self._ended)
 
-    def _result(self, out: _Issued, data: bytes) -> Result | None:
+    def _result(self, issued: _Issued, data: bytes) -> Result | None:
         try:
-            return wire.decode(data, out.source)
+            return wire.decode(data, issued.source)
         except msgspec.DecodeError as error:
             cause = f"a worker's answer cannot be read ({error}); all machines need the same release of monitor"
-            return failed_result(self._db, out.job.task, out.job.id, out.source, SourceError(cause, transient=True))
+            return failed_result(
+                self._db, issued.job.task, issued.job.id, issued.source, SourceError(cause, transient=True)
+            )
 
-    def _call(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
-        """What the broker does not take stays open, and the next survey tries `again`.
+    def _send(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
+        """Send ticket numbers to the workers. Tickets that the broker does not take stay open for the next survey.
 
-        Calls are repeated only into an empty queue, which has lost them. So a slow one does not grow.
+        With `again`, they are sent only to a queue that is empty and so has lost them. A slow queue does not grow.
+
         """
         queues = defaultdict[str, list[int]](list)
         for number, queue in calls:
@@ -132,14 +135,15 @@ class ClusterExecutor:
             self._broker_fault = f"cannot use the broker: {safe_line(error, self._secrets)}"
 
     def _survey(self) -> None:
+        """Send again whatever was lost, and notice a queue that no worker serves."""
         db = self._db
         found = tickets.survey(db)
         leases.sweep(db)
-        # The reply that carried their answers was lost, or a crash of the server undid them.
-        tickets.issue(db, [out.ticket for number, out in self._out.items() if number not in found])
-        opened = {number: queue for number, queue in found.items() if queue and number in self._out}
+        # A ticket is missing if the reply that carried its answer was lost, or a crash of the server undid it.
+        tickets.issue(db, [issued.ticket for number, issued in self._issued.items() if number not in found])
+        opened = {number: queue for number, queue in found.items() if queue and number in self._issued}
         overdue = sorted(opened.keys() & self._open_before)
-        self._call(((number, opened[number]) for number in overdue), again=True)
+        self._send(((number, opened[number]) for number in overdue), again=True)
         self._open_before = set(opened)
 
         served, idle = leases.served(db), bool(overdue) and not self._answered and len(opened) == len(found)
@@ -153,12 +157,13 @@ class ClusterExecutor:
             elif queue not in served:
                 self._unserved(queue, waiting, f"no worker serves them; start `monitor worker --queue {queue}`")
             elif idle and waiting:
-                self._unserved(queue, waiting, "the workers take none; they must have the same broker as the planner")
+                self._unserved(queue, waiting, "the workers take none; they must have the same broker as the scheduler")
             else:
                 self._since.pop(queue, None)
                 self._given_up.discard(queue)
 
     def _unserved(self, queue: str, waiting: list[int], cause: str) -> None:
+        """Warn that a queue is not being served and, if that goes on, give its jobs back undone."""
         if not waiting:
             return
         if queue not in self._since:
@@ -168,4 +173,4 @@ class ClusterExecutor:
             self._given_up.add(queue)
             self.trouble = cause
             tickets.withdraw(self._db, waiting)
-            self._ended += [(self._out.pop(number).job, None) for number in waiting]
+            self._ended += [(self._issued.pop(number).job, None) for number in waiting]

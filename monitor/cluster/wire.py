@@ -1,4 +1,4 @@
-"""A result on its way from a worker to the planner. It travels without its source, which holds secrets."""
+"""A result on its way from a worker to the scheduler. It travels without its source, which holds secrets."""
 
 from dataclasses import dataclass
 from dataclasses import replace as amended

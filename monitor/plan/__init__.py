@@ -3,6 +3,6 @@
 from monitor.plan.habits import Habits, explain
 from monitor.plan.history import Sighting
 from monitor.plan.planner import Plan, Planner
-from monitor.plan.triage import back_off, urgency
+from monitor.plan.priority import back_off, urgency
 
 __all__ = ["Habits", "Plan", "Planner", "Sighting", "back_off", "explain", "urgency"]

@@ -1,4 +1,5 @@
-"""The price of a request, which floats so that the mean interval over all sources is `pace`.
+"""Sharing out checks. The price of a request is the delay that it must save, and floats so that the mean interval
+over all sources is `pace`.
 
 Each source's need is known, so the price is solved for rather than searched for. In each round every source
 answers a census once, saying how often it would be checked at any price. Removed sources do not answer, and
@@ -13,7 +14,7 @@ from msgspec import Struct
 from monitor.model import DAY
 
 ROUND = 3  # paces: longer than the default longest interval, so that every source answers in each round
-UPHEAVAL = 1.5  # when the sources fall in number by this much, the correction is learned afresh
+BIG_DROP = 1.5  # when the sources fall in number by this much, the correction is learned afresh
 SETTLED = 12  # rounds over which a settled correction moves; faster would cancel out real surges
 MOST_CORRECTION = 3.0  # either way, so that it does not wind up while `pace` cannot be met
 RUNGS_PER_DOUBLING = 4
@@ -53,7 +54,7 @@ class Budget(Struct, array_like=True):
         if pace != self.pace:
             self.steady_rounds = 0
         elif self.answers:
-            if self.answers * UPHEAVAL < self.population:
+            if self.answers * BIG_DROP < self.population:
                 self.steady_rounds = 0
             self.steady_rounds += 1
             excess = min(max(self.overspent / (self.answers * ROUND), -1), 1)
@@ -100,5 +101,5 @@ class Budget(Struct, array_like=True):
 
 
 def _need(rate: float, weight: float, mean_rate: float) -> float:
-    """The square-root rule."""
+    """The square-root rule: the total delay is least if a source is checked in proportion to the root of its rate."""
     return math.sqrt(max(weight, LEAST_WEIGHT) * (rate + FAIR_SHARE * mean_rate) * DAY)

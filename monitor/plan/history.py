@@ -13,9 +13,9 @@ from monitor.plan.profile import FLAT, PROFILE_BYTES, Tally, intensity, slot_int
 from monitor.plan.week import SLOT, position, stretches
 
 # Half-lives.
-RATE_MEMORY = 14.0 * DAY
-HABIT_MEMORY = 35.0 * DAY
-SURPRISE_MEMORY = 4.0 * HOUR
+RATE_HALF_LIFE = 14.0 * DAY
+HABIT_HALF_LIFE = 35.0 * DAY
+SURPRISE_HALF_LIFE = 4.0 * HOUR
 
 PRIOR_POSTINGS = 0.6  # with PRIOR_TIME, keeps a source that has shown nothing from a rate of zero
 PRIOR_TIME = 0.25 * DAY
@@ -33,7 +33,7 @@ _LAYOUT = struct.Struct(f"<Bdf?H13f{PROFILE_BYTES}s")
 
 
 class Sighting(Struct, frozen=True):
-    """One good check. On a source's first, `new` and `published` describe its backlog."""
+    """One good check. On a source's first, `new` and `published` describe its baseline."""
 
     now: float
     host: str
@@ -50,15 +50,15 @@ class History(Struct):
     checked: float
     wait: float = 0.0  # as planned at that check
     priced: bool = False  # the price set that wait, not a hint, an overflow or the user
-    round: int = 0  # of the last census that it answered
+    round: int = 0  # the number of the last census that the source answered
     declared: float = 0.0  # the rate that it gave then
-    age: float = 0.0  # of the tally
+    age: float = 0.0  # seconds that the tally covers
     profile_age: float = 0.0
     postings: float = 0.0  # faded, as is `watched`
     watched: float = 0.0  # busy time
     recent: float = 0.0  # postings in the last few hours
     forecast: float = 0.0  # and how many were expected
-    delay: float = 0.0  # the mean
+    delay: float = 0.0  # the mean time from publication to check
     delays: float = 0.0
     silence: float = 0.0  # busy time since the last news
     usual_lull: float = 0.0
@@ -93,12 +93,12 @@ def encode(history: History, tally: Tally) -> bytes:
 
 
 def begin(seen: Sighting) -> tuple[History, Tally]:
-    """Start from the dates on the backlog."""
+    """Start a history from the dates of the postings in the baseline."""
     history, tally = History(seen.now), Tally(b"")
     dates = sorted(date for date in seen.published if 0 < date <= seen.now)
     if not dates or dates[0] == dates[-1]:  # some feeds stamp every entry with the time of the request
         return history, tally
-    history.postings = sum(0.5 ** ((seen.now - date) / RATE_MEMORY) for date in dates[1:])
+    history.postings = sum(0.5 ** ((seen.now - date) / RATE_HALF_LIFE) for date in dates[1:])
     history.watched = _faded_time(seen.now - dates[0])
     for earlier, later in pairwise(dates[-RECENT_LULLS:]):
         if later - earlier > HOUR:
@@ -106,12 +106,12 @@ def begin(seen: Sighting) -> tuple[History, Tally]:
     if not _dates_only(dates):
         slots = Counter(int(position(date)) for date in dates)
         now, history.age = position(seen.now), seen.now - dates[0]
-        tally.add((slot, _batch(n) * 0.5 ** ((now - slot) * SLOT / HABIT_MEMORY)) for slot, n in slots.items())
+        tally.add((slot, _batch(n) * 0.5 ** ((now - slot) * SLOT / HABIT_HALF_LIFE)) for slot, n in slots.items())
     return history, tally
 
 
 def learn(history: History, tally: Tally, seen: Sighting) -> None:
-    """Take in a later check."""
+    """Add a check after the first to the history."""
     elapsed = max(seen.now - history.checked, 0.0)  # the clock may have been set back
     gap = min(elapsed, history.wait + LONGEST_GAP)
     start = seen.now - gap
@@ -122,11 +122,11 @@ def learn(history: History, tally: Tally, seen: Sighting) -> None:
     if 1 < seen.window <= len(dates) and start < min(dates) < max(dates):  # what came before has scrolled off
         busy = history.busy_time(min(dates), seen.now)
 
-    keep = 0.5 ** (gap / SURPRISE_MEMORY)
+    keep = 0.5 ** (gap / SURPRISE_HALF_LIFE)
     midway = math.sqrt(keep)
     history.recent = history.recent * keep + new * midway
     history.forecast = history.forecast * keep + history.rate * busy * midway
-    keep = 0.5 ** (gap / RATE_MEMORY)
+    keep = 0.5 ** (gap / RATE_HALF_LIFE)
     history.postings = history.postings * keep + new
     history.watched = history.watched * keep + busy
     history.age += gap
@@ -139,10 +139,10 @@ def learn(history: History, tally: Tally, seen: Sighting) -> None:
         history.delays = min(history.delays, RECENT_DELAYS) + len(dates) + undated
         waited = sum([seen.now - date - history.delay for date in dates]) + undated * (gap / 2 - history.delay)
         history.delay += waited / history.delays
-        _place(history, tally, dates, undated, start)
+        _tally_postings(history, tally, dates, undated, start)
 
 
-def _place(history: History, tally: Tally, dates: list[float], undated: float, start: float) -> None:
+def _tally_postings(history: History, tally: Tally, dates: list[float], undated: float, start: float) -> None:
     """Tally each posting at the time when it could first have been seen."""
     # Slots count as covered by the check nearest to their end, as checks are aimed there.
     end = max(round(position(history.checked)), int(position(start)) + 1)
@@ -164,7 +164,7 @@ def _batch(count: int) -> float:
 
 
 def _faded_time(span: float) -> float:
-    return (1 - math.pow(0.5, span / RATE_MEMORY)) * RATE_MEMORY / math.log(2)
+    return (1 - math.pow(0.5, span / RATE_HALF_LIFE)) * RATE_HALF_LIFE / math.log(2)
 
 
 def _dates_only(dates: list[float]) -> bool:

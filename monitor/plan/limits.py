@@ -23,16 +23,16 @@ def bounds(source: Source, pace: float) -> tuple[float, float]:
     return min(shortest, longest), longest
 
 
-def heed(hints: Hints, now: float, wait: float, longest: float, chance: float) -> float:
+def apply_hints(hints: Hints, now: float, wait: float, longest: float, jitter: float) -> float:
     """Lengthen a wait as the source asks, up to `longest`."""
     wait = max(wait, hints.ttl)
     if len(set(hints.skip_hours)) < 24:
         while wait < longest and (now + wait) // HOUR % 24 in hints.skip_hours:
-            wait = ((now + wait) // HOUR + 1) * HOUR + 1 + chance * SLOT - now
+            wait = ((now + wait) // HOUR + 1) * HOUR + 1 + jitter * SLOT - now
     return min(wait, longest)
 
 
-def before_overflow(history: History, seen: Sighting, gap: float, wait: float, chance: float) -> float:
+def before_overflow(history: History, seen: Sighting, gap: float, wait: float, jitter: float) -> float:
     """Shorten a wait so that postings do not scroll off unseen. `gap` is 0 on a first check."""
     safe_mean = (math.sqrt(SAFE_DEVIATIONS**2 + 4 * seen.window) - SAFE_DEVIATIONS) ** 2 / 4
     room = min(SAFE_FILL * seen.window, safe_mean)
@@ -44,7 +44,7 @@ def before_overflow(history: History, seen: Sighting, gap: float, wait: float, c
         likely = seen.new + math.sqrt(seen.new)  # this check may have caught a slow spell
         wait = min([wait] + [span * room / likely for span in spans])
     if not history.postings:
-        wait = min(wait, max(FIRST_LOOK * (1 + chance), room * history.watched))
+        wait = min(wait, max(FIRST_LOOK * (1 + jitter), room * history.watched))
     limit = wait / SLOT
     safe = wait_for(history.profile, position(seen.now), room / (history.rate * history.surge * SLOT), limit)
     return SLOT * safe if safe < limit else wait

@@ -10,15 +10,15 @@ from xxhash import xxh3_64_intdigest
 from monitor.model import DAY, HOUR, Source
 from monitor.plan import limits, pools
 from monitor.plan.budget import Budget
-from monitor.plan.history import HABIT_MEMORY, History, Sighting, begin, decode, encode, learn
-from monitor.plan.profile import Shape, Tally, even_out, intensity, levels, pack, refine
+from monitor.plan.history import HABIT_HALF_LIFE, History, Sighting, begin, decode, encode, learn
+from monitor.plan.profile import Intensities, Tally, even_out, intensity, levels, pack, refine
 from monitor.plan.timing import Demand, aimed_wait, plain_wait, scattered_wait
 from monitor.plan.week import HOURS_IN_WEEK, SLOT, SLOTS_IN_HOUR, position
 
 PROFILE_LIFE = DAY  # estimating a profile costs several checks' worth of planning, and it moves slowly
 CROWD = 1000  # sources, from which checks are spread over the whole slot and not just after its mark
 OWN_HABITS = 1 / DAY  # a crowd of quieter sources shares its pool's peaks, and would all be aimed at the same ones
-WOBBLE = 0.08  # in the frequency of checks, so that sources with one profile do not fall into step
+JITTER = 0.08  # in the frequency of checks, so that sources with one profile do not fall into step
 _BUDGET = "budget"
 
 
@@ -29,7 +29,7 @@ class Plan(Struct, frozen=True):
 
 
 class Planner:
-    """Holds nothing that `drain` does not hand over, so a fresh one carries on exactly. For one thread."""
+    """For one thread. `drain` hands over all its state, so a new planner carries on exactly where this one was."""
 
     def __init__(self, pace: float, load: Callable[[str], bytes | None]) -> None:
         self._pace, self._load = float(pace), load
@@ -61,31 +61,31 @@ class Planner:
             if shares_pace:
                 budget.answer(history.rate, source.weight, levels(history.profile), bounds, planned)
         here, checks = position(now), SLOT * budget.frequency(history.declared, source.weight)
-        # Cron's rounding is made up for. A forced check or a sleep is not: neither says that the price is wrong.
+        # Cron's rounding is made up for, but not a forced check or a sleep, which the price did not set.
         if history.priced and planned / 2 <= gap <= planned + self._pace:
             expected = Demand(history.profile, checks, shortest / SLOT, longest / SLOT)
             budget.overspent += 1 - expected.between(here - gap / SLOT, here)
 
-        chance = _chance(name, now)
-        checks *= budget.correction * math.sqrt(history.surge) * (1 + WOBBLE * (chance - 0.5))
+        jitter = _jitter(name, now)
+        checks *= budget.correction * math.sqrt(history.surge) * (1 + JITTER * (jitter - 0.5))
         demand = Demand(history.profile, checks, shortest / SLOT, longest / SLOT)
         crowding = min(budget.population / CROWD, 1)
         if not known or abs(gap - planned) > max(planned / 4, SLOT):
-            slots = scattered_wait(demand, here, chance)  # after an import, a forced pass or a sleep
+            slots = scattered_wait(demand, here, jitter)  # after an import, a forced pass or a sleep
         elif crowding == 1 and history.rate < OWN_HABITS:
             slots = plain_wait(demand, here)
         else:
-            slots = aimed_wait(demand, tally, here, crowding * _chance(name, 0))
+            slots = aimed_wait(demand, tally, here, crowding * _jitter(name, 0))
         priced = min(max(slots * SLOT, shortest), longest)
 
-        wait = limits.heed(seen.hints, now, priced, longest, chance)
+        wait = limits.apply_hints(seen.hints, now, priced, longest, jitter)
         if seen.window:
-            wait = max(limits.before_overflow(history, seen, gap, wait, chance), shortest)
+            wait = max(limits.before_overflow(history, seen, gap, wait, jitter), shortest)
         history.wait, history.priced = wait, shares_pace and wait == priced
         return _finish(history, tally)
 
     def drain(self) -> dict[str, bytes]:
-        """The shared pieces changed since the last call. `load` must return them from here on."""
+        """The shared state that has changed since the last call. `load` must return it from here on."""
         changed, self._changed = self._changed, {}
         if self._planned:
             changed[_BUDGET], self._planned = msgpack.encode(self._budget), False
@@ -95,7 +95,7 @@ class Planner:
         if self._budget is None:
             try:
                 self._budget = msgpack.decode(self._load(_BUDGET) or b"", type=Budget)
-            except DecodeError:  # none yet, or another release's
+            except DecodeError:  # there is no budget yet, or it is another release's
                 self._budget = Budget(self._pace, now)
         self._budget.advance(now, self._pace)
         self._planned = True
@@ -104,20 +104,20 @@ class Planner:
     def _estimate_profile(self, history: History, tally: Tally, seen: Sighting, name: bytes, *, first: bool) -> None:
         """Refine a flat profile by the source's kind, then its host, then its own postings."""
         if not first:
-            tally.fade(0.5 ** (history.profile_age / HABIT_MEMORY))
-        hour, keep = int(position(seen.now) // SLOTS_IN_HOUR), 0.5 ** (HOUR / HABIT_MEMORY)
-        counts, shape = even_out(tally.counts(), history.profile, hour, history.age / HOUR, keep), Shape()
-        founder = zlib.crc32(name).to_bytes(4)
+            tally.fade(0.5 ** (history.profile_age / HABIT_HALF_LIFE))
+        hour, keep = int(position(seen.now) // SLOTS_IN_HOUR), 0.5 ** (HOUR / HABIT_HALF_LIFE)
+        counts, shape = even_out(tally.counts(), history.profile, hour, history.age / HOUR, keep), Intensities()
+        first_source = zlib.crc32(name).to_bytes(4)
         for key in (f"kind:{seen.kind}", f"host:{seen.host}"):
-            piece = self._changed.get(key) or self._load(key)
-            if not piece:  # most hosts have one source, so note whose it is and pool nothing until a second comes
-                self._changed[key] = founder
-            elif piece != founder:
+            stored = self._changed.get(key) or self._load(key)
+            if not stored:  # most hosts have one source, so note whose it is and pool nothing until a second comes
+                self._changed[key] = first_source
+            elif stored != first_source:
                 since = None if first else history.profile_age
-                self._changed[key], pooled = pools.contribute(piece, counts, seen.now, since)
+                self._changed[key], pooled = pools.contribute(stored, counts, seen.now, since)
                 shape = refine(shape, pooled)
         history.profile = pack(refine(shape, counts))
-        history.profile_age = PROFILE_LIFE * _chance(name, 1) if first else 0.0
+        history.profile_age = PROFILE_LIFE * _jitter(name, 1) if first else 0.0
 
 
 def _finish(history: History, tally: Tally) -> Plan:
@@ -126,6 +126,6 @@ def _finish(history: History, tally: Tally) -> Plan:
     return Plan(encode(history, tally), due, history.rate * history.surge * intensity(history.profile, hour))
 
 
-def _chance(name: bytes, salt: float) -> float:
+def _jitter(name: bytes, salt: float) -> float:
     """A number from 0 to 1 that looks random, and is the same in every process."""
     return xxh3_64_intdigest(name, int(salt)) / 2**64

@@ -66,7 +66,7 @@ class Tally:
         return self._cells[start : start + SLOTS_IN_HOUR]
 
 
-class Shape(NamedTuple):
+class Intensities(NamedTuple):
     """Relative intensities, each averaging 1."""
 
     hours: Sequence[float] = (1.0,) * 24
@@ -88,7 +88,7 @@ def _blur(counts: list[float], side: float) -> list[float]:
     return [(before + after) * side + count * middle for before, count, after in around]
 
 
-def refine(prior: Shape, counts: list[float]) -> Shape:
+def refine(prior: Intensities, counts: list[float]) -> Intensities:
     """Move a shape toward `Tally.counts`: the hours of the day first, single hours of the week last."""
     week = counts[:HOURS_IN_WEEK]
     total = sum(week)
@@ -101,7 +101,7 @@ def refine(prior: Shape, counts: list[float]) -> Shape:
     by_day = [new / old for new, old in zip(days, prior.days, strict=True)]
     guess = [prior.week[hour] * by_day[hour // 24] * by_hour[hour % 24] for hour in range(HOURS_IN_WEEK)]
     minutes = _shrink(counts[HOURS_IN_WEEK:], prior.minutes, TRUST_MINUTE)
-    return Shape(hours, days, _shrink(_blur(week, side), guess, TRUST_WEEK), minutes)
+    return Intensities(hours, days, _shrink(_blur(week, side), guess, TRUST_WEEK), minutes)
 
 
 def even_out(counts: list[float], profile: bytes, hour: int, hours_watched: float, keep: float) -> list[float]:
@@ -125,7 +125,7 @@ def even_out(counts: list[float], profile: bytes, hour: int, hours_watched: floa
     return week + counts[HOURS_IN_WEEK:]
 
 
-def pack(shape: Shape) -> bytes:
+def pack(shape: Intensities) -> bytes:
     """A byte for each hour's square root, for each slot of the hour, and for each sixth of the sorted hours."""
     roots = [int(math.sqrt(value) * _ROOT + 0.5) or 1 for value in shape.week]
     ranked, size = sorted(roots), HOURS_IN_WEEK // _LEVELS
@@ -163,4 +163,4 @@ def slot_intensities(profile: bytes, tally: Tally, first: int, end: int) -> list
     return slots[skip : skip + end - first]
 
 
-FLAT = pack(Shape())
+FLAT = pack(Intensities())

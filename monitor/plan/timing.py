@@ -41,11 +41,11 @@ def plain_wait(demand: Demand, now: float) -> float:
         hour, time, owed = hour + 1, edge, owed - checks * (edge - time)
 
 
-def scattered_wait(demand: Demand, now: float, chance: float) -> float:
+def scattered_wait(demand: Demand, now: float, jitter: float) -> float:
     """A wait drawn from a whole interval, so that sources checked together are not due together again."""
     plain = plain_wait(demand, now)
     latest = min(plain * 1.5, demand.longest)
-    return latest - chance * min(plain, latest - demand.shortest)
+    return latest - jitter * min(plain, latest - demand.shortest)
 
 
 def aimed_wait(demand: Demand, tally: Tally, now: float, offset: float) -> float:

@@ -1,4 +1,4 @@
-"""The daily sweep for what is too old to keep. It goes in short steps, and keeps its place in the store."""
+"""The daily sweep for what is too old to keep. It goes in short steps, and keeps its cursor in the store."""
 
 import time
 from collections.abc import Callable, Collection
@@ -17,7 +17,7 @@ from monitor.kinds import kind_named
 from monitor.model import DAY
 from monitor.store import kv, retention
 from monitor.store.database import Database
-from monitor.store.retention import Place
+from monitor.store.retention import Cursor
 
 CATCH_UP = 10 * DAY  # the most that one sweep moves on from the last: a clock set years ahead must not empty the store
 _START = -1
@@ -28,7 +28,7 @@ class _Sweep(Struct, frozen=True):
     clock: float  # what ages are counted back from
     settings: tuple[float | None, float]
     stage: int = 0
-    after: Place = _START
+    after: Cursor = _START
     done: bool = False
 
 
@@ -52,17 +52,17 @@ def sweep(db: Database, config: Config, now: float, seconds: float) -> None:
             return
 
 
-def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database, Place], Place | None]]:
+def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database, Cursor], Cursor | None]]:
     stale: dict[str, Callable[[bytes], bool]] = {
         "hold:": lambda hold: float(hold.split()[0]) < now - DAY,
         "robots:": lambda rules: msgpack.decode(rules, type=Rules).asked < now - 3 * GIVE_UP,
     }
-    stages: list[Callable[[Database, Place], Place | None]] = [
+    stages: list[Callable[[Database, Cursor], Cursor | None]] = [
         partial(retention.trim_checks, cutoff=now - config.keep_checks, now=now),
         partial(retention.trim_bands, cutoff=now - ORIGINAL_AGE),
         partial(retention.trim_stories, table="story", cutoff=now - stories.LIFE),
         partial(retention.trim_stories, table="story_term", cutoff=now - 2 * stories.HALF_LIFE),
-        partial(retention.trim_shared, stale=stale),
+        partial(retention.trim_kv, stale=stale),
     ]
     if config.keep is not None:
         stages += [
@@ -80,7 +80,7 @@ def _listings(db: Database, config: Config) -> Callable[[int], Collection[int]]:
 
     @lru_cache(maxsize=1024)
     def listed(source_id: int) -> Collection[int]:
-        name, kind, stored = retention.memory_in_use(db, source_id) or ("", "", None)
+        name, kind, stored = retention.state_in_use(db, source_id) or ("", "", None)
         if (kind_named(kind).archive and name not in complete()) or (state := decode(stored)) is None:
             return ()
         return {*state.seen.rows.values(), *state.seen.absent, *state.seen.reverted}

@@ -1,6 +1,6 @@
 """Forgetting what is old.
 
-Each function does one short step, in the caller's transaction. It starts after the place that the last step gave,
+Each function does one short step, in the caller's transaction. It starts after the cursor that the last step gave,
 and gives None at the end.
 """
 
@@ -15,7 +15,7 @@ from monitor.store.statements import CHUNK, rows, run, slots
 from monitor.store.tables import WAITING
 from monitor.text import iso
 
-Place = int | str
+Cursor = int | str
 
 HEAVY, LIGHT = 200, 2000  # rows in a step, so that it holds the write lock for about a tenth of a second at most
 
@@ -23,7 +23,7 @@ _UNDELIVERED = f"EXISTS (SELECT 1 FROM delivery d WHERE d.event_id = {{}} AND d.
 _EVENT_WAITS = _UNDELIVERED.format("e.id")
 
 
-def _end(db: Database, table: str, column: str, after: Place, size: int) -> int | None:
+def _end(db: Database, table: str, column: str, after: Cursor, size: int) -> int | None:
     """Where a step over so many rows ends, or None if there are none left."""
     window = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT {size}"
     end: int | None = rows(db, f"SELECT max({column}) FROM ({window}) AS step", after)[0][0]
@@ -40,7 +40,7 @@ def _time(cutoff: float) -> str:
     return iso(max(cutoff, 0))
 
 
-def trim_checks(db: Database, after: Place, cutoff: float, now: float) -> int | None:
+def trim_checks(db: Database, after: Cursor, cutoff: float, now: float) -> int | None:
     end = _end(db, "check_log", "id", after, LIGHT)
     run(db, "DELETE FROM check_log WHERE id > ? AND id <= ? AND time < ?", after, end, cutoff)
     # Rows dated in the future, by a clock that was wrong, may have older ones after them.
@@ -48,7 +48,7 @@ def trim_checks(db: Database, after: Place, cutoff: float, now: float) -> int | 
     return None if recent else end
 
 
-def trim_bands(db: Database, after: Place, cutoff: float) -> int | None:
+def trim_bands(db: Database, after: Cursor, cutoff: float) -> int | None:
     if not (last := _last_before(db, "posting", "first_seen", cutoff)):
         return None
     end = _end(db, "band", "band", after, LIGHT)
@@ -56,15 +56,15 @@ def trim_bands(db: Database, after: Place, cutoff: float) -> int | None:
     return end
 
 
-def trim_stories(db: Database, after: Place, table: Literal["story", "story_term"], cutoff: float) -> int | None:
+def trim_stories(db: Database, after: Cursor, table: Literal["story", "story_term"], cutoff: float) -> int | None:
     """Those that no posting has begun or used since the cutoff. Postings keep their `story`."""
     end = _end(db, table, "id", after, LIGHT)
     run(db, f"DELETE FROM {table} WHERE id > ? AND id <= ? AND time < ?", after, end, cutoff)
     return end
 
 
-def trim_shared(db: Database, after: Place, stale: Mapping[str, Callable[[bytes], bool]]) -> str | None:
-    """`stale` judges the values of keys that start so."""
+def trim_kv(db: Database, after: Cursor, stale: Mapping[str, Callable[[bytes], bool]]) -> str | None:
+    """For each prefix of a key, `stale` has the test of whether a value is too old."""
     found = rows(db, f'SELECT "key", "value" FROM shared WHERE "key" > ? ORDER BY 1 LIMIT {HEAVY}', str(after))
     for key, value in found:
         if any(key.startswith(start) and test(bytes(value)) for start, test in stale.items()):
@@ -72,7 +72,7 @@ def trim_shared(db: Database, after: Place, stale: Mapping[str, Callable[[bytes]
     return found[-1][0] if found else None
 
 
-def prune_postings(db: Database, after: Place, cutoff: float, listed: Callable[[int], Collection[int]]) -> int | None:
+def prune_postings(db: Database, after: Cursor, cutoff: float, listed: Callable[[int], Collection[int]]) -> int | None:
     """Drop the text, and keep all that tells a posting from a new one. `listed` gives the ids that a source shows."""
     step = f"SELECT id FROM posting WHERE id > ? AND id <= ? ORDER BY id LIMIT {LIGHT}"
     sql = f"""SELECT p.id, p.source_id, NOT p.pruned AND p.first_seen < ?
@@ -94,7 +94,7 @@ def prune_postings(db: Database, after: Place, cutoff: float, listed: Callable[[
     return end
 
 
-def drop_events(db: Database, after: Place, cutoff: float) -> int | None:
+def drop_events(db: Database, after: Cursor, cutoff: float) -> int | None:
     """A posting's events last as long as it does. The last event stays, or SQLite would give its id to a new alert.
 
     So does the record that a posting was alerted as new, which holds back the alert for a copy in another source.
@@ -109,7 +109,7 @@ def drop_events(db: Database, after: Place, cutoff: float) -> int | None:
     return end if end and end < _last_before(db, "event", "time", cutoff) else None
 
 
-def drop_notices(db: Database, after: Place, cutoff: float) -> int | None:
+def drop_notices(db: Database, after: Cursor, cutoff: float) -> int | None:
     end = _end(db, "notice", "id", after, CHUNK)
     sql = f"""SELECT n.id FROM notice n WHERE n.id > ? AND n.id <= ? AND n.time < ?
         AND n.id < (SELECT max(id) FROM notice) AND NOT {_UNDELIVERED.format("-n.id")}"""
@@ -119,7 +119,7 @@ def drop_notices(db: Database, after: Place, cutoff: float) -> int | None:
     return end
 
 
-def drop_versions(db: Database, after: Place, cutoff: float) -> int | None:
+def drop_versions(db: Database, after: Cursor, cutoff: float) -> int | None:
     """Those replaced before the cutoff. That is always a page's oldest ones, and no other is stored against them."""
     end = _end(db, "version", "id", after, HEAVY)
     later = "SELECT 1 FROM version v WHERE v.source_id = version.source_id AND v.id > version.id AND v.time < ?"
@@ -127,8 +127,8 @@ def drop_versions(db: Database, after: Place, cutoff: float) -> int | None:
     return end
 
 
-def memory_in_use(db: Database, source_id: int) -> tuple[str, str, bytes] | None:
-    """The name, kind and memory of a source that is still in the config."""
+def state_in_use(db: Database, source_id: int) -> tuple[str, str, bytes] | None:
+    """The name, kind and state of a source that is still in the config."""
     sql = "SELECT s.name, s.kind, m.data FROM source s JOIN memory m ON m.id = s.id WHERE s.id = ? AND NOT s.removed"
     return next(((name, kind, bytes(data)) for name, kind, data in rows(db, sql, source_id)), None)
 

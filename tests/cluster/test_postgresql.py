@@ -139,15 +139,15 @@ def test_a_cron_run_gives_way_to_a_run_on_any_machine_and_reports_a_stuck_one(ap
 
 def test_a_planner_that_finds_its_lock_taken_stands_by_and_then_takes_over_with_the_latest_config(app, site, start):
     site["/p"] = feed(*ITEMS)
-    planner = start("run").says("Watching")
+    scheduler = start("run").says("Watching")
     rival = run_lock(configs.load(app.config))
     holder = "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and classid = 1836019318"
     until(lambda: app.sql(holder) and rival.acquire(wait=0.02))
     with holding(rival):
-        planner.says("take over")
+        scheduler.says("take over")
         app.watch(site.url + "/p", "feed")
         app.write()
-    planner.says("Watching 1 sources")
+    scheduler.says("Watching 1 sources")
 
 
 def test_writers_take_turns_and_a_restart_of_the_server_goes_unnoticed_between_queries(app, postgresql_server):

@@ -1,4 +1,4 @@
-"""A planner and workers, as processes, with a real PostgreSQL and a real Redis."""
+"""A scheduler and workers, as processes, with a real PostgreSQL and a real Redis."""
 
 import base64
 import json
@@ -52,7 +52,7 @@ def test_across_workers_a_host_gets_one_request_at_a_time_at_its_pace_and_retry_
 
     site.answer = slowly
     app.defaults |= {"host_delay": "40ms", "details": True, "headers": {"X-Worker": "${WHO}"}}
-    monkeypatch.setenv("WHO", "planner")
+    monkeypatch.setenv("WHO", "scheduler")
     for name in "abc":
         site[f"/{name}"] = Reply(status=302, headers={"Location": "/feed"})
         app.watch(f"{site.url}/{name}", "feed")
@@ -81,7 +81,7 @@ def test_across_workers_a_host_gets_one_request_at_a_time_at_its_pace_and_retry_
 def test_tasks_are_json_without_secrets_and_delivering_them_twice_is_harmless(
     app, site, start, worker, redis_server, monkeypatch
 ):
-    monkeypatch.setenv("SITE_TOKEN", "the planner's own")
+    monkeypatch.setenv("SITE_TOKEN", "the scheduler's own")
     app.watch(site.url + "/p", "feed", headers={"X-Api-Key": "${SITE_TOKEN}"})
     site["/p"] = feed(A)
     cron = start("run", "--once")

@@ -159,7 +159,7 @@ def test_state_is_small_and_does_not_grow_while_nothing_is_found():
 def test_a_host_with_one_source_shares_next_to_nothing():
     world = mixed(10)
     world.run(3 * DAY)
-    assert all(len(piece) <= 8 for key, piece in world.shared.items() if key.startswith("host:"))
+    assert all(len(stored) <= 8 for key, stored in world.shared.items() if key.startswith("host:"))
     assert world.planner.drain() == {}
 
 

@@ -33,8 +33,8 @@ class Postgres(PostgresqlDatabase):
     def __init__(self, url: str, lock_wait: float, **options: Any) -> None:
         self.url, self._lock_wait = url, lock_wait
         given = _parsed(url)
-        place = ":".join(str(given[key]) for key in ("host", "port") if key in given)
-        name = f"postgresql://{place}/{given.get('dbname', '')}"
+        server = ":".join(str(given[key]) for key in ("host", "port") if key in given)
+        name = f"postgresql://{server}/{given.get('dbname', '')}"
         defaults: dict[str, Any] = {
             **_CLIENT,
             "connect_timeout": 10,
@@ -110,7 +110,7 @@ def _parsed(url: str) -> dict[str, Any]:
 
 
 def hold_run_lock(db: Database) -> bool:
-    """Take it, or make sure that this connection still has it. The server frees it when the connection ends."""
+    """Take the run lock, or make sure that this connection has it. The server frees it when the connection ends."""
     return bool(db.execute_sql(f"SELECT pg_try_advisory_lock({_RUN_LOCK})").fetchone()[0])
 
 

@@ -50,6 +50,6 @@ def give_back(db: Database, host: str, worker: str, pause: float) -> None:
 
 
 def sweep(db: Database) -> None:
-    """Forget what binds nobody."""
+    """Delete dead workers, and hosts that are neither leased nor resting."""
     run(db, f"DELETE FROM worker WHERE NOT {_LIVES}")
     run(db, "DELETE FROM host WHERE worker IS NULL AND free_at <= now()")

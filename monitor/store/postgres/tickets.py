@@ -1,6 +1,6 @@
-"""Work that the planner has handed out. The broker carries only a ticket's number, so it has nothing to lose.
+"""Work that the scheduler has handed out. The broker carries only a ticket's number, so it has nothing to lose.
 
-A ticket is open, then claimed by a worker, then answered, and is deleted when the planner collects the answer.
+A ticket is open, then claimed by a worker, then answered, and is deleted when the scheduler collects the answer.
 """
 
 from collections.abc import Collection, Sequence
@@ -17,7 +17,7 @@ _TABLE = """ticket (id BIGINT PRIMARY KEY, task TEXT NOT NULL, subject BIGINT NO
 
 class Ticket(NamedTuple):
     id: int
-    task: str  # check or errand
+    task: str  # check or details
     subject: int  # the source's id, or the posting's
     host: str
     source: str  # its table as JSON, with `${NAME}` not expanded
@@ -27,7 +27,7 @@ class Ticket(NamedTuple):
 
 def prepare(db: Database) -> None:
     """These tables hold no history, and only a store with a broker has them."""
-    if "ticket" in db.get_tables():  # a worker need not wait for a planner's long transaction
+    if "ticket" in db.get_tables():  # a worker need not wait for a scheduler's long transaction
         return
     with db.atomic():
         for table in (_TABLE, *leases.TABLES):
@@ -35,7 +35,7 @@ def prepare(db: Database) -> None:
 
 
 def issue(db: Database, tickets: Sequence[Ticket]) -> None:
-    """Issuing one again does nothing."""
+    """Issuing a ticket again does nothing."""
     sql = """INSERT INTO ticket SELECT * FROM unnest(?::bigint[], ?::text[], ?::bigint[], ?::text[], ?::text[],
         ?::text[], ?::integer[]) ON CONFLICT DO NOTHING"""
     if tickets:
@@ -43,14 +43,14 @@ def issue(db: Database, tickets: Sequence[Ticket]) -> None:
 
 
 def claim(db: Database, ids: Collection[int], worker: str, queues: Collection[str]) -> list[Ticket]:
-    """Those that nobody else has. The worker's own come again, since it may have missed the reply."""
+    """Claim the tickets that no other worker has. The worker's own come again, since it may have missed the reply."""
     sql = f"""UPDATE ticket SET worker = ? WHERE id = ANY(?::bigint[]) AND queue = ANY(?) AND answer IS NULL
         AND (worker IS NULL OR worker = ?) RETURNING {", ".join(Ticket._fields)}"""
     return sorted(Ticket(*row) for row in rows(db, sql, worker, list(ids), list(queues), worker))
 
 
 def answer(db: Database, ticket: int, data: bytes) -> None:
-    """The first answer stands."""
+    """A ticket's first answer is the one kept."""
     run(db, "UPDATE ticket SET answer = ? WHERE id = ? AND answer IS NULL", data, ticket)
 
 
@@ -67,14 +67,14 @@ def collect(db: Database) -> list[tuple[int, bytes]]:
 
 
 def survey(db: Database) -> dict[int, str | None]:
-    """Open again what dead workers had. Gives every ticket, with its queue if it is open."""
+    """Reopen the tickets of dead workers. Gives every ticket, with its queue if it is open."""
     orphaned = f"answer IS NULL AND worker IS NOT NULL AND worker NOT IN {leases.LIVING}"
     run(db, f"UPDATE ticket SET worker = NULL, deaths = deaths + 1 WHERE {orphaned}")
     return dict(rows(db, "SELECT id, CASE WHEN worker IS NULL AND answer IS NULL THEN queue END FROM ticket"))
 
 
 def withdraw(db: Database, ids: Collection[int] | None = None) -> None:
-    """These, or all. Their sources and postings are still due."""
+    """Delete these tickets, or all. Their sources and postings are still due."""
     if ids is None:
         run(db, "DELETE FROM ticket")
     else:
