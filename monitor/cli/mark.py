@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from monitor.cli.common import open_store, say
-from monitor.cli.sources import with_scheme
+from monitor.cli.targets import with_scheme
 
 if TYPE_CHECKING:
     from monitor.model import StoredPosting
