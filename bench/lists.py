@@ -1,213 +1,159 @@
-"""Score and time the list reader on a folder of labelled pages: python bench/lists.py CORPUS [--part held-out].
-
-CORPUS holds listings/NAME.{html,json} and list-histories/NAME/sequence.json. Pages of other kinds, where it has
-them, show how often a single page is taken for a list. Every third case, by name, is held out.
-"""
+"""Score and time the list reader on labelled pages: python -m bench.lists CORPUS [MEASURE...] [--part held-out]."""
 
 import argparse
-import gzip
-import json
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from copy import deepcopy
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
 from pathlib import Path
 from statistics import mean, median
-from urllib.parse import unquote, urlsplit
 
-from lxml import etree
+from msgspec.structs import replace
 
-from monitor.model import Context, Document, Reading, Source, SourceError
-from monitor.read import html
+from bench.list_corpus import PARTS, Case, Labels, address, before_arrival, load, same_text, saved, single_pages
+from monitor import urls
+from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.read.lists import as_list, read_list
 
 NOW = 1.8e9
-PARTS = {"tuning": (0, 1), "held-out": (2,), "all": (0, 1, 2)}
-ODD_ROWS = (("/series/zebras", "Zebra keeper wanted at the zoo"), ("https://zoo.example/z", "Zebra keeper"))
+FACTS = ("title", "published", "location")
+NOTHING = Reading(kind="page")
 
 
-def address(url: str | None) -> str:
-    parts = urlsplit(url or "")
-    query = sorted(pair for pair in unquote(parts.query).split("&") if pair and not pair.startswith("utm_"))
-    return f"{parts.netloc.lower().removeprefix('www.')}{unquote(parts.path).rstrip('/')}?{'&'.join(query)}"
-
-
-def same_title(found: str, labelled: str) -> bool:
-    a, b = ("".join(title.split()).casefold() for title in (found, labelled))
-    return (a in b or b in a) and len(b) / 2 <= len(a) <= len(b) * 2
-
-
-def cases(paths: Iterable[Path], part: str) -> Iterator[tuple[Path, dict]]:
-    for number, path in enumerate(sorted(paths)):
-        if number % 3 in PARTS[part]:
-            yield path, json.loads(path.read_text(encoding="utf-8"))
-
-
-def saved(path: Path, url: str, charset: str | None = None) -> Document:
-    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    charset = charset or ("utf-8" if body.decode(errors="ignore").encode() == body else "")
-    return Document(url=url, body=body, headers={"content-type": f"text/html; charset={charset}"})
-
-
-def attempt(reader: Callable[..., Reading | None], document: Document, learned: bytes = b"") -> Reading | None:
+def attempt(reader, document: Document, after: Reading = NOTHING) -> Reading:
+    context = Context(now=NOW, learned=after.learned, seen=frozenset(after.row_hashes))
     try:
-        return reader(document, Source(url=document.url), Context(now=NOW, learned=learned))
+        reading = reader(document, Source(url=document.url, timezone="UTC"), context)
     except SourceError:
-        return None
+        return NOTHING
+    if reading is None:
+        return NOTHING
+    return replace(reading, postings=tuple(replace(p, url=p.url and urls.tidy(p.url)) for p in reading.postings))
 
 
-def milliseconds(work: Callable[[], object], repeats: int) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return (time.process_time() - start) * 1000
-
-    return median(once() for _ in range(repeats))
+def agrees(fact: str, posting: Posting, labelled: str) -> bool:
+    if fact != "published":
+        return same_text(getattr(posting, fact), labelled, fact == "title")
+    day = posting.published and datetime.fromtimestamp(posting.published, UTC).date()
+    return bool(day) and abs((day - date.fromisoformat(labelled[:10])).days) <= 1
 
 
-def listings(corpus: Path, part: str) -> None:
-    scores, recognised, titles, times = [], [], [], []
-    for path, gold in cases(corpus.glob("listings/*.json"), part):
-        document = saved(path.with_suffix(".html"), gold["url"], gold["charset"])
-        start = time.process_time()
-        reading = attempt(as_list, document)
-        if 50_000 <= len(document.body) <= 200_000:
-            times.append((time.process_time() - start) * 1000)
-        recognised.append(reading is not None)
-        reading = reading or attempt(read_list, document) or Reading(kind="list")
-        number = {
-            address(u): n for n, item in enumerate(gold["items"]) for u in (item["url"], *item.get("alt_urls", ()))
-        }
-        found = {address(posting.url): posting.title for posting in reading.postings}
-        hits = {number[url]: title for url, title in found.items() if url in number}
-        wrong = found.keys() - number.keys() - set(map(address, gold["optional"]))
-        scores.append(2 * len(hits) / (len(hits) + len(wrong) + len(gold["items"])))
-        right = [same_title(title, gold["items"][n].get("title", title)) for n, title in hits.items()]
-        titles += right
-        if scores[-1] < 0.97 or not recognised[-1] or not all(right):
-            counts = f"{len(hits)}/{len(gold['items'])} found, {len(wrong)} wrong, {sum(right)} titles"
-            print(f"  {path.stem}: {counts}{'' if recognised[-1] else ', not seen as a list'}")
-    shares = f"seen as lists {mean(recognised):.0%}, titles {mean(titles):.1%}"
-    print(f"{len(scores)} listings: F1 {mean(scores):.3f}, {shares}")
-    print(f"first reading of the {len(times)} pages of 50 to 200 KB: median {median(times):.1f} ms")
+def listing(case: Case) -> dict:
+    reading = attempt(as_list, case.document)
+    result = {"genre": case.genre, "as lists": reading is not NOTHING}
+    labels, hits, wrong = Labels(case.gold["items"], case.gold["optional"]), {}, set()
+    for posting in (reading if result["as lists"] else attempt(read_list, case.document)).postings:
+        if (number := labels.number(posting.url, posting.title, hits)) is not None:
+            hits.setdefault(number, posting)
+        elif not labels.is_optional(posting.url):
+            wrong.add((posting.url, posting.title))
+    result["F1"] = 2 * len(hits) / (len(hits) + len(wrong) + len(labels.items))
+    for fact in FACTS:
+        if right := [agrees(fact, p, labels.items[n][fact]) for n, p in hits.items() if labels.items[n].get(fact)]:
+            result[fact] = mean(right)
+    poor = [f"{key} {result[key]:.0%}" for key in (*FACTS, "as lists") if result.get(key, 1) < 0.9]
+    if result["F1"] < 0.95 or poor:
+        print(f"  {case.name}: {len(hits)}/{len(labels.items)} found, {len(wrong)} wrong", *poor)
+    return result
 
 
-def histories(corpus: Path, part: str) -> None:
-    """New means a URL not seen before: this scores the reader alone, without the product's rules of identity."""
+def listings(cases: list[Case]) -> None:
+    results = [listing(case) for case in cases if case.genre != "history"]
+    genres = defaultdict(list)
+    for result in results:
+        genres[result["genre"]].append(result["F1"])
+    print("; ".join(f"{genre} {mean(scores):.3f} on {len(scores)}" for genre, scores in sorted(genres.items())))
+    figures = {key: [result[key] for result in results if key in result] for key in ("F1", "as lists", *FACTS)}
+    print(f"{len(results)} listings:", ", ".join(f"{key} {mean(each):.3f}" for key, each in figures.items() if each))
+
+
+def arrivals(cases: list[Case]) -> None:
+    """One posting is cut from each page and put back. A page that is never taken for a list tells it only vaguely."""
+    tally = Counter()
+    for case in cases:
+        if case.genre == "history" or not (made := before_arrival(case)):
+            continue
+        labels, before = Labels(case.gold["items"], case.gold["optional"]), attempt(as_list, made[0])
+        after = attempt(as_list if before is NOTHING else read_list, made[1], before)
+        known = {posting.url or posting.title for posting in before.postings}
+        new = [posting for posting in after.postings if (posting.url or posting.title) not in known]
+        told = before is not NOTHING and any(labels.number(p.url, p.title) == made[2] for p in new)
+        extra = before is not NOTHING and sum(not labels.is_optional(posting.url) for posting in new) - told
+        outcome = "told" if told else "vague" if new or before is NOTHING else "silent"
+        tally.update({outcome: 1, "with false alerts": extra > 0, "arrivals": 1})
+        if not told or extra > 0:
+            print(f"  {case.name}: {outcome}, {extra:d} other alerts")
+    print(", ".join(f"{tally[key]} {key}" for key in ("arrivals", "told", "vague", "silent", "with false alerts")))
+
+
+def snapshots(case: Case) -> Iterator[tuple[dict, Document]]:
+    return ((step, saved(case.path.parent / step["file"], case.gold["url"])) for step in case.gold["steps"])
+
+
+def histories(cases: list[Case]) -> None:
+    """New means a URL not seen before, unless it is labelled as renamed: the rules of identity are not scored here."""
     precisions, recalls = [], []
-    for path, sequence in cases(corpus.glob("list-histories/*/sequence.json"), part):
-        learned, known, labelled = b"", set(), set()
-        new = right = wrong = 0
-        for n, step in enumerate(sequence["steps"]):
-            reading = attempt(read_list, saved(path.parent / step["file"], sequence["url"]), learned)
-            learned = reading.learned if reading else learned
-            told = {address(posting.url) for posting in (reading.postings if reading else ())} - known
+    for case in (case for case in cases if case.genre == "history"):
+        reading, known, labelled, tally = NOTHING, set(), set(), Counter()
+        for number, (step, document) in enumerate(snapshots(case)):
+            if (latest := attempt(read_list, document, reading)) is not NOTHING:
+                reading = latest
+            told = {address(posting.url) for posting in latest.postings} - known
             items, optional, renamed = (
-                set(map(address, step.get(key, ()))) for key in ("items", "optional", "renamed_from")
+                set(map(address, step.get(k, ()))) for k in ("items", "optional", "renamed_from")
             )
-            if n:
+            if number:
                 fresh = items - labelled - renamed
-                new, right, wrong = new + len(fresh), right + len(told & fresh), wrong + len(told - fresh - optional)
+                tally.update(new=len(fresh), right=len(told & fresh), wrong=len(told - fresh - optional - renamed))
             known |= told
             labelled |= items | optional
-        precisions.append(right / max(right + wrong, 1))
-        recalls.append(right / max(new, 1))
-        print(f"  {path.parent.name}: {right}/{new} new postings told, {wrong} false alerts")
-    print(f"{len(recalls)} histories: alert precision {mean(precisions):.3f}, recall {mean(recalls):.3f}")
+        precisions.append(tally["right"] / max(tally["right"] + tally["wrong"], 1))
+        recalls += [tally["right"] / tally["new"]] if tally["new"] else []
+        if tally["wrong"] or tally["right"] < tally["new"]:
+            print(f"  {case.name}: {tally['right']}/{tally['new']} new postings told, {tally['wrong']} false alerts")
+    print(f"{len(precisions)} histories: alert precision {mean(precisions):.3f}, recall {mean(recalls):.3f}")
 
 
-def stability(corpus: Path, part: str) -> None:
-    """Copy a middle row under a new title and URL, or remove it: only those should differ."""
-    outcomes: Counter[str] = Counter()
-    for path, gold in cases(corpus.glob("listings/*.json"), part):
-        document = saved(path.with_suffix(".html"), gold["url"], gold["charset"])
-        root = html.parse(document)
-        before = reread(root, document.url)
-        known = {posting.url for posting in before.postings}
-        base = html.base_url(root, document)
-        urls = {link: html.absolute(base, link.get("href", "")) for link in root.iter("a")}
-        middle = before.postings[len(before.postings) // 2] if len(known) >= 3 else None
-        own = [link for link in urls if middle and urls[link] == middle.url]
-        if not own:
-            continue
-        row = max(own, key=lambda link: len(html.text_of(link)))
-        while (known - {middle.url}).isdisjoint(map(urls.get, row.getparent().iter("a"))):
-            row = row.getparent()
-        for url, title in ODD_ROWS:
-            row.addprevious(copy := deepcopy(row))
-            for original, element in zip(row.iter(), copy.iter(), strict=True):
-                if original in own:
-                    element.set("href", url)
-                if len(text := " ".join((element.text or "").split())) > 3 and text[:8] in middle.title:
-                    element.text = title
-            found = {posting.url for posting in reread(root, document.url, before.learned).postings}
-            outcomes.update(added=1, found=html.absolute(base, url) in found, disturbed=len(found ^ known) > 1)
-            copy.getparent().remove(copy)
-        row.getparent().remove(row)
-        found = {posting.url for posting in reread(root, document.url, before.learned).postings}
-        outcomes.update(removed=1, disturbed=bool((found ^ known) - {middle.url}))
-    print(
-        "odd rows: {found} of {added} found; with {removed} removals, {disturbed} disturbed others".format_map(outcomes)
-    )
+def singles(pages: Iterable[tuple[str, Document]]) -> None:
+    taken = {name: attempt(as_list, document) is not NOTHING for name, document in pages}
+    print(f"{len(taken)} single pages: {sum(taken.values())} taken for lists:", *filter(taken.get, taken))
 
 
-def reread(root: html.Element, url: str, learned: bytes = b"") -> Reading:
-    body = etree.tostring(root, method="html", encoding="utf-8")
-    document = Document(url=url, body=body, headers={"content-type": "text/html; charset=utf-8"})
-    return attempt(read_list, document, learned) or Reading(kind="list")
+def timed(document: Document, after: Reading = NOTHING) -> tuple[float, Reading]:
+    context = Context(now=NOW, learned=after.learned, seen=frozenset(after.row_hashes))
+    start = time.process_time()
+    reading = read_list(document, Source(url=document.url, timezone="UTC"), context)
+    return (time.process_time() - start) * 1000, reading
 
 
-def single_pages(corpus: Path, part: str) -> None:
-    documents = {}
-    for path, gold in cases([*corpus.glob("articles*/*.expect.json"), *corpus.glob("job-pages/*.expect.json")], part):
-        stem = path.name.removesuffix(".expect.json")
-        file = path.with_name(stem if stem.endswith(".html") else f"{stem}.html.gz")
-        documents[stem] = saved(file, gold.get("url") or "https://example.org/")
-    for path, sequence in cases(corpus.glob("page-histories/*/sequence.json"), part):
-        documents[path.parent.name] = saved(path.parent / sequence["steps"][0]["file"], sequence["url"])
-    mistaken = [name for name, document in documents.items() if attempt(as_list, document)]
-    print(f"{len(documents)} single pages: {len(mistaken)} taken for lists {mistaken}")
-
-
-def noisy_page(visit: int, first: int = 0) -> Document:
-    """94 KB and 30 rows, with a fresh token, relative times and advert at each visit."""
-    menu = "".join(f'<li class="menu-item"><a href="/section/{n}">Section {n}</a></li>' for n in range(150))
-    rows = "".join(
-        f'<article class="card"><div class="image"><img src="/i/{n}.jpg" alt=""></div><h2><a href="/news/{9000 - n}">'
-        f"Council approves plan number {n} for the harbour</a></h2>"
-        f'<div class="meta"><span>{n + visit + 2} minutes ago</span> '
-        f'<a href="/tag/{n % 5}">Topic {n % 5}</a></div>'
-        f"<p>{'Work on the quay starts in spring, and lasts a year. ' * 6}</p></article>"
-        for n in range(first, first + 30)
-    )
-    head = f'<title>News</title><meta name="csrf" content="{visit * 104729:x}"><style>{".a{color:red}" * 2400}</style>'
-    advert = f'<div class="ad"><a href="https://ads.example/{visit}">Offer number {visit} of the day</a></div>'
-    body = f"<header><nav><ul>{menu}</ul></nav></header><main>{advert}{rows}</main><script>{'var a=1;' * 4500}</script>"
-    markup = f"<!doctype html><html><head>{head}</head><body>{body}</body></html>"
-    return Document(
-        url="https://example.org/news", body=markup.encode(), headers={"content-type": "text/html; charset=utf-8"}
-    )
-
-
-def rereading() -> None:
-    first, noise, changed = noisy_page(0), noisy_page(1), noisy_page(2, first=-1)
-    source, fresh = Source(url=first.url), Context(now=NOW)
-    reading = read_list(first, source, fresh)
-    known = Context(now=NOW, learned=reading.learned, seen=frozenset(reading.row_hashes))
-    print(f"a made-up page of {len(first.body) // 1000} KB, of which {len(reading.learned)} bytes are remembered:")
-    for name, document, context in (
-        ("first", first, fresh),
-        ("only noise", noise, known),
-        ("a new row", changed, known),
-    ):
-        print(f"  {name}: {milliseconds(lambda: read_list(document, source, context), 100):.2f} ms")  # noqa: B023
+def speed(cases: list[Case]) -> None:
+    """CPU time of news and job lists under 300 KB, and of the histories' successive snapshots."""
+    times = defaultdict(list)
+    for case in cases:
+        if case.genre == "news and jobs" and len((document := case.document).body) < 300_000:
+            first = attempt(read_list, document)
+            times["first reading"].append(timed(document)[0])
+            body = document.body.replace(b"</head>", b'<meta name="csrf" content="9f"></head>', 1)
+            body = body.replace(b"</body>", b'<div><a href="/ad?c=7">Ad</a></div></body>', 1)
+            times["a new token and link outside the list"].append(timed(replace(document, body=body), first)[0])
+        elif case.genre == "history":
+            before = NOTHING
+            for _, document in snapshots(case):
+                spent, reading = timed(document, before)
+                if before is not NOTHING:
+                    same = reading.row_hashes == before.row_hashes
+                    times[f"next snapshot, {'same' if same else 'other'} rows"].append(spent)
+                before = reading
+    for name, spent in times.items():
+        print(f"{name}: mean {mean(spent):.2f} ms, median {median(spent):.2f} ms, of {len(spent)}")
 
 
 if __name__ == "__main__":
+    measures = {each.__name__: each for each in (listings, arrivals, histories, singles, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))
     parser.add_argument("--part", choices=PARTS, default="all")
     arguments = parser.parse_args()
-    rereading()
-    for measure in (listings, stability, histories, single_pages) if arguments.corpus else ():
-        measure(arguments.corpus, arguments.part)
+    for name in arguments.measures or measures:
+        measures[name]((single_pages if name == "singles" else load)(arguments.corpus, arguments.part))

@@ -40,7 +40,7 @@ class KindSpec(NamedTuple):
 
 
 FEED = KindSpec("feed", "feed", "feed:read_feed", "feed:is_feed", robots_exempt=True, trust_max_age=True)
-LIST = KindSpec("list", "list", "lists:read_list", any_order=True, doubt_empty=True)
+LIST = KindSpec("list", "list", "lists:read_list", learned_version=2, any_order=True, doubt_empty=True)
 PAGE = KindSpec("page", "page", "page:read_page", has_postings=False)
 BOARD = KindSpec("board", "job board", "boards:read_board", complete=True)
 JSON = KindSpec("json", "JSON API", "api:read_json", any_order=True)

@@ -39,15 +39,16 @@ def number_of(title: str) -> int:
     return 1000 + sum(title.encode())
 
 
-def _arguments(markup, path, after, explain, number, keys):
+def _arguments(markup, path, after, explain, number, keys, skip=False):
     url = SITE + path
     document = Document(url=url, body=markup.encode(), headers={"content-type": "text/html; charset=utf-8"})
-    known = {"learned": after.learned, "seen": frozenset(after.row_hashes)} if after else {}
+    known = {"learned": after.learned, "seen": frozenset(after.row_hashes if skip else ())} if after else {}
     return document, Source(url=url, timezone="UTC", **keys), Context(now=NOW, explain=explain, page=number, **known)
 
 
-def read(markup: str, path: str = "/news", *, after: Reading | None = None, explain=False, number=1, **keys) -> Reading:
-    return read_list(*_arguments(markup, path, after, explain, number, keys))
+def read(markup, path="/news", *, after: Reading | None = None, skip=False, explain=False, number=1, **keys) -> Reading:
+    """With `skip`, the rows of the reading before count as seen, so that the reader may leave them out."""
+    return read_list(*_arguments(markup, path, after, explain, number, keys, skip))
 
 
 def recognised(markup: str, path: str = "/news", **keys) -> Reading | None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from monitor import urls
 from monitor.crawl.scope import Scope
 from monitor.read import html
-from monitor.read.lists.addresses import Shape, about_jobs, address, shape_of
-from monitor.read.lists.links import href_of
-from monitor.read.lists.places import Place, Places, Zone
+from monitor.read.lists.addresses import Shape, about_jobs, shape_of
+from monitor.read.lists.places import Area, Place, Places
+from monitor.read.lists.scripts import href_of
 from monitor.read.lists.wording import HEADLINE_WORDS, length
 from monitor.text import digest, one_line
 
@@ -39,7 +39,7 @@ class CrawlLink(NamedTuple):
 
 
 def key_of(url: str) -> int:
-    return digest(urls.canonical(address(url)))
+    return digest(urls.canonical(urls.page_of(url)))
 
 
 def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str], number: int) -> list[CrawlLink]:
@@ -50,7 +50,7 @@ def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str],
     links: dict[int, CrawlLink] = {}
     for anchor in root.iter("a", "area"):
         url = (href := href_of(anchor)) and html.absolute(base, href)
-        if not url or anchor in ignored or not scope.admits(url := urls.tidy(address(url))):
+        if not url or anchor in ignored or not scope.admits(url := urls.tidy(urls.page_of(url))):
             continue
         if shape := shape_of(url):
             link = _link(anchor, url, shape, places.of(anchor), number)
@@ -70,7 +70,7 @@ def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: in
     if not (page or headline) and (_ONWARD.fullmatch(text) or anchor.get("rel") == "next"):
         page = max(number, 1) + 1
     # Style sheets call many a list of postings a menu.
-    in_content = place.zone is Zone.CONTENT or (place.zone is Zone.MENU and place.in_main and headline)
+    in_content = place.area is Area.CONTENT or (place.area is Area.MENU and place.in_main and headline)
     return CrawlLink(key_of(url), url, text, _pattern(url, shape), headline, in_content, page)
 
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import regex
 
 from monitor.model import Source, SourceError
-from monitor.read.lists.addresses import site_of
+from monitor.urls import site_of
 
 MAX_DAYS = 31  # that `{today}` reaches back after a long pause
 MAX_LENGTH = 1000  # of an address; longer ones are filters piled on filters

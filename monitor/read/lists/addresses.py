@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
-_SITE = re.compile(r"https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#]*?)(?::80|:443)?(?:[/?#]|$)", re.IGNORECASE)
-_EXTENSION = re.compile(r"\.[a-z]{2,5}$")
+_EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}$")
+_DOCUMENTS = frozenset(".pdf .doc .docx .xls .xlsx .ppt .pptx .rtf .odt .hwp .wps .csv .zip .rar .gz .mp3 .mp4".split())  # noqa: SIM905
 _DIGIT = re.compile(r"\d")
 _ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
 _DATED = re.compile(r"/(?:19|20)\d\d[/-]?(?:[01]?\d|[a-z]{3})[/-]?[\d/]")
@@ -25,7 +25,7 @@ _NO_POSTING = re.compile(
     r"|\.(?:jpe?g|png|gif|webp|svg|css|js|ics)\?"
 )
 _JOB = re.compile(
-    r"(?<!steve.)jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
+    r"jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
     r"|\bstellen|karriere|\bemplois?\b|\bempleos?\b|\bvagas?\b|vacature|zhaopin|internship|招聘|职位|職缺|採用|求人|채용|ваканси"
 )
 # Each of those holds one of these, and a pattern of plain words is several times quicker.
@@ -48,14 +48,13 @@ class Shape(NamedTuple):
     slug: bool
     general: bool  # a tag, author, company, archive, search or standing page
     job: bool
+    document: bool  # a file, such as a PDF or a recording
+    numbered: bool
+    specific: bool  # made for one posting: it has an id or a slug, or is a file, and is not general
+    home: Home
 
-    @property
-    def numbered(self) -> bool:
-        return bool(self.naming)
 
-    @property
-    def home(self) -> Home:
-        return self.form, self.folder
+NO_ADDRESS = Shape("", "", "script", "", False, False, False, False, False, False, ("script", ""))
 
 
 class Family:
@@ -90,36 +89,30 @@ def shape_of(url: str) -> Shape | None:
     *folders, name = path[: extension.start() if extension else None].strip("/").split("/")
     named = f"{folders[-1]}/{name}" if folders else name
     slug = named.count("-") + named.count("_") + named.count("%") // 6 >= SLUG_WORDS - 1
-    if not _DIGIT.search(whole):
-        naming = ""
-    elif _DATED.search(path):
-        naming = "date"
-    elif _ID.search(name) or (folders and _ID.search(folders[-1])):
-        naming = "id"
-    elif parameter := _ID_PARAMETER.search(query):
-        naming = "query"
-        folders = [name, parameter[1]]
-    else:
-        naming = ""
+    naming = _naming(path, name, folders) if _DIGIT.search(path) else ""
+    if not naming and (parameter := query and _ID_PARAMETER.search(query)):
+        naming, folders = "query", [name, parameter[1]]
     folder = "/".join("0" if _ID.search(part) else part for part in folders[:2])
     form = f"{host} {naming} {extension[0] if extension else ''}"
-    general = bool(_GENERAL.search(whole) or (not naming and not slug and _FILTER.search(query)))
-    general = general or (naming != "" and path.count("-") < SLUG_WORDS and bool(_ARCHIVE.search(path)))
+    general = bool(_GENERAL.search(whole)) or _is_a_view(path, query, naming, slug)
     job = about_jobs(host + (path.replace(name, "") if slug else path))  # a story's slug may mention jobs
-    return Shape(host, naming, form, folder, slug, general, job)
+    document = bool(extension and extension[0] in _DOCUMENTS)
+    specific = bool(naming or slug or document) and not general
+    return Shape(host, naming, form, folder, slug, general, job, document, bool(naming), specific, (form, folder))
+
+
+def _is_a_view(path: str, query: str, naming: str, slug: bool) -> bool:
+    """Whether a URL is a month's archive, or a list with a filter."""
+    if naming:
+        return path.count("-") < SLUG_WORDS and bool(_ARCHIVE.search(path))
+    return not slug and bool(_FILTER.search(query))
+
+
+def _naming(path: str, name: str, folders: list[str]) -> str:
+    if _DATED.search(path):
+        return "date"
+    return "id" if _ID.search(name) or (folders and _ID.search(folders[-1])) else ""
 
 
 def about_jobs(text: str) -> bool:
     return bool(_MAYBE_JOB.search(text) and _JOB.search(text))
-
-
-def site_of(url: str) -> str:
-    """The host, the same with or without "www." and a default port."""
-    found = _SITE.match(url)
-    return found[1].lower() if found else ""
-
-
-def address(url: str) -> str:
-    """A URL without its fragment, unless that is a route."""
-    page, _, fragment = url.partition("#")
-    return url if fragment.startswith(("/", "!")) else page

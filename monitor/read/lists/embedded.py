@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from lxml import etree
+from msgspec.structs import asdict, replace
 
 from monitor.model import Posting
-from monitor.read.html import Element, absolute
+from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.jsonld import DECODER, Json, linked_data
+from monitor.read.lists.links import Page
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 from monitor.read.values import code, each, line, moment, prose
+from monitor.text import digest, printable
 
 MOST_STARTS = 200  # places in one script where JSON might begin; each failure may cost a scan of it
 MERITS = {"headline": 0.8, "date or place": 0.7, "link": 0.4, "id or slug": 0.3}
@@ -38,6 +42,7 @@ _FURNITURE = re.compile(
 _STATE = re.compile(
     r"""(?:__\w+|[sS]tate|[dD]ata|[jJ]obs|[pP]osts|[lL]ist|Context)["'\]]{0,2}\s*=\s*(?:JSON\.parse\()?(?=[{\["])"""
 )
+_LISTS = re.compile("ItemList|JobPosting")
 _FLIGHT = re.compile(r'__next_f\.push\(\[1,\s*(?=")')  # Next.js streams its data as pieces of one string
 
 
@@ -48,15 +53,34 @@ class Embedded(NamedTuple):
     key: str  # the last on the way to them
 
 
-class Data:
-    """Taken before scripts are stripped from the tree, and decoded only if the markup lists nothing better."""
+class PageData:
+    """The data in a page's scripts. Each part is decoded only when it is needed."""
 
-    def __init__(self, root: Element, base: str, now: float, timezone: str | None) -> None:
-        self._root, self._base, self._now, self._timezone = root, base, now, timezone
-        self._scripts = [(script.get("type", ""), script.text or "") for script in root.iter("script")]
-        self.linked = linked_data(root)
+    def __init__(self, page: Page, now: float, timezone: str | None) -> None:
+        self._root, self._base, self._now, self._timezone = page.root, page.base, now, timezone
+        self._scripts = page.scripts.texts
+        self._linked_texts = [text for kind, text in self._scripts if "ld+json" in kind.lower()]
+        self.linked_hash = digest("".join(text for text in self._linked_texts if _LISTS.search(text)))
 
-    def described(self) -> list[Posting]:
+    @cached_property
+    def linked(self) -> list[Json]:
+        holder = etree.Element("div")
+        for text in self._linked_texts:
+            etree.SubElement(holder, "script", type="application/ld+json").text = printable(text)
+        return linked_data(holder)
+
+    def completed(self, posting: Posting) -> Posting:
+        """A row's posting, with the facts that only the page's JSON-LD gives."""
+        if not (fuller := posting.url and self._by_url.get(posting.url)):
+            return posting
+        shown = {field: value for field, value in asdict(posting).items() if value}
+        return replace(fuller, **shown | {"text": fuller.text or posting.text})
+
+    @cached_property
+    def _by_url(self) -> dict[str | None, Posting]:
+        return {posting.url: posting for posting in self._described()}
+
+    def _described(self) -> list[Posting]:
         """What the page's JSON-LD lists."""
         found = []
         for data in self.linked:
@@ -73,7 +97,7 @@ class Data:
         return found
 
     def best(self) -> Embedded | None:
-        described = self.described()
+        described = self._described()
         jobs = "jobposting" in str(self.linked).lower()
         if described and (jobs or _merit(described) >= LEAST_MERIT):
             return Embedded(described, "the page's schema.org data", jobs, "itemListElement")

@@ -2,79 +2,128 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
 from monitor.model import Candidate, Source
 from monitor.read.html import Element, select
+from monitor.read.lists import features
+from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import Choice
-from monitor.read.lists.links import Page
+from monitor.read.lists.facts import RowReader
+from monitor.read.lists.gather import Entry, Gathering, layout_of
+from monitor.read.lists.groups import Group
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.memory import Layout
+from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.selectors import read_rows
-from monitor.read.lists.signs import DOUBTS, Entry, signs
 
 RIVALS_SHOWN = 4
-LEAST_SHOWN = 0.6  # a group of lower quality is a menu
+SECTIONS_SHOWN = 8  # more are the days or the topics of one list
+LEAST_SHOWN = -6  # a group with a lower score is a menu
 TITLES_SHOWN = 3
 SPARE = 3  # a selector that names this many times the postings is not worth reading
 MOST_STRAYS = 3  # links, such as "All news", that a selector may leave out by name
 LONGEST_PATH = 5  # steps in a selector that a person would still want to paste
 
+_SIGNS = {
+    "row_heading": "a heading",
+    "row_headline": "a headline",
+    "dated": "a date",
+    "numbered": "an id in the link",
+    "document": "a document",
+    "jobs": "a job's title or terms",
+}
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 
 
-def candidates(page: Page, choice: Choice, now: float) -> tuple[Candidate, ...]:
-    lists = [(list(choice.entries.values()), True)] if choice.entries else []
-    lists += [
-        ([entries], False) for rival in choice.rivals if rival.quality >= LEAST_SHOWN and (entries := rival.entries())
-    ][:RIVALS_SHOWN]
+def candidates(page: Page, chosen: list[Entry], now: float) -> tuple[Candidate, ...]:
+    """What was taken, then each part of it that has a heading of its own, then the lists that were passed over."""
+    reader, choice = RowReader(page, now, None), Choice(page, page.links)
+    taken = {entry.link.key for entry in chosen}
+    sections = _sections(page, chosen)
+    lists = [chosen, *(sections if 1 < len(sections) <= SECTIONS_SHOWN else ())]
+    for group in [each for each in choice.ranked if each.links[0].key not in taken][:RIVALS_SHOWN]:
+        if choice.score(group) > LEAST_SHOWN and len(group.links) > 1:
+            gathering = Gathering(page, group.links, Family(()))
+            gathering.take([layout_of(group, page, group.links)])
+            lists.append(gathering.entries)
     found: dict[str, Candidate] = {}
-    for parts, chosen in lists:
-        entries = sorted((entry for part in parts for entry in part), key=lambda entry: entry.link.order)
-        items = _selector(page, parts, now)
-        titles = tuple(entry.title.text for entry in entries[:TITLES_SHOWN])
-        found.setdefault(items, Candidate(items, len(entries), titles, chosen))
+    for entries in lists:
+        titles = {e.link: posting.title for e in entries if (posting := reader.linked(e.link, e.row, e.layout.labels))}
+        if titles:
+            items = _selector(reader, _by_layout([entry for entry in entries if entry.link in titles]), titles)
+            found.setdefault(
+                items, Candidate(items, len(titles), (*titles.values(),)[:TITLES_SHOWN], entries is chosen)
+            )
     return tuple(found.values())
 
 
-def reasons(page: Page, choice: Choice) -> Iterator[str]:
-    for group, entries in choice.entries.items():
-        counts = Counter(name for entry in entries for name in signs(entry, page) if name not in DOUBTS)
-        common = ", ".join(name for name, count in counts.items() if count * 2 >= len(entries))
-        why = (
-            f"for their titles{common and ' and these signs: '}{common}"
-            if group in choice.lists
-            else "as their URLs are of the same kind"
-        )
-        yield f"Took {len(entries)} in the page's {group.place.zone.name.lower()} ({_step(entries[0].row[0])}), {why}."
+def _sections(page: Page, entries: list[Entry]) -> list[list[Entry]]:
+    """Runs of rows in different boxes, or with a heading between them, as "News" and "Tenders" may be."""
+    rows = {part for entry in entries for part in entry.row}
+    starts = {entry.link.element: entry for entry in entries}
+    sections: list[list[Entry]] = [[]]
+    for element in page.root.iter("a", *HEADINGS):
+        if entry := starts.get(element):
+            if sections[-1] and _list_of(entry) is not _list_of(sections[-1][-1]):
+                sections.append([])
+            sections[-1].append(entry)
+        elif element.tag != "a" and element not in rows and rows.isdisjoint(element.iterancestors()):
+            sections.append([])
+    return [section for section in sections if len(section) > 1]
 
 
-def _selector(page: Page, parts: list[list[Entry]], now: float) -> str:
+def _list_of(entry: Entry) -> Element | None:
+    parent = entry.row[0].getparent()
+    return parent if parent is not None and parent.tag in ("ul", "ol", "dl", "table", "tbody") else None
+
+
+def _by_layout(entries: list[Entry]) -> list[list[Entry]]:
+    parts: dict[Layout, list[Entry]] = {}
+    for entry in entries:
+        parts.setdefault(entry.layout, []).append(entry)
+    return list(parts.values())
+
+
+def reasons(page: Page, chosen: list[Entry]) -> Iterator[str]:
+    for entries in _by_layout(chosen):
+        group = Group([entry.link for entry in entries], None, [])
+        measures = features.of_links(group, page) | features.of_rows(group, page)
+        signs = ", ".join(words for name, words in _SIGNS.items() if measures[name] >= 0.5) or "a link"
+        where = f"{entries[0].layout.area.name.lower()} ({_step(entries[0].row[0])})"
+        yield f"Took {len(entries)} in the page's {where}. Most have: {signs}."
+
+
+def _selector(reader: RowReader, parts: list[list[Entry]], titles: dict[Link, str]) -> str:
     """The plainest CSS that, pasted as `items`, gives these postings and no others."""
-    wanted = {entry.link.url for part in parts for entry in part}
+    page, wanted = reader.page, {(link.url, title) for link, title in titles.items()}
 
     @cache
-    def gives(css: str) -> dict[str | None, str]:
+    def gives(css: str) -> set[tuple[str | None, str]]:
         items = select(page.root, css)
-        postings = read_rows(items, page.base, Source(url=page.url), now) if len(items) <= SPARE * len(wanted) else []
-        return {posting.url: posting.title for posting in reversed(postings)}
+        postings = read_rows(items, reader, Source(url=page.url)) if len(items) <= SPARE * len(wanted) else []
+        return {(posting.url, posting.title) for posting in postings}
 
-    def fits(css: str, entries: list[Entry]) -> bool:
-        return gives(css).keys() <= wanted and all(gives(css).get(e.link.url) == e.title.text for e in entries)
+    def lacks(css: str, entries: list[Entry]) -> list[Entry]:
+        return [entry for entry in entries if (entry.link.url, titles[entry.link]) not in gives(css)]
 
+    urls = {url for url, _ in wanted}
     selectors: list[str] = []
-    for part in parts:
-        if entries := [entry for entry in part if not any(entry.link.url in gives(css) for css in selectors)]:
+    for entries in parts:
+        for css in selectors:
+            entries = lacks(css, entries)
+        if entries:
             one_by_one = (list(_paths([entry.link.element], True))[-1] for entry in entries)
-            fitting = (css for css in _options(page, entries, wanted) if fits(css, entries))
-            selectors.append(next(fitting, None) or ", ".join(one_by_one))
+            options = (css for css in _options(page, entries, urls) if all(url in urls for url, _ in gives(css)))
+            selectors.append(next((css for css in options if not lacks(css, entries)), None) or ", ".join(one_by_one))
     return ", ".join(selectors)
 
 
-def _options(page: Page, entries: list[Entry], wanted: set[str]) -> Iterator[str]:
+def _options(page: Page, entries: list[Entry], wanted: set[str | None]) -> Iterator[str]:
     rows = [next((part for part in e.row if e.link.element in part.iter("a")), e.row[0]) for e in entries]
     links = [entry.link.element for entry in entries]
-    own = {link.element for url in wanted for link in page.by_url[url]}
+    own = {link.element for link in page.links if link.url in wanted}
     for exact in (False, True):
         yield from _paths(rows, exact)
         for css in _paths(links, exact):

@@ -1,63 +1,121 @@
-"""From a row to a posting: its date, place, employer, pay and summary."""
+"""From a row to a posting: its title, date, place, employer, pay, documents and summary."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
-from monitor.model import DAY, Posting
-from monitor.read.dates import parse_common_date, parse_date
-from monitor.read.html import Element, text_of
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from monitor.model import Attachment, Posting
+from monitor.noise import is_noise, mask_noise
+from monitor.read.html import Element
+from monitor.read.lists import wording
 from monitor.read.lists.addresses import about_jobs
-from monitor.read.lists.links import href_of
-from monitor.read.lists.noise import without_noise
-from monitor.read.lists.pieces import Piece, role_of
-from monitor.read.lists.titles import Title
-from monitor.read.lists.wording import EDGES, is_label, names_a_firm, names_a_role, names_job_terms
-from monitor.text import CJK
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_of
+from monitor.read.lists.places import flat_text
+from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in
+from monitor.read.lists.rows import Row
+from monitor.read.lists.scripts import href_of, id_of
+from monitor.read.lists.titles import Title, title_of, unlinked_title
+from monitor.text import digest, one_line
 
 FACT_SIZE = 120  # a longer piece is prose inside a wrapper that happens to be called "company" or "location"
-DATE_SIZE = 60  # a longer piece is a sentence that mentions a date
-BARE_DATE_WORDS = 4  # "Monday, 3 May at 10:00 GMT" has no more; with more, the piece says something besides
 BUTTON_SIZE = 15  # so few letters on a link that leads nowhere are "Save" or "Saved"
-NOISY_SIZE = 100  # in a longer piece, "30 years ago" is part of the story
+MOST_LINKS = 40  # of a row's links, those that are looked at
+FIRST_PIECES = 12  # a row's labels come early; the rest may be a whole article
 
 _FIELDS = {"location": "location", "company": "company", "department": "department", "salary": "salary_text"}
-_CAPTION = re.compile(r"([^\W\d][\w ]{0,20}?) ?[:：] ?(.*)")
 _MONEY = re.compile(
     r"[$€£¥₹] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£]|EUR|USD|GBP|CHF|PLN"
     r"|[万千元kK]/[月年天])|\d/[月年]|^面议$|^\d+-\d+[kK]"
 )
-_LATER = re.compile(r"clos|deadline|until|expir|apply by|start|due|frist|\bbis\b|jusqu|截止", re.I)
-_MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[^\W\d]{3}\.? \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前", re.I)
-_MONTH_DAY = re.compile(r"\W?([01]\d)[-/]([0-3]\d)((?: \d\d:\d\d)?)\W?")  # sure only in Chinese and Japanese
-_CHINESE = re.compile(f"[{CJK}]")
-_PLACE = re.compile(
-    r"(?:[A-Z][\w.' -]+, ){1,2}(?:[A-Z]{2}|USA|United (?:States|Kingdom)|Canada|Germany|Deutschland|France|Spain|Italy"
-    r"|Netherlands|Switzerland|Austria|Poland|Portugal|Sweden|Ireland|India|China|Japan|Singapore|Australia|Brazil|Mexico)"
-    r"|Remote(?:(?:, | - | \()[\w ]+\)?)?"
-)
-_SEPARATOR = re.compile("[|·•]")
+_NAME = r"[^\W\da-z][^\d,:;]{1,24}"
+_PLACE = re.compile(rf"{_NAME}(?:, ({_NAME})){{0,2}}")
+_REMOTE = re.compile(r"Remote(?:(?: ?, | - | \()[\w ,]+\)?)?")
+_SEPARATOR = re.compile(r" ?[|·•] ?| [.,] (?=[A-Z]\w+ ?[#:]|Posted)")
 _LOOSE = " |·•,;–—-"
 _DAY_WORDS = re.compile(r"(?:today|yesterday|heute|gestern|[今昨前]天|刚刚)[\W\d]*|\d\d?[mhdw]|\d\d?:\d\d", re.I)
 _COMPANY_LINK = re.compile(r"/(?:compan(?:y|ies)|employers?|cmp)/[^/]+/?$")
-_WORDS = re.compile(r"[^\W\d]+")
 
 
-def posting_from(pieces: list[Piece], title: Title, url: str | None, now: float, timezone: str | None) -> Posting:
+def row_hash_of(posting: Posting) -> int:
+    """The date is left out and noise is masked: "3 hours ago" is another moment at every check."""
+    return digest(msgpack.encode(replace(posting, published=None, text=posting.text and mask_noise(posting.text))))
+
+
+def columns_for(row: Row) -> tuple[str, ...]:
+    table = next(row[0].iterancestors("table"), None) if row[0].tag == "tr" else None
+    return () if table is None else columns_of(table)
+
+
+class RowReader:
+    def __init__(self, page: Page, now: float, timezone: str | None) -> None:
+        self.page, self.now, self._timezone = page, now, timezone
+        self._columns: dict[Element | None, tuple[str, ...]] = {}
+
+    def columns(self, row: Row) -> tuple[str, ...]:
+        if (key := row[0].getparent() if row[0].tag == "tr" else None) not in self._columns:
+            self._columns[key] = columns_for(row)
+        return self._columns[key]
+
+    def linked(self, link: Link, row: Row, labels: Collection[str]) -> Posting | None:
+        """None for an advert, or a row with no title. `labels` are words that the list puts on every row's link."""
+        twins = [anchor for anchor in _anchors(row) if link.url and self.page.url_of(anchor) == link.url]
+        pieces = pieces_of(row, self.columns(row))
+        title = title_of(pieces, twins or [link.element], labels)
+        job = self.page.about_jobs or link.shape.job
+        if not title or (not job and any(wording.marks_an_advert(piece.text) for piece in pieces[:FIRST_PIECES])):
+            return None
+        posting = self.posting(row, pieces, title, link.url)
+        return posting if link.url else replace(posting, guid=id_of(link.element))
+
+    def unlinked(self, row: Row, title: str | None, url: str | None) -> Posting:
+        pieces = pieces_of(row, self.columns(row))
+        own = Title(title, tuple(piece for piece in pieces if piece.text in title)) if title else unlinked_title(pieces)
+        return self.posting(row, pieces, own, url)
+
+    def posting(self, row: Row, pieces: list[Piece], title: Title, url: str | None) -> Posting:
+        others = [part for piece in pieces if not _repeats(piece, title) for part in _parts(piece)]
+        published, dates = published_in(others, title, self.now, self._timezone)
+        job = self.page.about_jobs or about_jobs(url or "") or wording.names_a_role(title.text)
+        facts = _facts([piece for piece in others if piece not in dates and not _says_nothing(piece)], job)
+        return Posting(title=title.text, url=url, published=published, attachments=self._documents(row, url), **facts)
+
+    def _documents(self, row: Row, own: str | None) -> tuple[Attachment, ...]:
+        found: dict[str, Attachment] = {}
+        for anchor in _anchors(row):
+            if (url := self.page.document_at(anchor)) and url != own and url not in found:
+                found[url] = Attachment(one_line(flat_text(anchor)) or url.rpartition("/")[2], url)
+        return tuple(found.values())
+
+
+def _anchors(row: Row) -> Iterator[Element]:
+    return islice((anchor for part in row for anchor in part.iter("a")), MOST_LINKS)
+
+
+def _repeats(piece: Piece, title: Title) -> bool:
+    return piece in title.pieces or (title.text in piece.text and (piece.link is not None or piece.text == title.text))
+
+
+def _parts(piece: Piece) -> list[Piece]:
+    """A short line such as "Leeds · 3 days ago · 12 views" is several labels."""
+    if len(piece.text) > FACT_SIZE or len(texts := _SEPARATOR.split(piece.text)) == 1:
+        return [piece]
+    return [piece._replace(text=text, inline=False) for text in texts if text]
+
+
+def _facts(pieces: list[Piece], job: bool) -> dict[str, Any]:
+    """The fields that the pieces fill. What fills none is the text, in the publisher's own words."""
     facts: dict[str, Any] = {}
     lines: list[str] = []
     last = None  # the field that the piece before went to
-    job = about_jobs(url or "") or names_a_role(title.text)
-    for piece in _captioned(piece for piece in pieces if not _repeats(piece, title)):
-        text = piece.text
-        if (moment := _moment(piece, title, now, timezone)) is not None:
-            facts.setdefault("published", moment)
-            if len(_WORDS.findall(text)) <= BARE_DATE_WORDS and not _SEPARATOR.search(text):
-                continue
-        text = without_noise(text) if len(text) <= NOISY_SIZE else text
-        if _says_nothing(piece, text):
-            continue
-        field = _field(piece, text, job) or "text"
+    for piece in pieces:
+        text, field = piece.text, _field(piece, job) or "text"
+        if is_deadline(piece):
+            facts.setdefault("deadline", text)
         if field != "text" and field not in facts:
             facts[field] = text.strip(_LOOSE)
         elif field == last != "text" and piece.role:  # "<b>$20</b><i>an hour</i>", or a city and its country
@@ -68,71 +126,45 @@ def posting_from(pieces: list[Piece], title: Title, url: str | None, now: float,
             lines.append(text)
             field = "text"
         last = field
-    return Posting(title=title.text, url=url, text="\n".join(dict.fromkeys(lines)) or None, **facts)
+    return facts | {"text": "\n".join(dict.fromkeys(lines)) or None}
 
 
-def _repeats(piece: Piece, title: Title) -> bool:
-    return piece in title.pieces or (title.text in piece.text and (piece.link is not None or piece.text == title.text))
-
-
-def _captioned(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """ "Location: Leeds" is a place, whether the caption and its value are one piece or two."""
-    pending = ""
-    for piece in pieces:
-        caption = _CAPTION.fullmatch(piece.text)
-        role = role_of(caption[1]) if caption else ""
-        if caption and role in ("date", *_FIELDS):
-            pending = "" if caption[2] else role
-            if caption[2]:
-                yield piece._replace(text=caption[2], role=role)
-        else:
-            yield piece._replace(role=pending) if pending else piece
-            pending = role if caption and role == "deadline" and not caption[2] else ""
-
-
-def _says_nothing(piece: Piece, text: str) -> bool:
-    """A bare number is a row's rank or a count of views, unless the markup says that it is pay."""
-    if piece.role in ("unseen", "count") and len(text) <= DATE_SIZE:
+def _says_nothing(piece: Piece) -> bool:
+    """Whether a piece is only a button, an age or a counter. A bare number is a rank or a count, unless it is pay."""
+    text = piece.text
+    if len(text) > DATE_SIZE:
+        return False
+    if piece.role in ("unseen", "count") or _DAY_WORDS.fullmatch(text) or is_noise(text):
         return True
-    if piece.link is not None and not href_of(piece.link) and len(text) <= BUTTON_SIZE and not piece.role:
+    if piece.link is not None and not piece.role and len(text) <= BUTTON_SIZE and not href_of(piece.link):
         return True
-    if not is_label(text):
-        return bool(_DAY_WORDS.fullmatch(text))
-    bare = text.strip(EDGES + ".").replace(",", "")
-    figure = any(map(str.isdigit, bare)) and not _DAY_WORDS.fullmatch(text)
-    return not (figure and (piece.role == "salary" or (piece.link is None and not bare.isdigit())))
+    bare = text.strip(wording.EDGES + ".").replace(",", "")
+    figure = any(map(str.isdigit, bare)) and (piece.role == "salary" or (piece.link is None and not bare.isdigit()))
+    return not figure and wording.is_label(text)
 
 
-def _field(piece: Piece, text: str, job: bool) -> str | None:
+def _field(piece: Piece, job: bool) -> str | None:
+    text = piece.text
     if len(text) > FACT_SIZE:
         return None
     if piece.role in _FIELDS:
         is_caption = text.isalpha() and role_of(text) == piece.role
         return None if is_caption else _FIELDS[piece.role]
-    if not job or len(text) > DATE_SIZE or _SEPARATOR.search(text):
+    if not job or len(text) > DATE_SIZE:
         return None
     if _MONEY.search(text):
         return "salary_text"
-    if names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
+    if wording.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
         return "company"
-    return "location" if _PLACE.fullmatch(text) and not names_job_terms(text) else None
+    return "location" if _names_a_place(text) else None
 
 
-def _moment(piece: Piece, title: Title, now: float, timezone: str | None) -> float | None:
-    text, dated = piece.text, piece.role == "date"
-    stated = dated and (piece.element.get("datetime") or piece.element.get("content"))
-    moment = parse_common_date(stated, now, timezone) if stated else None
-    if moment is None and piece.role != "deadline" and len(text) <= DATE_SIZE and _MAYBE_DATE.search(text):
-        if (day := _MONTH_DAY.fullmatch(text)) and _CHINESE.search(title.text):
-            text = f"{day[1]}月{day[2]}日{day[3]}"
-        sentence = text.endswith((".", "。")) and len(text.split()) > BARE_DATE_WORDS
-        if not _LATER.search(text) and (dated or not sentence):
-            moment = (parse_date if dated else parse_common_date)(text, now, timezone)
-    return moment if moment is not None and moment < now + DAY else None  # a later date is an event's or a deadline
+def _names_a_place(text: str) -> bool:
+    """As "Remote", "London" and "Newton, Kansas" do. Many a town's name is also a word, so one alone must be famous."""
+    if _REMOTE.fullmatch(text):
+        return True
+    if not (found := _PLACE.fullmatch(text)) or wording.names_job_terms(text):
+        return False
+    from monitor import places
 
-
-def columns_of(row: Element) -> tuple[str, ...]:
-    """What a table's headings say of each cell in this row."""
-    table = next(row.iterancestors("table"), None) if row.tag == "tr" else None
-    first = None if table is None else next(table.iter("tr"))
-    return () if first is None or first is row else tuple(role_of(text_of(cell)[:FACT_SIZE]) for cell in first)
+    return bool(places.resolve(text) and places.is_known(found[1]) if found[1] else places.famous(text))

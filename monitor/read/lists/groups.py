@@ -1,136 +1,152 @@
-"""Links that one template wrote, and how much each such group looks like a list of postings."""
+"""Sorting a page's links into groups, each written by one piece of the site's template."""
 
+import re
 from collections import Counter
-from functools import cached_property
-from statistics import fmean
+from functools import cached_property, lru_cache
+from itertools import groupby, islice
 
-from monitor.read.lists.facts import columns_of
-from monitor.read.lists.links import Link, Page
-from monitor.read.lists.pieces import Piece, pieces_of
-from monitor.read.lists.places import Zone, size_of
-from monitor.read.lists.rows import Row, row_height, rows_of
-from monitor.read.lists.signs import DOUBTS, SIGNS, Entry, is_job, quality
-from monitor.read.lists.sorting import sorted_links, tags_of
-from monitor.read.lists.titles import title_of
-from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+from monitor.model import SourceError
+from monitor.read.html import INLINE_TAGS, Element
+from monitor.read.lists.addresses import Home
+from monitor.read.lists.links import Link
+from monitor.read.lists.places import HEADINGS, Area, Place
+from monitor.read.lists.rows import ITEMS, Row, row_height, rows_of
+from monitor.text import digest
 
-SAMPLE = 5  # rows that speak for their group
-MOST_TWINS = 20  # links to one URL that are looked for in a row
-SIZE_POWER = 0.6  # under 1, so that two hundred filters do not outweigh ten postings
-QUALITY_POWER = 3  # nor twenty bare links three full rows
-ZONE_WEIGHTS = {Zone.CONTENT: 1.0, Zone.ASIDE: 0.3, Zone.MENU: 0.1, Zone.ADVERT: 0.05}
-OUTSIDE_MAIN = 0.5
-TIE_BREAK = 0.001  # of a row's links to its posting, the one on the title stands for it
-SETTLING = 3  # rows that show where a row ends; fewer may be all that their section has
-HEADLINE_SIZE = 30  # in letters, for the rough score
+MAX_TEMPLATES = 1000  # ten times a busy front page's; each may cost a look at the page around it
+LINKS_IN_A_LINE = 3  # more headlines than this in one line are a list of their own
+PATTERN = 3  # fewer links may fall into a pattern by chance
+STRAND_SHARE = 0.3  # and so may a rarer kind of URL
+SAMPLE = 4  # rows that speak for their group
+MODELS = 12  # links that show where a group's rows end
+CELL_HEIGHT = 6  # levels from a document's link up to its table row
+
+_LINES = ("li", "td", "dd", "dt", "p", *HEADINGS)
 
 
 class Group:
-    def __init__(self, page: Page, key: int, links: list[Link], cut: dict[Row, list[Piece]]) -> None:
-        """`cut` holds the rows already read: a card's picture, title and "More" are three groups with one row."""
-        self.page, self.key, self.place = page, key, links[0].place
-        self.links = links
-        self.cousins: list[Group] = []  # the groups that differ from this only in their classes, and this
-        self.known_height: int | None = None
-        self._cut = cut
-        self._entries: dict[int, Entry | None] = {}
+    def __init__(self, links: list[Link], home: Home | None, cousins: list["Group"]) -> None:
+        self.links, self.place = links, links[0].place
+        self.home = home  # the kind of URL that tells these links from others in the same markup, if only that does
+        self._cousins = cousins  # the groups that differ from this one only in their classes, and this one
+        cousins.append(self)
 
     @cached_property
     def height(self) -> int:
-        if len(self.links) >= SETTLING:
-            return row_height([link.element for link in self.links])
-        if self.known_height is not None:
-            return self.known_height
-        links = {link.url: link for group in (*self.cousins[:SAMPLE], self) for link in group.links[:SAMPLE]}
-        return row_height([link.element for link in links.values()])
+        links = self.links[:MODELS]
+        if len(links) < PATTERN:
+            links = [
+                *{each.key: each for group in (*self._cousins[:SAMPLE], self) for each in group.links[:SAMPLE]}.values()
+            ]
+        return row_height([link.element for link in links])
 
     @cached_property
-    def rows(self) -> list[Row]:
-        return rows_of([link.element for link in self.links], self.height)
-
-    @cached_property
-    def _columns(self) -> tuple[str, ...]:
-        return columns_of(self.rows[0][0])
-
-    @cached_property
-    def _labels(self) -> set[str]:
-        """Words on every row's link are "Read more" in some language, unless they are one job in several places."""
-        texts = Counter(" ".join((link.element.text or "").split()) for link in self.links[:SAMPLE])
-        repeated = (text for text, count in texts.items() if count >= max(SETTLING, texts.total() - 1))
-        labels = {text for text in repeated if length(text) <= HEADLINE_WORDS and not names_a_role(text)}
-        return set() if self.place.in_heading else labels
-
-    def entry(self, index: int) -> Entry | None:
-        """None for a row with no title."""
-        if index not in self._entries:
-            self._entries[index] = self._read(self.links[index], self.rows[index])
-        return self._entries[index]
-
-    def entry_of(self, link: Link) -> Entry | None:
-        """A link that may be another group's, read as one of these."""
-        models = [other.element for other in self.links[:SAMPLE] if other is not link]
-        return self._read(link, rows_of([*models, link.element], self.height)[-1])
-
-    def _read(self, link: Link, row: Row) -> Entry | None:
-        same = {link.element, *(twin.element for twin in self.page.by_url[link.url][:MOST_TWINS])}
-        anchors = [anchor for part in row for anchor in part.iter("a") if anchor in same]
-        pieces = self._cut[row] = self._cut.get(row) or pieces_of(row, self._columns)
-        title = title_of(pieces, anchors, self._labels)
-        if title and link.place.in_heading and title.linked and not title.marked:
-            title = title._replace(marked=True)
-        return title and Entry(link, row, pieces, title, len(anchors))
-
-    def entries(self) -> list[Entry]:
-        return [entry for index in range(len(self.links)) if (entry := self.entry(index))]
-
-    @cached_property
-    def _sample(self) -> list[Entry | None]:
-        count = min(SAMPLE, len(self.links))
-        return [self.entry(n * len(self.links) // count) for n in range(count)]
-
-    @cached_property
-    def quality(self) -> float:
-        return fmean([quality(entry, self.page) if entry else 0 for entry in self._sample])
-
-    @cached_property
-    def jobs(self) -> bool:
-        return sum(bool(entry and is_job(entry, self.page)) for entry in self._sample) * 2 >= len(self._sample)
-
-    @property
-    def headlines(self) -> bool:
-        long = (entry and entry.title.linked and length(entry.title.text) > HEADLINE_WORDS for entry in self._sample)
-        return sum(map(bool, long)) * 2 > len(self._sample)
-
-    @property
-    def _weight(self) -> float:
-        outside = self.page.has_main and not self.place.in_main
-        return ZONE_WEIGHTS[self.place.zone] * (OUTSIDE_MAIN if outside else 1) * float(len(self.links) ** SIZE_POWER)
-
-    @cached_property
-    def score(self) -> float:
-        first = self._sample[0]
-        return self.quality**QUALITY_POWER * self._weight + TIE_BREAK * bool(first and first.titles_itself)
-
-    @cached_property
-    def promise(self) -> float:
-        """A rough score that reads no rows, so that most groups need never be read."""
-        return self._weight * fmean([_promise(link) for link in self.links[:: len(self.links) // 3 + 1]]) ** 2
+    def sample(self) -> list[tuple[Link, Row]]:
+        """A few neighbouring rows. The first of a long list is often pinned or featured."""
+        start = len(self.links) > SAMPLE
+        links = self.links[start : start + SAMPLE]
+        return list(zip(links, rows_of([link.element for link in links], self.height), strict=True))
 
 
-def groups_of(page: Page, heights: dict[int, int]) -> list[Group]:
-    """`heights` says, by key, where the rows stood at an earlier check, when there may have been more of them."""
-    cut: dict[Row, list[Piece]] = {}
+@lru_cache(maxsize=1024)
+def key_of(place: Place) -> int:
+    """Names a link's template, from one check to the next."""
+    return digest(place.template) >> 31
+
+
+@lru_cache(maxsize=1024)
+def tags_of(place: Place) -> str:
+    return re.sub(r"\.\S*", "", " ".join(place.steps))
+
+
+def groups_of(links: list[Link]) -> list[Group]:
+    counts = Counter[object]((key_of(link.place), link.place.area) for link in links)
+    templates: dict[object, list[Link]] = {}
+    for link in links:
+        key: object = (key_of(link.place), link.place.area)
+        if (counts[key] == 1 and link.titled) or len(counts) > MAX_TEMPLATES:  # each row may have a class of its own
+            key = (tags_of(link.place), link.place.area, link.place.in_main, link.shape.specific and link.shape.form)
+        templates.setdefault(key, []).append(link)
+    if len(templates) > MAX_TEMPLATES:
+        raise SourceError(
+            f"the page has more than {MAX_TEMPLATES:,} kinds of link; name the part to read with `select`"
+        )
     cousins: dict[object, list[Group]] = {}
-    groups = [Group(page, key, links, cut) for key, links in sorted_links(page)]
-    for group in groups:
-        group.known_height = heights.get(group.key)
-        group.cousins = cousins.setdefault((tags_of(group.place), group.place.zone, group.links[0].shape.home), [])
-        group.cousins.append(group)
+    groups = []
+    for alike in templates.values():
+        place = alike[0].place
+        for strand, own in _strands(alike if len(alike) == 1 else one_per_row(alike)).items():
+            related = cousins.setdefault((tags_of(place), place.area, own[0].shape.home), [])
+            groups.append(Group(own, strand if isinstance(strand, tuple) else None, related))
     return groups
 
 
-def _promise(link: Link) -> float:
-    shape = link.shape
-    title = 0.4 + 0.6 * min(size_of(link.element) / HEADLINE_SIZE, 1)  # a bare link's row may yet have a title
-    held = {"heading": link.place.in_heading, "id": shape.numbered or shape.slug, "job": shape.job}
-    return (title + sum(SIGNS[name] for name in held if held[name])) * (DOUBTS["general page"] if shape.general else 1)
+def one_per_row(links: list[Link]) -> list[Link]:
+    """Of links in the same markup, those that stand for a posting each."""
+    lines = [list(line) for _, line in groupby(links, key=_line_of)]
+    kept: list[Link] = []
+    for line in lines:
+        titled = [link for link in line if link.titled]
+        if len(line) == 1 or len(titled) > LINKS_IN_A_LINE or (len(line) > LINKS_IN_A_LINE and len(lines) < PATTERN):
+            kept += line
+        else:  # "[Notices] Term starts on Monday", or "Agenda, Minutes, Video"
+            kept += titled or [max(line, key=lambda link: (link.shape.specific, link.text[:1] != "["))]
+    return _distinct(kept)
+
+
+def _line_of(link: Link) -> Element:
+    """The element that a link shares with others about the same posting, or else the link itself."""
+    if link.shape.document and not link.titled:
+        for ancestor in islice(link.element.iterancestors(), CELL_HEIGHT):
+            if ancestor.tag == "tr" and len(ancestor) > 1:
+                return ancestor
+    line = link.element.getparent()
+    while line is not None and line.tag in INLINE_TAGS:
+        line = line.getparent()
+    return line if line is not None and line.tag in _LINES else link.element
+
+
+def _distinct(links: list[Link]) -> list[Link]:
+    """One link for each URL, unless two rows give it different titles: openings may share a careers page."""
+    firsts: dict[str, Link] = {}
+    kept: dict[tuple[str, str], Link] = {}
+    for before, link in zip([None, *links], links, strict=False):
+        if not (before and _is_variant(link, before)):
+            first = firsts.setdefault(link.key, link)
+            if link is first or (link.titled and _are_neighbours(link, first)):
+                kept.setdefault((link.key, link.text), link)
+    return list(kept.values())
+
+
+def _are_neighbours(link: Link, other: Link) -> bool:
+    row, other_row = (next(each.element.iterancestors(*ITEMS), None) for each in (link, other))
+    if row is None or other_row is None or row is other_row:
+        return False
+    return row.getparent() is other_row.getparent()
+
+
+def _is_variant(link: Link, before: Link) -> bool:
+    """One link for phones and one for desktops, side by side, differing in their tracking."""
+    if link.text != before.text or link.element.getprevious() is not before.element or link.shape.naming == "query":
+        return False
+    return link.key.partition("?")[0] == before.key.partition("?")[0]
+
+
+def _strands(links: list[Link]) -> dict[Home | bool, list[Link]]:
+    """Where no class tells postings' links from others, their URLs do.
+
+    A job and its company take turns. Menus and tags have short words, and lead where no headline does.
+    """
+    place = links[0].place
+    if len(links) < 2 * PATTERN or place.in_heading or place.area is Area.MENU or "." in place.steps[-1]:
+        return {True: links}
+    homes = [link.shape.home for link in links]
+    runs, counts = Counter(home for home, _ in groupby(homes)), Counter(homes)
+    in_turn = {home for home, count in counts.items() if count == runs[home] >= max(PATTERN, len(homes) * STRAND_SHARE)}
+    titles = Counter(link.shape.home for link in links if link.titled)
+    strands: dict[Home | bool, list[Link]] = {}
+    for link, home in zip(links, homes, strict=True):
+        story = link.shape.slug and counts[home] == 1  # a round-up's one link to some site, under a short title
+        titled = titles.total() < PATTERN or titles[home] >= counts[home] * STRAND_SHARE or story
+        strands.setdefault(home if home in in_turn else titled, []).append(link)
+    return strands

@@ -1,66 +1,90 @@
 """What is remembered of a list between checks."""
 
+from array import array
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from zlib import crc32
 
 from lxml import etree
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from monitor.model import Source
 from monitor.read.html import Element
-from monitor.read.lists.links import Link
-from monitor.read.lists.places import Zone, step_of
-from monitor.read.lists.unchanged import Outline
+from monitor.read.lists.addresses import Home
+from monitor.read.lists.places import Area, flat_text, step_of
+from monitor.read.lists.scripts import STAND_IN
 from monitor.read.template import Template
-from monitor.text import digest
 
-MOST_KEPT = 8  # lists, rivals and kinds of URL: keeps the memory near 1 KB
-MENU_SAMPLE = 20  # elements that show how a long menu is built
-MOST_FIXTURES = 100  # a page with more links in its content is no empty list, and some of them will come and go
+MOST_LAYOUTS = 40  # a busy front page has half as many
+MOST_HOMES = 8  # kinds of URL
+MOST_FORMER = 200  # links that have left the page, and are still known if a carousel brings them back
+
+
+class Layout(Struct, frozen=True, array_like=True):
+    """How to find one group's rows again."""
+
+    keys: frozenset[int]  # its links' templates
+    area: Area
+    height: int  # how far above its links the rows stand
+    settled: bool  # there were enough rows to be sure of that
+    specific: bool  # most of its URLs have an id or a slug, so that one with neither leads to a section
+    home: Home | None = None  # the only kind of URL that it has, where other links share its markup
+    labels: frozenset[str] = frozenset()  # words that it puts on every row's link
+    skipped: frozenset[int] = frozenset()  # links in the same markup that were there at first, and are no postings
 
 
 class Learned(Struct, frozen=True, array_like=True):
     selectors: int  # what was learned under other selectors says nothing about these
     frame: Template  # the page around its rows
-    lists: dict[int, int] = {}  # each chosen group's key, and how far above its links the rows stand
-    rivals: tuple[int, ...] = ()  # the keys of groups that were passed over
-    family: tuple[tuple[str, str], ...] = ()  # the forms and folders of the postings' URLs
     bulk: int = 0  # the number of elements around the rows, when last there were any
+    layouts: tuple[Layout, ...] = ()  # the main list's first
+    homes: tuple[Home, ...] = ()  # the kinds of URL that the postings have
+    sure: bool = False  # the main list was convincing
+    static: bytes = b""  # the positions, as `position_hashes` gives them, of the links that are no postings
+    passed: bytes = b""  # and their addresses and words, which tell a link that has moved from a new one
+    rows: dict[int, int] = {}  # each row's markup, hashed, and the row hash that it was read as
     data_key: str = ""  # where in the page's data the postings were, if they were there
-    unlinked: bool = False  # the postings were openings that no link told apart
-    outline: Outline | None = None
-    fixtures: frozenset[int] | None = None  # if the page had no sure list at first, the links that it had even so
+    unlinked: bool = False  # the postings had no links to tell them apart
 
 
-def fixture_of(link: Link) -> int:
-    return digest(link.url) >> 31
-
-
-def fixtures_of(links: Iterable[Link]) -> frozenset[int] | None:
-    found = frozenset(fixture_of(link) for link in links if link.place.zone is Zone.CONTENT)
-    return found if len(found) <= MOST_FIXTURES else None
+def short_hash(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def selectors_of(source: Source) -> int:
-    return digest(repr((source.select, source.ignore, source.items, source.fields))) >> 31
+    return short_hash(repr((source.select, source.ignore, source.items, source.fields, source.timezone)))
 
 
 def recall(learned: bytes, source: Source) -> Learned | None:
-    try:
-        found = msgpack.decode(learned, type=Learned)
-    except DecodeError:  # nothing yet, or another reader's memory from before `kind` changed
-        return None
-    return found if found.selectors == selectors_of(source) else None
+    found = msgpack.decode(learned, type=Learned) if learned else None
+    return found if found and found.selectors == selectors_of(source) else None
 
 
-def around(root: Element, rows: Collection[Element], menus: Collection[Element]) -> Iterator[Element]:
+def pack(hashes: Iterable[int]) -> bytes:
+    return array("I", dict.fromkeys(hashes)).tobytes()
+
+
+def unpack(packed: bytes) -> "array[int]":
+    return array("I", packed)
+
+
+def position_hashes(anchors: list[Element]) -> list[int]:
+    """A hash of each link and the one before it. A link that moves to another part of the page gets a new one."""
+    hashes, before = [], ""
+    for anchor in anchors:
+        href = anchor.get("href") or "#"
+        if href[0] in "#jJ":  # the address says nothing of where a script leads
+            parent = anchor.getparent() if anchor.get(STAND_IN) else None
+            href = f"{anchor.values()}{flat_text(anchor if parent is None else parent)}"
+        hashes.append(crc32(f"{before} {href} {anchor.text}".encode(errors="replace")))
+        before = href
+    return hashes
+
+
+def around(root: Element, rows: Collection[Element]) -> Iterator[Element]:
     """The elements outside the rows: the part of a page that stays as postings come and go."""
     walk = etree.iterwalk(root, events=("start",))
     for _, element in walk:
-        if element in rows or element.tag in ("head", "select"):
-            walk.skip_subtree()
-        elif element in menus:
-            yield from islice(element.iter(), MENU_SAMPLE)
+        if element in rows or element.tag in ("head", "select", "svg"):
             walk.skip_subtree()
         else:
             yield element

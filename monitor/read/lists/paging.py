@@ -1,15 +1,22 @@
 """Finding a list's following page."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
 
 from monitor.read.html import Element, absolute
-from monitor.read.lists.addresses import address, site_of
-from monitor.read.lists.links import Page
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.places import Area, flat_text
+from monitor.read.lists.scripts import call_of, is_plain
+from monitor.urls import page_of, site_of
 
 PAGER_HEIGHT = 3  # a > span > li > ul
 PAGER_TEXT = 30  # letters; a longer link is a headline
+CANNOT_TURN = (
+    "only its first page is read, because a script turns its pages; if more postings than one page holds can arrive"
+    " between checks, lower `max_interval`, or set `browser` with a `click`"
+)
 
 _NEXT = re.compile(
     r"(?:go to |show |view )?(?:the )?(?:next|older)(?: (?:page|posts|entries|articles|stories|results|jobs|news|\d+))*"
@@ -25,45 +32,97 @@ _CALENDAR = re.compile(
     r"[?&](?:(?:month|year|week|day)=\w+|(?:\w*date|cal\w*|m)=\d{4}[\d-]*)|/(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?/?(?:$|\?)"
 )
 _PAGE_NUMBER = re.compile(r"(?:\b|_)(?:page\w{0,6}|p|pg|pn|seite|start|offset|from|index|list)[=/_-]?(\d{1,6})\b", re.I)
+_LOADS = re.compile(r"load more|(?:show|view) more (?:jobs|results|news|posts)|mehr laden|加载更多")
+_CREATE_PAGE = re.compile(
+    r"""createPageHTML\(\s*(['"][\w-]+['"]\s*,\s*)?['"]?(\d{1,6})['"]?\s*,\s*['"]?(\d{1,6})['"]?\s*,"""
+    r"""\s*['"]([\w-]+)['"]\s*,\s*['"](\w+)['"]"""
+)
+_PAGE_VARIABLES = [
+    re.compile(pattern)
+    for pattern in (
+        r"countPage\s*=\s*(\d{1,6})",
+        r"currentPage\s*=\s*(\d{1,6})",
+        r"""index["+ ]*_.{0,40}?\.["+ ]*(s?html?)""",
+    )
+]
 _ARROWS = " <>«»‹›←→⟶❯▶►.…[]"
 
 
-def next_page(page: Page, postings: Collection[str | None]) -> str | None:
-    """`postings` are this page's URLs: an article's "Next" leads to another article."""
-    taken = {link.element for link in page.links if link.url in postings}
-    for _, element in sorted(_offers(page, taken), key=lambda offer: offer[0]):
-        url = absolute(page.base, element.get("href", ""))
-        if not url or (url := address(url)) == address(page.url) or url in postings:
-            continue
-        if site_of(url) == site_of(page.url) and not _goes_back(url, page.url) and not _is_widget(element, url, page):
-            return url
-    return None
+class Pager(NamedTuple):
+    url: str | None  # of the following page
+    by_script: bool  # there is a following page, but only a script knows where
+    anchors: list[Element]  # the links that were weighed, and are to be weighed again at the next check
 
 
-def _offers(page: Page, taken: Collection[Element]) -> Iterator[tuple[int, Element]]:
-    """Links that may lead on, each with a rank: the lower, the surer."""
-    anchors = page.root.iter("a") if page.selected else page.anchors
-    for element in (*page.root.iter("link"), *anchors):
-        rel, label, href = element.get("rel"), element.get("aria-label"), element.get("href")
-        if rel and "next" in rel.lower().split() and not _BACK.search("".join(element.itertext()).lower()):
-            yield 0, element
-        elif label and _NEXT.fullmatch(label.lower().strip(_ARROWS)):
-            yield 1, element
-        if element in taken or element.tag != "a" or href is None:
+def pager_of(page: Page, anchors: Iterable[Element], postings: list[Link]) -> Pager:
+    """`postings` are not taken for pages: an article's "Next" leads to another article."""
+    taken, urls = {link.element for link in postings}, {link.url for link in postings}
+    weighed, by_script = _offers(page, [anchor for anchor in anchors if anchor not in taken]), False
+    for element in weighed:
+        url = absolute(page.base, href) if (href := page.scripts.href_of(element)) else None
+        if _is_widget(element, url or page.url, page):
             continue
-        raw = " ".join((element.text or "" if not len(element) else "".join(element.itertext())).lower().split())
-        if len(raw) >= PAGER_TEXT:
-            continue
-        text = raw.strip(_ARROWS)
-        if text.isdecimal():
-            if _follows_current(element, int(text), page):
-                yield 2, element
-        elif _NEXT.fullmatch(text or _described(element)):
-            yield 1, element
-        elif _MORE.fullmatch(text) and _PAGE_NUMBER.search(href):
-            yield 4, element
-        elif not text and (raw in (">", "›", "→") or _NEXT_CLASS.search(_names(element, 1))) and re.search(r"\d", href):
-            yield 3, element
+        if not url:
+            by_script = by_script or _runs_a_script(element)
+        elif (url := page_of(url)) != page_of(page.url) and url not in urls and _leads_on(url, page.url):
+            return Pager(url, False, weighed)
+    written = next(_written_pages(page), None)
+    return Pager(written, by_script and not written, weighed)
+
+
+def _offers(page: Page, anchors: list[Element]) -> list[Element]:
+    """The elements that may lead on, the surest first. A pager may lie outside the part that the user selected."""
+    heads = (link for link in page.root.iter("link") if link.get("rel") == "next")
+    elements = chain(heads, page.root.iter("a") if page.regions else anchors, page.root.iter("button"))
+    ranks = {element: rank for element in elements if (rank := _rank(element, page)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _rank(element: Element, page: Page) -> int | None:
+    """How surely a link leads on: the lower, the surer. None if it does not."""
+    if len(raw := flat_text(element).lower()) >= PAGER_TEXT:
+        return 0 if element.get("rel") == "next" and not _BACK.search(raw) else None
+    text, href = raw.strip(_ARROWS), element.get("href", "")
+    if "next" in element.get("rel", "").lower().split() and not _BACK.search(text):
+        return 0
+    if _NEXT.fullmatch(element.get("aria-label", "").lower().strip(_ARROWS)) or _NEXT.fullmatch(
+        text or _described(element)
+    ):
+        return 1
+    if text.isdecimal():
+        return 2 if _follows_current(element, int(text), page) else None
+    if not text:
+        arrow = raw in (">", "›", "→") or _NEXT_CLASS.search(_names(element, 1))
+        return 3 if arrow and re.search(r"\d", href) else None
+    loads = _LOADS.match(text) and not is_plain(href)
+    return 4 if loads or (_MORE.fullmatch(text) and _PAGE_NUMBER.search(href)) else None
+
+
+def _runs_a_script(element: Element) -> bool:
+    """On the last page, "Next" is disabled or calls nothing."""
+    if element.get("disabled") is not None or "disabled" in _names(element, 1).lower():
+        return False
+    text = flat_text(element).lower()
+    return bool(call_of(element)[0] or element.get("onclick") or text.isdecimal() or _LOADS.match(text))
+
+
+def _written_pages(page: Page) -> Iterator[str]:
+    """Chinese content systems write their pagers by script, for pages named index_1.html, index_2.html and so on."""
+    for _, script in page.scripts.texts:
+        if "createPage" in script and (call := _CREATE_PAGE.search(script)):
+            count, current, name, extension = int(call[2]), int(call[3]), call[4], call[5]
+            if current + 1 < count + bool(call[1]):  # the form that names its element first counts from 1
+                yield absolute(page.url, f"{name}_{current + 1}.{extension}") or ""
+        elif "countPage" in script and all(found := [pattern.search(script) for pattern in _PAGE_VARIABLES]):
+            count, current, extension = (int(found[0][1]), int(found[1][1]), found[2][1])  # type: ignore[index]
+            if current + 1 < count:
+                yield absolute(page.url, f"index_{current + 1}.{extension}") or ""
+
+
+def _leads_on(url: str, here: str) -> bool:
+    """Only a query's number shows that a link goes back: some systems number their files from the oldest page."""
+    there, now = _PAGE_NUMBER.search(url), _PAGE_NUMBER.search(here)
+    return site_of(url) == site_of(here) and not (now and there and "=" in there[0] and int(there[1]) < int(now[1]))
 
 
 def _described(element: Element) -> str:
@@ -77,7 +136,7 @@ def _names(element: Element, height: int) -> str:
 
 def _follows_current(element: Element, number: int, page: Page) -> bool:
     """Whether the number before this one in its pager is the page that we are on."""
-    if number < 2 or not re.search(r"\d", element.get("href", "")):
+    if number < 2 or not re.search(r"\d|^#?$|^javascript:", element.get("href", "")):
         return False
     for item in islice((element, *islice(element.iterancestors(), PAGER_HEIGHT)), PAGER_HEIGHT):
         previous, parent = item.getprevious(), item.getparent()
@@ -92,21 +151,17 @@ def _follows_current(element: Element, number: int, page: Page) -> bool:
 
 def _is_current(item: Element, number: int, page: Page) -> bool:
     link = next(item.iter("a"), None)
-    if link is None or not (url := absolute(page.base, link.get("href", ""))) or address(url) == address(page.url):
+    if link is None or not (url := absolute(page.base, link.get("href", ""))) or page_of(url) == page_of(page.url):
         return True
     marked = link.get("aria-current") or re.search(r"current|active|selected|\b(?:on|cur)\b", _names(link, 1))
     return bool(marked) or (number == 1 and not _PAGE_NUMBER.search(page.url))
 
 
-def _goes_back(url: str, here: str) -> bool:
-    """Only a query's number says so: some systems number their files from the oldest page."""
-    there, now = _PAGE_NUMBER.search(url), _PAGE_NUMBER.search(here)
-    return bool(now and there and "=" in there[0] and int(there[1]) < int(now[1]))
-
-
 def _is_widget(element: Element, url: str, page: Page) -> bool:
+    """Whether a link turns a calendar, a carousel or a box in a sidebar."""
     if _CALENDAR.findall(url) != _CALENDAR.findall(page.url) and not _PAGE_NUMBER.search(url):
         return True
-    return element.tag == "a" and bool(
-        _NOT_A_PAGER.search(_names(element, PAGER_HEIGHT + 1)) or page.place(element).margin
-    )
+    if element.tag == "link":
+        return False
+    areas = {page.places.of(ancestor).area for ancestor in element.iterancestors()}
+    return bool(_NOT_A_PAGER.search(_names(element, PAGER_HEIGHT + 1)) or areas & {Area.SIDEBAR, Area.ADVERT})

@@ -1,14 +1,20 @@
 """A row's text, cut into pieces, each with what its markup says it is."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element
+from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.places import HEADINGS
-from monitor.read.lists.rows import Row
+from monitor.read.lists.rows import Row, build_of
+from monitor.read.lists.wording import has_a_date, length
 from monitor.text import one_line
 
+HEADING_ROWS = 3  # a table may begin with its name, or a pager
+CAPTION_WORDS = 5  # a first row with a longer cell is a posting
+CAPTION_SIZE = 60  # letters of a column's heading that are read
 MAX_DEPTH = 40  # text nested deeper than this in a row is another row that was left unclosed
 
 # The first that matches wins, so "company-location" is a place and "company-title" no title.
@@ -22,18 +28,40 @@ _ROLES = {
     "company": r"company|employer|organi[sz]ation|unternehmen|entreprise|公司\w*|单位",
     "department": r"department|team|部门",
     "kicker": r"kicker|overline|eyebrow|dachzeile|topline|badge|category|sub-?title|sub-?headline",
-    "title": r"title|headline|heading|titel|titre|tit|(?:job|position|role)-?(?:name|title)|标题|职位名称",
+    "title": r"title|headline|heading|titel|titre|tit"
+    r"|(?:job|position|role|project|event|item|case)-?(?:name|title)|标题|职位名称",
 }
+# What only a column's heading or a caption says. In a class name, these words mean other things.
+_CAPTIONS = {
+    "count": r"views?|hits|clicks|replies|reads|downloads|vus|réponses"
+    r"|\w*(?:浏览|点击|阅读|瀏覽|點閱|人气|閲覧)\w*|조회\w*",
+    "deadline": r"due|close|end date|apply by|\w*frist|limite|cierre|prazo"
+    r"|\w*(?:截止|締切|期限)\w*|마감\w*",
+    "date": r"issued|filed|decided|released?|updated|when|fecha|^data(?: d.*)?$|дата"
+    r"|\w*(?:时间|時間)|掲載日|[작등게][성록시]일\w*|날짜",
+    "location": r"where|venue|country|state|province|region|ville|ciudad|ubicación|local|город"
+    r"|\w*地[區区點]|勤務地|지역",
+    "title": r"subject|caption|(?:case|meeting|project|tender|event|job)? ?name|name of \w+|part(?:y|ies|es)|what"
+    r"|position|role|job|topic|betreff|objet|objeto|título|titolo|название"
+    r"|\w*(?:名称|名稱|標題|主题|主旨)|件名|タイトル|제목|공고명",
+}
+_CAPTION_PATTERNS = [(role, re.compile(rf"(?<!\w)(?:{names})(?!\w)")) for role, names in _CAPTIONS.items()]
+_NUMBERING = re.compile(r"\b(?:id|no|number)\b|#|judge|attorney")
+_CAPTIONED = re.compile(r"([^\W\d]{2,15}(?:[ /][^\W\d]{2,10}){0,2}) ?[:：] ?(.*)")
+_LEADING_DATE = re.compile(r"\d{1,4}[-/.年]\d")
 _ROLE_PATTERNS = [(role, re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])")) for role, names in _ROLES.items()]
 _ANY_ROLE = re.compile(rf"(?<![^\W_])(?:{'|'.join(_ROLES.values())})(?![^\W_])")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_A_ROLE = re.compile(
-    r"(?:full|part|read|reading)-time|place-(?:items|content|self)|^(?:tag|category|has|no|text)-|:|-wrap"
+    r"(?:full|part|read|reading)-time|place-(?:items|content|self)|^(?:tag|category|has|no|text|views)-|:|-wrap"
 )
+_BETWEEN = " \t\r\n\xa0|·•"
+_PIN = re.compile(r"map-?(?:marker|pin)|location|geo-alt")  # an icon that stands before a place
 _NAMING = frozenset({"class", "itemprop", "data-testid"})
 _BLOCKS = BLOCK_TAGS | {"td", "th"}
 _CUTS = _BLOCKS | {"a", "time", "button"}
-_UNREAD = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
+_UNREAD_IN_A_LINK = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
+_UNREAD = _UNREAD_IN_A_LINK | {"button"}
 
 
 class Piece(NamedTuple):
@@ -60,6 +88,28 @@ def role_of(names: str) -> str:
     return next((role for role, pattern in _ROLE_PATTERNS if pattern.search(own)), "")
 
 
+@lru_cache(maxsize=1024)
+def role_captioned(caption: str) -> str:
+    """What a column's heading, or a caption such as "Location:", says that a value is."""
+    caption = caption.lower()
+    roles = {role_of(caption), *(role for role, pattern in _CAPTION_PATTERNS if pattern.search(caption))}
+    if _NUMBERING.search(caption) and "title" not in caption:
+        roles.discard("title")
+    return next((role for role in _ROLES if role in roles and role not in ("unseen", "kicker")), "")
+
+
+def columns_of(table: Element) -> tuple[str, ...]:
+    """What a table's headings say of each cell in its rows."""
+    rows = list(islice(table.iter("tr"), HEADING_ROWS))
+    heading = next((row for row in rows if len(row) > 1 and row.find("th") is not None), rows[0])
+    texts = [text_of(cell)[:CAPTION_SIZE] for cell in heading]
+    is_data = heading.find(".//a") is not None and len(rows) > 1 and rows[1].find("td") is not None
+    is_data = (is_data and build_of(heading) == build_of(rows[1])) or any(
+        has_a_date(text) or length(text) > CAPTION_WORDS for text in texts
+    )
+    return () if is_data and heading.find("th") is None else tuple(map(role_captioned, texts))
+
+
 def pieces_of(row: Row, columns: tuple[str, ...] = ()) -> list[Piece]:
     """`columns` gives the roles of a table row's cells."""
     cutter = _Cutter()
@@ -73,10 +123,26 @@ def pieces_of(row: Row, columns: tuple[str, ...] = ()) -> list[Piece]:
         )
         cutter.visit(part, within, 0, columns if len(part) == len(columns) else ())
         cutter.cut(within, True)
-        if tag == "a" and part.tail:  # "<a>Title</a> 3 May<br>"
+        if (tag == "a" or tag == "br") and part.tail:  # "<a>Title</a> 3 May<br>"
             cutter.run.append(part.tail)
             cutter.cut(("", None, None, part), True)
-    return cutter.pieces
+    return list(_captioned(cutter.pieces))
+
+
+def _captioned(pieces: list[Piece]) -> Iterator[Piece]:
+    """The text "Location: Leeds" is a place, whether the caption and its value are one piece or two."""
+    pending = ""
+    for piece in pieces:
+        free = piece.link is None and (":" in piece.text or "：" in piece.text)
+        caption = free and piece.heading is None and _CAPTIONED.fullmatch(piece.text)
+        role = role_captioned(caption[1]) if caption else ""
+        if not (caption and role):
+            yield piece._replace(role=pending) if pending else piece
+        elif role in ("deadline", "count"):  # these keep their captions, which say what the figures are
+            yield piece._replace(role=role)
+        elif caption[2]:
+            yield piece._replace(text=caption[2], role=role)
+        pending = role if caption and not caption[2] else ""
 
 
 _Within = tuple[str, Element | None, Element | None, Element]  # a piece's role, heading, link and element
@@ -103,9 +169,9 @@ class _Cutter:
             run.append(text)
         for index, child in enumerate(element):
             tag = child.tag
-            if not (tag in _UNREAD or depth > MAX_DEPTH or (tag == "button" and within[2] is None)):
-                role = _role(child, within[0]) or (columns[index] if columns else "")
-                if role or tag in _CUTS or (tag == "span" and _stands_alone(child, run)):
+            if tag not in (_UNREAD if within[2] is None else _UNREAD_IN_A_LINK) and depth <= MAX_DEPTH:
+                role = (columns and columns[index]) or _role(child, within[0])
+                if role or tag in _CUTS or (tag in ("span", "b", "strong") and _stands_alone(child, run)):
                     block, heading = tag in _BLOCKS, child if tag in HEADINGS else within[1]
                     inner = (role or within[0], heading, child if tag == "a" else within[2], child)
                     self.cut(within, block)
@@ -121,6 +187,8 @@ def _role(element: Element, outer: str) -> str:
     if element.tag == "time":
         return outer if outer == "deadline" else "date"
     role = ""
+    if len(element) and element[0].tag in ("i", "svg", "img") and _PIN.search(element[0].get("class", "")):
+        return "location"
     for key, names in element.items():
         if key in _NAMING:
             role = role_of(names) or role
@@ -130,7 +198,6 @@ def _role(element: Element, outer: str) -> str:
 
 def _stands_alone(span: Element, run: list[str]) -> bool:
     """Spans side by side are styled apart. One amid words is part of their sentence, as a search's highlight is."""
-    text = span.text or ""
-    if text[:1].isdigit() and len(text) >= 5 and not text[:5].isalnum():  # a date tacked on to a title
+    if _LEADING_DATE.match(span.text or ""):  # a date tacked on to a title
         return True
-    return not (span.tail or "").strip() and not "".join(run[-3:]).strip()
+    return not (span.tail or "").strip(_BETWEEN) and not "".join(run[-3:]).strip(_BETWEEN)

@@ -1,21 +1,24 @@
 """The stretch of a page that belongs to one posting."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
 from monitor.read.html import Element
 from monitor.read.lists.places import HEADINGS, size_of
 
-SAMPLE = 60  # links that settle the height for a list of any length
+SAMPLE = 30  # links that settle the height for a list of any length
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
 MAX_SIBLINGS = 4  # a heading, a date, a summary and a rule, side by side with no wrapper
 MOST_PARTS = 30  # an element with more children is a section, however little they say
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
 LONE_ITEM_SIZE = 1500  # or into the <article> in which the link is only cited
+LABEL_SIZE = 20  # an item that says only "Agenda" is one of its row's documents
 BUILD_SIZE = 40  # elements of a row that are compared; the rest may be a whole article
 ITEMS = ("li", "tr", "article")
+
+_UNWRAPPED = ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)  # may be only a part of a row
 
 Row = tuple[Element, ...]  # one element, or a few siblings where the list gives its rows no wrapper
 
@@ -32,7 +35,8 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
     for height, (element, parent) in enumerate(pairwise(chain)):
         if shared[parent] > 1 or parent.tag in ("body", "main", "html"):
             return height
-        if element.tag in ITEMS and (element.tag != "tr" or size_of(element) > size_of(chain[0]) or len(parent) > 4):
+        wraps = element.tag == "tr" or (len(shared) > len(chain) and size_of(element) < LABEL_SIZE)
+        if element.tag in ITEMS and (not wraps or size_of(element) > size_of(chain[0]) or len(parent) > 4):
             return height
         if shared[chain[-1]] == 1 and _is_section(parent, element):
             return height
@@ -58,7 +62,11 @@ def _is_section(parent: Element, child: Element) -> bool:
 
 
 def above(link: Element, height: int) -> Element:
-    return [link, *islice(link.iterancestors(), height)][-1]
+    for _ in range(height):
+        if (parent := link.getparent()) is None:
+            break
+        link = parent
+    return link
 
 
 def build_of(row: Element) -> tuple[object, ...]:
@@ -67,27 +75,40 @@ def build_of(row: Element) -> tuple[object, ...]:
 
 def rows_of(links: Sequence[Element], height: int) -> list[Row]:
     cores = [above(link, height) for link in links]
-    if not cores or (cores[0].tag not in ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)):
-        return [(core,) for core in cores]
+    if len(set(cores)) < len(cores):  # the height was learned from rows that had a section each
+        holding = Counter(element for link in links for element in islice(link.iterancestors(), height))
+        cores = [above(link, sum(holding[e] == 1 for e in islice(link.iterancestors(), height))) for link in links]
+    bare = cores and cores[0].tag in _UNWRAPPED and (len(cores) > 1 or cores[0].tag in ("dt", *HEADINGS))
+    alone: list[Row] = [(core,) for core in cores]
+    return (_with_siblings(cores) or alone) if bare else alone
+
+
+def _with_siblings(cores: list[Element]) -> list[Row]:
+    """Each core with the siblings that the list puts after every core, or else before it. Empty if it puts none."""
     taken = set(cores)
 
-    def is_part(sibling: Element, core: Element) -> bool:
-        another = sibling.tag == core.tag != "a" and build_of(sibling) == build_of(core)
-        return not another and taken.isdisjoint(islice(sibling.iter(str(core.tag)), 1))
-
-    def beside(core: Element, before: bool) -> Iterator[Element]:
+    def beside(core: Element, before: bool) -> list[Element]:
         siblings = islice(core.itersiblings(preceding=before), MAX_SIBLINGS + 1)
-        return takewhile(lambda sibling: is_part(sibling, core), siblings)
+        return list(takewhile(lambda sibling: sibling not in taken and not _is_another_row(sibling, core), siblings))
 
-    after = [list(beside(core, False)) for core in cores]
+    after = [beside(core, False) for core in cores]
     count = median_low(map(len, after[:-1] or after))  # one row with no summary says nothing of the rest
-    if not count or count > MAX_SIBLINGS or (len(cores) == 1 and cores[0].tag not in ("dt", *HEADINGS)):
-        return [(core,) for core in cores]
-    between = [sibling.tag for sibling in next(trail for trail in after if len(trail) == count)]
-    before = [list(islice(beside(core, True), count))[::-1] for core in cores]
-    if [e.tag for e in after[-1][:count]] != between and [e.tag for e in before[0]] == between:
-        return [(*lead, core) for lead, core in zip(before, cores, strict=True)]
+    if not 0 < count <= MAX_SIBLINGS:
+        return []
+    between = _tags(next(trail for trail in after if len(trail) == count))
+    if _tags(after[-1][:count]) != between and _tags(beside(cores[0], True)[:count])[::-1] == between:
+        return [(*beside(core, True)[:count][::-1], core) for core in cores]
     return [
         (core, *(sibling for sibling, tag in zip(trail, between, strict=False) if sibling.tag == tag))
         for core, trail in zip(cores, after, strict=True)
     ]
+
+
+def _is_another_row(sibling: Element, core: Element) -> bool:
+    if core.tag == "a":
+        return sibling.tag != "a" and sibling.find(".//a") is not None
+    return sibling.tag == core.tag and len(sibling) == len(core) and build_of(sibling) == build_of(core)
+
+
+def _tags(elements: list[Element]) -> list[object]:
+    return [element.tag for element in elements]

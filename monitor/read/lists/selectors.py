@@ -8,12 +8,13 @@ from monitor.model import Posting, Source, UsageError
 from monitor.read.dates import parse_date
 from monitor.read.fields import ALSO_CALLED, field_named
 from monitor.read.html import Element, absolute, select, text_of
-from monitor.read.lists.addresses import address, shape_of
-from monitor.read.lists.facts import columns_of, posting_from
-from monitor.read.lists.links import href_of
+from monitor.read.lists.addresses import shape_of
+from monitor.read.lists.facts import RowReader
+from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import pieces_of
 from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row, row_height, rows_of
+from monitor.read.lists.scripts import href_of
 from monitor.read.lists.titles import Title, title_of
 from monitor.read.lists.wording import is_label
 from monitor.text import one_line
@@ -21,7 +22,7 @@ from monitor.text import one_line
 MOST_LINKS = 30  # of a row's links, those among which its own is looked for
 
 _KEPT_AS = {"salary": "salary_text", "id": "guid", "summary": "text"}  # in a Posting
-_TEXTS = ("title", "text", "company", "location", "department", "salary_text", "guid")
+_TEXTS = ("title", "text", "company", "location", "department", "salary_text", "guid", "deadline")
 
 
 def elements(scope: Element, selector: str, key: str) -> list[Element]:
@@ -29,12 +30,6 @@ def elements(scope: Element, selector: str, key: str) -> list[Element]:
     if any(isinstance(element, str) for element in found):
         raise UsageError(f"`{key}` must name elements, but {selector!r} gives text")
     return found
-
-
-def drop_ignored(root: Element, source: Source) -> None:
-    for element in [element for selector in source.ignore for element in elements(root, selector, "ignore")]:
-        element.clear(keep_tail=True)
-        element.tag = "ignored"
 
 
 def named_rows(root: Element, regions: list[Element], items: str) -> list[Element]:
@@ -50,44 +45,41 @@ def named_rows(root: Element, regions: list[Element], items: str) -> list[Elemen
     )
 
 
-def read_rows(items: list[Element], base: str, source: Source, now: float) -> list[Posting]:
+def read_rows(items: list[Element], reader: RowReader, source: Source) -> list[Posting]:
     """A posting for each item that has a title, with or without a link. An item that is a link stands for its row."""
     links = bool(items) and all(item.tag == "a" for item in items)
     rows = rows_of(items, row_height(items)) if links else [(item,) for item in items]
-    columns: dict[Element | None, tuple[str, ...]] = {}
     postings = []
     for item, row in zip(items, rows, strict=True):
         if item.tag == "tr" and item.find("td") is None:
             continue
-        if not columns.get(parent := row[0].getparent()):
-            columns[parent] = columns_of(row[0])
-        url, anchors = _own_link(item, row, base)
-        pieces = pieces_of(row, columns[parent])
+        url, anchors = _own_link(item, row, reader.page)
+        pieces = pieces_of(row, reader.columns(row))
         title = title_of(pieces, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
         scope = (item,) if not links else (item, *(part for part in row if part is not item))
-        postings.append(with_fields(posting_from(pieces, title, url, now, source.timezone), scope, base, source, now))
+        postings.append(with_fields(reader.posting(row, pieces, title, url), scope, reader, source))
     # A page may show one posting twice, as a top story and again in its place.
     return list(
         {(p.url, p.title, p.location, None if p.url else n): p for n, p in enumerate(postings) if p.title}.values()
     )
 
 
-def _own_link(item: Element, row: Row, base: str) -> tuple[str | None, list[Element]]:
+def _own_link(item: Element, row: Row, page: Page) -> tuple[str | None, list[Element]]:
     """Where the item leads, and its row's links that lead there."""
     anchors = [anchor for part in row for anchor in part.iter("a")][:MOST_LINKS] or list(item.iterancestors("a"))[:1]
-    urls = {anchor: address(url) for anchor in anchors if (href := href_of(anchor)) and (url := absolute(base, href))}
+    urls = {anchor: url for anchor in anchors if (url := page.url_of(anchor))}
 
     def merit(anchor: Element) -> tuple[bool, ...]:
         shape = shape_of(urls[anchor])
         headed = any(next(e, None) is not None for e in (anchor.iter(*HEADINGS), anchor.iterancestors(*HEADINGS)))
-        specific = bool(shape and (shape.numbered or shape.slug))
+        specific = bool(shape and shape.specific)
         return bool(shape and not shape.general), headed, specific, not is_label(text_of(anchor))
 
     url = urls.get(item) or (urls[max(urls, key=merit)] if urls else None)
     return url, [anchor for anchor in urls if urls[anchor] == url]
 
 
-def with_fields(posting: Posting, row: Row, base: str, source: Source, now: float) -> Posting:
+def with_fields(posting: Posting, row: Row, reader: RowReader, source: Source) -> Posting:
     """The posting with the fields that the user named. One that a row lacks is unknown, not guessed."""
     values: dict[str, Any] = {}
     for key, selector in source.fields.items():
@@ -97,10 +89,10 @@ def with_fields(posting: Posting, row: Row, base: str, source: Source, now: floa
         first = found[0] if found else ""
         if name == "url":
             href = first if isinstance(first, str) else next(map(href_of, first.iter("a")), text_of(first))
-            values[name] = absolute(base, href) if href.strip() else None
+            values[name] = absolute(reader.page.base, href) if href.strip() else None
         elif name in ("published", "updated"):
             text = first if isinstance(first, str) else first.get("datetime") or text_of(first)
-            values[name] = parse_date(text, now, source.timezone)
+            values[name] = parse_date(text, reader.now, source.timezone)
         elif name == "remote":
             values[name] = bool(found) or None
         elif name == "text":

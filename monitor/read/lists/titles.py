@@ -1,14 +1,26 @@
 """Which of a row's words are its title."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from monitor.read.html import Element, text_of
 from monitor.read.lists.pieces import Piece
-from monitor.read.lists.wording import HEADLINE_WORDS, is_label, length, names_a_role
+from monitor.read.lists.wording import (
+    HEADLINE_WORDS,
+    has_a_date,
+    has_words,
+    is_code,
+    is_date,
+    is_label,
+    length,
+    names_a_role,
+)
 from monitor.text import one_line
 
+NAME_WORDS = 3  # as in "State v. Jones"
 MAX_WORDS = 40  # longer is a summary
+PAGE_NUMBER = 4  # digits; a link that says no more is a pager's or an archive's
 _ELLIPSES = ("...", "…", "..")
 _FACTS = ("unseen", "count", "salary", "deadline", "date", "location", "company", "department", "kicker")
 
@@ -16,7 +28,6 @@ _FACTS = ("unseen", "count", "salary", "deadline", "date", "location", "company"
 class Title(NamedTuple):
     text: str
     pieces: tuple[Piece, ...] = ()
-    marked: bool = False  # the page presents it as a heading or a title
     linked: bool = False
 
 
@@ -25,58 +36,77 @@ def title_of(pieces: list[Piece], anchors: Collection[Element], labels: Collecti
     usable = [piece for piece in pieces if not is_label(piece.text)]
     linked = [piece for piece in usable if piece.link in anchors and piece.text not in labels]
     free = [piece for piece in usable if piece.link is None]
-    for title in _choices(linked, free, anchors):
+    for title in chain(_marked(linked, free), _unmarked(linked, free, anchors)):
         if title:
             return _in_full(title, anchors)
-    return None
+    return _by_date(pieces, anchors)
 
 
-def _choices(linked: list[Piece], free: list[Piece], anchors: Collection[Element]) -> Iterator[Title | None]:
+def _by_date(pieces: list[Piece], anchors: Collection[Element]) -> Title | None:
+    """A meeting's row may say no more than "3 May 2026" and "Agenda", and a ruling's no more than its number."""
+    date = next((piece.text for piece in pieces if has_a_date(piece.text)), "")
+    label = next((piece.text for piece in pieces if piece.link in anchors and piece.text != date), "")
+    return Title(f"{date} {label}".strip()) if date or (is_code(label) and len(label) > PAGE_NUMBER) else None
+
+
+def _marked(linked: list[Piece], free: list[Piece]) -> Iterator[Title | None]:
+    """What the page presents as a title, or else the link's own words."""
     plain = [piece for piece in linked if piece.role not in _FACTS]
-    yield _first(plain, lambda piece: piece.heading is not None and piece.role == "title")
-    yield _first(plain, lambda piece: piece.heading is not None)
-    headed = _first(free, lambda piece: piece.heading is not None and piece.role not in _FACTS)
+    headings = [piece for piece in plain if piece.heading is not None]
+    yield _first([piece for piece in headings if piece.role == "title"]) or _first(headings)
+    headed = _first([piece for piece in free if piece.heading is not None and piece.role not in _FACTS])
     if headed and any(headed.text in piece.text for piece in linked):  # an overlay link repeats it for screen readers
         yield headed._replace(linked=True)
-    yield _first(plain, lambda piece: piece.role == "title")
-    yield _first(linked, lambda piece: piece.heading is not None and piece.role != "unseen")
-    if plain:
-        yield _leading(plain)
+    yield _first([piece for piece in plain if piece.role == "title"])
+    yield _first([piece for piece in linked if piece.heading is not None and piece.role != "unseen"])
+    yield _leading([piece for piece in plain if not is_code(piece.text)])
     yield headed
-    yield _first(free, lambda piece: piece.role == "title")
-    yield _leading([piece for piece in linked if piece.role != "count"])
-    for anchor in anchors:
-        names = (anchor.get("aria-label"), anchor.get("title"))
-        yield next((Title(text, linked=True) for name in names if not is_label(text := one_line(name or ""))), None)
-    yield _leading([piece for piece in free if piece.role not in _FACTS])
-    for anchor in anchors:
-        alts = (one_line(image.get("alt", "")) for image in anchor.iter("img"))
-        yield next((Title(alt) for alt in alts if not is_label(alt)), None)
 
 
-def _first(pieces: list[Piece], wanted: Callable[[Piece], bool]) -> Title | None:
-    """The first wanted line, unless it is a kicker: those are often marked as their headlines are."""
-    lines = _lines([piece for piece in pieces if wanted(piece)][:MAX_WORDS])
-    if not lines:
+def _unmarked(linked: list[Piece], free: list[Piece], anchors: Collection[Element]) -> Iterator[Title | None]:
+    """For a link that says only "PDF" or a number: the name beside it, or else what describes it."""
+    yield _first([piece for piece in free if piece.role == "title" and not is_date(piece.text)])
+    names = [piece for piece in free if piece.role not in _FACTS and not _is_figures(piece.text)]
+    if any(piece.role not in _FACTS for piece in linked):
+        yield _leading(names, NAME_WORDS)
+    yield _leading([piece for piece in linked if piece.role != "unseen" and not is_date(piece.text)])
+    yield _leading([piece for piece in names if length(piece.text) >= NAME_WORDS], NAME_WORDS)
+    yield _described(anchor.get(name) for anchor in anchors for name in ("aria-label", "title"))
+    yield _leading(names)
+    yield _described(image.get("alt") for anchor in anchors for image in anchor.iter("img"))
+
+
+def _described(descriptions: Iterator[str | None]) -> Title | None:
+    return next((Title(text) for each in descriptions if not is_label(text := one_line(each or ""))), None)
+
+
+def _is_figures(text: str) -> bool:
+    return is_code(text) or text.endswith((":", "：")) or is_date(text)
+
+
+def _first(pieces: list[Piece]) -> Title | None:
+    """The first line, unless it is a kicker: those are often marked as their headlines are."""
+    if not pieces:
         return None
+    lines = _lines(pieces[:MAX_WORDS])
     line = lines[0]
     together = [other for other in lines if other[0].heading is line[0].heading is not None]
     if len(together) < 2 and length(_joined(line)) <= 2 and not names_a_role(_joined(line)):
         together = [other for other in lines[:2] if _rank(other) <= _rank(line)]
     if len(together) > 1:
         line = max(together, key=lambda other: (names_a_role(_joined(other)), len(_joined(other))))
-    return Title(_joined(line), tuple(line), marked=True, linked=line[0].link is not None)
+    return Title(_joined(line), tuple(line), linked=line[0].link is not None)
 
 
 def _rank(line: list[Piece]) -> str:
     return "h9" if line[0].heading is None else str(line[0].heading.tag)
 
 
-def _leading(pieces: list[Piece]) -> Title | None:
+def _leading(pieces: list[Piece], words: int = HEADLINE_WORDS) -> Title | None:
     """In a card with nothing marked, the first piece that reads as a title, not a section's or company's name."""
     if not pieces:
         return None
-    fitting = (p for p in pieces[:4] if HEADLINE_WORDS <= length(p.text) <= MAX_WORDS or names_a_role(p.text))
+    fitting = (p for p in pieces[:4] if words <= length(p.text) <= MAX_WORDS or names_a_role(p.text))
     piece = pieces[0] if len(pieces) == 1 else next(fitting, pieces[0])
     return Title(piece.text, (piece,), linked=piece.link is not None)
 
@@ -104,3 +134,15 @@ def _in_full(title: Title, anchors: Collection[Element]) -> Title:
                 if whole.startswith(start) and not whole.startswith(title.text):
                     return title._replace(text=whole)
     return title
+
+
+def unlinked_title(pieces: list[Piece]) -> Title:
+    """A dated entry's heading or first words. A title that every meeting shares needs its date to tell it apart."""
+    if headed := _first([piece for piece in pieces if piece.heading is not None and not is_date(piece.text)]):
+        return headed
+    date = next((piece.text for piece in pieces if is_date(piece.text)), "")
+    piece = next((piece for piece in pieces if has_words(piece.text)), pieces[0])
+    words = piece.text.split()
+    if len(words) > MAX_WORDS // 2 or len(piece.text) > 10 * MAX_WORDS:
+        return Title(" ".join(words[: MAX_WORDS // 2])[: 5 * MAX_WORDS] + "…")
+    return Title(f"{date}: {piece.text}" if date and date != piece.text else piece.text, (piece,))

@@ -1,47 +1,82 @@
 """Whether a page that has a list on it is that list, or an article, a job or a notice with links beside it."""
 
 import re
+from collections.abc import Iterable
+from math import log
 
 from monitor.read.html import Element, text_of
 from monitor.read.jsonld import Json
-from monitor.read.lists.addresses import shape_of
-from monitor.read.lists.choice import FEW, Choice
+from monitor.read.lists import features, weights
 from monitor.read.lists.embedded import Embedded
+from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
-from monitor.read.lists.places import Zone
+from monitor.read.lists.places import Area, flat_text
+from monitor.read.lists.rows import Row
+from monitor.read.lists.selection import Selection
+from monitor.read.lists.unlinked import Unlinked
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
 
 SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
-STORY = 600  # bytes of such paragraphs that a page about one thing has at least
-OUTWEIGHS = 1.5  # a list's introduction and small print may be this much longer than its rows
-FAINT_OUTWEIGHS = 0.3  # but only this long, if the list is in a sidebar or is only bare links
+ATTACHMENTS = 6  # a notice seldom has more
 FRONT_PAGE = 50  # so many postings outweigh any small print, on a page with no sign of being about one thing
+STORY = 600  # bytes of such paragraphs that a page about one thing has at least
 
 _SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
+_SINGLE_SIGNS = ("declared_single", "own_url_specific", "own_headline")
+_OF_LEAD = ("dated_list", "jobs", "sidebar", "bare")
 
 
-def is_list(page: Page, choice: Choice, outside: list[Element], linked: list[Json]) -> bool:
+def is_list(page: Page, selection: Selection, outside: list[Element], linked: list[Json]) -> bool:
     """`outside` are the elements that are in no row, and `linked` is the page's JSON-LD."""
-    if not choice.lists:
-        return False
-    best, entries = choice.lists[0], choice.in_order()
-    prose = _prose(page, outside)
-    listed = sum(len(piece.text.encode()) for entry in entries for piece in entry.pieces)
-    own, theirs = shape_of(page.url), best.links[0].shape
-    signs = [
-        _declares_itself_single(page, linked, best.jobs),
-        bool(own and (own.numbered or own.slug) and not own.general and own.home == theirs.home),
-        not best.jobs and prose * 3 > listed and _has_headline(page, outside),
-    ]
-    if prose * sum(signs) >= STORY or (sum(signs) > 1 and not choice.convincing):
-        return False
-    if best.jobs and page.about_jobs and choice.convincing and best.place.zone is Zone.CONTENT:
+    measures = page_features(page, selection, outside, linked)
+    if len(selection.entries) >= FRONT_PAGE and not any(measures.get(name) for name in _SINGLE_SIGNS):
         return True
-    if len(entries) >= FRONT_PAGE and choice.convincing and not any(signs):
-        return True
-    if len(entries) < FEW and not (choice.convincing and prose < SENTENCE):
+    return bool(measures) and features.score(measures, weights.IS_LIST) > 0
+
+
+def page_features(page: Page, selection: Selection, outside: list[Element], linked: list[Json]) -> features.Features:
+    if not (choice := selection.choice) or not (lead := choice.lead):
+        return {}
+    of_lead, own = choice.features(lead), page.shape
+    if choice.score(lead) < 0 and len(lead.links) < PATTERN and not of_lead["jobs"]:
+        return {}
+    prose, listed = _prose(page, outside), _size(entry.row for entry in selection.entries)
+    return {name: of_lead[name] for name in _OF_LEAD} | {
+        "page": 1,
+        "attachments": of_lead["document"] * (len(selection.entries) <= ATTACHMENTS) * (1 - of_lead["dated_list"]),
+        "lead_score": min(choice.score(lead), 12) / 4,
+        "prose": log(1 + prose / SENTENCE),
+        "prose_share": prose / (prose + listed + 1),
+        "declared_single": _declares_itself_single(page, linked, of_lead["jobs"] >= 0.5),
+        "own_url_specific": own.specific,
+        "own_url_like_rows": own.specific and own.home == lead.links[0].shape.home,
+        "own_headline": _has_headline(page, outside),
+    }
+
+
+def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linked: list[Json]) -> bool:
+    """A posting's own page describes itself in its data, and often its neighbours too."""
+    titles = {posting.title for posting in found.postings}
+    headed = any(text_of(heading) in titles for heading in page.root.iter("h1", "title"))
+    if len(titles) == 1 and (headed or not found.jobs or not found.postings[0].url):
         return False
-    return prose <= listed * (OUTWEIGHS if choice.convincing and best.place.zone is Zone.CONTENT else FAINT_OUTWEIGHS)
+    if _declares_itself_single(page, linked, found.jobs):
+        return False
+    return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside) < STORY)
+
+
+def lists_unlinked(page: Page, entries: list[Unlinked], outside: list[Element], linked: list[Json]) -> bool:
+    """A job's own page is named after the job. An article or a notice may hold a timetable, but says more besides."""
+    if _declares_itself_single(page, linked, jobs=entries[0].job):
+        return False
+    if entries[0].job:
+        return not any(names_a_role(text_of(heading)) for heading in page.root.iter("h1", "title"))
+    prose, listed = _prose(page, outside), _size(entry.row for entry in entries)
+    return prose < min(STORY, listed) and not page.shape.numbered and not _has_headline(page, outside)
+
+
+def _size(rows: Iterable[Row]) -> int:
+    return sum(len(flat_text(part).encode(errors="replace")) for row in rows for part in row)
 
 
 def _has_headline(page: Page, outside: list[Element]) -> bool:
@@ -50,48 +85,27 @@ def _has_headline(page: Page, outside: list[Element]) -> bool:
     return any(length(heading) > HEADLINE_WORDS + 1 and heading[:20] in page.title for heading in headings)
 
 
-def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linked: list[Json]) -> bool:
-    """A posting's own page describes itself in its data, and often its neighbours too."""
-    titles = {posting.title for posting in found.postings}
-    if len(titles) == 1 and (
-        not found.jobs
-        or not found.postings[0].url
-        or any(text_of(heading) in titles for heading in page.root.iter("h1", "title"))
-    ):
-        return False
-    if _declares_itself_single(page, linked, found.jobs):
-        return False
-    return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside) < STORY)
-
-
-def lists_openings(page: Page, linked: list[Json]) -> bool:
-    """A job's own page is named after the job."""
-    named = any(names_a_role(text_of(heading)) for heading in page.root.iter("h1", "title"))
-    return not named and not _declares_itself_single(page, linked, jobs=True)
-
-
 def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:
     """Content systems call every page an article, a careers page too, so that alone is not believed of one."""
     kinds = [kind for data in linked if (kind := _SINGLE_TYPES.search(str(data.get("@type"))))]
     if len(kinds) == 1 and (kinds[0][0] == "JobPosting" or not jobs):
         return True
-    own = shape_of(page.url)
-    posting_like = bool(own and (own.numbered or own.slug))
-    return (
-        posting_like and not jobs and page.root.find("head/meta[@property='og:type'][@content='article']") is not None
-    )
+    article = page.root.find("head/meta[@property='og:type'][@content='article']") is not None
+    return article and page.shape.specific and not jobs
 
 
 def _prose(page: Page, outside: list[Element]) -> int:
+    """The bytes of text in the content's paragraphs. Word processors cut a paragraph into many spans."""
     total = 0
     for element in outside:
-        if element.tag == "a" or (not len(element) and len(element.text or "") * 4 < SENTENCE):
+        if element.tag == "p":
+            size = len(flat_text(element).encode(errors="replace")) - _size((link,) for link in element.iter("a"))
+        elif element.tag != "a" and (len(element) or len(element.text or "") * 4 >= SENTENCE):
+            own = " ".join([element.text or "", *(child.tail or "" for child in element)])
+            size = len(" ".join(own.split()).encode(errors="replace"))
+        else:
             continue
-        size = len(" ".join(" ".join([element.text or "", *(child.tail or "" for child in element)]).split()).encode())
-        if (
-            size >= SENTENCE
-            and (place := page.place(element)).zone is Zone.CONTENT
-            and (place.in_main or not page.has_main)
-        ):
-            total += size * (next(element.iterancestors("a"), None) is None)
+        if size >= SENTENCE and next(element.iterancestors("a", "p"), None) is None:
+            place = page.places.of(element)
+            total += size * (place.area is Area.CONTENT and (place.in_main or not page.has_main))
     return total

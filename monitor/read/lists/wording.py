@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-from monitor.read.lists.noise import without_noise
+from monitor.noise import is_noise
 from monitor.text import CJK
 
 HEADLINE_WORDS = 4  # menus and tags are shorter
 LABEL_SIZE = 40  # longer words on a link say something of their own
+DATED_SIZE = 1000  # characters of a row that are searched for a date
 FIRM_WORDS = 8  # longer is a headline that ends with a firm's name
 EDGES = " |·•,;:/–—-()[]【】<>«»›→"
 
@@ -17,7 +18,8 @@ _LABEL = re.compile(
     r"(?: (?:the|this|more|full|all|here|now|on|to|for|and|&|/|our|open|jobs?|roles?|positions?|details?|story|stories"
     r"|articles?|posts?|news|reading|info|information|apply|description|pdf|openings?|vacancy|vacancies|posting|release"
     r"|releases|press|online|offer|announcement|opportunity|opportunities|entries|listing))*"
-    r"|(?:job|position|role) (?:details?|description)|here|link|permalink|pdf|open|share|next|previous|new|saved"
+    r"|(?:job|position|role) (?:details?|description)|here|link|permalink"
+    r"|pdf|docx?|xlsx?|html|mp[34]|play|listen|watch|agenda|minutes|documents?|open|share|next|previous|new|saved"
     r"|(?:leave a |no )?comments?|kommentare|mehr(?: \w+)?|weiter(?:lesen)?|(?:jetzt )?bewerben|zu[mr] \w+"
     r"|(?:lire|voir) (?:la suite|plus|l.\w+)|en savoir plus|postuler|(?:leer|ver|saber|saiba|leia) m[aá]i?s"
     r"|seguir leyendo|(?:continua a )?legg\w+(?: tutto)?|lees (?:meer|verder)|läs mer|czytaj \w+|подробнее"
@@ -57,7 +59,7 @@ _SECTION = re.compile(
     rf"|benefits|perks|\bprocess\b|^apply\b|^(?:ihre?|deine?|unsere?|wir) |福利|联系|关于|应聘|{_JOB_PARTS.pattern}"
 )
 _SEARCH = re.compile(r"\bjobs(?: in .+| near .+)?$", re.I)
-_FIRM = re.compile(r"\b(?:inc|ltd|llc|gmbh|limited|corp|plc|pvt|s\.r\.o|co)\.?$|(?:公司|集团|株式会社)$", re.I)
+_FIRM = re.compile(r"\b(?:inc|ltd|llc|gmbh|limited|corp|plc|pvt|co)\.?$|(?:公司|集团|株式会社)$", re.I)
 _ADVERT = re.compile(
     r"sponsored(?: \w+)?|advertisement|advertorial|paid (?:content|post)|anzeige|publicité|广告|推广", re.I
 )
@@ -67,6 +69,23 @@ _NOTHING_LISTED = re.compile(
     r"|not (?:currently )?hiring|keine (?:\w+ ){0,2}(?:stellen|ergebnisse|einträge)|aucune? (?:offre|poste|résultat)"
     r"|no hay (?:vacantes|ofertas)|暂无(?:相关)?(?:数据|职位|招聘|信息|内容|记录)",
     re.I,
+)
+_FILE_SIZE = re.compile(r"[\d.,]+ ?[km]b\b")
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d(?!\d)|\b[vV](?:ersion )?\d")
+_LETTERS = re.compile(r"[\u3040-\u9fff]{2,3}|[^\W\d]{2,}")
+_DIGIT = re.compile(r"\d")
+_WORD = re.compile(
+    rf"(?<![\w:./-])[^\W\d]{{5,}}(?![\w:./-]*\d)|[{CJK}\uac00-\ud7af]{{4}}"
+    r"|[^\W\d] v\.? |(?:[^\W\d]{{3}} ){{2}}"
+)
+# A date's digits come first in each form, which makes the search several times quicker.
+_DATE = re.compile(
+    r"\d(?:\d{3} ?[-/.年년] ?\d\d?\b|\d{3} ?[年년] ?\d|[-/.] ?\d\d?[-/.] ?\d\d"
+    r"|月\d+日|(?<!\S\d)\d[-/]\d\d(?!\S)|\w{1,2}前"
+    r"| ?\w{1,7} ago\b|\w{0,2}\.?[ -](?:de )?[^\W\d]{3,10}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
+    r"|\w{0,2},? (?:19|20)\d\d\b"
+    r"| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"|(?<=(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d))"
 )
 _UNSPACED = re.compile(f"[{CJK}\u0e00-\u0e7f]")
 
@@ -78,14 +97,43 @@ def length(text: str) -> float:
 
 
 def is_label(text: str) -> bool:
-    """Whether this says what a link does, or how busy it is, and nothing of where it leads."""
+    """Whether text is a button's label, a counter or a bare figure, and so no title."""
     return len(text) <= LABEL_SIZE and _is_label(text)
 
 
 @lru_cache(maxsize=1024)
 def _is_label(text: str) -> bool:
-    bare = without_noise(text).strip(EDGES + ".…!+").lower()
-    return not any(map(str.isalpha, bare)) or bool(_LABEL.fullmatch(bare))
+    bare = _FILE_SIZE.sub("", text.lower()).strip(EDGES + ".…!+▼")
+    return not any(map(str.isalpha, bare)) or bool(_LABEL.fullmatch(bare)) or is_noise(text)
+
+
+def reads_as_a_title(text: str) -> bool:
+    """Whether words are a headline or a job's title, and not a section's name, a number or a button's label."""
+    if length(text) < HEADLINE_WORDS:
+        return len(text) > 3 and names_a_role(text)
+    return not (is_code(text) or is_label(text) or names_a_firm(text))
+
+
+def is_code(text: str) -> bool:
+    """As "No. 24", "CA-19-0245" and "20-1436.mp3" are: figures with no word among them."""
+    return len(text) <= LABEL_SIZE and bool(_DIGIT.search(text)) and not _WORD.search(text)
+
+
+def has_words(text: str | bytes) -> bool:
+    """Whether text says more than a date, a figure or a single word."""
+    line = " ".join(str(text).split())
+    return length(line) > (HEADLINE_WORDS if has_a_date(line) else 1) and not is_code(line)
+
+
+def is_date(text: str) -> bool:
+    """Whether text is a date, with at most a weekday and a time besides."""
+    return (
+        len(text) <= LABEL_SIZE and has_a_date(text) and len(_LETTERS.findall(text)) <= 3 and not _VERSION.search(text)
+    )
+
+
+def has_a_date(text: str) -> bool:
+    return bool(_DATE.search(text, 0, DATED_SIZE))
 
 
 def names_a_role(text: str) -> bool:

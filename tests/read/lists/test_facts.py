@@ -58,3 +58,27 @@ def test_a_date_before_its_link_belongs_to_the_link_after_it():
     cells = "".join(f'<dt>2026-12-0{n}</dt><dd><a href="/news/{n}">{t}</a></dd>' for n, t in enumerate(STORIES, 1))
     postings = read(page(f"<dl>{cells}</dl>")).postings
     assert [iso(posting.published)[:10] for posting in postings] == [f"2026-12-0{n}" for n in range(1, 7)]
+
+
+def test_figures_in_a_sentence_are_stored_as_the_publisher_wrote_them():
+    sentence = "Director sold 5,000 shares at the close; motion won 7 votes to 2"
+    before, after = (first_job(f"<p>{text}</p>") for text in (sentence, sentence.replace("5,000", "90,000")))
+    assert before.text == sentence
+    assert before.row_hash != after.row_hash
+
+
+def test_an_age_that_ticks_within_a_line_is_kept_but_is_no_edit():
+    before, after = (first_job(f"<p>Asked by Maria Rossi of the harbour office {n} hours ago</p>") for n in (2, 3))
+    assert (after.text, after.row_hash) == ("Asked by Maria Rossi of the harbour office 3 hours ago", before.row_hash)
+
+
+def test_a_time_element_wins_over_an_earlier_date_in_words():
+    assert iso(first_job("<p>Since 3 May 2020</p><time>2026-12-30</time>").published)[:10] == "2026-12-30"
+
+
+@pytest.mark.parametrize(
+    "leaf", ["<p>09</p><p>2026-12</p>", "<p>2026</p><p>12.09</p>", "<p>12-09</p><p>2026</p>", "<p>9</p><p>Dec</p>"]
+)
+def test_a_date_set_out_like_a_calendars_leaf_is_read(leaf):
+    job = first_job(f"<div>{leaf}</div>")
+    assert (iso(job.published)[:10], job.text) == ("2026-12-09", None)

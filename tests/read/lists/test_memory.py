@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from monitor.model import Reading, SourceError
 from tests.list_pages import ROLES, STORIES, page, read, rows, titles
 
-TEASERS = rows(
-    ["Ten walks for a wet day", "Five soups to make this week", "Six films for the holidays"], name="tip", folder="tips"
-)
+TIPS = ["Ten walks for a wet day", "Five soups to make this week", "Six films for the holidays"]
+TEASERS = f'<div class="related">{rows(TIPS, name="tip", folder="tips")}</div>'
 DETAIL = "<p>All that we know of this so far.</p><p>3 May 2026</p>"
 
 
@@ -94,25 +93,16 @@ def test_rows_that_can_no_longer_be_read_are_not_an_empty_list():
         read(unlinked, after=read(page(rows(STORIES, DETAIL))))
 
 
-def test_another_readers_memory_is_ignored():
-    assert titles(read(page(rows(STORIES)), after=Reading(kind="page", learned=b"\x92\x01"))) == STORIES
-
-
 def test_a_later_page_leaves_the_memory_as_it_was():
     first = read(page(rows(STORIES[:3])))
     second = read(page(rows(STORIES[3:])), "/news?page=2", after=first, number=2)
     assert (titles(second), second.learned) == (STORIES[3:], first.learned)
 
 
-def test_a_page_where_only_noise_differs_is_not_read_again():
+def test_a_page_where_only_noise_differs_reads_as_before():
     first = read(noisy(more='<a rel="next" href="?page=2">Next</a>'))
-    second = read(noisy(9, more='<a rel="next" href="?page=2">Next</a>'), after=first)
-    assert (second.postings, second.row_hashes, second.next, second.learned) == (
-        (),
-        first.row_hashes,
-        first.next,
-        first.learned,
-    )
+    second = read(noisy(9, more='<a rel="next" href="?page=2">Next</a>'), after=first, skip=True)
+    assert (second.row_hashes, second.next, second.learned) == (first.row_hashes, first.next, first.learned)
     assert len(first.learned) < 1024
 
 
@@ -135,28 +125,77 @@ def test_rows_are_given_again_to_a_caller_that_has_not_seen_them():
 )
 def test_the_shortcut_hides_no_posting_or_edit(changed):
     first = read(noisy())
-    assert {posting.row_hash for posting in read(changed, after=first).postings} - set(first.row_hashes)
+    assert {posting.row_hash for posting in read(changed, after=first, skip=True).postings} - set(first.row_hashes)
 
 
 def test_a_relative_time_in_a_headline_is_not_noise():
     first = read(noisy(stories=["The flood of 30 years ago", *STORIES]).replace("/news/", "/n/"))
     edited = noisy(stories=["The flood of 30 years ago", *STORIES]).replace("/news/", "/n/").replace("of 30", "of 40")
-    assert titles(read(edited, after=first))[0] == "The flood of 40 years ago"
+    assert titles(read(edited, after=first, skip=True))[0] == "The flood of 40 years ago"
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(
-    st.integers(0, len(noisy())),
-    st.sampled_from(["7", "x", "</div>", "<!--", rows(STORIES[5:]), "</aside>", '"', "<script>"]),
-)
-def test_the_shortcut_agrees_with_a_full_reading_whatever_is_inserted(position, insertion):
-    first, markup = read(noisy()), noisy(1)
-    markup = markup[:position] + insertion + markup[position:]
+INSERTIONS = ["7", "x", "</div>", "<!--", "</aside>", "<aside>", '"', "<script>", "</li>", "<nav>", ' class="ad"']
+INSERTIONS += [rows(STORIES[5:]), rows(TIPS, folder="tips"), '<a href="/ad?c=1">Ad</a>', '<a href="?page=2">Next</a>']
 
-    def marks(explain):
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.integers(0, 1), st.lists(st.tuples(st.integers(0, len(noisy())), st.sampled_from(INSERTIONS)), max_size=3))
+def test_skipping_what_is_known_gives_exactly_the_full_reading(visit, edits):
+    first, markup = read(noisy()), noisy(visit)
+    for position, insertion in edits:
+        markup = markup[:position] + insertion + markup[position:]
+
+    def outcome(skip):
         try:
-            return read(markup, after=first, explain=explain).row_hashes
-        except SourceError:
-            return None
+            reading = read(markup, after=first, skip=skip)
+        except SourceError as error:
+            return str(error)
+        unseen = [posting for posting in reading.postings if posting.row_hash not in first.row_hashes]
+        return unseen, reading.row_hashes, reading.next, reading.warnings, reading.relearned, reading.title
 
-    assert marks(False) == marks(True)
+    assert outcome(skip=True) == outcome(skip=False)
+
+
+def test_rows_whose_markup_is_as_it_was_are_not_read_again():
+    first = read(page(rows(STORIES[1:])))
+    second = read(page(rows(STORIES)), after=first, skip=True)
+    assert (titles(second), second.row_hashes[1:]) == (STORIES[:1], first.row_hashes)
+
+
+def test_an_edit_in_a_rows_own_aside_is_seen_beside_a_sidebar():
+    def closing(day):
+        return page(rows(STORIES, f"<aside>Room {day}</aside>"), aside="Tip of the day")
+
+    assert {p.text for p in read(closing(5), after=read(closing(4)), skip=True).postings} == {"Room 5"}
+
+
+def box(names, extra=""):
+    cells = "".join(f'<p><a href="https://{len(name)}.example/n{len(name)}">{name}</a>{extra}</p>' for name in names)
+    return f'<div class="box">{cells}</div>'
+
+
+def test_a_new_headline_in_a_list_that_was_passed_over_is_taken_without_the_older_ones():
+    reading = read(page(rows(STORIES, DETAIL) + box(TIPS[:2])))
+    assert titles(reading) == STORIES
+    for _ in range(2):
+        reading = read(page(rows(STORIES, DETAIL) + box(TIPS[::-1])), after=reading)
+        assert titles(reading) == [*STORIES, TIPS[2]]
+
+
+def test_a_sidebars_new_link_is_a_posting_only_if_it_is_dated():
+    def sidebar(extra):
+        return read(page(rows(STORIES), aside=rows(TIPS, extra, "tip", "tips")), after=read(page(rows(STORIES))))
+
+    assert (titles(sidebar("")), titles(sidebar("3 May 2026"))) == (STORIES, STORIES + TIPS)
+
+
+def test_a_standing_link_whose_token_changes_is_not_new():
+    def visit(token):
+        return page(rows(STORIES, DETAIL) + f'<p><a href="/join?t={token}x">Sign up for our weekly letter</a></p>')
+
+    assert titles(read(visit("b"), after=read(visit("a")))) == STORIES
+
+
+def test_a_story_that_a_sidebar_showed_first_is_a_posting_once_it_is_in_the_list():
+    first = read(page(rows(STORIES[1:]), aside=rows(STORIES[:1])))
+    assert titles(read(page(rows(STORIES)), after=first)) == STORIES

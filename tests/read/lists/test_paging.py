@@ -43,3 +43,37 @@ def test_the_head_may_name_the_following_page():
 )
 def test_the_last_page_has_no_following_one(pager):
     assert following(pager, "/news?page=3") is None
+
+
+@pytest.mark.parametrize(
+    ("pager", "wanted"),
+    [
+        ('<script>createPageHTML(4, 0, "index", "html");</script>', "/zp/index_1.html"),
+        ('<script>createPageHTML(4, 3, "index", "html");</script>', None),
+        ("<script>createPageHTML('box', 20, 1, 'list', 'shtml', 383);</script>", "/zp/list_2.shtml"),
+        (
+            '<script>var currentPage = 0, countPage = 3; a("index" + "_" + next + "." + "htm")</script>',
+            "/zp/index_1.htm",
+        ),
+        ("""<a href="#" onclick="location.href='index_2.htm'">下一页</a>""", "/zp/index_2.htm"),
+        ('<a href="javascript:go(2)">Next</a><script>function go(n) { location = "?p=" + n }</script>', "/zp/?p=2"),
+    ],
+)
+def test_a_script_pager_is_followed_where_the_page_shows_the_pattern(pager, wanted):
+    assert following(pager, "/zp/") == wanted
+
+
+@pytest.mark.parametrize(
+    ("pager", "warns"),
+    [
+        ('<a href="javascript:go(2)">Next</a>', True),
+        ('<b>1</b> <a href="#" onclick="go(2)">2</a>', True),
+        ("<button>Load more</button>", True),
+        ('<a href="javascript:void(0)">Next</a>', False),
+        ('<a class="disabled" href="javascript:go(2)">Next</a>', False),
+        ('<div class="carousel"><a href="javascript:go(2)">Next</a></div>', False),
+    ],
+)
+def test_a_pager_that_cannot_be_followed_is_owned_up_to_at_every_check(pager, warns):
+    first = read(page(rows(STORIES) + pager))
+    assert bool(first.warnings) == bool(read(page(rows(STORIES) + pager), after=first, skip=True).warnings) == warns

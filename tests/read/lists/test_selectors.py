@@ -72,3 +72,10 @@ def test_each_candidate_gives_its_own_postings_when_pasted():
         STORIES[4:],
     ]
     assert "heading" in reading.notes[0]
+
+
+@pytest.mark.parametrize("section", ["<h2>{}</h2>{}", "<div><h2>{}</h2>{}</div>"])
+def test_two_lists_in_like_markup_are_offered_apart(section):
+    markup = page(section.format("News", rows(STORIES[:3])) + section.format("Tenders", rows(STORIES[3:])))
+    offered = [titles(read(markup, items=each.items)) for each in read(markup, explain=True).candidates]
+    assert offered == [STORIES, STORIES[:3], STORIES[3:]]

@@ -1,23 +1,24 @@
-"""Openings that no link tells apart: headings, accordions and table rows, with one "Apply" link or none."""
+"""Entries that no link tells apart: openings in headings or accordions, and the dated entries of a changelog."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
-from monitor.read.html import UNSEEN_TAGS, Element, absolute, text_of
+from monitor.read.html import INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists import wording
-from monitor.read.lists.addresses import address
-from monitor.read.lists.choice import FEW, Choice
-from monitor.read.lists.facts import columns_of
-from monitor.read.lists.links import Page, href_of
-from monitor.read.lists.pieces import Piece, pieces_of, role_of
-from monitor.read.lists.places import HEADINGS, Zone, size_of
+from monitor.read.lists.facts import columns_for
+from monitor.read.lists.groups import PATTERN
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.memory import Learned
+from monitor.read.lists.pieces import pieces_of, role_of
+from monitor.read.lists.places import HEADINGS, Area, flat_text, size_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
-from monitor.read.lists.titles import Title
+from monitor.read.lists.selection import Selection
 from monitor.read.lists.wording import length
 
 TITLE_SIZE = 100  # in letters; longer is a sentence
+DATE_SIZE = 30  # letters at the start of a block that are searched for its date
 TITLE_PARTS = 20  # elements; rows left unclosed each hold the rest of the page
 TITLE_WORDS = 10  # "Senior data engineer (m/f/d), full time, in Leeds or remote"
 MOST_PARTS = 40  # paragraphs and lists under an opening's heading
@@ -27,11 +28,11 @@ _TITLE_TAGS = frozenset({*HEADINGS[1:], "summary", "dt", "button", "td", "li", "
 _FACTS = ("location", "salary", "deadline")
 
 
-class Opening(NamedTuple):
+class Unlinked(NamedTuple):
     row: Row
-    pieces: list[Piece]
-    title: Title
+    title: str | None  # None if it is to be found in the row
     url: str | None
+    job: bool
 
 
 class _Label(NamedTuple):
@@ -42,24 +43,61 @@ class _Label(NamedTuple):
     announced: bool  # it comes under a heading such as "Open positions"
 
 
-def openings_of(page: Page, choice: Choice, scope: list[Element]) -> list[Opening]:
-    """Those within `scope`, if the page is about jobs and its links tell fewer of them apart."""
-    linked = [entry for group in choice.entries if group.jobs for entry in choice.entries[group]]
-    if not page.about_jobs or sum(entry.title.linked for entry in linked) >= FEW:
+def unlinked_entries(page: Page, selection: Selection, learned: Learned | None) -> list[Unlinked]:
+    """The page's entries, if its links tell fewer of them apart."""
+    linked = [entry.link for entry in selection.entries]
+    if page.about_jobs:
+        jobs = [link for link in linked if selection.settled or wording.names_a_role(link.text)]
+        if sum(link.titled for link in jobs) < PATTERN and (found := _openings_beside(page, jobs)):
+            return found
+    if selection.sure or selection.still_there:
         return []
-    kinds: dict[str, list[_Label]] = {}
-    for label in _labels(page, scope):
-        kinds.setdefault(page.place(label.element).template, []).append(label)
-    found = _outermost([_openings(page, labels) for labels in kinds.values()])
+    lists = (_dated_entries(labels) for labels in _by_template(page, _dates(page)))
+    least = 1 if learned and learned.unlinked else max(PATTERN, len(linked) + 1)
+    return max((entries for entries in lists if len(entries) >= least), key=len, default=[])
+
+
+def _openings_beside(page: Page, jobs: list[Link]) -> list[Unlinked]:
+    """A careers page's openings, if they are more than its linked `jobs` and include them."""
+    found = _outermost([_openings(page, labels) for labels in _by_template(page, _labels(page))])
     within = {element for opening in found for part in opening.row for element in part.iter("a")}
-    apart = any(entry.title.linked and entry.link.element not in within for entry in linked)
-    return [] if apart or len(found) <= len(linked) else found
+    return found if len(found) > len(jobs) and all(link.element in within for link in jobs if link.titled) else []
 
 
-def _outermost(kinds: list[list[Opening]]) -> list[Opening]:
+def _by_template(page: Page, labels: Iterator[_Label]) -> list[list[_Label]]:
+    templates: dict[str, list[_Label]] = {}
+    for label in labels:
+        templates.setdefault(page.places.of(label.element).template, []).append(label)
+    return list(templates.values())
+
+
+def _in_content(page: Page, element: Element) -> bool:
+    place = page.places.of(element)
+    shown = next(element.iterancestors(*UNSEEN_TAGS), None) is None
+    return place.area is Area.CONTENT and (place.in_main or not page.has_main) and shown
+
+
+def _dates(page: Page) -> Iterator[_Label]:
+    """Blocks that are a date, begin with one, or are a heading with one."""
+    for region in page.regions or [page.root]:
+        for element in region.iter(*HEADINGS[1:], "td", "dt", "li", "p", "div", "summary"):
+            if all(child.tag in INLINE_TAGS or child.tag == "br" for child in element):
+                text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
+                if wording.has_a_date(text) and _in_content(page, element):
+                    yield _Label(element, text, False)
+
+
+def _dated_entries(dates: list[_Label]) -> list[Unlinked]:
+    """Rows that say something in words. A table of daily figures has dates too."""
+    rows = list(_rows([date.element for date in dates]))
+    worded = [row for row in rows if any(map(wording.has_words, (t for part in row for t in part.itertext())))]
+    return [Unlinked(row, None, None, False) for row in worded] if len(worded) * 2 > len(rows) else []
+
+
+def _outermost(kinds: list[list[Unlinked]]) -> list[Unlinked]:
     """Not the duties listed within an opening, which may name roles too, nor the departments that hold openings."""
-    named = [kind for kind in kinds if any(wording.names_a_role(opening.title.text) for opening in kind)]
-    found: list[Opening] = []
+    named = [kind for kind in kinds if any(wording.names_a_role(opening.title or "") for opening in kind)]
+    found: list[Unlinked] = []
     taken: set[Element] = set()
     for opening in chain(*(named or kinds)):
         elements = {element for part in opening.row for element in part.iter()}
@@ -69,13 +107,13 @@ def _outermost(kinds: list[list[Opening]]) -> list[Opening]:
     return found
 
 
-def _labels(page: Page, scope: list[Element]) -> Iterator[_Label]:
+def _labels(page: Page) -> Iterator[_Label]:
     announcer = ""  # the tag of the heading that announced openings, until another of its rank ends them
-    for element in (element for region in scope for element in region.iter()):
+    for element in (element for region in page.regions or [page.root] for element in region.iter()):
         tag = str(element.tag)
         if not (tag == "h1" or _could_be_a_title(element)) or not _is_brief(element):
             continue
-        if page.place(element).zone is not Zone.CONTENT or next(element.iterancestors(*UNSEEN_TAGS), None) is not None:
+        if not _in_content(page, element):
             continue
         text = text_of(element).partition("\n")[0]
         if wording.announces_openings(text):
@@ -108,18 +146,17 @@ def _reads_as_a_title(text: str) -> bool:
     return not (sentence or wording.is_label(text) or wording.names_a_section(text))
 
 
-def _openings(page: Page, labels: list[_Label]) -> list[Opening]:
+def _openings(page: Page, labels: list[_Label]) -> list[Unlinked]:
     """Of labels that one piece of the template wrote, those with enough signs, and their like in the same box."""
     if not any(label.announced or wording.names_a_role(label.text) for label in labels):
         return []
     found = []
     for label, row in zip(labels, _rows([label.element for label in labels]), strict=True):
-        pieces = pieces_of(row, columns_of(row[0]))
-        own = tuple(piece for piece in pieces if piece.text in label.text)
+        pieces = pieces_of(row, columns_for(row))
         terms = any(piece.role in _FACTS or wording.describes_a_job(piece.text) for piece in pieces)
         signs = wording.names_a_role(label.text) + terms + label.announced
         box = row[0].getparent(), label.announced
-        found.append((signs, box, Opening(row, pieces, Title(label.text, own, marked=True), _link(page, row))))
+        found.append((signs, box, Unlinked(row, label.text, _link(page, row), True)))
     boxes = {box for signs, box, _ in found if signs >= LEAST_SIGNS}
     return [opening for signs, box, opening in found if signs and box in boxes]
 
@@ -150,6 +187,6 @@ def _link(page: Page, row: Row) -> str | None:
     for anchor in (anchor for part in row for anchor in part.iter("a")):
         text = text_of(anchor)
         own = wording.is_label(text) or wording.names_job_terms(text) or wording.names_a_role(text)
-        if own and (href := href_of(anchor)) and (url := absolute(page.base, href)):
-            return address(url)
+        if own and (url := page.url_of(anchor)):
+            return url
     return None

@@ -1,0 +1,163 @@
+"""Labelled list pages, split by site, and how a reading of one is judged.
+
+A corpus holds listings/NAME.{html,json} and list-histories/NAME/sequence.json. Pages of other kinds, where it has
+them, show how often a single page is taken for a list.
+"""
+
+import gzip
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from hashlib import sha1
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import lxml.html
+
+from monitor.model import Document
+
+PARTS = ("tuning", "held-out", "all")
+
+
+@dataclass
+class Case:
+    path: Path
+    gold: dict
+
+    @property
+    def name(self) -> str:
+        return self.path.parent.name if "steps" in self.gold else self.path.stem
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.gold["url"]).hostname.removeprefix("www.")
+
+    @property
+    def genre(self) -> str:
+        return "history" if "steps" in self.gold else self.gold.get("genre", "news and jobs")
+
+    @property
+    def document(self) -> Document:
+        return saved(self.path.with_suffix(".html"), self.gold["url"], self.gold["charset"])
+
+
+def load(corpus: Path, part: str) -> list[Case]:
+    """Listings and histories. Within each genre every third site is held out, in the order of their hosts' hashes."""
+    paths = sorted([*corpus.glob("listings/*.json"), *corpus.glob("list-histories/*/sequence.json")], key=str)
+    cases = [Case(path, json.loads(path.read_text(encoding="utf-8"))) for path in paths]
+    genres = defaultdict(list)
+    for host, genre in {case.host: case.genre for case in reversed(cases)}.items():
+        genres[genre].append(host)
+    held = {host for hosts in genres.values() for host in sorted(hosts, key=lambda h: sha1(h.encode()).digest())[2::3]}
+    return [case for case in cases if part == "all" or (case.host in held) == (part == "held-out")]
+
+
+def saved(path: Path, url: str, charset: str | None = None) -> Document:
+    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    charset = charset or ("utf-8" if body.decode(errors="ignore").encode() == body else "")
+    return Document(url=url, body=body, headers={"content-type": f"text/html; charset={charset}"})
+
+
+def single_pages(corpus: Path, part: str) -> Iterator[tuple[str, Document]]:
+    """Articles, jobs, notices and standing pages. Every third, by name, is held out."""
+    patterns = (
+        "articles*/*.expect.json",
+        "job-pages/*.expect.json",
+        "notices/*.json",
+        "page-histories/*/sequence.json",
+    )
+    for number, path in enumerate(path for pattern in patterns for path in sorted(corpus.glob(pattern))):
+        if part == "all" or (number % 3 == 2) == (part == "held-out"):
+            gold = json.loads(path.read_text(encoding="utf-8"))
+            stem = path.name.removesuffix(".json").removesuffix(".expect")
+            names = [gold["steps"][0]["file"]] if "steps" in gold else [stem, f"{stem}.html", f"{stem}.html.gz"]
+            file = next(file for name in names if (file := path.with_name(name)).exists())
+            name = f"{path.parent.name}/{stem[:12]}"
+            yield name, saved(file, gold.get("url") or "https://example.org/", gold.get("charset"))
+
+
+def squeeze(text: str | None) -> str:
+    return "".join((text or "").split()).casefold()
+
+
+def address(url: str | None) -> str:
+    """A URL without what does not tell postings apart."""
+    parts = urlsplit(re.sub(r"(?i);jsessionid=[^?#]*", "", (url or "").strip()))
+    query = sorted(pair for pair in unquote(parts.query).split("&") if pair and not pair.startswith("utm_"))
+    return f"{parts.netloc.lower().removeprefix('www.')}{unquote(parts.path).rstrip('/')}?{'&'.join(query)}"
+
+
+def same_text(found: str | None, labelled: str, title: bool = True) -> bool:
+    ours, theirs = squeeze(found), squeeze(labelled)
+    close = not title or len(theirs) / 2 <= len(ours) <= len(theirs) * 2
+    return bool(ours) and (ours in theirs or theirs in ours) and close
+
+
+class Labels:
+    """A page's labelled postings, found again by any of their links or, if they have none, by title."""
+
+    def __init__(self, items: list[dict], optional: Iterable[str]) -> None:
+        self.items = items
+        self.links = {
+            address(u): n for n, item in enumerate(items) for u in (item["url"], *item.get("alt_urls", ())) if u
+        }
+        self.optional = set(map(address, optional))
+        self._by_path = defaultdict(list)
+        for link in (*self.links, *self.optional):
+            self._by_path[link.partition("?")[0]].append(link)
+
+    def _labelled(self, url: str) -> str:
+        """The labelled address that `url` is, or that it shortens by dropping tracking parameters."""
+        path, _, query = (own := address(url)).partition("?")
+        if own in self.links or own in self.optional:
+            return own
+        kept = set(query.split("&")) - {""}
+        return next((link for link in self._by_path[path] if kept <= set(link.partition("?")[2].split("&"))), own)
+
+    def number(self, url: str | None, title: str, taken: Iterable[int] = ()) -> int | None:
+        if url and (link := self._labelled(url)) in self.links:
+            return self.links[link]
+        unlinked = (n for n, item in enumerate(self.items) if not item["url"] and n not in taken)
+        return next((n for n in unlinked if same_text(title, self.items[n]["title"])), None)
+
+    def is_optional(self, url: str | None) -> bool:
+        return bool(url) and self._labelled(url) in self.optional
+
+
+def before_arrival(case: Case) -> tuple[Document, Document, int] | None:
+    """The page without its first posting that can be cut out cleanly, the whole page, and that posting's number."""
+
+    def document(root) -> Document:
+        body = b"<!doctype html>" + lxml.html.tostring(root, encoding="utf-8")
+        return Document(url=gold["url"], body=body, headers={"content-type": "text/html; charset=utf-8"})
+
+    gold = case.gold
+    markup = case.document.body.decode(gold["charset"], "replace").encode()
+    whole = lxml.html.document_fromstring(markup, lxml.html.HTMLParser(encoding="utf-8"))
+    base, labels = urljoin(gold["url"], (whole.xpath("//base/@href") or [""])[0]), Labels(gold["items"], ())
+    for wanted in range(min(len(labels.items), 3)):
+        root, holds, links = deepcopy(whole), defaultdict(set), []
+        for link in root.xpath("//a[@href]"):
+            try:
+                number = labels.links.get(address(urljoin(base, link.get("href").strip())))
+            except ValueError:
+                continue
+            if number is not None:
+                links += [link] * (number == wanted)
+                for element in (link, *link.iterancestors()):
+                    holds[element].add(number)
+        if not links or len(holds[root]) < 2:
+            continue
+        traces = {link.get("href").strip().rstrip("/").rpartition("/")[2] for link in links}
+        for row in links:
+            while row.getparent() is not None and holds[row.getparent()] == {wanted}:
+                row = row.getparent()
+            if row.getparent() is not None:
+                row.drop_tree()
+        before = document(root)
+        if not any(len(trace) > 3 and trace.encode() in before.body for trace in traces):  # it may be in a script too
+            return before, document(whole), wanted
+    return None

@@ -1,0 +1,194 @@
+"""Finding the rows of known layouts on a page, and the postings that have appeared outside them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from monitor import urls
+from monitor.read.html import Element
+from monitor.read.lists import features, wording
+from monitor.read.lists.addresses import Family
+from monitor.read.lists.choice import could_be_a_posting, is_within
+from monitor.read.lists.features import in_a_sentence
+from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.memory import Layout, short_hash
+from monitor.read.lists.places import Area, flat_text, step_of
+from monitor.read.lists.rows import MAX_HEIGHT, Row, build_of, row_height, rows_of
+
+LABEL_SHARE = 0.5  # words on more of a list's links than this are "Read more" in some language
+MOST_BUILDS = 100  # rows that show every way in which a list builds them
+MOST_NEIGHBOURS = 8  # a row's links that are weighed as its own
+
+
+class Entry(NamedTuple):
+    link: Link
+    row: Row
+    layout: Layout
+
+
+def layout_of(group: Group, page: Page, wanted: Collection[Link]) -> Layout:
+    """`wanted` are the links of this group, and of any other in the same markup, that are postings."""
+    links, keys = group.links, frozenset(key_of(link.place) for link in group.links)
+    taken = {link.key for link in wanted}
+    others = (link for link in page.links if link.key not in taken and key_of(link.place) in keys)
+    texts = Counter(link.text for link in links)
+    repeated = (text for text, count in texts.items() if count >= PATTERN and count > len(links) * LABEL_SHARE)
+    labels = (text for text in repeated if not wording.reads_as_a_title(text) or len(texts) == 1)
+    return Layout(
+        keys=keys,
+        area=group.place.area,
+        height=group.height,
+        settled=len(links) >= PATTERN,
+        specific=sum(link.shape.specific for link in links) * 2 > len(links),
+        home=group.home,
+        labels=frozenset(() if group.place.in_heading else (t for t in labels if not wording.names_a_role(t))),
+        skipped=frozenset(_address_hash(link) for link in others if link.place.area is group.place.area),
+    )
+
+
+def _address_hash(link: Link) -> int:
+    return short_hash(urls.tidy(link.key))
+
+
+class Gathering:
+    """One entry for each URL, and none for the lesser links in another entry's row."""
+
+    def __init__(self, page: Page, links: list[Link], family: Family) -> None:
+        self.entries: list[Entry] = []
+        self.family = family
+        self._page, self._links = page, links
+        self._taken: set[str] = set()
+        self._rows: dict[Element, Entry] = {}
+        self._by_template: dict[int, list[Link]] = {}
+        for link in links:
+            self._by_template.setdefault(key_of(link.place), []).append(link)
+
+    def take(self, layouts: Sequence[Layout]) -> None:
+        """The rows of these layouts. The first that is ever taken is the main list's."""
+        for layout in layouts:
+            alike = sorted((link for key in layout.keys for link in self._by_template.get(key, ())), key=_order)
+            links = one_per_row([link for link in alike if self._belongs(link, layout)])
+            if not links:
+                continue
+            elements = [link.element for link in links]
+            height = layout.height if layout.settled or len(links) < PATTERN else row_height(elements[:MODELS])
+            entries = [Entry(link, row, layout) for link, row in zip(links, rows_of(elements, height), strict=True)]
+            self._keep([entry for entry in entries if self._is_apart(entry.link)])
+        for layout in layouts:
+            self._keep(list(self._odd_rows(layout)))
+
+    def leftovers(self) -> list[Link]:
+        return [link for link in self._links if link.key not in self._taken and self._is_apart(link)]
+
+    def _belongs(self, link: Link, layout: Layout) -> bool:
+        if link.key in self._taken or (layout.home and link.shape.home != layout.home):
+            return False
+        # A short list in <ol class="menu"> passes for a menu, and a job that was paid for is still a job.
+        misnamed = link.place.area is Area.MENU or (link.place.area is Area.ADVERT and self._page.about_jobs)
+        if link.place.area != layout.area and not (misnamed and link.titled and layout.area is Area.CONTENT):
+            return False
+        if layout.skipped and _address_hash(link) in layout.skipped:
+            return False
+        return not layout.specific or link.shape.specific or link.titled or link.place.in_heading
+
+    def _keep(self, entries: list[Entry]) -> None:
+        self.entries += entries
+        for entry in entries:
+            self._taken.add(entry.link.key)
+            self._rows.update(dict.fromkeys(entry.row, entry))
+
+    def _is_apart(self, link: Link) -> bool:
+        """Whether a link is in no row, or is a story listed under another and not that one's company or comments."""
+        around = (link.element, *islice(link.element.iterancestors(), 2 * MAX_HEIGHT)) if self._rows else ()
+        owner = next((self._rows[element].link for element in around if element in self._rows), None)
+        if owner is None:
+            return True
+        if not (link.titled and owner.titled) or wording.length(link.text) <= wording.HEADLINE_WORDS:
+            return False
+        elsewhere = not link.key.startswith(owner.key.partition("?")[0]) or link.shape.naming == "query"
+        kin = link.shape.home == owner.shape.home and not link.shape.document
+        return elsewhere and kin and link.text != owner.text and not in_a_sentence(link)
+
+    def _odd_rows(self, layout: Layout) -> Iterator[Entry]:
+        """Rows among a list's own that have a class or a URL of their own: a featured job, or an off-site one."""
+        known = [entry.row[0] for entry in self.entries if entry.layout is layout]
+        beside = Counter((row.getparent(), row.tag) for row in known)
+        rows = self._siblings(beside) if known else {}
+        strangers = Counter((row.getparent(), row.tag) for row in rows)
+        for row, links in rows.items():
+            link = max(links[:MOST_NEIGHBOURS], key=lambda each: (self.family.holds(each.shape), each.titled))
+            own, odd = beside[row.getparent(), row.tag], strangers[row.getparent(), row.tag]
+            if link.place.area > layout.area or self._repeats(row, link):
+                continue
+            kin = own > 1 and len(links) <= MOST_NEIGHBOURS and self.family.holds(link.shape)
+            kin = kin and could_be_a_posting(link, self.family) and not in_a_sentence(link)
+            if kin or (2 * odd <= own + 1 and _is_built_alike(row, link, layout, known)):  # but not every other row
+                yield Entry(link, (row,), layout)
+
+    def _siblings(self, beside: Collection[tuple[Element | None, object]]) -> dict[Element, list[Link]]:
+        """The elements with these parents and tags that are no rows yet, and their links."""
+        rows: dict[Element, list[Link]] = {}
+        parents = {parent for parent, _ in beside}
+        for link in self._links:
+            row = None if link.key in self._taken else _child_of(parents, link.element)
+            if row is not None and (row.getparent(), row.tag) in beside and row not in self._rows:
+                rows.setdefault(row, []).append(link)
+        return rows
+
+    def _repeats(self, row: Element, link: Link) -> bool:
+        """Whether a row is within a posting's row, or shows one of the postings again."""
+        urls = (self._page.url_of(anchor) for anchor in islice(row.iter("a"), MOST_NEIGHBOURS))
+        return is_within(link, self._rows.keys()) or not self._taken.isdisjoint(urls)
+
+
+def _is_built_alike(row: Element, link: Link, layout: Layout, known: list[Element]) -> bool:
+    if not link.titled and (row.tag == "a" or len(known) < 2 or _step(row) != _step(known[-1])):
+        return False
+    same_template = layout.settled and len(row) > 0 and key_of(link.place) in layout.keys
+    return same_template or build_of(row) in map(build_of, known[:MOST_BUILDS])
+
+
+def _order(link: Link) -> int:
+    return link.order
+
+
+def _step(row: Element) -> str:
+    return step_of(str(row.tag), row.get("class"))
+
+
+def _child_of(parents: Collection[Element | None], element: Element) -> Element | None:
+    for _ in range(MAX_HEIGHT + 1):
+        parent = element.getparent()
+        if parent is None or parent in parents:
+            return None if parent is None else element
+        element = parent
+    return None
+
+
+def passed_hashes(anchors: Iterable[Element]) -> Iterator[int]:
+    """A link is known again by its address or its headline: either may carry a token that changes at each visit."""
+    for anchor in anchors:
+        yield short_hash(anchor.get("href", ""))
+        if wording.length(text := flat_text(anchor)) >= wording.HEADLINE_WORDS:
+            yield short_hash(text)
+
+
+def is_new(link: Link, passed: Collection[int]) -> bool:
+    known_address = bool(link.url) and short_hash(link.element.get("href", "")) in passed
+    return not (known_address and link.element.get("href", "#")[:1] not in "#j") and short_hash(link.text) not in passed
+
+
+def is_newcomer(link: Link, page: Page, family: Family, sure: bool) -> bool:
+    """Whether a new link outside the known rows is a posting. Until the page has a sure list, a plain one will do."""
+    if link.place.area > Area.SIDEBAR or in_a_sentence(link):
+        return False
+    if sure and page.about_jobs and not (family.holds(link.shape) or features.is_job(link, [link.text], page)):
+        return False
+    if link.place.area is Area.SIDEBAR or (page.has_main and not link.place.in_main):
+        item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
+        return (
+            link.titled and link.shape.specific and wording.has_a_date(flat_text(item)) and not family.holds(link.shape)
+        )
+    return could_be_a_posting(link, family) or (not (sure or link.shape.general) and link.shape.host == page.shape.host)

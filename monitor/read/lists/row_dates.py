@@ -1,0 +1,78 @@
+"""Which of a row's pieces is its date of publication."""
+
+import re
+from collections.abc import Iterator
+
+from monitor.model import DAY
+from monitor.read.dates import parse_common_date, parse_date
+from monitor.read.lists.pieces import Piece
+from monitor.read.lists.titles import Title
+from monitor.read.lists.wording import has_a_date
+from monitor.text import CJK
+
+DATE_SIZE = 60  # a longer piece is a sentence that mentions a date
+BARE_DATE_WORDS = 4  # "Monday, 3 May at 10:00 GMT" has no more; with more, the piece says something besides
+FRAGMENT_SIZE = 9  # "2026-05" or "September", in a calendar leaf that gives the day a line of its own
+
+_DEADLINE = re.compile(r"clos(?:es|ing)|deadline|expir|apply by|\bdue\b|frist|截止|締切|마감", re.I)
+_LATER = re.compile(rf"{_DEADLINE.pattern}|clos|until|start|\bbis\b|jusqu", re.I)
+_MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[^\W\d]{3}\.? \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前", re.I)
+_SHORT_DATE = re.compile(r"\W?(?:([0-3]\d)-)?([01]\d)[-/.]([0-3]\d)((?: \d\d:\d\d)?)\W?")  # sure only in East Asia
+_EAST_ASIAN = re.compile(f"[{CJK}\uac00-\ud7af]")
+_WORDS = re.compile(r"[^\W\d]+")
+_LEAVES = (
+    (re.compile(r"(\d\d?)日? (\d{4})[-/.年](\d\d?)月?"), r"\2-\3-\1"),
+    (re.compile(r"(\d\d?)[-/.月](\d\d?)日? (\d{4})年?"), r"\3-\1-\2"),
+    (re.compile(r"(\d{4})[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d\d?)日?"), r"\1-\2-\3"),
+    (re.compile(r"\d\d? [^\W\d]{3,}\.?,?(?: \d{4})?|[^\W\d]{3,}\.? \d\d?(?: \d{4})?"), r"\g<0>"),
+)
+
+
+def is_deadline(piece: Piece) -> bool:
+    short = len(piece.text) <= DATE_SIZE and has_a_date(piece.text)
+    return short and (piece.role == "deadline" or bool(_DEADLINE.search(piece.text)))
+
+
+def published_in(
+    pieces: list[Piece], title: Title, now: float, timezone: str | None
+) -> tuple[float | None, list[Piece]]:
+    """The moment, and the pieces that say nothing but a date. <time> comes first, then what is marked as a date."""
+    found = [
+        (piece.element.tag != "time", piece.role != "date", order, moment, piece)
+        for order, piece in enumerate(pieces)
+        if (moment := _moment(piece, title, now, timezone)) is not None and moment < now + DAY  # later is an event's
+    ]
+    if not any(len(each[-1].text) > FRAGMENT_SIZE - 2 for each in found):
+        for text, leaf in _leaves(pieces):
+            if (moment := parse_common_date(text, now, timezone)) is not None and moment < now + DAY:
+                return moment, leaf
+    bare = [piece for *_, piece in found if len(_WORDS.findall(piece.text)) <= BARE_DATE_WORDS]
+    if not found and has_a_date(title.text) and not title.linked:
+        return parse_common_date(title.text, now, timezone), []
+    return (min(found)[3] if found else None), bare
+
+
+def _moment(piece: Piece, title: Title, now: float, timezone: str | None) -> float | None:
+    text, dated = piece.text, piece.role == "date"
+    stated = dated and (piece.element.get("datetime") or piece.element.get("content"))
+    if stated and (moment := parse_common_date(stated, now, timezone)) is not None:
+        return moment
+    if piece.role == "deadline" or len(text) > DATE_SIZE or not _MAYBE_DATE.search(text) or _LATER.search(text):
+        return None
+    if (day := _SHORT_DATE.fullmatch(text)) and _EAST_ASIAN.search(title.text):
+        text = f"{f'20{day[1]}年' if day[1] else ''}{day[2]}月{day[3]}日{day[4]}"
+    if dated:
+        return parse_date(text, now, timezone)
+    sentence = text.endswith((".", "。")) and len(text.split()) > BARE_DATE_WORDS
+    return None if sentence else parse_common_date(text, now, timezone)
+
+
+def _leaves(pieces: list[Piece]) -> Iterator[tuple[str, list[Piece]]]:
+    """Dates that are set out like a calendar's leaf, in two or three pieces."""
+    for start in range(min(len(pieces), 8) - 1):
+        for leaf in (pieces[start : start + 3], pieces[start : start + 2]):
+            if all(len(piece.text) <= FRAGMENT_SIZE for piece in leaf):
+                text = " ".join(piece.text for piece in leaf)
+                yield from (
+                    (found.expand(form), leaf) for pattern, form in _LEAVES if (found := pattern.fullmatch(text))
+                )

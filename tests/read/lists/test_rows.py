@@ -1,0 +1,72 @@
+import pytest
+
+from monitor.model import Attachment
+from monitor.text import iso
+from tests.list_pages import SITE, STORIES, page, read, recognised, titles
+
+CASES = ["Reed v. Harbour Board", "State v. Okafor", "In re Mill Lane Trust", "Novak v. Ferry Company"]
+
+
+def table(headings, row, names=CASES):
+    head = "".join(f"<th>{heading}</th>" for heading in headings.split("|"))
+    cells = (row.format(n=n, name=name).replace("|", "</td><td>") for n, name in enumerate(names, 1))
+    return page(f"<table><tr>{head}</tr>{''.join(f'<tr><td>{each}</td></tr>' for each in cells)}</table>")
+
+
+@pytest.mark.parametrize("words", ["PDF", "Download", "26-10{n}", "No. 1{n}", "26-10{n}.pdf", "<img src=i.png>"])
+@pytest.mark.parametrize("headings", ["Date|File|Case name", "Päivä|Tiedosto|Asia"])
+def test_the_title_is_in_another_cell_than_the_link(words, headings):
+    reading = recognised(table(headings, f'2026-12-0{{n}}|<a href="/op/260{{n}}.pdf">{words}</a>|{{name}}'))
+    assert [(p.title, p.url, iso(p.published)[:10]) for p in reading.postings] == [
+        (name, f"{SITE}/op/260{n}.pdf", f"2026-12-0{n}") for n, name in enumerate(CASES, 1)
+    ]
+
+
+def test_columns_give_the_place_and_the_deadline_and_views_are_left_out():
+    row = '<a href="/t/700{n}">{name}</a>|2027-02-0{n}|2026-12-0{n}|Leeds|1.{n}k'
+    tender = read(table("Subject|Closing date|Published|Venue|Views", row, STORIES)).postings[0]
+    assert (iso(tender.published)[:10], tender.deadline, tender.location) == ("2026-12-01", "2027-02-01", "Leeds")
+    assert "1.1k" not in tender.text
+
+
+def test_a_row_with_several_documents_is_one_posting():
+    row = '{n} May 2026|<ul><li><a href="/a{n}.pdf">Agenda</a></li><li><a href="/m{n}.pdf">Minutes</a></li></ul>'
+    meetings = recognised(table("Date|Papers", row)).postings
+    assert [(p.title, p.url, p.attachments) for p in meetings] == [
+        (f"{n} May 2026 Agenda", f"{SITE}/a{n}.pdf", (Attachment("Minutes", f"{SITE}/m{n}.pdf"),)) for n in range(1, 5)
+    ]
+
+
+def test_a_definition_lists_title_may_be_in_its_description():
+    entries = "".join(
+        f'<dt><a href="/abs/2612.0{n}">ref:2612.0{n}</a> [<a href="/pdf/2612.0{n}">pdf</a>]</dt>'
+        f"<dd><div class='title'>{title}</div><div>A. Reed, B. Novak</div></dd>"
+        for n, title in enumerate(STORIES, 100)
+    )
+    assert titles(recognised(page(f"<dl>{entries}</dl>"))) == STORIES
+
+
+@pytest.mark.parametrize(
+    ("box", "entry", "title"),
+    [
+        ("div", "<h2>Version 1.{n}.0 (2026-12-0{n})</h2><ul><li>{name}</li></ul>", "Version 1.{n}.0 (2026-12-0{n})"),
+        ("dl", "<dt>{n} May 2026</dt><dd>{name}</dd>", "{n} May 2026: {name}"),
+        ("table", "<tr><td>2026-12-0{n}</td><td>{name}</td></tr>", "2026-12-0{n}: {name}"),
+        ("ul", "<li>2026-12-0{n} {name}</li>", "2026-12-0{n} {name}"),
+    ],
+)
+def test_dated_entries_need_no_link(box, entry, title):
+    entries = "".join(entry.format(n=n, name=name) for n, name in enumerate(STORIES, 1))
+    reading = recognised(page(f"<h1>Changes</h1><{box}>{entries}</{box}>"), "/changes")
+    assert titles(reading) == [title.format(n=n, name=name) for n, name in enumerate(STORIES, 1)]
+
+
+def test_a_table_of_daily_figures_is_no_list():
+    assert recognised(table("Date|Cases|Tests", "2026-12-0{n}|1{n}|40{n}")) is None
+
+
+def test_a_notice_with_a_timetable_and_attachments_is_no_list():
+    prose = "<p>" + "Bids must be sealed, and handed in at the town hall before noon on the last day. " * 4 + "</p>"
+    steps = "".join(f"<li>2026-12-0{n} {name}</li>" for n, name in enumerate(STORIES[:3], 1))
+    files = "".join(f'<p><a href="/f/900{n}.pdf">Annex {n}: a form for bidders</a></p>' for n in range(3))
+    assert recognised(page(f"<h1>Tender</h1>{prose * 3}<ul>{steps}</ul>{files}"), "/notices/4410") is None
