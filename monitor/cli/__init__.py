@@ -26,6 +26,7 @@ _COMMANDS = {
     "mark": "mark:mark",
     "sql": "sql:sql",
     "notify": "notify:notify",
+    "digest": "digest:digest",
     "outbox": "outbox:outbox",
     "import": "imports:import_",
     "export": "export:export",
