@@ -144,7 +144,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     method: str = "GET"
     body: bytes | None = None
     headers: dict[str, str] = {}
-    dead_end: str = ""  # a pattern; a redirect to a URL that holds it is a failure, and is not followed
+    dead_end: str = ""  # a redirect whose "METHOD URL" holds this pattern is a failure, and is not followed
     tenant: dict[str, str] = {}  # the board and employer that it is for, which its reader needs. It is never sent
 
 

@@ -36,8 +36,8 @@ def from_settings(state: SourceState, source: Source, failures: int, now: float)
     if 0 <= now - last.decided < WEEK and not (last.via and failures >= VIA_FAILURES):
         return last, state.learned
     # A decision starts again from the source's own URL. If that led elsewhere, it is a page with postings behind it.
-    kind, learned = (LIST.name, b"") if last.via else (last.kind, state.learned)
-    return at_address(replace(last, kind=kind, via=None, decided=0.0), source), learned
+    resolved = at_address(replace(last, kind=LIST.name if last.via else last.kind, via=None, decided=0.0), source)
+    return resolved, b"" if last.via and not resolved.via else state.learned
 
 
 def at_address(resolved: ResolvedKind, source: Source) -> ResolvedKind:

@@ -134,7 +134,7 @@ class _Pager:
     def _ended(self, page: PageCache, walk: _Walk, number: int) -> None:
         if not self.context.kind.has_postings:
             walk.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
-        elif page.row_hashes or (number == 1 and not walk.depth):
+        elif page.row_hashes or (number == 1 and not walk.depth) or (self.context.kind.complete and not walk.has_gap):
             walk.depth, walk.ended = ALL_PAGES, True
         else:
             walk.end_in_doubt(number)

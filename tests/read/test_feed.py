@@ -313,13 +313,19 @@ ELEMENTS = [
     "<guid>{address}</guid>", '<guid isPermaLink="false">{words}</guid>', "<id>{address}</id>",
     "<pubDate>{date}</pubDate>", "<updated>{date}</updated>", "<published>{date}</published>",
     "<dc:date>{date}</dc:date>", "<description>{words}</description>", "<dc:creator>{words}</dc:creator>",
-    "<city>{words}</city>", "<!-- x -->",
+    "<city>{words}</city>", "<!-- x -->", "<dc:title>{words}</dc:title>", "<companyName>{words}</companyName>",
+    '<city id="1">{words}</city>', "<feedburner:origLink>{address}</feedburner:origLink>",
 ]  # fmt: skip
 FRAMES = [
     '<rss version="2.0" {0}><channel><item>{1}</item></channel></rss>',
     '<feed xmlns="http://www.w3.org/2005/Atom" {0}><entry>{1}</entry></feed>',
+    '<rdf:RDF xmlns="http://purl.org/rss/1.0/" {0}><channel/><item rdf:about="http://a.org/0">{1}</item></rdf:RDF>',
 ]
-NAMESPACES = 'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:atom="http://www.w3.org/2005/Atom"'
+NAMESPACES = (
+    'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:atom="http://www.w3.org/2005/Atom" '
+    'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+    'xmlns:feedburner="http://rssnamespace.org/feedburner/ext/1.0"'
+)
 
 
 def random_feed(chance):

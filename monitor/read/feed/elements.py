@@ -18,6 +18,7 @@ JOB_FACT = re.compile(
     r"(?:.*_)?(?:job)?(location|city|region|state|country|company|employer|hiringorganization|department|salary)(?:_?name)?"
 )
 _START = re.compile(r"<[^<>]*>")
+_PLAIN_START = re.compile(r'<(?:item|entry)(?: rdf:about="([!#-%(-;=?-~]+)")?>')
 _END = re.compile(r"\s*(?:</[^<>]*>\s*)?")
 _ELEMENT = re.compile(
     r"\s*+<([\w.:-]++)((?:\s[^<>]*?)?)(?:/>|>((?:[^<]++|<!\[CDATA\[.*?(?:\]\]>|\Z)|<(?!/\1>))*+)</\1>)", re.DOTALL
@@ -32,7 +33,8 @@ _READ = re.compile(
 )
 # Their titles and links are not the entry's, though feedparser takes them for that if they come first.
 _OTHERS = frozenset({"author", "contributor", "source", "category", "media:title"})
-_DATE_KEYS = {"pubDate": "published", "published": "published", "updated": "updated", "dc:date": "updated"}
+_KEYS = {"title": "title", "dc:title": "title", "guid": "id", "id": "id"}
+_KEYS |= {"pubDate": "published", "published": "published", "updated": "updated", "dc:date": "updated"}
 _HARMLESS = frozenset({"isPermaLink", "rel", "type", "href", "url", "length", "title", "hreflang"})
 # feedparser mends text in the wrong encoding, entities that are escaped twice, markup, and slashes after a scheme.
 _NEEDS_MENDING = re.compile(r"[\x00-\x08\x0b-\x1f\x80-\x9f<\ufffe\uffff]|[\xc2-\xf4][\xa0-\xbf]|&#?\w+;|:///")
@@ -91,9 +93,10 @@ def _attributes(markup: str) -> dict[str, str]:
 
 def plain_entry(entry: TrimmedEntry, is_date: Callable[[str], object]) -> Entry | None:
     """What feedparser would read in an entry that needs none of its skills; None for any other."""
-    if entry.start_tag not in ("<item>", "<entry>") or not _END.fullmatch(entry.rest):
+    start = _PLAIN_START.fullmatch(entry.start_tag)
+    if not start or not _END.fullmatch(entry.rest):
         return None
-    found: Entry = {"links": []}
+    found: Entry = {"links": []} | ({"id": start[1]} if start[1] else {})
     for name, markup, inner, _ in entry.elements:
         attributes = _attributes(markup) if markup else {}
         text = xml.content(inner).strip()
@@ -104,13 +107,21 @@ def plain_entry(entry: TrimmedEntry, is_date: Callable[[str], object]) -> Entry 
                 return None
             found["links"].append(link)
             continue
-        key = "title" if name == "title" else "id" if name in ("guid", "id") else _DATE_KEYS.get(name)
-        if not key or key in found or (name in _DATE_KEYS and not is_date(text)):
-            return None
-        if attributes.get("type", "text") not in ("text", "html"):  # it may be markup, or base64
+        key = _key(name, attributes)
+        if key == "title" and found.get(key):  # the first title stands
+            continue
+        if not key or key in found or (key in ("published", "updated") and not is_date(text)):
             return None
         found[key] = text
     return found
+
+
+def _key(name: str, attributes: dict[str, str]) -> str | None:
+    """feedparser's key for an element that holds plain text. Of an element that it does not know, it keeps the name."""
+    if name in _KEYS:
+        return _KEYS[name] if attributes.get("type", "text") in ("text", "html") else None  # else markup, or base64
+    is_kept = name == "feedburner:origLink" or (":" not in name and JOB_FACT.fullmatch(name.lower()))
+    return name.lower().replace(":", "_") if is_kept and not attributes else None
 
 
 def _is_plain(markup: str, attributes: dict[str, str], text: str) -> bool:

@@ -139,6 +139,18 @@ def last_error(app):
     return app.sql("select last_error from sources")[0][0]
 
 
+def test_a_smartrecruiters_board_that_has_emptied_is_still_known_after_an_outage(app, internet):
+    url, api = "https://careers.smartrecruiters.com/acme", "api.smartrecruiters.com/v1/companies/acme/postings"
+    watch(app, url)
+    internet.update(BOARDS[url](JOBS[:2]))
+    app.run()
+    internet[api] = Reply("", 500)
+    app.news(runs=2)
+    internet.update(BOARDS[url]([]))
+    app.run()
+    assert last_error(app) is None
+
+
 def test_a_row_repeated_in_place_of_another_closes_nothing(app, internet):
     app.watch(WORKDAY)
     internet.update(BOARDS[WORKDAY](JOBS))
