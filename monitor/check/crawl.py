@@ -14,13 +14,14 @@ from monitor.check.matching import matches
 from monitor.check.source import contained
 from monitor.check.state import PageCache
 from monitor.compare.snapshot import Snapshot
-from monitor.crawl.crawl import Crawl, CrawlState
+from monitor.crawl.crawl import Crawl
 from monitor.crawl.frontier import Frontier
 from monitor.crawl.links import key_of
-from monitor.crawl.novelty import Sign
+from monitor.crawl.novelty import Origin
 from monitor.crawl.ordering import CrawlPage, PageQueue, Topic
-from monitor.crawl.pages import Examined, examine
+from monitor.crawl.pages import ExaminedPage, examine
 from monitor.crawl.scope import Scope
+from monitor.crawl.state import CrawlState
 from monitor.fetch import Disallowed
 from monitor.fetch.steps import Steps
 from monitor.kinds import SITE
@@ -32,16 +33,16 @@ MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site tha
 
 
 def collect_site(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
-    walk = _Walk(context, _resume(context))
+    crawler = _Crawler(context, _resume(context))
     for request in starts:
-        walk.crawl.scope.add_home(request.url)
+        crawler.crawl.scope.add_home(request.url)
     for request in starts:
-        yield from walk.read_start(request)
-    if len(walk.errors) == len(starts):
-        raise walk.errors[0]
-    walk.crawl.spent = 1  # a form's searches count as one, or many would leave nothing for their results
-    yield from walk.read_on()
-    return walk.collected()
+        yield from crawler.read_start(request)
+    if len(crawler.errors) == len(starts):
+        raise crawler.errors[0]
+    crawler.crawl.spent = 1  # a form's searches count as one, or many would leave nothing for their results
+    yield from crawler.read_on()
+    return crawler.collected()
 
 
 def _resume(context: CheckContext) -> Crawl:
@@ -50,8 +51,8 @@ def _resume(context: CheckContext) -> Crawl:
     return Crawl(
         source,
         Frontier(CrawlPage, context.frontier_store if began else None, source.secrets),
-        replace(was, visits=was.visits + 1, last_visit=context.now),
-        Scope(source, max(began, was.last_visit - DAY) if began else context.now, context.now),
+        replace(was, checks=was.checks + 1, last_check=context.now),
+        Scope(source, max(began, was.last_check - DAY) if began else context.now, context.now),
         Topic(query.parse(source.match or "").words),
         matches=lambda article: bool(matches(source, article)[0]),
         revisits=REVISITS if "changed" in (source.on or ()) else (),
@@ -60,10 +61,10 @@ def _resume(context: CheckContext) -> Crawl:
 
 
 @dataclass
-class _Walk:
+class _Crawler:
     context: CheckContext
     crawl: Crawl
-    first: Examined | None = None
+    first: ExaminedPage | None = None
     errors: list[SourceError] = field(default_factory=list)
     unread: list[tuple[Posting, CrawlPage]] = field(default_factory=list)
     failed: list[SourceError] = field(default_factory=list)
@@ -98,26 +99,28 @@ class _Walk:
                     return
             crawl.spent += 1
 
-    def _read(self, key: int, page: CrawlPage, request: Request) -> Steps[Examined | None]:
+    def _read(self, key: int, page: CrawlPage, request: Request) -> Steps[ExaminedPage | None]:
         context, crawl = self.context, self.crawl
-        cached, document = yield from context.fetch_if_changed(request, PageCache(*page.seen) if page.seen else None)
+        cached, document = yield from context.fetch_if_changed(
+            request, PageCache(*page.validators) if page.validators else None
+        )
         if not page.depth:  # it may have moved to another host
             crawl.scope.add_home(document.url if document else page.url or request.url)
             page = replace(page, url=document.url if document else page.url)
         found = self._examine(document, page) if document else None
-        crawl.read(key, page, replace(page, seen=cached.validators), found)
+        crawl.read(key, page, replace(page, validators=cached.validators), found)
         return found
 
-    def _examine(self, document: Document, page: CrawlPage) -> Examined:
+    def _examine(self, document: Document, page: CrawlPage) -> ExaminedPage:
         crawl = self.crawl
         if page.depth and not crawl.scope.is_on_site(document.url):
-            return Examined()
+            return ExaminedPage()
         with contained():
-            return examine(document, page, crawl.source, crawl.scope, crawl.progress.yields, crawl.now)
+            return examine(document, page, crawl.source, crawl.scope, crawl.state.yields, crawl.now)
 
     def _failed(self, key: int, page: CrawlPage, error: SourceError) -> None:
         self.failed.append(blamed(error, page.url))
-        is_news = page.sign >= Sign.APPEARED and not page.read
+        is_news = page.origin >= Origin.APPEARED and not page.read
         # A link often goes up a moment before its page does.
         for_good = not (error.transient or (is_news and error.status in GONE))
         given_up = self.crawl.failed(key, page, for_good=for_good, gone=error.status in GONE)
@@ -125,20 +128,20 @@ class _Walk:
             self.unread.append((Posting(title=page.anchor, url=page.url), page))  # behind a paywall, it is still news
 
     def collected(self) -> Collected:
-        context, crawl, progress = self.context, self.crawl, self.crawl.progress
+        context, crawl, state = self.context, self.crawl, self.crawl.state
         began = context.state.began or context.now
         for article, page in crawl.articles:
-            if page.sign == Sign.BASELINE and not page.read:
-                progress.dates.learn(article.published, began)
+            if page.origin == Origin.BASELINE and not page.read:
+                state.dates.learn(article.published, began)
         rows, backlog = [], set()
         for article, page in (*crawl.articles, *self.unread):
-            published = progress.dates.credible(page.sign, article.published, began)
+            published = state.dates.credible(page.origin, article.published, began)
             rows.append(replace(article, published=published, row_hash=digest(f"{page.url} {article.text}")))
-            if page.article_since or not progress.dates.is_news(page.sign, published, began, context.now):
+            if page.article_since or not state.dates.is_news(page.origin, published, began, context.now):
                 backlog.add(rows[-1].row_hash)
-        progress.settled = not crawl.frontier.head(PageQueue.BACKLOG)
-        context.learned = SITE.tagged(msgpack.encode(progress))
-        first = self.first or Examined()
+        state.settled = not crawl.frontier.head(PageQueue.BACKLOG)
+        context.learned = SITE.tagged(msgpack.encode(state))
+        first = self.first or ExaminedPage()
         if context.explain:
             rows = [Posting(title=link.text, url=link.url) for link in first.links if link.headline and link.text]
         notes = (f"A crawl would follow {len(first.links):,} links from this page. These look like articles:",)
@@ -153,18 +156,18 @@ class _Walk:
             first=Reading(kind=SITE.name, title=one_line(first.title or "") or None, notes=notes),
             note=self._note(),
             error=next(iter(self.errors), None),
-            frontier_delta=crawl.frontier.filing(),
+            frontier_delta=crawl.frontier.delta(),
             by_address=True,
         )
 
     def _note(self) -> str | None:
         crawl, notes = self.crawl, []
-        if not crawl.progress.links:
+        if not crawl.state.links:
             notes.append("no link on the start page may be followed; check `allow` and `deny`")
         if crawl.frontier.head(PageQueue.FRESH) or crawl.frontier.head(PageQueue.FRONT):
             notes.append(f"budget = {crawl.source.budget} was too small for all the site's sections and new links")
-        elif not crawl.progress.settled:
-            notes.append("the first crawl is unfinished, and goes on at the next visit")
+        elif not crawl.state.settled:
+            notes.append("the first crawl is unfinished, and goes on at the next check")
         if self.failed:
             notes.append(f"{len(self.failed)} of the pages could not be read, such as {self.failed[0]}")
         return "; ".join(notes) or None

@@ -10,7 +10,7 @@ from monitor.check import detect
 from monitor.check.collected import Collected, blamed
 from monitor.check.context import CheckContext
 from monitor.check.state import ResolvedKind
-from monitor.compare.postings import Snapshot
+from monitor.compare.snapshot import Snapshot
 from monitor.fetch.steps import Steps
 from monitor.kinds import LIST
 from monitor.model import DAY, HOUR, WEEK, Held, Source, SourceError

@@ -9,8 +9,8 @@ from monitor.check.collected import GONE, Collected, blamed, request_key
 from monitor.check.context import CheckContext
 from monitor.check.state import PageCache
 from monitor.compare.snapshot import Snapshot
-from monitor.crawl.children import Child, Children, SitemapQueue, without_restamping
 from monitor.crawl.frontier import Frontier
+from monitor.crawl.sitemaps import SitemapFile, SitemapFiles, SitemapQueue, without_restamping
 from monitor.fetch.steps import Steps
 from monitor.kinds import SITEMAP
 from monitor.model import Held, Posting, Reading, Request, SourceError
@@ -22,20 +22,20 @@ MAX_FAILURES = 5  # at one check; then it is the host that is failing, and not a
 
 
 def collect_sitemaps(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
-    frontier = Frontier(Child, context.frontier_store if context.state.began else None, context.source.secrets)
-    files = _Files(context, Children(frontier, context.checks, context.now))
+    frontier = Frontier(SitemapFile, context.frontier_store if context.state.began else None, context.source.secrets)
+    reader = _SitemapReader(context, SitemapFiles(frontier, context.checks, context.now))
     for request in starts:
-        yield from files.read_own(request)
-    if len(files.errors) == len(starts):
-        raise files.errors[0]
-    yield from files.read_children()
-    return files.collected()
+        yield from reader.read_own(request)
+    if len(reader.errors) == len(starts):
+        raise reader.errors[0]
+    yield from reader.read_children()
+    return reader.collected()
 
 
 @dataclass
-class _Files:
+class _SitemapReader:
     context: CheckContext
-    children: Children
+    children: SitemapFiles
     row_hashes: list[int] = field(default_factory=list)  # of the files that changed
     rows: dict[int, Posting] = field(default_factory=dict)
     backlog: set[int] = field(default_factory=set)
@@ -50,7 +50,7 @@ class _Files:
         key = request_key(request)
         self.own.append(key)
         try:
-            yield from self._read(key, self.children.frontier.get(key) or Child("", old=True), request)
+            yield from self._read(key, self.children.frontier.get(key) or SitemapFile("", old=True), request)
         except SourceError as error:
             self.errors.append(error)
 
@@ -66,7 +66,7 @@ class _Files:
                 self.children.failed(key, child)
                 failures += 1
                 # Indexes go on listing children that were deleted long ago.
-                if error.transient or (child.seen and error.status not in GONE):
+                if error.transient or (child.validators and error.status not in GONE):
                     self.errors.append(blamed(error, child.url))
                 else:
                     self.skipped = str(blamed(error, child.url))
@@ -74,12 +74,12 @@ class _Files:
             if allowance <= 0 or len(self.rows) >= MAX_ROWS or failures >= MAX_FAILURES:
                 return
 
-    def _read(self, key: int, before: Child, request: Request) -> Steps[Child]:
+    def _read(self, key: int, before: SitemapFile, request: Request) -> Steps[SitemapFile]:
         context = self.context
-        audit = self.children.frontier.lane_of(key) == SitemapQueue.AUDIT or bool(before.expected)
-        known = PageCache(*before.seen) if before.seen and not self._unaccounted(key, before) else None
+        audit = self.children.frontier.queue_of(key) == SitemapQueue.AUDIT or bool(before.expected)
+        known = PageCache(*before.validators) if before.validators and not self._unaccounted(key, before) else None
         cached, document = yield from context.fetch_if_changed(request, known, unconditional=audit)
-        child, changed = replace(before, seen=cached.validators), False
+        child, changed = replace(before, validators=cached.validators), False
         if document:
             body, stamp = without_restamping(document.body, child.stamp)
             seen = set() if child.is_index else self.children.row_hashes(key, child) - self._unaccounted(key, child)
@@ -90,13 +90,13 @@ class _Files:
         self.children.read(key, before, child, changed)
         return child
 
-    def _unaccounted(self, key: int, child: Child) -> set[int]:
+    def _unaccounted(self, key: int, child: SitemapFile) -> set[int]:
         """A file's rows that `seen` lacks, as they were read before `complete` was set. They could never close."""
         if child.is_index or not self.context.source.complete:
             return set()
         return self.children.row_hashes(key, child) - self.context.state.seen.rows.keys()
 
-    def _take(self, key: int, child: Child, reading: Reading, seen: set[int]) -> tuple[Child, bool]:
+    def _take(self, key: int, child: SitemapFile, reading: Reading, seen: set[int]) -> tuple[SitemapFile, bool]:
         if reading.children or (child.is_index and not reading.row_hashes):
             # An index that is empty for a moment, while it is rebuilt, must not make us forget its children.
             return self.children.listed(key, child, reading.children, bool(reading.children)), True
@@ -109,9 +109,9 @@ class _Files:
         # After a baseline or a change of settings, comparison decides which rows of the source's own file are old.
         if not child.buckets and (child.level or self.context.baseline_status == "steady"):
             self.backlog.update(row.row_hash for row in self._there_already(child, reading.postings))
-        return self.children.with_marks(key, replace(child, is_index=False), row_hashes), row_hashes != seen
+        return self.children.with_row_hashes(key, replace(child, is_index=False), row_hashes), row_hashes != seen
 
-    def _there_already(self, child: Child, rows: Sequence[Posting]) -> Sequence[Posting]:
+    def _there_already(self, child: SitemapFile, rows: Sequence[Posting]) -> Sequence[Posting]:
         """The old rows of a file read for the first time. A recent lastmod may be an edit, so it proves nothing."""
         began = self.context.state.began or self.context.now
         if child.old:
@@ -148,7 +148,7 @@ class _Files:
             first=Reading(kind=SITEMAP.name, notes=tuple(self.notes)),
             note="more of the index's sitemaps will be read at the next check" if behind else self.skipped,
             error=next(iter(self.errors), None),
-            frontier_delta=frontier.filing(),
+            frontier_delta=frontier.delta(),
             # When most addresses go at once the site has moved, and titles are all there is to know them by.
             by_address=not complete and context.baseline_status == "steady" and 2 * self.left <= len(row_hashes),
         )

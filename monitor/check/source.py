@@ -129,7 +129,7 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
         failures=was.failures,
         frontier_store=FrontierStore(
             lambda keys: lookups.ask(frontier.by_key, was.id, keys),
-            lambda queue, after, limit: lookups.ask(frontier.in_lane, was.id, queue, after, limit),
+            lambda queue, after, limit: lookups.ask(frontier.in_queue, was.id, queue, after, limit),
         ),
     )
     try:
@@ -150,8 +150,8 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
 def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
     snapshot, last = collected.snapshot, context.state.resolved
     if not last.spec.has_postings or (found.source.find and last.kind and not last.found_url):
-        blocks = () if last.spec.has_postings else lookups.ask(versions.latest, found.was.id) or ()
-        old = old_rows(snapshot.rows, blocks, last, context.resolved, found.was.last_good or 0.0)
+        blocks = None if last.spec.has_postings else lookups.ask(versions.latest, found.was.id)
+        old = old_rows(snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
         snapshot = replace(snapshot, backlog=snapshot.backlog | old)
     comparison = prepare(snapshot, collected.state.seen)
     keys = [replace(keys, title=0) if collected.by_address else keys for keys in comparison.wanted_keys]

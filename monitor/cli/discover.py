@@ -33,6 +33,8 @@ def discover(explicit: Path | None, target: str, find: "Goal | None", url: str |
     It goes three links deep at most, in about 20 requests, and stores nothing. Given a saved file it makes no
     request, and lists the addresses that it would try.
     """
+    from msgspec.structs import asdict
+
     from monitor import config as configs
     from monitor.cli.output import show_objects
     from monitor.config.names import is_bare_name
@@ -56,7 +58,7 @@ def discover(explicit: Path | None, target: str, find: "Goal | None", url: str |
         with working("Searching"):
             offers = discovering.discover(source, config)
     if as_json:
-        show_objects(offer._asdict() for offer in offers)
+        show_objects(map(asdict, offers))
     elif offers:
         show_offers(offers)
         say(f"To watch one: {shlex.join(['monitor', 'add', offers[0].url])}")

@@ -104,7 +104,7 @@ class Writer:
         if found.changes:
             state = replace(state, seen=record_changes(recorder, found.changes, state.resolved.spec))
         if found.frontier_delta:
-            frontier.file(self._db, found.was.id, found.frontier_delta)
+            frontier.apply(self._db, found.was.id, found.frontier_delta)
         if found.version is not None:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:

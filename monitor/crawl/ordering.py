@@ -5,25 +5,27 @@ from collections.abc import Sequence
 from enum import IntEnum
 from urllib.parse import unquote
 
+from msgspec import field
+
 from monitor.crawl.frontier import UrlRecord
 from monitor.crawl.links import CrawlLink
-from monitor.crawl.novelty import Sign
+from monitor.crawl.novelty import Origin
 from monitor.crawl.templates import Yields
 from monitor.query import tokens
 
-# What each sign adds to a link's promise, when going best first.
+# What each feature adds to a link's score, when the order is best first.
 RELEVANCE, CONTEXT, WORTH, INLINKS, DEPTH = 3.0, 2.0, 3.0, 0.25, -0.1
 SECTION = 3.0  # the start page's sections are where news will appear, so they must be known before it does
 
-LIVELY = 8  # readings with nothing new, after which a list is no longer read at every visit
-LONGEST_WAIT = 8  # visits between readings of a list that may gain articles
-COLD_WAIT = 48  # and of a later page of a list, a page with no list, or one that is gone
+LIVELY = 8  # readings with nothing new, after which a list is no longer read at every check
+LONGEST_WAIT = 8  # checks between readings of a list that may gain articles
+COLD_WAIT = 48  # checks between readings of a later page of a list, a page with no list, or one that is gone
 
 
 class PageQueue(IntEnum):
-    FRONT = 0  # lists that are read at every visit
-    QUIET = 1  # lists that have gained nothing lately; the rank is the visit at which one is due
-    COLD = 2
+    FRONT = 0  # lists that are read at every check
+    QUIET = 1  # lists that have gained nothing lately; the rank is the check at which one is due
+    COLD = 2  # pages that are unlikely to gain articles, or that have failed
     FRESH = 3  # links that were not there before
     EDITED = 4  # articles that may have changed; the rank is a time
     BACKLOG = 5  # the first crawl
@@ -32,20 +34,20 @@ class PageQueue(IntEnum):
 
 class CrawlPage(UrlRecord, frozen=True, omit_defaults=True):
     depth: int = 0
-    sign: Sign = Sign.BASELINE
-    found: int = 0  # the visit at which its link was first seen
-    turn: int = 0  # how many links had been seen before
+    origin: Origin = field(default=Origin.BASELINE, name="sign")
+    found: int = 0  # the check at which its link was first seen
+    sequence: int = field(default=0, name="turn")  # how many links had been seen before
     pattern: str = ""
-    number: int = 0  # if it is a page of a longer list
+    number: int = 0  # its page number, if it is one page of a longer list
     anchor: str = ""
     linked_by: int = 0  # the key of the page that gave `anchor`
-    linked_from: int = -1  # and its template
+    linked_from: int = -1  # the template of that page
     headline: bool = False
     relevance: float = 0.0  # of its anchor and address
     context: float = 0.0  # of the page that links to it
     inlinks: int = 1
 
-    read: int = 0  # the visit at which it was last read; the first is 1
+    read: int = 0  # the check at which it was last read; the first is 1
     failures: int = 0  # in a row
     article_since: float | None = None
     idle: int = 0  # readings in a row that found no new article; it starts below 0 after one that did
@@ -63,7 +65,7 @@ class Topic:
         return bool(self._needles)
 
     def relevance(self, anchor: str, url: str) -> float:
-        """From 0 to 1. A word's beginning is enough: /batteries/ is a fair lead for `batter*`."""
+        """How well a link suits the topic, from 0 to 1. A word's beginning is enough, as in `batter*`."""
         if not self._needles:
             return 0.0
         path = unquote(url.partition("://")[2].partition("/")[2]).replace("_", " ").replace(".", " ")
@@ -75,22 +77,22 @@ class Topic:
 
 
 def rank(order: str, page: CrawlPage, yields: Yields) -> float:
-    """In the first crawl."""
+    """A page's place in the queue of the first crawl. The lowest goes first."""
     if order == "breadth":
-        return page.depth * 1e9 + page.turn
+        return page.depth * 1e9 + page.sequence
     if order == "depth":
-        return -page.depth * 1e9 + page.turn
-    promise = RELEVANCE * page.relevance + CONTEXT * page.context + WORTH * yields.worth(page.pattern)
-    promise += INLINKS * min(math.log2(page.inlinks), 4) + DEPTH * page.depth
+        return -page.depth * 1e9 + page.sequence
+    score = RELEVANCE * page.relevance + CONTEXT * page.context + WORTH * yields.worth(page.pattern)
+    score += INLINKS * min(math.log2(page.inlinks), 4) + DEPTH * page.depth
     if page.depth == 1 and not page.number and not yields.are_articles(page.pattern, page.headline):
-        promise += SECTION
-    return page.turn * 1e-9 - promise
+        score += SECTION
+    return page.sequence * 1e-9 - score
 
 
-def next_reading(page: CrawlPage, visit: int) -> tuple[PageQueue, float]:
+def next_reading(page: CrawlPage, check: int) -> tuple[PageQueue, float]:
     """When a page that is not an article is read again."""
     if page.listing and (page.depth <= 1 or page.idle < 0):
-        return PageQueue.FRONT, visit
+        return PageQueue.FRONT, check
     if page.listing or page.depth <= 1:  # "No vacancies at present" is a list too
-        return PageQueue.QUIET, visit + min(1 + max(page.idle, 0) // 2, LONGEST_WAIT) + page.depth / 1000
-    return PageQueue.COLD, visit + COLD_WAIT
+        return PageQueue.QUIET, check + min(1 + max(page.idle, 0) // 2, LONGEST_WAIT) + page.depth / 1000
+    return PageQueue.COLD, check + COLD_WAIT

@@ -24,26 +24,28 @@ ECHOED_WORDS = 8  # lists cut long headlines short
 
 
 @dataclass(frozen=True)
-class Examined:
+class ExaminedPage:
     links: tuple[CrawlLink, ...] = ()
     article: Posting | None = None
     template: int = -1
     title: str | None = None
 
 
-def examine(document: Document, page: CrawlPage, source: Source, scope: Scope, yields: Yields, now: float) -> Examined:
+def examine(
+    document: Document, page: CrawlPage, source: Source, scope: Scope, yields: Yields, now: float
+) -> ExaminedPage:
     """A wall, or a page that only scripts would fill, is a SourceError."""
     start = xml.opening(document.body)
     if page.depth and start and not start.startswith("<") and "html" not in document.content_type:
         readable = start.startswith("%PDF") and page.headline
-        return Examined(article=read_own_page(document, source, now) if readable else None)
+        return ExaminedPage(article=read_own_page(document, source, now) if readable else None)
     root = html.parse(document)
     links = tuple(links_on(root, html.base_url(root, document), scope, source.ignore, page.number))
     template = yields.template_of(root, is_start=not page.depth)
     if page.depth and (page.article_since or _is_one_posting(root, page, links, now)):
-        return Examined(links, read_own_page(document, source, now), template)
+        return ExaminedPage(links, read_own_page(document, source, now), template)
     refuse_wall_or_shell(root, document)
-    return Examined(links, None, template, root.findtext("head/title"))
+    return ExaminedPage(links, None, template, root.findtext("head/title"))
 
 
 def _is_one_posting(root: html.Element, page: CrawlPage, links: tuple[CrawlLink, ...], now: float) -> bool:

@@ -4,17 +4,17 @@ Before a page is fetched, only the pattern of its address is known. Once fetched
 trees are like its own, so that the thousand patterns of one filter page count as one template.
 """
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from monitor.read.html import Element
+from monitor.read.page.interstitial import parts_of
 from monitor.read.page.layout import Layout
-from monitor.read.page.stand_ins import parts_of
 from monitor.read.template import Template
 from monitor.text import digest
 
 BARREN_AFTER = 12  # pages in a row that gave nothing; a few empty sections or months are common
 MAX_PATTERNS, MAX_TEMPLATES = 400, 40  # the least recently used pattern is forgotten
-MEMORY = 0.9  # how much of a pattern's worth outlasts one more page
+DECAY = 0.9  # how much of a pattern's worth outlasts one more page
 UNTRIED = 0.5  # the worth of a pattern that has not been tried
 
 
@@ -23,23 +23,24 @@ class TemplateYield(Struct, array_like=True):
     pages: int = 0
     articles: int = 0
     worth: float = UNTRIED  # its recent share of pages that were on topic, or that led to some
-    template: int = -1  # that of its last page
+    template: int = -1  # the template of its last page
 
 
 class Yields(Struct, omit_defaults=True):
-    chrome: frozenset[int] = frozenset()  # the start page's parts: every page of a site shares its header and footer
+    # The start page's parts, since every page of a site shares its header and footer.
+    site_parts: frozenset[int] = field(default=frozenset(), name="chrome")
     templates: list[Template] = []
     dry: list[int] = []  # for each template, pages in a row that gave nothing
     patterns: dict[str, TemplateYield] = {}
 
     def template_of(self, root: Element, is_start: bool) -> int:
-        """Its number, or -1 for one too many."""
+        """The number of the page's template, or -1 if there are too many to keep another."""
         layout = Layout()
         layout.add(root, lambda element: False)
         parts = parts_of(layout)
-        if is_start and not self.chrome:
-            self.chrome = frozenset(map(digest, parts))
-        found = Template.of((part for part in parts if digest(part) not in self.chrome), 0)
+        if is_start and not self.site_parts:
+            self.site_parts = frozenset(map(digest, parts))
+        found = Template.of((part for part in parts if digest(part) not in self.site_parts), 0)
         number = next((n for n, known in enumerate(self.templates) if known.is_like(found)), len(self.templates))
         if number == len(self.templates) < MAX_TEMPLATES:
             self.templates.append(found)
@@ -52,7 +53,7 @@ class Yields(Struct, omit_defaults=True):
         tally.pages += 1
         tally.articles += article
         tally.dry = 0 if gave else tally.dry + 1
-        tally.worth += (worth - tally.worth) * max(1 - MEMORY, 1 / (tally.pages + 1))
+        tally.worth += (worth - tally.worth) * max(1 - DECAY, 1 / (tally.pages + 1))
         tally.template = template
         if template >= 0:
             self.dry[template] = 0 if gave else self.dry[template] + 1

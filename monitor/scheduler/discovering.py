@@ -6,6 +6,8 @@ from contextlib import closing
 from queue import Queue
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
 from monitor.check.discover import Probe, Search
@@ -33,7 +35,7 @@ EXAMPLES = 3  # titles shown of each list, by which the user knows it
 Progress = Callable[[], None]  # called as each piece of work ends
 
 
-class Offer(NamedTuple):
+class Offer(Struct, frozen=True):
     """An address that is worth watching. What has not been read has no count, and perhaps no kind."""
 
     url: str
@@ -44,7 +46,7 @@ class Offer(NamedTuple):
     examples: tuple[str, ...] = ()
 
 
-class Baseline(NamedTuple):
+class Baseline(Struct, frozen=True):
     """How a new source's first check went."""
 
     name: str

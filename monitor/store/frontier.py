@@ -20,7 +20,7 @@ from monitor.store.statements import CHUNK, rows, run, slots
 class SlotRow(Model):
     source_id = BigIntegerField()
     key = BigIntegerField()
-    lane = IntegerField(null=True)
+    lane = IntegerField(null=True)  # the queue that it waits in
     rank = DoubleField()
     data = BlobField()
 
@@ -43,7 +43,7 @@ _PUT = """INSERT INTO frontier (source_id, "key", lane, "rank", data) VALUES (?,
 
 def _where(db: Database, source_id: int, condition: str, *params: float) -> list[Slot]:
     sql = f'SELECT "key", lane, "rank", data FROM frontier WHERE source_id = ? AND {condition}'
-    return [Slot(key, lane, rank, bytes(data)) for key, lane, rank, data in rows(db, sql, source_id, *params)]
+    return [Slot(key, queue, rank, bytes(data)) for key, queue, rank, data in rows(db, sql, source_id, *params)]
 
 
 def by_key(db: Database, source_id: int, keys: Collection[int]) -> list[Slot]:
@@ -51,15 +51,15 @@ def by_key(db: Database, source_id: int, keys: Collection[int]) -> list[Slot]:
     return [slot for part in chunks for slot in _where(db, source_id, f'"key" IN {slots(part)}', *part)]
 
 
-def in_lane(db: Database, source_id: int, lane: int, after: Position, limit: int) -> list[Slot]:
+def in_queue(db: Database, source_id: int, queue: int, after: Position, limit: int) -> list[Slot]:
     condition = 'lane = ? AND ("rank", "key") > (?, ?) ORDER BY "rank", "key" LIMIT ?'
-    return _where(db, source_id, condition, lane, *after, limit)
+    return _where(db, source_id, condition, queue, *after, limit)
 
 
-def file(db: Database, source_id: int, filing: FrontierDelta) -> None:
-    if filing.wipe:
+def apply(db: Database, source_id: int, delta: FrontierDelta) -> None:
+    if delta.wipe:
         run(db, "DELETE FROM frontier WHERE source_id = ?", source_id)
-    for key in filing.dropped:
+    for key in delta.dropped:
         run(db, 'DELETE FROM frontier WHERE source_id = ? AND "key" = ?', source_id, key)
-    for slot in filing.slots:
+    for slot in delta.slots:
         run(db, _PUT, source_id, *slot)

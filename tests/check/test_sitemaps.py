@@ -3,7 +3,7 @@
 import gzip
 import time
 
-from monitor.crawl.children import AUDIT_EVERY
+from monitor.crawl.sitemaps import AUDIT_EVERY
 from monitor.model import DAY
 from monitor.text import iso
 from tests.sites import Reply

@@ -19,8 +19,8 @@ def test_queues_keep_their_order_across_checks(tmp_path, monkeypatch):
     def holds(checks):
         expected = {}
         for number, moves in enumerate(checks):
-            shelf = FrontierStore(partial(frontier.by_key, db, 1), partial(frontier.in_lane, db, 1))
-            front = Frontier(UrlRecord, shelf if number else None)
+            store = FrontierStore(partial(frontier.by_key, db, 1), partial(frontier.in_queue, db, 1))
+            front = Frontier(UrlRecord, store if number else None)
             front.head(0)
             for key, place in moves.items():
                 front.put(key, UrlRecord(f"/{key}"), *place) if place else front.drop(key)
@@ -31,7 +31,7 @@ def test_queues_keep_their_order_across_checks(tmp_path, monkeypatch):
                 order.append((head[2], head[0]))
             assert order == sorted((place[1], key) for key, place in expected.items() if place and place[0] == 0)
             with db.atomic():
-                frontier.file(db, 1, front.filing())
+                frontier.apply(db, 1, front.delta())
 
     with closing(database.connect(str(tmp_path / "monitor.db"))) as db:
         holds()

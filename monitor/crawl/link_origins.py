@@ -5,32 +5,34 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from monitor.crawl.links import CrawlLink
-from monitor.crawl.novelty import Sign
+from monitor.crawl.novelty import Origin
 from monitor.crawl.ordering import CrawlPage
 
 SLID_UP = 1 / 3  # at most this much of a list's end comes from its next page, when some entries are withdrawn
 
 
 @dataclass(frozen=True)
-class LinkOrigin:
+class PageLinks:
     page: CrawlPage  # as it was before this reading
     links: Sequence[CrawlLink]
-    listed: Sequence[CrawlLink]  # those that lead to articles from the page's content
-    added: Set[int]  # the keys of those that it lacked when last read
+    listed: Sequence[CrawlLink]  # the links that lead to articles from the page's content
+    added: Set[int]  # the keys of the links that the page lacked when last read
 
     @property
     def next_number(self) -> int | None:
-        """That of the list's following page."""
+        """The number of the list's following page."""
         return min((link.page for link in self.links if link.page > max(self.page.number, 1)), default=None)
 
-    def signs(self, is_article: bool, all_known: bool) -> dict[int, Sign]:
-        """After the first visit. `all_known` means that the crawl has no old article left to find."""
+    def origins(self, is_article: bool, all_known: bool) -> dict[int, Origin]:
+        """Each link's origin, after the first check. `all_known` means that no old article is left to find."""
         page = self.page
-        if not (page.read or page.sign >= Sign.APPEARED or page.overflow):
-            return dict.fromkeys((link.key for link in self.links), Sign.DUG_UP)
+        if not (page.read or page.origin >= Origin.APPEARED or page.overflow):
+            return dict.fromkeys((link.key for link in self.links), Origin.UNCOVERED)
         trusted = set() if is_article else {link.key for link in self._where_news_goes()}
-        most = Sign.ADDED if page.read else Sign.APPEARED  # a new tag's page lists old articles too
-        return {link.key: min(most, Sign(Sign.DUG_UP + all_known + (link.key in trusted))) for link in self.links}
+        most = Origin.ADDED if page.read else Origin.APPEARED  # a new tag's page lists old articles too
+        return {
+            link.key: min(most, Origin(Origin.UNCOVERED + all_known + (link.key in trusted))) for link in self.links
+        }
 
     def _where_news_goes(self) -> Sequence[CrawlLink]:
         page, listed = self.page, self.listed

@@ -17,7 +17,7 @@ AUDITS = 2  # at one check, so that a thousand quiet children do not keep us bus
 LIVELY = 24  # checks for which a child that has changed goes ahead of those that have not
 LAG = 3  # looks at a child after its lastmod moved: a cache may serve the old file for a while
 MAX_LEVELS = 3  # the protocol allows no index within an index, but sites write them
-BUCKET = 256  # marks to a slot: one new address then rewrites 2 KB, and not the whole file's marks
+BUCKET = 256  # row hashes to a slot: one new address then rewrites 2 KB, and not the whole file's hashes
 RESTAMPED = 20  # fewer addresses than this may well have been edited in one minute
 
 _LASTMOD = re.compile(rb"<lastmod>([\dTZ :.+-]{10,40})</lastmod>")
@@ -31,7 +31,7 @@ class SitemapQueue(IntEnum):
     AUDIT = 3
 
 
-class Child(UrlRecord, frozen=True, omit_defaults=True):
+class SitemapFile(UrlRecord, frozen=True, omit_defaults=True):
     """A sitemap file. The source's own is one too, at level 0."""
 
     level: int = 0
@@ -46,44 +46,46 @@ class Child(UrlRecord, frozen=True, omit_defaults=True):
     stamp: bytes = b""  # the lastmod that most of its addresses shared when that was first seen
 
 
-class Children:
-    def __init__(self, frontier: Frontier[Child], check: int, now: float) -> None:
+class SitemapFiles:
+    def __init__(self, frontier: Frontier[SitemapFile], check: int, now: float) -> None:
         self.frontier, self._check, self._now = frontier, check, now
 
-    def due(self) -> Iterator[tuple[int, Child]]:
-        """The urgent first. Every fourth goes to another queue in turn, so that none can starve the rest."""
+    def due(self) -> Iterator[tuple[int, SitemapFile]]:
+        """The files to read, the urgent first. Every fourth goes to another queue in turn, so that none can starve the rest."""
         turn, audits = 0, AUDITS
         while True:
             turn += 1
             others = [SitemapQueue.UNREAD, SitemapQueue.ROUND, SitemapQueue.AUDIT][: 3 if audits else 2]
             shift = (turn - 1) % len(others)
             others = others[shift:] + others[:shift]
-            for lane in [*others, SitemapQueue.URGENT] if turn % 4 == 0 else [SitemapQueue.URGENT, *others]:
-                if head := self.frontier.head(lane, self._check):
+            for queue in [*others, SitemapQueue.URGENT] if turn % 4 == 0 else [SitemapQueue.URGENT, *others]:
+                if head := self.frontier.head(queue, self._check):
                     self.frontier.take(head[0])
-                    audits -= lane is SitemapQueue.AUDIT
+                    audits -= queue is SitemapQueue.AUDIT
                     yield head[:2]
                     break
             else:
                 return
 
-    def row_hashes(self, key: int, child: Child) -> set[int]:
-        """Of a file's entries when it was last read. Those of an index are its children's keys."""
+    def row_hashes(self, key: int, child: SitemapFile) -> set[int]:
+        """The hashes of a file's entries when it was last read. Those of an index are its children's keys."""
         slots = _bucket_keys(key, child.buckets)
         self.frontier.load(slots)
-        return {row_hash for slot in slots for row_hash in msgpack.decode(self.frontier.note(slot) or b"\x90")}
+        return {row_hash for slot in slots for row_hash in msgpack.decode(self.frontier.get_bytes(slot) or b"\x90")}
 
-    def with_marks(self, key: int, child: Child, row_hashes: Collection[int]) -> Child:
+    def with_row_hashes(self, key: int, child: SitemapFile, row_hashes: Collection[int]) -> SitemapFile:
         fits = child.buckets and len(row_hashes) <= 4 * BUCKET * child.buckets
         count = child.buckets if fits else len(row_hashes) // BUCKET + 1
         buckets = [list[int]() for _ in range(count)]
         for row_hash in sorted(row_hashes):
             buckets[row_hash % count].append(row_hash)
         for slot, bucket in zip(_bucket_keys(key, count), buckets, strict=True):
-            self.frontier.put_note(slot, msgpack.encode(bucket))
+            self.frontier.put_bytes(slot, msgpack.encode(bucket))
         return replace(child, buckets=count)
 
-    def listed(self, key: int, index: Child, listing: Sequence[tuple[str, float | None]], whole: bool) -> Child:
+    def listed(
+        self, key: int, index: SitemapFile, listing: Sequence[tuple[str, float | None]], whole: bool
+    ) -> SitemapFile:
         """Take in what an index now lists."""
         before = self.row_hashes(key, index) if index.is_index else set()
         entries = {digest(url): (url, lastmod) for url, lastmod in listing} if index.level < MAX_LEVELS else {}
@@ -94,7 +96,7 @@ class Children:
             from_end = min(position, len(entries) - 1 - position)  # with no dates, the newest is at one end
             if known is None:
                 lively = self._check + LIVELY if from_end == 0 else 0
-                child = Child(url, level=index.level + 1, lastmod=lastmod, old=index.old, lively_until=lively)
+                child = SitemapFile(url, level=index.level + 1, lastmod=lastmod, old=index.old, lively_until=lively)
                 self.frontier.put(
                     child_key,
                     child,
@@ -108,7 +110,7 @@ class Children:
                 self.frontier.put(child_key, child, SitemapQueue.URGENT, _rank(lastmod, from_end))
             own.add(child_key)
         self._forget(before - own)
-        return self.with_marks(key, replace(index, is_index=True), own)
+        return self.with_row_hashes(key, replace(index, is_index=True), own)
 
     def _forget(self, keys: Collection[int]) -> None:
         self.frontier.load(keys)
@@ -119,9 +121,9 @@ class Children:
                 for slot in _bucket_keys(key, child.buckets):
                     self.frontier.drop(slot)
 
-    def read(self, key: int, before: Child, child: Child, changed: bool) -> None:
-        """Put a file back, in the queue that its conduct has earned."""
-        edited = changed and before.seen is not None
+    def read(self, key: int, before: SitemapFile, child: SitemapFile, changed: bool) -> None:
+        """Queue a file that has been read, by how often it changes and whether its lastmod is true."""
+        edited = changed and before.validators is not None
         child = replace(
             child,
             old=False,
@@ -140,7 +142,7 @@ class Children:
         else:
             self.frontier.put(key, child, SitemapQueue.AUDIT, self._check + AUDIT_EVERY)
 
-    def failed(self, key: int, child: Child) -> None:
+    def failed(self, key: int, child: SitemapFile) -> None:
         wait = min(2 ** max(0, child.failures - 2), AUDIT_EVERY)
         self.frontier.put(key, replace(child, failures=child.failures + 1), SitemapQueue.ROUND, self._check + wait)
 
@@ -150,7 +152,7 @@ class Children:
 
 
 def _rank(lastmod: float | None, from_end: int) -> float:
-    """The newest first, and below zero so that it is due at any check."""
+    """A rank that puts the newest first. It is below zero, so that the file is due at any check."""
     return -(lastmod or 0.0) - 1 / (1 + from_end)
 
 
