@@ -111,6 +111,7 @@ def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> N
     facts: dict[str, Any] = {
         "Source": f"{row.name} ({row.kind})",
         "URL": row.url,
+        "Found at": row.found_at != row.url and row.found_at,
         "State": ": ".join(filter(None, (health.state(row), health.remark(row)))),
         "Postings": total and f"{total:,}" + (f", of which {closed:,} closed" if closed else ""),
         "Publishes": row.good_checks and (f"{rate}, at the rate so far" if habits.per_week else "nothing new so far"),

@@ -124,6 +124,7 @@ class Writer:
         if not (count or quiet or was.good_checks % QUIET_EVERY):
             quiet = plan.explain(planned.state, found.time).unusually_quiet
         values = {"kind": kind, "note": found.note, "last_good": found.time, "good_checks": was.good_checks + 1}
+        values |= {"found_at": found.found_url, "warns": bool(state.warnings)}
         if found.title:
             values["title"] = found.title
         soon = found.unsettled and not found.source.every

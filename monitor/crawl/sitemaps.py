@@ -51,7 +51,7 @@ class SitemapFiles:
         self.frontier, self._check, self._now = frontier, check, now
 
     def due(self) -> Iterator[tuple[int, SitemapFile]]:
-        """The files to read, the urgent first. Every fourth goes to another queue in turn, so that none can starve the rest."""
+        """The files to read, the urgent first. Every fourth comes from another queue, so that none starves."""
         turn, audits = 0, AUDITS
         while True:
             turn += 1

@@ -18,6 +18,8 @@ def state(row: SourceRow) -> str:
         return "removed" if row.removed else "paused"
     if row.last_error:
         return "failing"
+    if row.warns:
+        return "warning"
     return "new" if row.last_checked is None else "quiet" if row.quiet else "ok"
 
 
@@ -81,5 +83,5 @@ def source_json(row: SourceRow) -> dict[str, Any]:
     return (
         {"name": row.name, "url": row.url, "kind": row.kind, "tags": json.loads(row.tags), "state": state(row)}
         | {name: None if moment is None else iso(moment) for name, moment in times.items()}
-        | {"last_error": row.last_error, "failures": row.failures, "note": note(row)}
+        | {"last_error": row.last_error, "failures": row.failures, "note": note(row), "found_at": row.found_at}
     )

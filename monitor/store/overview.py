@@ -14,11 +14,11 @@ from monitor.store.statements import among, rows
 from monitor.store.tables import WAITING, DeliveryRow, EventRow, SourceRow
 from monitor.text import iso
 
-STATES = ("failing", "quiet", "new", "ok", "paused")  # as `report.health.state` names them, the most pressing first
+STATES = ("failing", "warning", "quiet", "new", "ok", "paused")  # as in `report.health.state`, the most pressing first
 LATELY = 2000  # deliveries looked through for those that were sent; without a channel, none ever was
 
-_RANK = """CASE WHEN paused THEN 4 WHEN last_error IS NOT NULL THEN 0 WHEN last_checked IS NULL THEN 2
-    WHEN quiet THEN 1 ELSE 3 END"""
+_RANK = """CASE WHEN paused THEN 5 WHEN last_error IS NOT NULL THEN 0 WHEN last_checked IS NULL THEN 3
+    WHEN warns THEN 1 WHEN quiet THEN 2 ELSE 4 END"""
 _NEWS = "type IN ('new', 'changed')"
 
 

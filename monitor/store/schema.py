@@ -29,7 +29,7 @@ def _views(db: Database) -> dict[str, str]:
     fields = ", ".join("coalesce(p.body, p.summary) AS text" if f == "text" else f"p.{f}" for f in POSTING_FIELDS)
     return outbox.VIEWS | {
         "sources": f"""SELECT name, url, kind, {iso("last_checked")} AS last_checked, {iso("due")} AS next_check,
-            last_error, failures, note, tags, paused, removed FROM source""",
+            last_error, failures, note, found_at, tags, paused, removed FROM source""",
         "postings": f"""SELECT p.id, s.name AS source, {fields}, p.first_seen, p.closed_at, p.duplicate_of, p.baseline,
             p.repost_of, coalesce(p.story, p.id) AS story, m.status, m.note
             FROM posting p JOIN source s ON s.id = p.source_id LEFT JOIN mark m ON m.id = p.id WHERE NOT p.pruned""",

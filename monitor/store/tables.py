@@ -80,6 +80,8 @@ class SourceRow(Model):
     last_good = DoubleField(null=True)
     last_error = TextField(null=True)
     note = TextField(null=True)  # a caveat about the last good check, such as a paging cap
+    warns = BooleanField(default=False)  # the note says why postings may be missed
+    found_at = TextField(null=True)  # where a search from its URL found the postings
     failures = IntegerField(default=0)  # in a row
     quiet = BooleanField(default=False)  # its unusual silence has been reported
     page_outcomes = TextField(default="")  # of its postings' latest pages: see check.readability
