@@ -58,7 +58,7 @@ def test_while_the_first_crawl_goes_on_new_articles_alert_and_old_ones_do_not(ap
         story = paper.publish("science", related=old[20 + n : 22 + n])
         assert app.news() == [f"new: {story.title}"]
     assert app.news(runs=10) == []
-    assert app.sql("SELECT count(*), max(note) FROM postings, sources") == [(65, None)]
+    assert app.sql("SELECT count(*), max(sources.note) FROM postings, sources") == [(65, None)]
 
 
 @pytest.mark.parametrize("dated", [True, False])
