@@ -69,7 +69,8 @@ def _record_page(recorder: Recorder, task: DetailTask, before: StoredPosting, pa
 
 def _record_unread_arrival(recorder: Recorder, task: DetailTask, known: StoredPosting) -> None:
     if recorder.policy.needs_text(known):
-        detail_tasks.save(recorder.db, replace(task, purpose="unread", due=recorder.now + PATIENCE))
+        due = recorder.now + PATIENCE if task.purpose == "new" else task.due
+        detail_tasks.save(recorder.db, replace(task, purpose="unread", due=due))
     else:
         announce(recorder, known, unread=True)
         _plan_revisit(recorder, task, known)
@@ -96,10 +97,8 @@ def _rule_on_unread(recorder: Recorder, outcomes: str) -> bool:
     Only then is it known whether theirs are exceptions. Says whether any was judged by its row.
     """
     db, now = recorder.db, recorder.now
-    waiting_since = detail_tasks.unread_since(db, recorder.source_id)
-    if waiting_since is None or (
-        detail_tasks.any_untried(db, recorder.source_id, now) and now < waiting_since + PATIENCE
-    ):
+    latest = detail_tasks.unread_due(db, recorder.source_id)
+    if latest is None or (now < latest and detail_tasks.any_untried(db, recorder.source_id, now)):
         return False
     by_row, tasks = readability.goes_by_row(outcomes), detail_tasks.take_unread(db, recorder.source_id)
     stored = postings.by_id(db, (task.id for task in tasks))

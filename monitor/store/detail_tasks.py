@@ -54,12 +54,11 @@ def any_untried(db: Database, source_id: int, now: float) -> bool:
     return bool(rows(db, _SELECT + "source_id = ? AND purpose = 'new' AND due <= ? LIMIT 1", source_id, now))
 
 
-def unread_since(db: Database, source_id: int) -> float | None:
-    """When the first of a source's waiting unread postings was found."""
-    since: float | None = rows(
-        db, "SELECT min(since) FROM errand WHERE source_id = ? AND purpose = 'unread'", source_id
-    )[0][0]
-    return since
+def unread_due(db: Database, source_id: int) -> float | None:
+    """When the first of a source's unread postings must be ruled on, if any is waiting."""
+    sql = "SELECT min(due) FROM errand WHERE source_id = ? AND purpose = 'unread'"
+    due: float | None = rows(db, sql, source_id)[0][0]
+    return due
 
 
 def take_unread(db: Database, source_id: int) -> list[DetailTask]:
