@@ -1,4 +1,4 @@
-"""Writing a file that the user named: whole or not at all, and never over one of our own."""
+"""Writing a file whole or not at all, and keeping a file that the user names from replacing one of our own."""
 
 import glob
 import os

@@ -1,17 +1,16 @@
 """Each source's cookies. Sources with the same login share theirs, which are kept in a private file."""
 
 import hashlib
-import os
-import tempfile
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from monitor.atomic_write import replacing
 from monitor.fetch.cookies import Cookie, Jar, format_cookies, parse_cookies
 from monitor.fetch.lru import LruCache
 from monitor.fetch.singleflight import SingleFlight
 from monitor.fetch.target import host_of
-from monitor.model import Document, Login, Source, SourceError
+from monitor.model import Document, Login, MonitorError, Source, SourceError
 
 MAX_COOKIE_FILE = 10 * 2**20  # a whole browser's cookies come to about one megabyte
 
@@ -44,14 +43,13 @@ class Account:
             jar.add(parse_cookies(self._saved))
 
     def write(self, path: Path, content: bytes = b"") -> None:
-        """Whole or not at all, and from its first moment readable only by the user."""
+        """Write the file whole or not at all, and from its first moment readable only by the user."""
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                file.write(content)
-            os.replace(file.name, path)
-        except OSError as error:
-            raise SourceError(f"the login cannot be kept in {path.parent}: {error.strerror}", transient=True) from None
+            with replacing(path, 0o600) as draft:
+                draft.write_bytes(content)
+        except (OSError, MonitorError) as error:
+            raise SourceError(f"the login cannot be kept: {error}", transient=True) from None
 
 
 @dataclass(slots=True)
