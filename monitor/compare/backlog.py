@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, pairwise, takewhile
 
+from monitor.compare import links
 from monitor.compare.links import Link
 from monitor.compare.snapshot import Chain, SeenRows, Snapshot
 from monitor.model import DAY, Posting
@@ -77,7 +78,7 @@ class Backlog:
 
     def _link(self, row_hash: int) -> Link | None:
         posting = self.postings.get(row_hash)
-        return Link(posting.url) if posting and posting.url else None
+        return links.parse(posting.url) if posting and posting.url else None
 
     def _first_rows(self, unknown: set[int]) -> Iterable[int]:
         """A page that has only ever shown its frame, and now shows many old postings, was not empty but unfinished."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from xxhash import xxh64_digest
 
+from monitor.compare import links
 from monitor.compare.likeness import conflict, is_job, is_long, numbers, overlap, word_set
 from monitor.compare.links import Change, Link, change
 from monitor.model import DAY, Posting, StoredPosting
@@ -124,7 +125,7 @@ class AddressBook:
         if posting.row.board_id:
             yield "board", posting.row.board_id
         if posting.row.url:
-            yield Link(posting.row.url).address
+            yield links.parse(posting.row.url).address
             yield posting.keys.link
 
     def originals(self, posting: StoredPosting, now: float) -> list[StoredPosting]:
@@ -132,7 +133,7 @@ class AddressBook:
         row = posting.row
         found = [other for held in self._sharing["board", row.board_id].values() for other in held[-1:]]
         if row.url:
-            link = Link(row.url)
+            link = links.parse(row.url)
             others = self._alone_at(link.address, posting) or self._alone_at(posting.keys.link, posting)
             found += [other for other in others if _is_copy_at(link, row, other, now)]
         return _in_other_sources(posting, found)
@@ -144,7 +145,7 @@ class AddressBook:
 
 
 def _is_copy_at(link: Link, row: Posting, other: StoredPosting, now: float) -> bool:
-    theirs = Link(other.row.url or "")
+    theirs = links.parse(other.row.url or "")
     own = link.address == theirs.address and link.is_made_for(f"{row.title} {other.row.title}")
     if own and now - other.first_seen < ORIGINAL_AGE:
         return True
@@ -185,7 +186,7 @@ def _has_another_id(one: Posting, other: Posting) -> bool:
     """Whether two feeds of one site list two of its postings."""
     if not (one.url and other.url):
         return False
-    how = change(Link(one.url), Link(other.url), one.title)
+    how = change(links.parse(one.url), links.parse(other.url), one.title)
     return how is Change.RENUMBERED or (how is Change.TOKEN and not is_long(one.title))
 
 

@@ -10,11 +10,10 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from msgspec import Struct
 
-from monitor.compare import evidence, wholesale
-from monitor.compare.evidence import Habits, KeyedRow
-from monitor.compare.links import Link
+from monitor.compare import evidence, links, wholesale
+from monitor.compare.keyed import Habits, KeyedRow, could_be
 from monitor.compare.wholesale import Pairs
-from monitor.model import Keys, Posting, StoredPosting
+from monitor.model import DAY, Keys, Posting, StoredPosting
 from monitor.noise import mask_noise
 from monitor.text import digest, words
 
@@ -39,7 +38,7 @@ def title_key(title: str) -> int:
 
 
 def link_key(url: str) -> int:
-    return digest(Link(url).key)
+    return digest(links.parse(url).key)
 
 
 def keys_of(row: Posting) -> Keys:
@@ -71,7 +70,7 @@ def _numbers_and_text(entry: KeyedRow) -> Hashable:
 # Each pass has a key that the two must share, a test, and whether the key counts even if several postings have it.
 _BY_NAME: tuple[tuple[Key, Test, bool], ...] = (
     (lambda e: (e.guid, e.address, e.keys.content, e.row.published, e.file), _always, True),
-    (lambda e: e.guid and (e.guid, e.address, e.keys.title), _always, False),
+    (lambda e: e.guid and (e.guid, e.address, e.keys.title), evidence.all_names_hold, False),
     (lambda e: (e.address, e.keys.title), evidence.title_and_link_hold, False),
     (lambda e: e.guid, evidence.id_holds, False),
     (lambda e: (e.address, e.keys.content), evidence.title_and_link_hold, False),
@@ -133,6 +132,9 @@ class _Pairing:
         habits.shared = wholesale.shared_tokens(rows) | wholesale.shared_tokens(self.old)
         habits.lasting = {name for entry in self.shown if entry.link for name in entry.link.parameters}
         habits.numbered = sum(entry.link_id is not None for entry in (*self.shown, *left)) > 1
+        habits.timed = (
+            len({date % DAY for entry in self.old if (date := entry.row.published)}) > 2
+        )  # two for summer time
         habits.restamped = wholesale.were_restamped(rows, left, self.stayed)
         if wholesale.are_positions(rows, left, lambda entry: entry.guid):
             for entry in (*rows, *self.old):
@@ -173,7 +175,7 @@ class _Pairing:
         unknown = [row for row in self.rows if row.known is None]
         left = [entry for entry in self.old if entry.just_left and entry not in self.claimed]
         stayed = self.stayed + len(self.rows) - len(unknown)
-        titled = self.pairs(lambda entry: entry.keys.title, evidence.could_be, repeats=True)
+        titled = self.pairs(lambda entry: entry.keys.title, could_be, repeats=True)
         moved = wholesale.moved_together(titled, unknown, left, stayed, quirks.renews) if titled else {}
         self.claim(moved)
         retired = {old.section for old in moved.values()} | (
@@ -189,8 +191,8 @@ class _Pairing:
         groups = defaultdict[Hashable, list[KeyedRow]](list)
         rows = set(self.rows)
         for entry in sorted((*self.shown, *self.rows), key=lambda entry: entry.known is None):
-            keys = [entry.keys.link] if entry.keys.link else []
-            keys += [hash((entry.keys.title, entry.row.published))] if entry.row.published else []
+            dated = entry.row.published and (entry.keys.title, entry.row.published)
+            keys = [key for key in (entry.keys.link, entry.file, dated) if key]
             others = (other for key in keys for other in groups[key][-3:]) if entry.known is None else ()
             first = next((other for other in others if evidence.is_shown_twice(entry, other)), None)
             if first and first in rows:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from monitor import urls
 from monitor.compare.likeness import MONTHS
@@ -11,11 +11,12 @@ from monitor.text import words
 
 _LANGUAGES = "ar bg ca cn cs da de el en es et fi fr he hi hu it ja jp ko kr lt lv nb nl no pl pt ro ru sk sl sv th tr"
 _LANGUAGE = re.compile(rf"(?:{'|'.join(_LANGUAGES.split())}|tw|uk|vi|zh)(?:[-_](?:[a-z]{{2}}|han[st]))?")
+_LANGUAGE_SUFFIX = re.compile(rf"(?<=\d)[-_.]({_LANGUAGE.pattern})$")
 _LANGUAGE_PARAMETER = re.compile(r"hl|lng|lang\w*|_?locale|culture")
-# These say how a link was reached, where it stood or how long it is valid, and never which posting it is.
+# These say how a link was reached or how long it is valid, and never which posting it is.
 _INCIDENTAL = re.compile(
     r"sig(?:nature)?|expires?|timestamp|hmac|x-(?:amz|goog)-[\w-]+|policy|key-pair-id|auth_key|nonce|_|cb|nocache"
-    r"|referr?er|source|src|from|via|origin|trk|refid|tracking_?id|search_?id|pos|position|rank|pagenum|updated"
+    r"|referr?er|source|src|from|via|origin|trk|refid|tracking_?id|search_?id|updated"
 )
 _ID_PARAMETER = re.compile(
     r"id|p|jk|(?:gh_)?jid|(?:job|req|vacancy|posting|article|news|item|story)(?:[_-]?(?:id|no))?"
@@ -76,15 +77,9 @@ class Link:
         site, *segments = _EXTENSION.sub("", path).split("/") if "/" in path else [path]
         named = {name.lower(): value for name, _, value in (pair.partition("=") for pair in query)}
         languages = [named.pop(name) for name in list(named) if _LANGUAGE_PARAMETER.fullmatch(name)]
-        if site.count(".") > 1 and _LANGUAGE.fullmatch(site.partition(".")[0]):
-            language, _, site = site.partition(".")
-            languages.append(language)
-        for segment in segments[:-1][:3]:
-            if _LANGUAGE.fullmatch(segment.lower()):
-                segments.remove(segment)
-                languages.append(segment)
+        site, segments, in_address = _without_languages(site, segments[:-1] if segments[-1:] == ["index"] else segments)
         named = {name: value for name, value in named.items() if not _INCIDENTAL.fullmatch(name)}
-        return site, segments, named | ({"#": fragment} if fragment else {}), " ".join(languages).lower()
+        return site, segments, named | ({"#": fragment} if fragment else {}), " ".join(languages + in_address).lower()
 
     @property
     def site(self) -> str:
@@ -173,6 +168,28 @@ class Link:
         own = bool(_SLUG.search(self.path) or found)
         named = [f"{name}={value}" for name, value in self.parameters.items() if not own or name != "#"]
         return " ".join([self.site, self.path, *(pair for pair in named if not own or _FIGURE.search(pair))])
+
+
+@lru_cache(maxsize=2048)
+def parse(url: str) -> Link:
+    """Cached, since a row's link is wanted for its key, for identity and for copies in turn."""
+    return Link(url)
+
+
+def _without_languages(site: str, segments: list[str]) -> tuple[str, list[str], list[str]]:
+    """The site and the path's segments without the languages that they name, and those languages."""
+    languages, kept = [], list[str]()
+    if site.count(".") > 1 and _LANGUAGE.fullmatch(site.partition(".")[0]):
+        language, _, site = site.partition(".")
+        languages.append(language)
+    for place, segment in enumerate(segments):
+        # At the end, only after a number: `/jobs/it` is a department.
+        can_be = place < len(segments) - 1 or bool(kept and _FIGURE.search(kept[-1]))
+        (languages if can_be and _LANGUAGE.fullmatch(segment.lower()) else kept).append(segment)
+    if kept and (suffix := _LANGUAGE_SUFFIX.search(kept[-1])):
+        kept[-1] = kept[-1][: suffix.start()]
+        languages.append(suffix[1])
+    return site, kept, languages
 
 
 def change(

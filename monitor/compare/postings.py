@@ -5,14 +5,15 @@ looks them up, and `compare_postings` decides.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.compare import closing, revising
 from monitor.compare.backlog import ANCHORS, Backlog
-from monitor.compare.evidence import KeyedRow
 from monitor.compare.identity import Quirks, content_lines, identify, keys_of
+from monitor.compare.keyed import KeyedRow
 from monitor.compare.snapshot import SeenRows, Snapshot
 from monitor.model import Keys, Posting, StoredPosting
 
@@ -125,7 +126,12 @@ def _to_remember(comparison: Comparison, ids: Mapping[int, int], reverted: froze
     if not ids and not snapshot.complete:  # a list that is blank for a moment comes back as it was
         return before
     rows = {row_hash: posting for row_hash, posting in ids.items() if posting not in reverted}
-    return rows | {row_hash: before[row_hash] for row_hash in snapshot.unread if row_hash in before}
+    unread, last = set(snapshot.unread), next(reversed(rows), None)
+    if unread and last in before:  # an unread row that stood above the last one shown has gone, or moved
+        unread.difference_update(takewhile(lambda row_hash: row_hash != last, before))
+    return rows | {
+        row_hash: before[row_hash] for row_hash in snapshot.unread if row_hash in unread and row_hash in before
+    }
 
 
 def _lead(arrivals: Sequence[Arrival], ids: Mapping[int, int]) -> bool:

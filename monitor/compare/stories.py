@@ -24,7 +24,7 @@ from monitor.text import CJK, digest, words
 
 LIFE = 3 * DAY  # a story takes no posting after this, so a long war is many stories
 HALF_LIFE = 2 * WEEK  # of a term's frequency
-JOINS, JOINS_BY_TITLE = 0.19, 0.17  # the likeness to a story that is needed; a title alone has fewer terms to share
+JOINS, JOINS_BY_TITLE = 0.2, 0.19  # the likeness to a story that is needed; a title alone has fewer terms to share
 TITLE_WEIGHT, CHARACTER_WEIGHT = 1.5, 0.8  # beside 1 for a word of the lead; a character is less than a pair of them
 REPEATS, RARITY = 0.7, 1.2  # exponents of a term's count and of its inverse frequency
 PRIOR_POSTINGS, PRIOR_USES = 50, 3  # smoothing, so that the first postings are weighed sensibly

@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
-from monitor.compare import evidence
-from monitor.compare.evidence import KeyedRow
+from monitor.compare.keyed import KeyedRow, change, says_the_same
 from monitor.compare.links import Change, Part
 
 MANY_MOVED = 5  # this many equal titles in a new section are a redesign, whatever became of their summaries
@@ -66,7 +65,7 @@ def moved_together(
     sections = {entry.section for entry in (*left, *titled.values())}
     # A site often shows nothing for a while as it is rebuilt, so that no posting has just left.
     elsewhere = {row for row, old in titled.items() if row.section not in sections and (old.just_left or not left)}
-    same = {row: old for row, old in titled.items() if evidence.says_the_same(row, old)}
+    same = {row: old for row, old in titled.items() if says_the_same(row, old)}
     redesign = _redesigned(titled if _titles(elsewhere) >= MANY_MOVED else same, elsewhere, unknown, left, stayed)
     if redesign or stayed:  # while the old links are in use, a new one under an old title is a new posting
         return redesign
@@ -99,7 +98,7 @@ def _renewed(pairs: Pairs, unknown: Sequence[KeyedRow], left: Sequence[KeyedRow]
     size = min(len(unknown), len(left))
     if 2 * sum(row.headline and bool(row.row.text) for row in pairs) >= max(size + 1, LONG_RUN):
         return True
-    renumbered = all(evidence.change(row, old) is Change.RENUMBERED for row, old in islice(pairs.items(), SAMPLE))
+    renumbered = all(change(row, old) is Change.RENUMBERED for row, old in islice(pairs.items(), SAMPLE))
     if renumbered and not all(row.headline for row in pairs) and _titles(pairs) < MANY_RENUMBERED:
         return False
     now, before = ([entry.keys.title for entry in entries] for entries in (unknown, left))

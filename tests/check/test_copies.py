@@ -96,3 +96,39 @@ def test_a_general_link_proves_nothing_though_each_source_has_it_once(publish):
 
 def test_two_ids_on_one_site_are_not_copies_though_two_feeds_list_them(publish):
     assert publish([WIRE], [WIRE._replace(link="/wire/7002", guid="w2")]) == new(WIRE, WIRE)
+
+
+NOTICE = (
+    "根据事业单位公开招聘工作的有关规定，结合{0}实际，决定面向社会公开招聘专职辅导员{1}名。"
+    "坚持德才兼备、以德为先的用人标准，贯彻民主、公开、竞争、择优的原则。遵守法律，具有良好的品行和职业道德。"
+    "本次招聘采取网上报名的方式进行，每人限报一个岗位。资格审查贯穿招聘工作全过程，凡提供虚假材料的取消资格。"
+    "考试分为笔试和面试，根据笔试成绩从高分到低分的顺序确定参加面试人员，两项成绩各占一半。\n{2}"
+)
+TEMPLATES = {
+    "a college": (NOTICE.format("青岚学院", 8, ""), NOTICE.format("云渚学院", 8, "")),
+    "a number of posts": (NOTICE.format("我校", 8, ""), NOTICE.format("我校", 12, "")),
+    "a signature": (NOTICE.format("我校", 8, "青岚师范学院"), NOTICE.format("我校", 8, "云渚市第一医院")),
+    "a name": tuple(STORY.replace("The county", name) for name in ("Wessex", "Mercia")),
+    "a name in Cyrillic": tuple(f"{STORY} Заявки принимает {name} до конца недели." for name in ("Тверь", "Псков")),
+    "a month": (STORY, STORY.replace("February", "March")),
+    "a figure": tuple(STORY.replace("forty thousand", figure) for figure in ("40,000", "15,000")),
+}
+
+
+@pytest.mark.parametrize(("one", "other"), TEMPLATES.values(), ids=TEMPLATES)
+def test_one_template_with_other_particulars_is_no_copy(publish, one, other):
+    assert publish([WIRE._replace(text=one)], [COPY._replace(text=other)]) == new(WIRE, COPY)
+
+
+def test_copies_may_differ_in_their_credits(publish):
+    texts = (NOTICE.format("青岚学院", 8, f"责任编辑：{name}") for name in ("张三", "李四"))
+    assert publish([WIRE._replace(text=next(texts))], [COPY._replace(text=next(texts))]) == new(WIRE)
+
+
+def test_a_redirect_around_a_known_link_is_a_copy(site, publish):
+    assert publish([WIRE], [COPY._replace(link=f"/out?url={site.url}{WIRE.link}&sig=x1", text="")]) == new(WIRE)
+
+
+def test_one_short_title_and_id_in_two_sections_is_no_copy(publish):
+    jobs = [Item("Cook", f"/{section}/11020/cook") for section in ("hotels", "schools")]
+    assert publish(jobs[:1], jobs[1:]) == new(*jobs)

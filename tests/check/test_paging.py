@@ -127,3 +127,39 @@ def test_a_later_page_that_comes_back_empty_closes_nothing_soon(app, site, sourc
     app.run()
     site["/list?page=3"] = listing()
     assert app.news(runs=3) == []
+
+
+@pytest.mark.parametrize("fault", [listing(), Reply("", 503), Reply("", 404)], ids=["empty", "failing", "dead"])
+def test_what_a_bad_page_hid_is_still_owed_after_a_stale_copy(app, site, source, fault):
+    app.run()
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    app.run()
+    publish_pages(site, FRESH[1:7] + FRESH[:1] + OLD, 4)
+    site["/list?page=2"] = fault
+    assert app.news() == new(*FRESH[1:5])
+    publish_pages(site, FRESH[:1] + OLD, 4)
+    assert app.news() == []
+    publish_pages(site, FRESH[1:7] + FRESH[:1] + OLD, 4)
+    assert app.news() == new(*FRESH[5:7])
+    assert pages_asked(app, site) == ([], 1)
+
+
+def test_an_old_post_that_is_bumped_to_the_end_of_the_first_page_does_not_stop_paging(app, site, source):
+    app.run()
+    publish_pages(site, (*FRESH[:3], OLD[6], *FRESH[3:5], *OLD[:6], *OLD[7:]), 4)
+    assert app.news() == new(*FRESH[:5])
+
+
+@pytest.mark.parametrize(("rows", "size"), [(OLD, 6), (OLD[:1] + OLD[5:], 4)], ids=["longer pages", "a shorter list"])
+def test_rows_that_come_within_the_cap_are_not_new(app, site, source, rows, size):
+    source["max_pages"] = 2
+    app.run()
+    publish_pages(site, rows, size)
+    assert app.news(runs=7) == []
+
+
+def test_a_burst_that_fills_a_page_never_read_before_is_told(app, site, source):
+    site["/list?page=2"] = Reply("", 503)
+    app.run()
+    publish_pages(site, FRESH + OLD, 4)
+    assert app.news() == new(*FRESH)

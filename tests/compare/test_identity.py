@@ -1,4 +1,6 @@
 import random
+from base64 import b64encode
+from uuid import UUID
 
 import pytest
 from hypothesis import assume, given
@@ -13,6 +15,7 @@ from tests.pages import ITEMS
 
 NOW = 1_800_000_000.0
 SITE = "https://example.org"
+HEADLINE = "Storm nears the north coast"
 LONG = "We keep the pipelines running for a small team that cares about maps, trains and the people who use them."
 
 
@@ -97,6 +100,46 @@ SAME = {
         post("Storm nears the north coast", "/n/123?at=1"),
         post("Storm nears the north coast", "/n/123?at=2"),
     ),
+    "a fragment": (post("Cook", "/jobs/cook"), post("Cook", "/jobs/cook#apply")),
+    "a count of replies": (
+        post("Ladders", "/t/96810#reply2", text="Hi"),
+        post("Ladders", "/t/96810#reply7", text="Hi"),
+    ),
+    "a language parameter": (post("Cook", "/job/481"), post("Cook", "/job/481?language=en")),
+    "a language parameter beside an id": (post("Cook", "/j?nid=48"), post("Cook", "/j?nid=48&hl=de")),
+    "a language folder": (post("Cook", "/job/481"), post("Cook", "/en-GB/job/481")),
+    "a translation": (post("Koch", "/de/stellen/48100/koch"), post("Cook", "/en/jobs/48100/cook")),
+    "capitals": (post("Cook", "/Jobs/Cook"), post("Cook", "/jobs/cook")),
+    "an index page": (post("Cook", "/jobs/cook/"), post("Cook", "/jobs/cook/index.html")),
+    "a mobile host": (post("Cook", "/jobs/cook"), Posting(title="Cook", url="https://m.example.org/jobs/cook")),
+    "a search's tags": (post("Cook", "/view/481?position=1&refId=a"), post("Cook", "/view/481?position=7&refId=b")),
+    "a renewed signature": (
+        post("Hours", "/s?timestamp=1798000000&signature=kQ3x", text="Open"),
+        post("Hours", "/s?timestamp=1798021600&signature=Zr8L", text="Open"),
+    ),
+    "a signed file": (
+        post("Annual report", "/annual-report.pdf?Expires=1798000000&t=9f31ab77"),
+        post("Annual report", "/annual-report.pdf?Expires=1798021600&t=c0de1234"),
+    ),
+    "a token in the path": (post("Cook", "/9f31ab77/job/481"), post("Cook", "/c0de1234/job/481")),
+    "a redirect around it": (post("Cook", "/jobs/481"), post("Cook", f"/out?url={SITE}/jobs/481&usg=AOv3kQ9")),
+    "a redirect in base64": (
+        post("Cook", "/jobs/481"),
+        post("Cook", "/r?u=" + b64encode(b"%b/jobs/481" % SITE.encode()).decode()),
+    ),
+    "a thread's page": (post(HEADLINE, "/thread-52107-1-2.html"), post(HEADLINE, "/thread-52107-1-1.html")),
+    "a reissue": (
+        post(HEADLINE, "/a/CBMi7hQp2Xw9", "CBMi7hQp2Xw9", "Stay in.", published=NOW),
+        post(HEADLINE, "/a/CBMi4tRv6Ny1", "CBMi4tRv6Ny1", "Stay in.", published=NOW),
+    ),
+    "a job reissued under another number": (
+        post("Cook", "/jobs/481", "481", "Leeds", published=NOW + 61),
+        post("Cook", "/jobs/492", "492", "Leeds", published=NOW + 61),
+    ),
+    "an episode released again": (
+        post("Otters", "/show", "9a41", "Wet.", published=NOW - DAY, enclosure="https://a.example/audio/101.mp3"),
+        post("Otters (fixed)", "/show", "c03e", "Wet.", published=NOW, enclosure="https://b.example/e/101.mp3?v=2"),
+    ),
     "a counter in the title": (post("Ask me (3 comments)", "/t"), post("Ask me (9 comments)", "/t")),
 }
 
@@ -144,6 +187,49 @@ DIFFERENT = {
     "a company's id": (post("Cook", "/company/881234/cook"), post("Driver", "/company/881234/driver")),
     "a date in the link": (post("Storm nears", "/20270104/storm"), post("Bakery wins", "/20270104/bakery")),
     "a figure in the slug": (post("Homes lose power", "/100000-homes"), post("People march", "/100000-people")),
+    "a recurring title": (post("Cook", "/jobs/cook?ref=1004"), post("Cook", "/jobs/cook?ref=1006")),
+    "a recurring long title": (post(HEADLINE, "/n/481", text="Leeds"), post(HEADLINE, "/n/492", text="Leeds")),
+    "a recurring Chinese title": (post("高级数据工程师", "/j/9f31ab77"), post("高级数据工程师", "/j/c0de1234")),
+    "a recurring title on one day": (
+        post("Cook", "/jobs/481", text="Leeds", published=NOW),
+        post("Cook", "/jobs/492", text="Leeds", published=NOW),
+    ),
+    "a recurring title under an id that is its place": (
+        post("Cook", "/j/481", "item-1"),
+        post("Cook", "/j/492", "item-1"),
+    ),
+    "a position's id": (post("Cook", "/careers?position=11"), post("Cook", "/careers?position=12")),
+    "a meeting's session": (post("Agenda", "/agenda?sessionId=705"), post("Agenda", "/agenda?sessionId=706")),
+    "a second advert": (post("Cook", "/job/Cook_R48213"), post("Cook", "/job/Cook_R48213-1")),
+    "an employer's id before the job's": (post("Cook", "/77120/9f31ab77"), post("Cook", "/77120/c0de1234")),
+    "two employers' hosts": tuple(Posting(title="Cook", url=f"https://{n}.jobs.example/o/head-cook-job") for n in "ab"),
+    "two departments": (post("Intern", "/it/intern", location="Leeds"), post("Intern", "/hr/intern", location="York")),
+    "a weekly post": (post(HEADLINE, "/2027/01/04/storm"), post(HEADLINE, "/2027/01/11/storm")),
+    "a monthly file": (
+        post(HEADLINE, "/storm-october.pdf", text="PDF"),
+        post(HEADLINE, "/storm-november.pdf", text="PDF"),
+    ),
+    "two ranks at one link": (post("Senior cook", "/jobs"), post("Junior cook", "/jobs")),
+    "two rounds at one link": (post("第二批人才公寓申请办法发布", "/tz"), post("第三批人才公寓申请办法发布", "/tz")),
+    "a standing page's next item": (post("Minutes", "/whats-new-this-week"), post("Budget", "/whats-new-this-week")),
+    "a bulletin with no id": (
+        post("Forecast", "/today", text="Rain", published=NOW - DAY),
+        post("Forecast", "/today", text="Sun", published=NOW),
+    ),
+    "two comments": (post("Re: ladders", "/t/9681#p51", text="Ask Jo"), post("Re: ladders", "/t/9681#p52", text="No")),
+    "two signed links": (
+        post("关于做好职称评审工作的通知", "/s?timestamp=1798000000&signature=kQ3x"),
+        post("关于做好年度考核工作的通知", "/s?timestamp=1798021600&signature=Zr8L"),
+    ),
+    "two files under one title": (
+        post("Daily show", "/show", enclosure=f"{SITE}/101.mp3"),
+        post("Daily show", "/show", enclosure=f"{SITE}/102.mp3"),
+    ),
+    "a bulletin's one file": (
+        post("News", "/news", "1", "Rain", enclosure=f"{SITE}/latest.mp3"),
+        post("News", "/news", "2", "Sun", enclosure=f"{SITE}/latest.mp3"),
+    ),
+    "a way back that is no redirect": tuple(post("Cook", f"/apply?id={n}&url={SITE}/all-our-jobs") for n in (1, 2)),
     "two anchors": (post("Release 1.1", "/changes#v1.1"), post("Release 1.2", "/changes#v1.2")),
 }
 
@@ -231,6 +317,134 @@ def test_flapping_between_two_versions_is_one_edit_and_a_lasting_revert_is_anoth
 def test_a_redesign_that_uncovers_the_archive_tells_only_what_is_above_the_known_postings():
     rows = [post(item.title, item.link) for item in ITEMS]
     assert Watcher(*rows[1:4]).see(*rows, baseline_status="redesigned") == [rows[0].title]
+
+
+def test_a_new_slug_under_an_id_is_a_rewrite_only_where_each_posting_has_its_own_id():
+    before, after = post("Storm nears", "/n/881234/storm-nears"), post("Power is out", "/n/881234/power-out")
+    assert Watcher(before).see(after) == [after.title]
+    assert Watcher(before, *OTHERS).see(after, *OTHERS) == []
+
+
+def test_a_lone_story_whose_link_is_all_token_is_not_new():
+    assert Watcher(post(HEADLINE, "/go/9f31ab77")).see(post(HEADLINE, "/go/c0de1234")) == []
+
+
+SHOWN_TWICE = {
+    "two ids": (post("Cook", "/jobs/481", "a"), post("Cook", "/jobs/481", "b")),
+    "pinned with another teaser": (post("Otters", "/n/481", "n-481", "Wet"), post("Otters", "/n/481", "n-481", "Top")),
+    "two languages": (
+        post("Koch", "/de/job/4810", location="München"),
+        post("Cook", "/en/job/4810", location="Munich"),
+    ),
+    "a language after the id": (post("Koch", "/job/4810-de.html"), post("Cook", "/job/4810-en.html")),
+    "a language parameter": (post("Koch", "/job?id=48&lang=de"), post("Cook", "/job?id=48&lang=en")),
+    "a reissue": tuple(
+        post(HEADLINE, f"/a/{id}", id, "Stay in.", published=NOW + 61) for id in ("9f31ab77", "c0de1234")
+    ),
+    "one file": tuple(post("Otters", "/show", id, "Wet", enclosure=f"{SITE}/101.mp3") for id in "ab"),
+}
+
+
+@pytest.mark.parametrize(("one", "other"), SHOWN_TWICE.values(), ids=SHOWN_TWICE)
+def test_one_posting_in_two_rows_is_told_once(one, other):
+    assert Watcher(*OTHERS).see(one, other, *OTHERS) == [one.title]
+    watcher = Watcher(one, *OTHERS)
+    assert watcher.see(other, one, *OTHERS) + watcher.see(other, *OTHERS) + watcher.see(one, *OTHERS) == []
+    assert len(watcher.known) == len(OTHERS) + 1
+
+
+def test_posts_that_share_a_title_and_a_link_are_told_apart_by_their_text():
+    posts = [post("Today's sketch", "/user/5c8e6f18", text=text) for text in ("A heron", "Two boats", "My old boots")]
+    watcher = Watcher(posts[1], posts[0])
+    assert len(watcher.see(posts[2], posts[1])) == 1
+    assert watcher.see(replace(posts[2], text="My old boots again"), posts[1]) == []
+
+
+def test_links_that_are_places_in_the_list_hide_nothing():
+    def rows(*titles):
+        return [post(title, f"/item?id={place}") for place, title in enumerate(titles)]
+
+    assert Watcher(*rows("Cook", "Clerk", "Driver")).see(*rows("Nurse", "Cook", "Clerk", "Driver")) == ["Nurse"]
+
+
+def test_dates_that_all_move_together_are_no_news():
+    def rows(day, count):
+        return [post(item.title, f"/{item.title[:4]}", published=NOW + day * DAY) for item in ITEMS[:count]]
+
+    assert Watcher(*rows(0, 4)).see(*rows(1, 5)) == [ITEMS[4].title]
+
+
+JOB_LINKS = {
+    "serial": lambda title, n: f"/job/{4100 + n}",
+    "parameter": lambda title, n: f"/jobs/{title}?r={4100 + n}",
+    "uuid": lambda title, n: f"/acme/{UUID(int=random.Random(n).getrandbits(128))}",
+    "hash after the slug": lambda title, n: f"/o/{title}-a{random.Random(n).getrandbits(24):06x}1f2",
+    "employer's folder": lambda title, n: f"/{'abcdefg'[n % 7]}corp/{title}/{4100 + n}",
+}
+ROLES = [f"{grade}-{role}" for grade in ("Senior", "Junior", "Lead") for role in ("Cook", "Clerk", "Nurse", "Porter")]
+
+
+@given(st.sampled_from(list(JOB_LINKS)), st.integers(0, 10_000), st.sampled_from([None, LONG]))
+def test_a_window_of_jobs_whose_titles_recur_loses_none(links, seed, text):
+    chance, jobs = random.Random(seed), []
+
+    def publish(count):
+        for title in chance.choices(ROLES, k=count):
+            jobs.insert(0, post(title, JOB_LINKS[links](title, len(jobs)), text=text))
+        return jobs[:10]
+
+    watcher = Watcher(*publish(10))
+    for count in chance.choices([1, 3, 10], k=6):
+        assert len(watcher.see(*publish(count))) == count
+
+
+def test_a_board_that_encrypts_its_ids_afresh_at_each_visit_tells_only_its_arrivals():
+    def rows(visit, titles):
+        return [post(title, f"/job?d=a{digest(f'{visit}{n}'):x}b1") for n, title in enumerate(titles)]
+
+    watcher = Watcher(*rows(0, ROLES[:6]))
+    assert watcher.see(*rows(1, [*ROLES[6:8], *ROLES[:4]])) == ROLES[6:8]
+    assert watcher.see(*rows(2, [ROLES[8], ROLES[1], ROLES[9], ROLES[7], ROLES[0], ROLES[6]])) == ROLES[8:10]
+
+
+def dated(*ages):
+    return [post(f"Letter {age}", f"/letters/no-{age}", published=NOW - age * DAY / 10) for age in ages]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "told"),
+    [
+        ((2, 3, 4), (1, 2, 3, 4, 5, 6), (1,)),
+        ((2, 3, 4), (2, 4, 5), ()),
+        ((2, 3, 4), (90, 2, 3, 4), (90,)),
+        ((2, 3, 5), (2, 3, 4, 5), (4,)),
+        ((4, 3, 2), (4, 3, 2, 1), (1,)),
+        ((4, 3, 2), (*range(20, 1, -1), 1), (1,)),
+        ((30, 2, 40), (30, 2, 40, 50), (50,)),
+    ],
+    ids=[
+        "longer",
+        "slid in",
+        "backdated on top",
+        "backdated within",
+        "oldest first",
+        "oldest first, longer",
+        "by name",
+    ],
+)
+def test_the_archive_is_old_by_its_date_and_beyond_all_that_is_known(before, after, told):
+    assert Watcher(*dated(*before)).see(*dated(*after)) == [row.title for row in dated(*told)]
+
+
+def test_an_undated_archive_is_known_by_its_falling_numbers():
+    rows = [post(item.title, item.link) for item in ITEMS[::-1]]
+    assert Watcher(*rows[1:5]).see(*rows) == [rows[0].title]
+    assert Watcher(*rows[:5]).see(rows[0], *rows[2:6]) == []
+    assert len(Watcher(*rows[:-5:-1]).see(*rows[::-1])) == len(rows) - 4
+
+
+def test_old_postings_on_a_page_that_first_showed_only_its_frame_are_not_new():
+    assert Watcher().see(*dated(0, *range(100, 110))) == ["Letter 0"]
 
 
 GUIDS = {
