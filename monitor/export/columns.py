@@ -51,6 +51,8 @@ EVERY = (
     Column("tags", "Tags", "text", 20, lambda found: ", ".join(found.tags) or None),
     _column("read", "Read", "flag", 8),
     _column("starred", "Starred", "flag", 10),
+    _column("status", "Status", "text", 12),
+    _column("note", "Note", "text", 40),
 )
 _NAMED = {column.name: column for column in EVERY}
 

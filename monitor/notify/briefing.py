@@ -182,7 +182,7 @@ def briefing(outgoing: Outgoing, count: int, ending: int, today: date, _: Transl
         sections.append(Section(_("Needs attention"), entries, urgent=True))
     heading = wording.heading(events, _)
     return Briefing(
-        _("Continued") if outgoing.continued else heading,
+        _("More alerts (continued)") if outgoing.continued else heading,
         tuple(section for section in sections if section.entries),
         long_date(today, _),
     )

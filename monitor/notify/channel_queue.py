@@ -111,10 +111,8 @@ class ChannelQueue:
         now = context.now
         limit = maxsize if self.channel.digest else BATCH + len(skipped)
         due = outbox.due(db, self.channel.key, inf if context.everything else now, limit)
-        due = [delivery for delivery in due if delivery.id not in skipped]
-        if not any(timing.release(self.channel, delivery.queued, now) <= now for delivery in due):
-            return []
-        if self.channel is CONSOLE:
+        due = timing.released(self.channel, [delivery for delivery in due if delivery.id not in skipped], now)
+        if due and self.channel is CONSOLE:
             return [due]
         return [[delivery] for delivery in sorted(due, key=lambda delivery: delivery.tries)]
 
@@ -125,7 +123,9 @@ class ChannelQueue:
             return
         if (set_back := self.status.tried - now) > 0:  # a clock that was set back must not lengthen a Retry-After
             self._save(db, replace(self.status, tried=now, held_until=self.status.held_until - set_back))
-        opens = max(self.status.held_until, timing.release(self.channel, summary.oldest, now))
+        opens = max(
+            self.status.held_until, 0 if summary.has_reminder else timing.release(self.channel, summary.oldest, now)
+        )
         if max(opens, 0 if context.everything else summary.due) > now:
             return
         skipped = {delivery.id for attempt in self.attempts for delivery in attempt.batch}

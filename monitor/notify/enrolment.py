@@ -45,12 +45,33 @@ def set_aside(db: Database, key: str, recipient: int | None) -> list[Delivery]:
 
 def strand(db: Database, key: str, recipient: int | None, channels: Sequence[Channel], now: float) -> None:
     """Set aside what waits for a channel that is not in the config, and say so."""
-    if left := [delivery for delivery in set_aside(db, key, recipient) if delivery.state == "pending" or recipient]:
+    if left := set_aside(db, key, recipient):
         title = f"The channel {left[0].label} left the config with {len(left)} unsent"
         reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
         log.warning("%s. %s", title, reason)
         if not all(outbox.is_notice(delivery.event_id) for delivery in left):
             announce(db, (CONSOLE, *channels), "failing", title, reason, now)
+
+
+def _follow(
+    db: Database, old: ChannelStatus, added: Sequence[Channel], channels: Sequence[Channel], now: float
+) -> None:
+    """Alerts follow their recipient. Failing that, they stay with a name whose address was edited."""
+    is_gone = all(channel.key != old.key for channel in channels)
+    candidates = (*added, *channels) if is_gone else added
+    if heir := next((channel for channel in candidates if channel.recipient == old.address), None):
+        hand_over(db, old.key, heir)
+        outbox.remove_status(db, old.key)
+    elif is_gone:
+        strand(db, old.key, old.address, channels, now)
+
+
+def _start_afresh(db: Database, channel: Channel) -> ChannelStatus:
+    """For a new channel or address, of which earlier failures say nothing."""
+    outbox.save_status(db, status := ChannelStatus(channel.key, channel.label, channel.recipient))
+    outbox.retry(db, [delivery.id for delivery in _waiting(db, channel.key)])
+    hand_over(db, _parked_key(channel.recipient), channel)
+    return status
 
 
 def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, ChannelStatus]:
@@ -62,18 +83,9 @@ def enrol(db: Database, channels: Sequence[Channel], now: float) -> dict[str, Ch
     if added or outdated:
         with db.atomic():
             for old in outdated:
-                # Alerts follow their recipient. Failing that, they stay with a name whose address was edited.
-                candidates = added if old.key in current else (*added, *channels)
-                if heir := next((channel for channel in candidates if channel.recipient == old.address), None):
-                    hand_over(db, old.key, heir)
-                    outbox.remove_status(db, old.key)
-                elif old.key not in current:
-                    strand(db, old.key, old.address, channels, now)
+                _follow(db, old, added, channels, now)
             for channel in (*added, *(current[old.key] for old in outdated if old.key in current)):
-                known[channel.key] = ChannelStatus(channel.key, channel.label, channel.recipient)  # with no failures
-                outbox.save_status(db, known[channel.key])
-                outbox.retry(db, [delivery.id for delivery in _waiting(db, channel.key)])
-                hand_over(db, _parked_key(channel.recipient), channel)
+                known[channel.key] = _start_afresh(db, channel)
     return {
         key: replace(known.get(key) or ChannelStatus(key, ""), label=channel.label) for key, channel in current.items()
     }

@@ -1,11 +1,14 @@
 """What a sender is given, and what it reports."""
 
 from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from monitor.model import Event
-from monitor.store.search import Found
+
+if TYPE_CHECKING:  # a run with nothing to send loads no search
+    from monitor.store.search import Found
 
 MOST_ALERTS = 500  # in one message, whatever the service allows
 
@@ -29,7 +32,7 @@ class Outgoing(Struct, frozen=True, kw_only=True):
     has_topics: bool = False
     deadlines: Sequence[Event] = ()  # a digest ends with the postings that close soon,
     troubles: Sequence[Event] = ()  # and with the sources that are failing or quiet
-    sheet: Sequence[Found] = ()  # the rows of the workbook to attach
+    sheet: Sequence["Found"] = ()  # the rows of the workbook to attach
     reached: frozenset[str] = frozenset()  # hashes of the recipients who have these alerts already
     store_id: str = ""
 

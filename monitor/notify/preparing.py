@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 
+from msgspec.structs import replace
+
 from monitor.compare.reposts import opening_key
 from monitor.config import Channel, Config
 from monitor.model import Event, Posting
@@ -32,28 +34,29 @@ def without_hidden(db: Database, events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.posting_id not in hidden]
 
 
-def _meets(db: Database, query: str | None, event: Event, tags: Sequence[str], now: float) -> bool:
-    if not query:
-        return True
+def _first_met(db: Database, queries: Sequence[str], event: Event, tags: Sequence[str], now: float) -> int | None:
+    """The place of the first query that the event meets."""
     posting = event.posting or Posting(title=event.title, text=event.diff)
-    known = states.of(db, event.posting_id) if event.posting_id and ":" in query else frozenset()
-    return bool(parse(query).test(posting, source=event.source, tags=tags, states=known, now=now))
+    known = states.of(db, event.posting_id) if event.posting_id and ":" in "".join(queries) else frozenset()
+    answers = (parse(query).test(posting, source=event.source, tags=tags, states=known, now=now) for query in queries)
+    return next((place for place, answer in enumerate(answers) if answer), None)
 
 
 def _alerts(db: Database, config: Config, events: Sequence[Event], now: float) -> list[Alert]:
-    tags = briefing.tags(db, {event.source for event in events}) if config.topics else {}
+    names, queries = [topic.name for topic in config.topics], [topic.match for topic in config.topics]
+    tags = briefing.tags(db, {event.source for event in events}) if names else {}
     copies = briefing.copies(db, [event.posting_id for event in events if event.posting_id and event.type == "new"])
     alerts = []
     for event in events:
-        topics = () if event.type in HEALTH else config.topics
-        topic = next((t.name for t in topics if _meets(db, t.match, event, tags.get(event.source, ()), now)), None)
+        place = None if event.type in HEALTH else _first_met(db, queries, event, tags.get(event.source, ()), now)
+        topic = None if place is None else names[place]
         alerts.append(Alert(event, topic, group_of(event), copies.get(event.posting_id or 0, ())))
-    return arrange(alerts, [topic.name for topic in config.topics])
+    return arrange(alerts, names)
 
 
 def _deadlines(db: Database, config: Config, channel: Channel, now: float) -> Iterator[Event]:
     """Open postings that close soon, and that this channel's filters pass or the user has starred."""
-    matches = {source.name: source.match for source in config.sources if not source.paused}
+    matches = {source.name: source.match or "" for source in config.sources if not source.paused}
     for found in islice(search.stream(db, search.Filter(query=NEAR, open=True, fold=True)), CANDIDATES):
         posting = found.posting
         event = Event(
@@ -65,34 +68,39 @@ def _deadlines(db: Database, config: Config, channel: Channel, now: float) -> It
             posting_id=found.id,
             posting=posting,
         )
-        wanted = found.source in matches and _meets(db, matches[found.source], event, found.tags, now)
+        wanted = found.source in matches and _first_met(db, [matches[found.source]], event, found.tags, now) == 0
         if (wanted or found.starred) and routing.takes(db, channel, event, found.tags, now):
             yield event
+
+
+def _with_ending(db: Database, config: Config, channel: Channel, digest: Outgoing) -> Outgoing:
+    now = digest.now
+    told = {alert.event.posting_id for alert in digest.alerts if alert.event.type in ("deadline", "closed")}
+    near = without_hidden(db, [event for event in _deadlines(db, config, channel, now) if event.posting_id not in told])
+    return replace(
+        digest,
+        deadlines=sorted(near, key=lambda event: (event.posting and event.posting.deadline) or ""),
+        troubles=[event for event, tags in briefing.troubled(db, now) if routing.takes(db, channel, event, tags, now)],
+    )
+
+
+def _sheet(db: Database, alerts: Sequence[Alert]) -> list[search.Found]:
+    ids = dict.fromkeys(alert.event.posting_id for alert in alerts if alert.event.posting_id)
+    rows = {found.id: found for found in search.load(db, ids)}
+    return [rows[number] for number in ids if number in rows]
 
 
 def outgoing(
     db: Database, config: Config, channel: Channel, events: Sequence[Event], now: float, opens: bool, closes: bool
 ) -> Outgoing:
     """The part that `opens` a digest has its counts and workbook, and the one that `closes` it has its ending."""
-    is_digest = bool(channel.digest)
-    alerts = _alerts(db, config, events, now) if is_digest or len(events) > 1 else [Alert(events[0])]
-    deadlines, troubles, sheet = [], [], []
-    if is_digest and closes:
-        reminded = {event.posting_id for event in events if event.type in ("deadline", "closed")}
-        near = [event for event in _deadlines(db, config, channel, now) if event.posting_id not in reminded]
-        deadlines = sorted(without_hidden(db, near), key=lambda event: (event.posting and event.posting.deadline) or "")
-        troubles = [event for event, tags in briefing.troubled(db, now) if routing.takes(db, channel, event, tags, now)]
-    if channel.attach and opens:
-        ids = dict.fromkeys(alert.event.posting_id for alert in alerts if alert.event.posting_id)
-        rows = {found.id: found for found in search.load(db, ids)}
-        sheet = [rows[number] for number in ids if number in rows]
-    return Outgoing(
+    alerts = _alerts(db, config, events, now) if channel.digest or len(events) > 1 else [Alert(events[0])]
+    found = Outgoing(
         alerts=alerts,
         now=now,
-        digest=is_digest,
+        digest=bool(channel.digest),
         continued=not opens,
         has_topics=any(alert.topic for alert in alerts) or (not opens and bool(config.topics)),
-        deadlines=deadlines,
-        troubles=troubles,
-        sheet=sheet,
+        sheet=_sheet(db, alerts) if channel.attach and opens else (),
     )
+    return _with_ending(db, config, channel, found) if channel.digest and closes else found

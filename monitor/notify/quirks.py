@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -25,6 +27,7 @@ class Quirks(Struct, frozen=True):
     size: Callable[[str], int] = _utf8
     markdown: bool = False  # it renders Markdown in what Apprise takes for plain text
     mail: bool = False  # it takes a whole HTML page
+    files: Callable[[Any], object] = attrgetter("attachment_support")  # whether a plugin can send them
     tap: str = ""  # the plugin's attribute for the address that a tap on the notification opens
 
 
@@ -36,13 +39,14 @@ QUIRKS = {
     "NotifyDingTalk": Quirks(gap=3.1, limit=19_000, size=_in_ascii_json),
     "NotifyFeishu": Quirks(limit=19_000, size=_in_json),
     "NotifyLark": Quirks(limit=19_000, size=_in_json),
-    "NotifyWeComBot": Quirks(gap=3.1),
+    "NotifyWeComBot": Quirks(gap=3.1, files=lambda plugin: True),  # see wecom.py
     "NotifyTelegram": Quirks(gap=3.1),  # 20 a minute in a group
     "NotifyDiscord": Quirks(gap=2.1, markdown=True),  # 30 a minute in a channel
     "NotifyGuilded": Quirks(markdown=True),
     "NotifyMattermost": Quirks(markdown=True),
     "NotifyZulip": Quirks(markdown=True),
-    "NotifySlack": Quirks(limit=7_500),  # the text goes in an attachment, which Slack silently cuts at 8,000
+    # Slack silently cuts the text at 8,000 bytes, and takes files from a bot but not from a webhook.
+    "NotifySlack": Quirks(limit=7_500, files=lambda plugin: plugin.mode == "bot"),
     "NotifyBark": Quirks(limit=3_500, size=_in_ascii_json, tap="click"),  # Apple's push holds 4 KB
     "NotifyNtfy": Quirks(tap="click"),
     "NotifyPushover": Quirks(tap="supplemental_url"),

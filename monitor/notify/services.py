@@ -77,7 +77,7 @@ class Service:
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
         title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)
         self.limits = MessageLimits(style, max(0, min(title, _TITLE)), self._fits, roomy=quirks.mail)
-        self.takes_files = bool(plugin.attachment_support) or self._name == "NotifyWeComBot"
+        self.takes_files = bool(quirks.files(plugin))
         self._tap = quirks.tap if quirks.tap and not getattr(plugin, quirks.tap) else ""  # unless the URL names one
         if self._name == "NotifyEmail":
             plugin.body_maxlen = quirks.limit

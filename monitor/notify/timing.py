@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.config import Channel, Schedule
-from monitor.model import HOUR, MINUTE
+from monitor.model import DAY, HOUR, MINUTE
 from monitor.notify.outgoing import Outcome
 from monitor.notify.wording import HEALTH, OUTAGE
 from monitor.store.outbox import ChannelStatus, Delivery, Troubles
@@ -22,6 +22,7 @@ NEWS_GATHER = (5, MINUTE)  # a host's postings are read a second apart, and a bu
 NOTICE_GATHER = (20, 5 * MINUTE)  # sources that fail together do so a timeout or two apart
 ONSET = HOUR  # the longest that the first notice of an outage, or of its end, waits for the other sources' notices
 SPELL = 6 * HOUR  # sources back off for up to this long, so an outage's notices trickle in over as much
+REMINDER_WAIT = DAY  # for a digest; a later one might come after the deadline
 FIRST_RETRY, LONGEST_RETRY = 5, 30 * MINUTE
 
 
@@ -40,10 +41,12 @@ def _local(channel: Channel, moment: float) -> datetime:
     return datetime.fromtimestamp(moment, ZoneInfo(channel.timezone) if channel.timezone else None)
 
 
-def release(channel: Channel, queued: float, now: float) -> float:
+def release(channel: Channel, queued: float, now: float, type: str = "new") -> float:
     """The first moment, from now on, at which the channel's digest and quiet hours let an alert through."""
     if channel.digest:
-        now = max(now, channel.digest.after(queued, channel.timezone))
+        digest = channel.digest.after(queued, channel.timezone)
+        if type != "deadline" or digest - queued <= REMINDER_WAIT:
+            now = max(now, digest)
     if channel.quiet:
         (start, end), local = channel.quiet, _local(channel, now)
         if (local.hour * 60 + local.minute - start) % 1440 < (end - start) % 1440:
@@ -57,12 +60,25 @@ def _repeated(local: datetime, minutes: int, after: float) -> float:
     return moment if moment > after else float("inf")
 
 
+def _is_released(channel: Channel, delivery: Delivery, now: float) -> bool:
+    return release(channel, delivery.queued, now, delivery.type) <= now
+
+
+def released(channel: Channel, pending: Sequence[Delivery], now: float) -> Batch:
+    """Once a digest is due, all that waits. A retry or a reminder takes nothing else with it before its time."""
+    if any(not delivery.tries and release(channel, delivery.queued, now) <= now for delivery in pending):
+        return list(pending)
+    if any(_is_released(channel, delivery, now) for delivery in pending):
+        return [delivery for delivery in pending if delivery.tries or _is_released(channel, delivery, now)]
+    return []
+
+
 def next_try(delivery: Delivery, channel: Channel | None, status: ChannelStatus | None, now: float) -> float | None:
     """When a delivery will next be tried, for showing to users. None if the delivery is parked."""
     if delivery.state != "pending":
         return None
     earliest = max(now, delivery.due, status.held_until if status else 0)
-    return release(channel, delivery.queued, earliest) if channel else earliest
+    return release(channel, delivery.queued, earliest, delivery.type) if channel else earliest
 
 
 def _gathering(deliveries: Sequence[Delivery], now: float, lull: float, longest: float) -> bool:
@@ -109,9 +125,7 @@ def _split(deliveries: Sequence[Delivery], key: Callable[[Delivery], object]) ->
 def _together(channel: Channel, pending: Batch, context: SendContext, jobs: Jobs) -> list[Batch]:
     now = context.now
     if channel.digest:
-        # The retry of a digest that failed must not take the next digest's alerts with it before their time.
-        is_time = any(not d.tries and release(channel, d.queued, now) <= now for d in pending)
-        return [[d for d in pending if is_time or d.tries]]
+        return [released(channel, pending, now)]
     notices = [delivery for delivery in pending if delivery.type in HEALTH]
     news = [delivery for delivery in pending if delivery.type not in HEALTH]
     if context.busy and _gathering(news, now, *NEWS_GATHER):
@@ -129,7 +143,7 @@ def batches(
     now = context.now
 
     def ready(delivery: Delivery) -> bool:
-        return (context.everything or delivery.due <= now) and release(channel, delivery.queued, now) <= now
+        return (context.everything or delivery.due <= now) and _is_released(channel, delivery, now)
 
     audiences = _split(pending, lambda delivery: delivery.reached)
     groups = [group for audience in audiences for group in _together(channel, audience, context, jobs)]

@@ -1,7 +1,7 @@
 """The outbox: one row for each alert and channel, and how each channel has fared."""
 
+import os
 from collections.abc import Collection, Iterable, Sequence
-from secrets import token_hex
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -52,6 +52,7 @@ class OutboxSummary(Struct, frozen=True):
     oldest: float  # the first to be queued
     latest: float  # the last to be queued or tried
     due: float  # the first whose back-off ends
+    has_reminder: bool  # of a deadline, which may not wait for the digest
 
 
 class Troubles(Struct, frozen=True):
@@ -145,8 +146,12 @@ def waiting(db: Database) -> list[Delivery]:
 
 def summaries(db: Database) -> dict[str, OutboxSummary]:
     """By channel, for those with something pending."""
-    query = f"SELECT channel, min(queued), max(time), min(due) FROM delivery WHERE {_PENDING} GROUP BY channel"
-    return {key: OutboxSummary(from_iso(first), from_iso(last), due) for key, first, last, due in rows(db, query)}
+    query = f"""SELECT channel, min(queued), max(time), min(due), count(CASE WHEN type = 'deadline' THEN 1 END)
+        FROM delivery WHERE {_PENDING} GROUP BY channel"""
+    return {
+        key: OutboxSummary(from_iso(first), from_iso(last), due, reminders > 0)
+        for key, first, last, due, reminders in rows(db, query)
+    }
 
 
 def pending(db: Database, channel: str) -> list[Delivery]:
@@ -162,7 +167,7 @@ def still_pending(db: Database, channel: str, ids: Sequence[int]) -> list[Delive
 def store_id(db: Database) -> str:
     """A random name for this store, made when it is first needed."""
     if not (stored := kv.load(db, "store_id")):
-        kv.save(db, {"store_id": (stored := token_hex(8).encode())})
+        kv.save(db, {"store_id": (stored := os.urandom(8).hex().encode())})
     return stored.decode()
 
 

@@ -2,6 +2,7 @@ import email
 import email.policy
 import socket
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -97,16 +98,24 @@ class Mailbox(list):
         return self.refusal or "250 OK"
 
 
-@pytest.fixture
-def mailbox(monkeypatch):
-    monkeypatch.setitem(QUIRKS, "NotifyEmail", replace(QUIRKS["NotifyEmail"], gap=0.001))
+@contextmanager
+def serving(box, **options):
+    """An SMTP server for a mailbox. Gives the URL of a channel to it."""
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    box = Mailbox()
-    logins = {"auth_require_tls": False, "auth_callback": lambda how, *login: login == (b"me", b"p@ss/w#rd")}
-    server = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=20, **logins)
+    options |= {"auth_require_tls": False, "auth_callback": lambda how, *login: login == (b"me", b"p@ss/w#rd")}
+    server = Controller(box, hostname="127.0.0.1", port=port, server_hostname="localhost", ready_timeout=20, **options)
     server.start()
-    box.url = f"mailto://127.0.0.1:{port}?from=monitor@example.org&to=me@example.org"
-    yield box
-    server.stop()
+    try:
+        yield f"mailto://127.0.0.1:{port}?from=monitor@example.org&to=me@example.org"
+    finally:
+        server.stop()
+
+
+@pytest.fixture
+def mailbox(monkeypatch):
+    monkeypatch.setitem(QUIRKS, "NotifyEmail", replace(QUIRKS["NotifyEmail"], gap=0.001))
+    box = Mailbox()
+    with serving(box) as box.url:
+        yield box

@@ -356,3 +356,12 @@ def test_an_alert_that_is_dropped_while_others_are_being_sent_is_not_sent(hooked
         hooked.alert(title)
     hooked.run()
     assert titles(site) == ["One"]
+
+
+@pytest.mark.parametrize(("digest", "sent"), [("7d", ["Closing"]), ("4h", [])])
+def test_a_reminder_does_not_wait_for_a_digest_that_may_come_too_late(hooked, site, mailbox, digest, sent):
+    hooked.channels({"webhook": site.url + "/hook", "digest": digest}, {"url": mailbox.url, "digest": digest})
+    hooked.alert("Baker"), hooked.alert("Closing", "deadline", facts={})
+    hooked.run()
+    assert titles(site) == sent
+    assert [mail["Subject"] for mail in mailbox] == ["1 closing soon from jobs"] * len(sent)

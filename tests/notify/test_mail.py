@@ -1,10 +1,14 @@
+import ssl
+
 import lxml.html
 import pytest
+import trustme
 
 from monitor.model import HOUR
 from monitor.notify import send_test, timing
 from monitor.store import outbox
 from monitor.store.statements import run
+from tests.notify.conftest import serving
 
 
 def page(mail):
@@ -149,3 +153,16 @@ def test_the_server_gets_the_password_as_it_was_typed(office, mailbox, password,
     office.channels({"url": mailbox.url.replace("://", f"://me:{password}@")})
     outcome = send_test(office.config.channels[0])
     assert (outcome and outcome.partition(" (")[0]) == error
+
+
+@pytest.mark.parametrize("mode", ["ssl", "starttls"])
+def test_tls_is_used_and_the_certificate_is_checked(office, mailbox, mode, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    tls = {"ssl_context": context} if mode == "ssl" else {"tls_context": context, "require_starttls": True}
+    with serving(mailbox, **tls) as url, authority.cert_pem.tempfile() as trusted:
+        office.channels({"url": url.replace("mailto", "mailtos") + f"&mode={mode}"})
+        assert "certificate" in send_test(office.config.channels[0])
+        monkeypatch.setenv("SSL_CERT_FILE", trusted)
+        assert send_test(office.config.channels[0]) is None
+    assert subjects(mailbox) == ["A test from monitor"]

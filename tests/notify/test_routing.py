@@ -1,8 +1,11 @@
+import json
 import subprocess
 import sys
 
 from monitor.notify import route
 from monitor.store import outbox
+from tests.pages import A, B, C, D, E, F, G, feed
+from tests.sites import Reply
 
 
 def hook(name, **options):
@@ -72,3 +75,15 @@ def test_a_channel_hears_only_of_the_changes_in_its_on_and_of_health(office):
     assert gets(office, office.alert("Cook")) == ["console", "ana"]
     assert gets(office, office.alert("Cook", "closed", facts={})) == ["console", "bo"]
     assert gets(office, office.alert("jobs", "failing")) == ["console", "ana", "bo"]
+
+
+def test_a_channel_can_ask_for_closings_unless_the_source_s_own_on_leaves_them_out(app, site):
+    site["/all"] = site["/closings"] = Reply()
+    app.notify = [{"webhook": site.url + "/all"}, {"webhook": site.url + "/closings", "on": "closed"}]
+    app.watch(site.url + "/a", "feed", complete=True)
+    app.watch(site.url + "/b", "feed", complete=True, on=["new"])
+    for first, second in (((A, B, C), (E, F, G)), *[((D, A, B), (E, F))] * 3):
+        site["/a"], site["/b"] = feed(*first), feed(*second)
+        app.run()
+    heard = [[json.loads(request.body)["title"] for request in site.asked(path)] for path in ("/all", "/closings")]
+    assert heard == [[D.title], [C.title]]

@@ -13,9 +13,10 @@ from monitor.config import Channel
 from monitor.model import Event, Posting, UsageError
 from monitor.notify import markup
 from monitor.notify.composing import Composer, MessageLimits
-from monitor.notify.outgoing import Alert, Outgoing
+from monitor.notify.outgoing import Alert, Outcome, Outgoing
 from monitor.notify.services import Service, is_webhook
 from monitor.notify.wording import AlertText, plain
+from monitor.store.search import Found
 from tests.sites import Reply, json_reply
 
 TOKEN = "a" * 24
@@ -163,3 +164,17 @@ def test_a_tap_opens_the_posting_and_a_summary_opens_none(deliver, site, name, w
 
 def test_a_reply_is_awaited_longer_than_apprise_would_unless_the_url_says_how_long():
     assert [Service(f"json://127.0.0.1/{end}").plugin.request_timeout[1] for end in ("", "?rto=2")] == [25, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "takes_it"),
+    [("discord", 1), ("telegram", 1), ("ntfy", 1), ("dingtalk", 0), ("slack", 0), ("mattermost", 0)],
+)
+def test_a_digest_carries_its_workbook_where_the_service_takes_files_and_goes_without_elsewhere(
+    deliver, site, name, takes_it
+):
+    service, one = Service(SERVICES[name][0]), event("Baker")
+    service.plugin.throttle = lambda *args, **options: None
+    sheet = [Found(id=1, source="jobs", posting=Posting(title="Baker"), first_seen=0)]
+    assert service.send(outgoing([one], digest=True, sheet=sheet), Channel()) == Outcome(count=1)
+    assert sum(b"xl/workbook.xml" in request.body for request in site.log) == service.takes_files == takes_it

@@ -11,9 +11,10 @@ from io import BytesIO
 import openpyxl
 import pytest
 import requests
+from msgspec.structs import replace
 
 from monitor.notify import services
-from monitor.notify.quirks import QUIRKS, Quirks
+from monitor.notify.quirks import QUIRKS
 from monitor.scheduler import housekeeping
 from tests.notify.conftest import mailbox  # noqa: F401
 from tests.pages import A, Item, article, feed, listing
@@ -91,7 +92,7 @@ def test_a_careers_office_s_weekly_sheet_to_wecom_and_mail(app, site, mailbox, f
         return [row[0] for row in openpyxl.load_workbook(workbook).active.values]
 
     monkeypatch.setattr(requests.adapters.HTTPAdapter, "send", redirected)
-    monkeypatch.setitem(QUIRKS, "NotifyWeComBot", Quirks(gap=0.001))
+    monkeypatch.setitem(QUIRKS, "NotifyWeComBot", replace(QUIRKS["NotifyWeComBot"], gap=0.001))
     monkeypatch.setenv("WECOM_KEY", "693a91f6-7aa1")
     site["/cgi-bin/webhook/upload_media"] = json_reply({"errcode": 0, "media_id": "m1"})
     site["/cgi-bin/webhook/send"] = json_reply({"errcode": 0})
