@@ -161,7 +161,8 @@ def _is_wanted(alias, country, size):
     if script in ("CJK", "HIRAGANA", "KATAKANA", "HANGUL"):
         return country in ("CN", "TW", "HK", "MO", "JP", "KR") or size >= (15_000 if script == "CJK" else 200_000)
     if script == "LATIN":
-        return size >= 50_000 or (size >= 15_000 and country in ("BE", "CH", "FI", "ES", "IT", "DE", "AT"))
+        least = 15_000 if country in ("BE", "CH", "FI", "ES", "IT", "DE", "AT") else 50_000
+        return size >= least and len(key_of(alias)) > 3
     return country in WORDS["scripts"].get(script, "").split() or (script == "CYRILLIC" and size >= 500_000)
 
 
@@ -237,8 +238,8 @@ def build_places():
     add_china(names, add_provinces(names, people), cities)
     for place, called in WORDS["also called"].items():
         for name in called.split("|") if place not in countries else ():
-            best = max(names.found[key_of(place)].values(), key=lambda found: (found.kind == "city", found.rank))
-            names.add(name, best.id, max(best.rank, 60), best.kind, famous=True)
+            best = max(names.found[key_of(place)].values(), key=lambda found: found.rank + 10 * (found.kind == "city"))
+            names.add(name, best.id, max(best.rank, 62), best.kind, famous=True)
     gazetteer.NAMES.write_bytes(zstandard.compress("".join(names.lines()).encode(), 19))
     lines = (f"{json.dumps(code)}: {json.dumps(facts, ensure_ascii=False)}" for code, facts in countries.items())
     gazetteer.COUNTRIES.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

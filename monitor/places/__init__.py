@@ -7,8 +7,8 @@ from monitor.places.gazetteer import WORLD, countries, is_region, key_of, lineag
 from monitor.places.resolving import resolve, without_headings
 
 __all__ = [
-    "WORLD", "countries", "countries_of", "famous", "is_known", "is_partial", "is_region", "lineage", "members",
-    "named", "regions_of", "resolve", "without_headings",
+    "WORLD", "countries", "countries_of", "excluding", "famous", "is_known", "is_partial", "is_region", "lineage",
+    "members", "named", "regions_of", "resolve", "without_headings",
 ]  # fmt: skip
 
 RIVAL = 12  # a namesake whose rank is this near the best may be meant too, as with Georgia or Cambridge
@@ -23,6 +23,11 @@ _COUNTED = (
 
 def countries_of(places: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(place[:2] for place in places if not is_region(place)))
+
+
+def excluding(place: str) -> str:
+    """What stands among a remote job's places for one that it is closed to."""
+    return f"not{place}"
 
 
 def is_partial(location: str | None) -> bool:

@@ -22,13 +22,18 @@ SAME_COUNTRY = 3
 # A town that the table lacks, as in "Paris, ME", wins over a namesake elsewhere up to this rank.
 UNLISTED_IN_PROVINCE, UNLISTED_IN_COUNTRY = 72, 52
 BIG_CITY = 57
+_WRITTEN_WITH = {"HK": "CN", "MO": "CN", "TW": "CN", "PR": "US"}  # "Hong Kong, China" is one place, with its own code
 
 # The patterns are compiled when first used, since a run with nothing to do imports this module.
 _UNSPACED = f"[{CJK}々ヶ]"
 _BETWEEN_PLACES = r"[;|/\n•；、+]| · | (?:or|(?<!, )OR(?= [^\W\d])|oder|ou) |或者?"
 _BETWEEN_NAMES = r"[,，:：()（）\[\]［］【】>_·]|\s[-–—]|[-–—]\s|[–—]"
 _PIECE = rf"{_UNSPACED}|(?:[^\W_{CJK}]|['’‘ʻ`\u0300-\u036f]|(?<=\b\w)\.)+"
-_ROAD = r"(?i)[东西南北中]?(?:路|街(?!道)|大[道街])|\.? (?:ave|avenue|street|road|rd|blvd|drive|stra(?:ss|ß)e)\b"
+# What follows a name that is not where the job is: "Sydney Street", "US business hours".
+_NOT_THERE = (
+    r"(?i)[东西南北中]?(?:路|街(?!道)|大[道街])|(?: business| working| office)? (?:hours|time)|\.? (?:ave|avenue"
+    r"|street|road|rd|blvd|drive|dr|ln|hwy|pkwy|stra(?:ss|ß)e)\b"
+)
 # Words that stand beside a name without being part of another one.
 _FILLER = (
     r"\d.*|remote|hybride?|on|site|onsite|in|office|offices|home|hq|headquarters|campus|hub|based|only|area|greater"
@@ -75,7 +80,8 @@ def _with(reading: _Reading, place: Namesake, mention: _Mention) -> _Reading:
     if reading.part == mention.part:
         as_city = max((other.rank for other in mention.namesakes if other.kind == "city"), default=0)
         also_city = as_city >= max(BIG_CITY, place.rank) and place.kind != "city"
-        if _lies_in(last.id, place.id) or (_lies_in(places[-1].id, place.id) and place.id != last.id):
+        written_with = _WRITTEN_WITH.get(last.id[:2]) == place.id
+        if written_with or _lies_in(last.id, place.id) or (_lies_in(places[-1].id, place.id) and place.id != last.id):
             bonus = as_city - place.rank + WITHIN_CITY_NAME if also_city else WITHIN_NEXT
             return _Reading(score + bonus, places, place, mention.part)
         if _lies_in(place.id, last.id):
@@ -106,7 +112,7 @@ def _named(text: str, part: int) -> Iterator[_Mention]:
     at, first = 0, True
     while at < len(pieces):
         end, namesakes = _longest(pieces, keys, at)
-        if namesakes and not re.compile(_ROAD).match(text, pieces[end - 1].end()):
+        if namesakes and (namesakes[0].kind == "region" or not re.match(_NOT_THERE, text[pieces[end - 1].end() :])):
             yield _Mention(namesakes, _doubt(text, pieces, keys, at, end, first), part)
             first = False
         at = end

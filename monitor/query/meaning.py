@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from monitor import places, rates
 from monitor.query.facts import in_euros
 from monitor.query.tree import (
+    ALWAYS,
     BARE_FIELDS,
     NEVER,
     And,
@@ -87,7 +88,8 @@ def _eligible(found: tuple[str, ...], today: int) -> Node:
     around = dict.fromkeys(area for place in inside for area in (*places.lineage(place), *places.regions_of(place)))
     there = Fact((*_within(found).names, *(f"at{area.lower()}" for area in around)), "place")
     open_to = Or((Not(Fact(("placed",), "place")), _within(places.countries_of(found))))
-    return Or((there, And((_meaning(_REMOTE, today), open_to))))
+    closed = Fact(tuple(f"at{places.excluding(area).lower()}" for area in around if area != places.WORLD))
+    return And((Or((there, And((_meaning(_REMOTE, today), open_to)))), Not(closed) if len(inside) == 1 else ALWAYS))
 
 
 def _pay(test: PayTest) -> Node:

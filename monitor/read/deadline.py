@@ -25,7 +25,7 @@ _WIDE_FORMS = tuple(zip("０１２３４５６７８９（）：～－．／\u30
 _DATE = re.compile(
     r"[0-9](?<![\d.,/]\d)(?:\d{3} ?[-/.] ?\d\d? ?[-/.] ?\d\d?(?!\d)"
     r"|\d{0,3} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日号일]?|\d? ?[月월] ?\d\d? ?[日号일]"
-    r"|\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:20)?\d\d(?!\d)"
+    r"|\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:20)?\d\d(?!\d)|\d?\.\d\d?\.(?!\d)"
     r"|\d?(?:st|nd|rd|th|er|[.ºo])?[ -](?:de |of )?(?P<month>[^\W\d]{3,12})\.?(?:,?[ -](?:de )?20\d\d(?!\d))?"
     r"|\d?(?P<bare>(?:st|nd|rd|th)?(?![\d%]|[.,:/]\d)(?:,? 20\d\d(?!\d))?))"
 )
@@ -86,10 +86,11 @@ def _plain(text: str) -> str:
 def _score(lead: str, tail: str, is_range: bool, has_earlier: bool) -> int:
     """How plainly the words before and after a date make it the deadline; 0 if they do not."""
     *earlier, line = lead.split("\n")
-    label = re.split(r"[。;]|(?<=[a-z]{3})[.!?] ", line)[-1]
+    label = re.split(r"[。;]|(?<=[a-z]{3})(?<!mon|tue|wed|thu|fri)[.!?] ", line)[-1]
     while earlier and label.endswith(line) and len(label.encode()) < 24 and not re.search(words.APPLYING, label):
         label = f"{earlier.pop()[-50:]}\n{label}"  # a table's cell or a paragraph, under its heading
     clause = re.split(r"[。;\n]|\. ", tail)[0]
+    label = re.sub(words.WITH_APPLYING, "", label)
     applying = [*re.finditer(f"{words.APPLYING}|{words.CLOSING}", label)]
     another = [*re.finditer(words.ANOTHER, label)]
     if another and (not applying or another[-1].end() > applying[-1].start() - 4):
@@ -102,6 +103,8 @@ def _score(lead: str, tail: str, is_range: bool, has_earlier: bool) -> int:
         return 5 if about_applying else 3
     if about_applying and (ending or (is_range and re.search(words.PERIOD, label))):
         return 4 if is_range or len(label.encode()) < 50 else 2
+    if re.search(words.ONE_DAY, label) and not re.match("[^，,]{0,8}(?:起|开始|開始)", tail):
+        return 2
     if not ending or re.search(words.ANOTHER, clause[:12]):
         return 0
     return 2 if re.search(words.APPLYING, clause) else int(bool(re.search("提交|上报|报送|发送|填写|提出", clause)))
@@ -143,6 +146,11 @@ def _spelt(text: str, found: re.Match[str]) -> tuple[int, str] | None:
             return None
         day = re.match(r"\d+(?:st|nd|rd|th)?(?:,? 20\d\d)?", written)
         return text.rfind(month, 0, start), f"{month} {day and day[0]}"
+    if yearless := re.fullmatch(
+        r"(\d+)\.(\d+)\.", written
+    ):  # only German writes these, and "bis" tells them from a sum
+        is_date = text[max(start - 4, 0) : start] in ("bis ", "zum ")
+        return (start, f"{yearless[2]}月{yearless[1]}日") if is_date else None
     if short_year := re.match(r"(\d{1,3}) ?年", written):
         era = next(era for era in _ERAS if text[max(start - 3, 0) : start].rstrip().endswith(era))
         year = int(short_year[1]) + (_ERAS[era] if era or len(short_year[1]) == 3 else 2000)
@@ -175,7 +183,12 @@ def _with_clock(text: str, mention: _Mention) -> _Mention:
     if clock["meridiem"] or clock["half"] in ("下午", "晚", "晚上", "午後"):
         hour = hour % 12 + 12 * (clock["meridiem"] != "a")
     time = f"T{hour:02}:{minute}" if 0 < hour < 24 else ""
-    return mention._replace(end=mention.end + clock.end(), value=mention.value + time)
+    end = mention.end + clock.end()
+    if until := re.match(
+        r" ?[-~–—至到] ?(?=(?:[上下中]午)?\d\d?:\d\d)", text[end : end + TAIL]
+    ):  # the hours of one day
+        return _with_clock(text, mention._replace(end=end + until.end()))
+    return mention._replace(end=end, value=mention.value + time)
 
 
 def _with_short_end(text: str, mention: _Mention) -> _Mention:

@@ -17,7 +17,7 @@ CLOSING = (
     r"|bewerbungs(?:frist|schluss|ende)|(?:einsende|anmelde)schluss|(?:abgabe|angebots)frist|date limite"
     r"|date de cloture"
     r"|fecha (?:limite|de cierre)|data limite|scadenza|sluitingsdatum|sista ansokningsdag|soknadsfrist|ansogningsfrist"
-    r"|termin skladania|son basvuru|截止(?:时间|日期|時間|日)|締め?切|〆切|提出期限|마감"
+    r"|termin skladania|son basvuru|截止(?:时间|日期|時間|日)|締め?切|〆切|公告有效期|提出期限|마감"
 )
 # These do so beside a word of APPLYING.
 ENDING = (
@@ -28,7 +28,9 @@ ENDING = (
 )
 ENDING_AFTER = r"[^\n。，,;]{0,14}?(?:[之以]?前|截止|止|まで|必着|締切|까지|마감)"
 # The end of a period counts, if it is the period for applying.
-PERIOD = r"period|window|open|accepted|from|between|zeitraum|vom|\bdu\b|\bdel?\b|[时時期][间間]|日期|기 ?간|[:：] ?$"
+PERIOD = (
+    r"period|window|open|accepted|from|between|zeitraum|vom|\bdu\b|\bdel?\b|[时時期][间間]|日期|기 ?간|[:：于自从] ?$"
+)
 EXTENDED = r"extended|verlangert|prolong|prorrog|延[长長期迟]|연장"
 # The date is for something else.
 ANOTHER = (
@@ -37,5 +39,8 @@ ANOTHER = (
     r"|befristet|beginn|eintritt|fixed.term|contract (?:until|end)|voter|質問|質疑|履行|契約|结果|結果|公示"
     r"|[公发]布(?!之?日起|后)|缴费"
     r"|繳費|审查|审核"
-    r"|初审|准考证|打印|面试|笔试|确认|年龄|出生|毕业|取得|计算|有效期|工作经[历验]|获取|领取|답변|발표"
+    r"|初审|准考证|打印|面试|笔试|确认|年龄|出生|毕业|取得|计算|(?<!公告)有效期|工作经[历验]|获取|领取|답변|발표"
 )
+# A step that shares its dates with applying, as in "报名及资格审查时间".
+WITH_APPLYING = r"(?<=[报報]名)[及与和、](?:资格|现场|网上)?(?:审查|审核|初审|缴费|确认)"
+ONE_DAY = r"[报報]名(?:时间|時間|日期)[:为\s]*$"

@@ -44,6 +44,9 @@ def places_of(location: str, title: str, text: str, is_remote: bool) -> tuple[st
     found = places.resolve(location) if location else ()
     if not is_remote:
         return places.without_headings(found)
+    if closed := [place for words in re.findall(remote.EXCEPTION, location) for place in places.resolve(words)]:
+        found = places.resolve(re.sub(remote.EXCEPTION, "", location)) or (places.WORLD,)
+        return (*found, *map(places.excluding, closed))
     if found and not remote.offered_apart(location):
         return found
     limits = _beside_remote(title) or _restrictions(text)

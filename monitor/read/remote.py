@@ -23,6 +23,7 @@ _IN_PERSON = (
     r"(?i)\b(?:h[yií]brid[eoa]?|ibrido|on[ -]?site|in[ -]person|office|vor ort|pr[eé]senti?[ec]i?[ea]l|sur site)\b"
     r"|混合|坐班"
 )
+EXCEPTION = r"(?i)\b(?:outside(?: of)?|except(?: for)?|excl(?:\.|uding)|not (?:available )?in|non-(?=U[SK]))([^;)]+)"
 _ALTERNATIVES = r"[;|/\n]| (?:or|OR) |,(?= ?[Rr]emote\b)"
 _IN_TITLE = (
     r"(?i)^\W*(?:fully |100% )?remote\b(?! (?:sens|support|site|op|area|monitor|pilot|control|patient|access|service))"
@@ -74,7 +75,7 @@ def judged(flag: bool | None, title: str, location: str, text: str) -> bool | No
 @lru_cache(maxsize=1024)
 def in_location(location: str) -> bool | None:
     """True if remote work is offered at all, and False if only hybrid or on-site work is."""
-    offers = [part for part in re.split(_ALTERNATIVES, location) if re.search(_REMOTE, part)]
+    offers = [part for part in re.split(_ALTERNATIVES, re.sub(EXCEPTION, "", location)) if re.search(_REMOTE, part)]
     if any(not re.search(_PARTLY, offer) for offer in offers):
         return True
     return False if offers or re.search(_IN_PERSON, location) else None

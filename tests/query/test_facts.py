@@ -53,6 +53,8 @@ def test_a_place_under_a_label_in_the_text_fills_a_gap_or_a_count():
         (job("Remote", "You must be based in the EU."), True),
         (job("Remote", "You must be located in the U.S. to apply."), False),
         (job("Remote", title="Clerk (Remote, Canada)"), False),
+        (job("Remote (outside the US)"), True),
+        (job("Remote - Europe, excluding Germany"), False),
         (job("Remote - APAC"), False),
         (job("EMEA - Lyon"), False),
         (job("Lyon", remote=True), False),
