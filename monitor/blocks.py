@@ -12,6 +12,7 @@ from monitor.model import Block
 from monitor.text import digest
 
 BOILERPLATE = "margin"  # stored versions hold this word
+CHECKSUM = "A file with no text to read: "  # how the only block of a picture or a scan begins
 LABEL = 60  # characters of a heading that name it
 HEADLINE = 40  # bytes; a longer link is a headline, and a shorter one may be a menu item
 

@@ -209,6 +209,7 @@ class Posting(Struct, frozen=True, kw_only=True):
     updated: Annotated[float | None, Field(kind="time")] = None  # the publisher's date of change
 
     full: bool = False  # `text` is the whole posting, so its own page would add nothing
+    unread: bool = False  # its substance may be in a poster or a file that could not be read
     detail_url: str | None = None  # where the whole posting is read, if not at `url`
     row_hash: int = 0  # a hash of the raw entry, from readers that can skip an entry they have seen
 

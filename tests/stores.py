@@ -6,6 +6,7 @@ from monitor.scheduler import executor
 
 _ON_BOTH = (
     "tests/store/",
+    "tests/check/test_article_edits.py",
     "tests/check/test_copies.py",
     "tests/check/test_details.py",
     "tests/check/test_postings.py",

@@ -3,6 +3,7 @@
 import re
 import time
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from msgspec.structs import replace
 
@@ -11,9 +12,10 @@ from monitor.check.context import may_turn_to_browser
 from monitor.check.source import contained
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
+from monitor.kinds import KindSpec
 from monitor.model import DAY, HOUR, WEEK, Document, Posting, Request, Source, SourceError
 from monitor.read.kinds import read_own_page
-from monitor.store import detail_tasks
+from monitor.store import detail_tasks, postings
 from monitor.store.detail_tasks import DetailTask
 from monitor.store.lookups import Lookups
 from monitor.text import words
@@ -21,7 +23,7 @@ from monitor.text import words
 WALL_LENGTH = 2500  # characters; an article that mentions cookies is longer
 _GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)
 
-REVISITS = (HOUR, DAY, WEEK)  # after first sight: when most corrections are made
+REVISITS = (HOUR, 6 * HOUR, DAY, 3 * DAY, WEEK, 2 * WEEK, 4 * WEEK)  # after first sight; most edits come early
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,24 @@ def wanted(source: Source, row: Posting) -> str | None:
     return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
 
 
+def watched_for_edits(source: Source, row: Posting, kind: KindSpec) -> str | None:
+    """The page to read again for edits. A feed that gives an article's whole text seldom gives its corrections."""
+    if "changed" not in (source.on or ()):
+        return None
+    latest_articles = not (kind.complete or kind.any_order or kind.archive) and row.url != row.enclosure
+    return wanted(source, replace(row, full=False) if latest_articles else row)
+
+
 def stands_in(row: Posting, page: Posting) -> bool:
     """Whether a page is a wall that we do not know by its wording: it speaks of cookies, and not of the posting."""
     said, title = f"{page.title}\n{page.text or ''}", set(words(row.title))
     return len(said) < WALL_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
 
 
-def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | SourceError]:
+def read_details(
+    source: Source, url: str, fetcher: Fetcher, known: Posting | None = None
+) -> Steps[Posting | SourceError]:
+    """A posting's own page, with its files. Those that the `known` posting has the text of are not fetched again."""
     from monitor.read.block_pages import Shell
     from monitor.read.boards import detail_request
 
@@ -53,7 +66,8 @@ def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | 
         document = yield from fetcher.get(request, source, robots=source.robots is not False, render=render)
         reached = urls.canonical(document.url)
         if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
-            raise SourceError("its link leads back to the front page")
+            # Many sites do this for a page that they have taken down.
+            raise SourceError("its link leads back to the front page", status=HTTPStatus.NOT_FOUND)
         page = yield from _with_frame(document, source, fetcher)
         # A board that has no text in this language names the next place to ask.
         return (yield from read(render, page.detail_url)) if page.detail_url and not page.text else page
@@ -61,13 +75,25 @@ def read_details(source: Source, url: str, fetcher: Fetcher) -> Steps[Posting | 
     try:
         with contained():
             try:
-                return (yield from read(render=bool(source.browser)))
+                page = yield from read(render=bool(source.browser))
             except Shell:
                 if not may_turn_to_browser(source):
                     raise
-                return (yield from read(render=True))
+                page = yield from read(render=True)
+            return (yield from _with_files(page, known, source, fetcher))
     except SourceError as error:
         return error
+
+
+def _with_files(page: Posting, known: Posting | None, source: Source, fetcher: Fetcher) -> Steps[Posting]:
+    files = page.attachments or (known.attachments if known else ())
+    if known and known.attachment_text and files == known.attachments:
+        return replace(page, attachments=files, attachment_text=known.attachment_text)
+    if not files:
+        return page
+    from monitor.check.attachments import with_attachment_text
+
+    return (yield from with_attachment_text(replace(page, attachments=files), source, fetcher))
 
 
 def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[Posting]:
@@ -100,4 +126,8 @@ def run_detail_task(source: Source, posting_id: int, fetcher: Fetcher, lookups: 
     detail_task = lookups.ask(detail_tasks.get, posting_id)
     if detail_task is None:
         return None
-    return Details(source, detail_task, (yield from read_details(source, detail_task.url, fetcher)), time.time())
+    row = lookups.ask(postings.by_id, [posting_id])[posting_id].row
+    # When its row says that it was edited, a file may have been replaced under the same name.
+    known = replace(row, attachment_text=None) if detail_task.purpose == "changed" else row
+    page = yield from read_details(source, detail_task.url, fetcher, known)
+    return Details(source, detail_task, page, time.time())

@@ -171,10 +171,11 @@ def _compare_page(found: Check, collected: Collected, context: CheckContext, loo
     if collected.first is None:
         return collected.state
     from monitor.check import page
+    from monitor.compare.page import is_same_file
 
     blocks, before = collected.first.blocks, lookups.ask(versions.latest, found.was.id)
     last, now = context.state.resolved, context.resolved
-    another = (last.found_url, last.render) != (now.found_url, now.render)
+    another = (last.found_url, last.render) != (now.found_url, now.render) or is_same_file(before or (), blocks)
     if before is None or another or collected.snapshot.baseline_status in ("moved", "reselected"):
         found.version = None if blocks == before else blocks
         return collected.state

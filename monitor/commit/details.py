@@ -8,11 +8,11 @@ from monitor.check import details, readability
 from monitor.check.collected import GONE
 from monitor.check.details import REVISITS, Details
 from monitor.commit.alerts import Recorder
-from monitor.commit.postings import announce, close, joined
+from monitor.commit.postings import announce, close, joined, tell_edit
 from monitor.compare import revising
 from monitor.kinds import kind_named
 from monitor.model import DAY, HOUR, MINUTE, Posting, SourceError, StoredPosting
-from monitor.store import detail_tasks, postings, sources
+from monitor.store import detail_tasks, posting_versions, postings, sources
 from monitor.store.detail_tasks import DetailTask
 
 PATIENCE = 15 * MINUTE  # how long an alert waits for a page that `match` needs
@@ -56,12 +56,14 @@ def _worth_waiting(
 
 
 def _record_page(recorder: Recorder, task: DetailTask, before: StoredPosting, page: Posting, retitle: bool) -> None:
-    known, page_diff = revising.from_page(before, page, retitle=retitle)
+    known, page_diff = revising.from_page(before, page, retitle, recorder.source.ignore_text)
     postings.rewrite(recorder.db, before, known)
+    if page_diff:
+        posting_versions.add(recorder.db, before, known, recorder.now)
     if task.is_arrival:
-        announce(recorder, known)
+        announce(recorder, known, unread=page.unread)
     elif diff := joined(task.diff, page_diff):
-        recorder.posting("changed", known, diff)
+        tell_edit(recorder, known, diff)
     elif before.body is None:
         recorder.posting("filled", known)
     _plan_revisit(recorder, task, known)
@@ -80,15 +82,23 @@ def _record_unread_revisit(
     recorder: Recorder, task: DetailTask, known: StoredPosting, error: SourceError, by_row: bool
 ) -> None:
     if task.diff:
-        recorder.posting("changed", known, task.diff, unread=known.body is None and not by_row)
-    if error.status in GONE and known.body and known.closed_at is None and recorder.follows(known):
-        # Most lists never say that a job has closed. A second look rules out a passing fault.
+        tell_edit(recorder, known, task.diff, unread=known.body is None and not by_row)
+    gone = error.status in GONE and known.body and known.closed_at is None
+    if gone and (recorder.follows(known) or "changed" in (recorder.source.on or ())):
+        # Few sources say that a job has closed or an article was withdrawn. A second look rules out a passing fault.
         if task.purpose != "gone":
             detail_tasks.save(recorder.db, replace(task, purpose="gone", due=recorder.now + HOUR, diff=None))
         else:
-            close(recorder, known)
+            _record_taken_down(recorder, known)
         return
     _plan_revisit(recorder, task, known, owed=known.body is None and error.transient and task.purpose == "revisit")
+
+
+def _record_taken_down(recorder: Recorder, known: StoredPosting) -> None:
+    """It has closed. Someone who hears of edits but not of closings is told of it as an edit."""
+    if not ("closed" in (recorder.source.on or ()) or recorder.follows(known)):
+        recorder.posting("changed", known, f"[-{known.row.title}-]\n{{+The page has been taken down.+}}")
+    close(recorder, known)
 
 
 def _rule_on_unread(recorder: Recorder, outcomes: str) -> bool:

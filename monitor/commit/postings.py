@@ -7,19 +7,20 @@ from msgspec.structs import replace
 from monitor.check import details
 from monitor.commit import copies, reposts, stories
 from monitor.commit.alerts import Recorder
+from monitor.compare.diff import repeats
 from monitor.compare.postings import Changes, Edit
 from monitor.compare.snapshot import SeenRows
 from monitor.kinds import KindSpec
 from monitor.model import StoredPosting
-from monitor.store import detail_tasks, postings
-from monitor.store.detail_tasks import DetailTask, Purpose
+from monitor.store import detail_tasks, events, posting_versions, postings
+from monitor.store.detail_tasks import DetailTask
 
 
 def record_changes(recorder: Recorder, changes: Changes, kind: KindSpec) -> SeenRows:
     """Returns the rows seen, with the ids of the new postings."""
     ids = _record_arrivals(recorder, changes, kind) if changes.arrivals else []
     for edit in changes.edits:
-        _record_edit(recorder, edit)
+        _record_edit(recorder, edit, kind)
     for known in postings.by_id(recorder.db, changes.closed).values():
         close(recorder, known)
     return changes.seen_with(ids)
@@ -29,17 +30,24 @@ def _record_arrivals(recorder: Recorder, changes: Changes, kind: KindSpec) -> li
     db, now = recorder.db, recorder.now
     arrivals = changes.arrivals[::-1]  # a source shows its newest first; ids and alerts run oldest first
     added = [postings.add(db, recorder.source_id, new.row, new.keys, now, new.baseline) for new in arrivals]
-    # An edit to a page shows only against an earlier reading of it. An archive has too many pages to read.
-    reads_baseline = "changed" in (recorder.source.on or ()) and not kind.archive
     listed = {*changes.seen.rows.values(), *(known.id for known in added)}
     for known in copies.link_by_address(db, added, now):
-        url = details.wanted(recorder.source, known.row)
-        if url and (reads_baseline or not known.baseline):
-            purpose: Purpose = "revisit" if known.baseline else "new"
-            detail_tasks.save(db, DetailTask(known.id, known.source_id, url, purpose, now, now))
-        elif not known.baseline:
+        if not known.baseline and (url := details.wanted(recorder.source, known.row)):
+            detail_tasks.save(db, DetailTask(known.id, known.source_id, url, "new", now, now))
+            continue
+        if not known.baseline:
             announce(recorder, known, listed=listed)
+        if not kind.archive:  # an archive has too many pages to read
+            _read_for_later(recorder, known, kind)
     return [known.id for known in reversed(added)]
+
+
+def _read_for_later(recorder: Recorder, known: StoredPosting, kind: KindSpec) -> None:
+    """An edit to a page shows only against an earlier reading of it."""
+    if url := details.watched_for_edits(recorder.source, known.row, kind):
+        detail_tasks.save(
+            recorder.db, DetailTask(known.id, known.source_id, url, "revisit", recorder.now, recorder.now)
+        )
 
 
 def announce(
@@ -63,11 +71,13 @@ def close(recorder: Recorder, known: StoredPosting) -> None:
         recorder.posting("closed", known)
 
 
-def _record_edit(recorder: Recorder, edit: Edit) -> None:
+def _record_edit(recorder: Recorder, edit: Edit, kind: KindSpec) -> None:
     known, now = edit.after, recorder.now
     if edit.returned:
         known = replace(known, repost_of=known.repost_of or known.id)
     postings.rewrite(recorder.db, edit.before, known)
+    if edit.diff:
+        posting_versions.add(recorder.db, edit.before, known, now)
     if edit.returned:
         recorder.posting("new", known)
     elif (edit.diff or edit.redated) and (url := details.wanted(recorder.source, edit.row)):
@@ -78,10 +88,20 @@ def _record_edit(recorder: Recorder, edit: Edit) -> None:
             detail_task = DetailTask(known.id, known.source_id, url, "changed", now, now, edit.diff)
         detail_tasks.save(recorder.db, detail_task)
     elif edit.diff:
-        recorder.posting("changed", known, edit.diff)
+        tell_edit(recorder, known, edit.diff)
+        _read_for_later(recorder, known, kind)
+    elif edit.redated:
+        _read_for_later(recorder, known, kind)
     elif edit.filled:
         recorder.posting("filled", known)
 
 
+def tell_edit(recorder: Recorder, known: StoredPosting, diff: str, *, unread: bool = False) -> None:
+    """A row and its own page may show one edit at different times, and the second showing is no news."""
+    told = [event.diff for event in events.of_posting(recorder.db, known.id) if event.diff]
+    if not (told and repeats(diff, told[-1])):
+        recorder.posting("changed", known, diff, unread=unread)
+
+
 def joined(*diffs: str | None) -> str | None:
-    return "\n".join(filter(None, diffs)) or None
+    return "\n".join(dict.fromkeys(filter(None, diffs))) or None

@@ -20,6 +20,9 @@ BRIDGE = 7  # a match of fewer bytes between two changes is chance, and would sh
 
 # Numbers, dates and addresses stay whole: [-52,000-]{+57,000+} reads better than [-52-]{+57+},000.
 _TOKEN = re.compile(rf"\s*(?:(?:\d{{1,4}}[年月日]){{1,3}}|[{CJK}]|[^\W{CJK}]+(?:[-.,:/@'’][^\W{CJK}]+)*|\S)")
+# No mark holds the start of another, so text that is full of stray "[-" is still read in one pass.
+_INSIDE = r"((?:(?!\[-|\{\+).)*?)"
+MARK = re.compile(rf"\[-{_INSIDE}-\]|\{{\+{_INSIDE}\+\}}", re.S)
 _MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
@@ -121,6 +124,11 @@ def describe(old: Sequence[str], new: Sequence[str], limit: int = LIMIT) -> str:
         longest = max(longest // 2, SHORTEST_CUT)
     ending = "\n… and more changes"
     return text if len(text) <= limit else text[: limit - len(ending)].rsplit("\n", 1)[0] + ending
+
+
+def repeats(diff: str, earlier: str) -> bool:
+    """Whether every word that one diff removes or adds was removed or added in an earlier one."""
+    return set(MARK.findall(diff)) <= set(MARK.findall(earlier))
 
 
 def _render(pieces: list[Span], longest: int) -> str:

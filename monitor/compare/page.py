@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, msgpack
 
-from monitor.blocks import is_front_page
+from monitor.blocks import CHECKSUM, is_front_page
 from monitor.compare.diff import describe
 from monitor.compare.edits import Edits, find_edits, fingerprint, without_ignored
 from monitor.compare.panels import MOST_PANELS, Looks, PanelState, Ruling, changes_in, judge
@@ -74,6 +74,11 @@ def compare_page(old: Version, new: Version, source: Source, memory: bytes, chec
     known.former.pop(version, None)
     former = dict([*known.former.items(), (fingerprint(before), int(new.time))][-REMEMBERED:])
     return _told(edits, _Memory(former, flaps=known.flaps if stale else 0, panels=known.panels))
+
+
+def is_same_file(old: Sequence[Block], new: Sequence[Block]) -> bool:
+    """Whether the stored version is only the checksum of this very file, whose text can now be read."""
+    return len(old) == 1 < len(new) and old[0].text == new[-1].text and old[0].text.startswith(CHECKSUM)
 
 
 def page_diff(old: Sequence[Block], new: Sequence[Block], ignore_text: Sequence[str] = ()) -> str:

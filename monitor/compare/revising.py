@@ -1,11 +1,13 @@
 """Bringing a known posting up to date, from its row or from its own page."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from monitor.compare.diff import describe
+from monitor.compare.edits import find_edits, without_ignored
 from monitor.compare.identity import content_lines
-from monitor.model import FIELDS, Keys, Posting, StoredPosting
-from monitor.noise import mask_noise
+from monitor.model import FIELDS, Block, Keys, Posting, StoredPosting
 from monitor.places import is_partial
 
 # Each group of fields, and each field that is in none. The title, text and guid have rules of their own.
@@ -34,16 +36,19 @@ def _sharpened(row: Posting, fuller: Posting) -> Posting:
     return row
 
 
-def _diff(old: list[str], new: list[str]) -> str | None:
+def _diff(old: list[str], new: list[str], ignore_text: Sequence[str]) -> str | None:
     """Only what both versions state is compared: a story shown with its summary, then without, is not edited."""
     pairs = [(before, after) for before, after in zip(old, new, strict=True) if before and after]
-    if all(mask_noise(before) == mask_noise(after) for before, after in pairs):
+    if all(before == after for before, after in pairs):
         return None
-    before, after = ("\n".join(lines).split("\n") for lines in zip(*pairs, strict=True))
-    return describe(before, after) or None
+    before, after = ([Block(line) for text in texts for line in text.split("\n")] for texts in zip(*pairs, strict=True))
+    edits = find_edits(without_ignored(before, ignore_text), without_ignored(after, ignore_text))
+    return (describe(edits.old, edits.new) or None) if edits else None
 
 
-def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPosting, str | None]:
+def from_row(
+    known: StoredPosting, row: Posting, keys: Keys, ignore_text: Sequence[str] = ()
+) -> tuple[StoredPosting, str | None]:
     """The posting as its row now shows it, and the diff if that is an edit."""
     if known.pruned:
         known = replace(known, row=replace(known.row, text=row.text), pruned=False)
@@ -60,10 +65,14 @@ def from_row(known: StoredPosting, row: Posting, keys: Keys) -> tuple[StoredPost
     )
     # The places that its page gave for "3 Locations" were never the row's, so losing them is no edit.
     counted = is_partial(row.location) and known.body and ";" in (known.row.location or "")
-    return after, _diff(content_lines(known.row), content_lines(replace(row, location=None) if counted else row))
+    return after, _diff(
+        content_lines(known.row), content_lines(replace(row, location=None) if counted else row), ignore_text
+    )
 
 
-def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[StoredPosting, str | None]:
+def from_page(
+    known: StoredPosting, page: Posting, retitle: bool, ignore_text: Sequence[str] = ()
+) -> tuple[StoredPosting, str | None]:
     """The posting with its own page read, and the diff from when that was last read."""
     row = replace(_sharpened(_filled(known.row, page), page), updated=known.row.updated)
     if page.attachments:  # a notice's files are replaced as it is corrected
@@ -73,4 +82,11 @@ def from_page(known: StoredPosting, page: Posting, retitle: bool) -> tuple[Store
     if retitle and page.title:
         row = replace(row, title=page.title)
     after = replace(known, row=row, body=page.text or known.body, page_title=page.title or known.page_title)
-    return after, _diff([known.page_title or "", known.body or ""], [page.title, page.text or ""])
+    # Files count only against an earlier reading of the page, which has left its headline.
+    files = [_file_names(posting) if known.page_title else "" for posting in (known.row, row)]
+    old, new = [known.page_title or "", known.body or "", files[0]], [page.title, page.text or "", files[1]]
+    return after, _diff([*old, known.row.attachment_text or ""], [*new, page.attachment_text or ""], ignore_text)
+
+
+def _file_names(posting: Posting) -> str:
+    return "\n".join(["Attachments:", *(file.name for file in posting.attachments)])

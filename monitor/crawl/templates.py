@@ -7,8 +7,8 @@ trees are like its own, so that the thousand patterns of one filter page count a
 from msgspec import Struct, field
 
 from monitor.read.html import Element
+from monitor.read.layout import Layout
 from monitor.read.page.interstitial import parts_of
-from monitor.read.page.layout import Layout
 from monitor.read.template import Template
 from monitor.text import digest
 

@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from monitor.blocks import CHECKSUM, watched
 from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html
+from monitor.read.attachments import find_attachments, shows_a_poster
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.feed.wording import title_from
 from monitor.read.formats import format_of
@@ -25,17 +27,20 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
     if format_of(document) not in ("HTML", "XML"):
         return _read_file(document, source, context)
     root = html.parse(document)
-    job = job_on_page(root, html.base_url(root, document), context.now, source.timezone)
+    base = html.base_url(root, document)
+    job = job_on_page(root, base, context.now, source.timezone)
+    files = find_attachments(root, base)
     if job and job.full:  # job sites describe a job for search engines even on a page that scripts draw
-        return replace(job, url=document.url)
+        return replace(job, url=document.url, attachments=files)
     refuse_wall_or_shell(root, document)
     headline = read_headline(root, context.now, source.timezone)
+    poster = not job and shows_a_poster(root, max(stretches(root).values(), default=0))
     text = max(main_text(root, headline.title), (job and job.text) or "", key=len)
-    if not text:
+    if not (text or files):
         raise SourceError("the page has no text to read", status=document.status)
-    posting = job or Posting(title=headline.title or title_from(text))
-    published = posting.published or headline.published
-    return replace(posting, url=document.url, text=text, full=True, published=published, updated=headline.updated)
+    posting = job or Posting(title=headline.title or title_from(text or files[0].name))
+    posting = replace(posting, published=posting.published or headline.published, updated=headline.updated)
+    return replace(posting, url=document.url, text=text or None, full=True, attachments=files, unread=poster)
 
 
 def is_article(root: html.Element) -> bool:
@@ -62,13 +67,8 @@ def is_article(root: html.Element) -> bool:
 
 
 def _read_file(document: Document, source: Source, context: Context) -> Posting:
-    """A PDF or plain text."""
-    if format_of(document) == "binary":
-        raise SourceError(
-            f"the posting is a binary file ({document.content_type or 'no type'}), whose text we cannot read"
-        )
     reading = read_page(document, replace(source, select=None, ignore=()), context)  # those were for the list
-    text = "\n".join(block.text for block in reading.blocks)
-    if not text:
-        raise SourceError("the file has no text to read")
-    return Posting(title=reading.title or title_from(reading.blocks[0].text), url=document.url, text=text, full=True)
+    lines = [block.text for block in watched(reading.blocks)]
+    if not lines or lines[0].startswith(CHECKSUM):
+        raise SourceError(f"the posting is a scan or a binary file ({document.content_type or 'no type'}) with no text")
+    return Posting(title=reading.title or title_from(lines[0]), url=document.url, text="\n".join(lines), full=True)

@@ -1,22 +1,17 @@
 """Edits as runs of kept, removed and added words, for a page to mark."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 
 from monitor.blocks import watched
-from monitor.compare.diff import Span, gaps, spans
+from monitor.compare.diff import MARK, Span, gaps, spans
 from monitor.compare.edits import find_edits
 from monitor.model import Block
-
-# No mark holds the start of another, so text that is full of stray "[-" is still read in one pass.
-_INSIDE = r"((?:(?!\[-|\{\+).)*?)"
-_MARK = re.compile(rf"\[-{_INSIDE}-\]|\{{\+{_INSIDE}\+\}}", re.S)
 
 
 def from_diff(diff: str) -> list[Span]:
     """Of the `[-removed-]{+added+}` text that an event keeps."""
-    pieces: Iterable[Span] = zip(cycle(("same", "removed", "added")), _MARK.split(diff))
+    pieces: Iterable[Span] = zip(cycle(("same", "removed", "added")), MARK.split(diff))
     return [piece for piece in pieces if piece[1]]
 
 

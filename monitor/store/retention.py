@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec.structs import replace
 from peewee import Database
 
-from monitor.store import outbox, postings
+from monitor.store import outbox, posting_versions, postings
 from monitor.store.statements import CHUNK, rows, run, slots
 from monitor.store.tables import WAITING
 from monitor.text import iso
@@ -87,6 +87,7 @@ def prune_postings(db: Database, after: Cursor, cutoff: float, listed: Callable[
         if is_old and number not in listed(source_id):
             old.append(number)
         end = number
+    posting_versions.forget(db, old)
     for known in postings.by_id(db, old).values():
         postings.rewrite(
             db, known, replace(known, row=replace(known.row, text=None, attachment_text=None), body=None, pruned=True)

@@ -206,6 +206,18 @@ class VersionRow(Model):
         table_name = "version"
 
 
+class PostingVersionRow(Model):
+    """A posting before its first edit, or after any."""
+
+    id = BigAutoField()
+    posting_id = BigIntegerField(index=True)
+    time = Moment()
+    data = BlobField()  # its lines, compressed
+
+    class Meta:
+        table_name = "posting_version"
+
+
 class EventRow(Model):
     id = BigAutoField()
     type = TextField()
@@ -323,6 +335,6 @@ class ChannelRow(Model):
 
 TABLES = (
     SourceRow, StateRow, PostingRow, BandRow, StoryRow, StoryTermRow,
-    DetailTaskRow, VersionRow, EventRow, CheckRow, MarkRow, KvRow,
+    DetailTaskRow, VersionRow, PostingVersionRow, EventRow, CheckRow, MarkRow, KvRow,
     DeliveryRow, NoticeRow, ChannelRow,
 )  # fmt: skip

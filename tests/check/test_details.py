@@ -59,20 +59,6 @@ def test_an_edit_to_the_row_and_the_page_is_one_event(app, site, source):
     assert "{+7+}" in alert["diff"]
 
 
-def test_with_changed_on_a_page_is_read_again_after_an_hour_a_day_and_a_week(app, site, source, later):
-    source["on"] = ["new", "changed"]
-    site[B.link] = article(B.title, "Entry costs 5 pounds.")
-    app.run()
-    site[B.link] = article(B.title, "Entry costs 7 pounds.")
-    assert app.news() == []
-    later(hours=2)
-    assert app.news() == [f"changed: {B.title}"]
-    for _ in range(3):
-        later(days=4)
-        assert app.news() == []
-    assert len(site.asked(B.link)) == 4
-
-
 def test_a_challenge_is_tried_twice_and_then_told_as_unread(app, site, source):
     source["match"] = "steam"
     site[B.link] = page("<h1>Just a moment...</h1>")

@@ -1,15 +1,13 @@
-import io
 import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from monitor.blocks import watched
 from monitor.model import SourceError, UsageError
 from monitor.read.block_pages import Shell
+from tests.files import pdf
 from tests.watched import MENU, STORY, Watch, page
 
 TEASER = '<a href="/other">NOISE about the ferry and its winter timetable</a>'
@@ -19,23 +17,6 @@ LINKS = f"<ul><li>{TEASER}<li>{TEASER}</ul>"
 
 def text_of(body, **keys):
     return "\n".join(block.text for block in watched(Watch(body, **keys).stored))
-
-
-def pdf(*pages, password=None):
-    writer = PdfWriter()
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    fonts = DictionaryObject(
-        {NameObject("/F"): DictionaryObject({NameObject(k): NameObject(v) for k, v in font.items()})}
-    )
-    for lines in pages:
-        sheet, stream = writer.add_blank_page(600, 800), StreamObject()
-        stream.set_data(("BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) '" for line in lines) + " ET").encode())
-        sheet[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
-        sheet.replace_contents(stream)
-    if password:
-        writer.encrypt(password)
-    writer.write(file := io.BytesIO())
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("holder", ["main", "div"])

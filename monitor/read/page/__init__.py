@@ -7,9 +7,9 @@ from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.formats import format_of
+from monitor.read.layout import Layout
 from monitor.read.page import boilerplate, files
 from monitor.read.page.interstitial import is_hollow, parts_of, refuse_interstitial
-from monitor.read.page.layout import Layout
 from monitor.read.page.measures import Measures
 from monitor.read.page.places import places
 from monitor.read.page.widgets import is_widget
@@ -25,9 +25,10 @@ _DATED_ARTICLE = (
 def read_page(document: Document, source: Source, context: Context) -> Reading:
     form = format_of(document)
     if form == "PDF":
-        return _file(form, *files.read_pdf(document), source, context)
+        return _file(form, *files.pdf_blocks(document), source, context)
     if form == "binary":
-        return _file(form, None, files.opaque_blocks(document), source, context)
+        name, blocks = files.binary_blocks(document)
+        return _file(name, None, blocks, source, context)
     if form in ("HTML", "XML") and document.body.strip():
         return _read_html(document, source, context)
     if not (text := html.decode(document)).strip():
@@ -40,7 +41,7 @@ def _file(form: str, title: str | None, blocks: list[Block], source: Source, con
     if source.select and form != "JSON":
         raise SourceError(f"`select` cannot pick part of a {form} file; remove it, and narrow alerts with `match`")
     template = Template.of([form], sum(len(block.text.encode()) for block in blocks))
-    notes = [f"Watching {len(blocks)} lines of a {form} file."]
+    notes = [f"Watching {len(watched(blocks))} lines of a {form} file."]
     if not source.select and form != "JSON":  # an API's "[]" is an answer, but "Error" in place of a PDF is not
         refuse_interstitial(Template.recall(context.learned), template, blocks, hollow=False)
     return _reading(title, blocks, template, notes, context)

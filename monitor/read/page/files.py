@@ -1,21 +1,19 @@
-"""Watched files that are not HTML: PDF, JSON, plain text, and anything else by its checksum."""
+"""Watched files that are not HTML: PDF, Word, Excel, JSON, plain text, and anything else by its checksum."""
 
-import io
 import json
-import logging
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from monitor.blocks import under
+from monitor.blocks import BOILERPLATE, CHECKSUM, under
 from monitor.model import Block, Document, Source, SourceError, UsageError
+from monitor.read.office import office_lines
+from monitor.read.pdf import read_pdf
 from monitor.text import clean_lines, digest, one_line
 
 MAX_PDF_PAGES = 1000  # pypdf takes tens of milliseconds a page, and other sources are waiting
 MAX_LINES = 250_000  # the largest reply in ordinary lines; in one-letter lines it would take gigabytes to compare
 
-_PAGE_NUMBER = re.compile(r"[-– ]*(?:page|seite|第)? ?(\d+) ?(?:(?:of|von|sur|/) ?\d+|页.{0,10})?[-– ]*", re.I)
 _NAMING_KEYS = ("id", "name", "title", "key")
 
 
@@ -30,31 +28,24 @@ def text_blocks(text: str) -> list[Block]:
     return [Block(line) for line in lines]
 
 
-def opaque_blocks(document: Document) -> list[Block]:
-    return [Block(f"A file with no text to read: {len(document.body):,} bytes, checksum {digest(document.body):x}")]
+def checksum_block(document: Document) -> Block:
+    return Block(f"{CHECKSUM}{len(document.body):,} bytes, checksum {digest(document.body):x}")
 
 
-def read_pdf(document: Document) -> tuple[str | None, list[Block]]:
+def pdf_blocks(document: Document) -> tuple[str | None, list[Block]]:
     """A PDF's title and lines. A scan has no lines, and is watched by its checksum."""
-    from pypdf import PdfReader
+    title, pages = read_pdf(document.body, MAX_PDF_PAGES)
+    return title, [Block(line) for page in pages for line in page] or [checksum_block(document)]
 
-    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every oddity that it has coped with
-    try:
-        pdf = PdfReader(io.BytesIO(document.body))
-        count = len(pdf.pages)
-        pages = [page.extract_text() for page in pdf.pages] if count <= MAX_PDF_PAGES else []
-        title = pdf.metadata and pdf.metadata.title
-    except Exception as error:  # on a damaged file pypdf raises nearly anything
-        raise SourceError(f"the PDF is damaged, cut off or locked with a password ({error})", transient=True) from None
-    if count > MAX_PDF_PAGES:
-        raise SourceError(f"the PDF has {count:,} pages, and the limit is {MAX_PDF_PAGES:,}")
-    blocks: list[Block] = []
-    for number, page in enumerate(map(text_blocks, pages), 1):
-        for n, block in enumerate(page):  # a page number moves through the text whenever a line is added
-            numbering = n in (0, len(page) - 1) and _PAGE_NUMBER.fullmatch(block.text)
-            if not (numbering and numbering[1] == str(number)):
-                blocks.append(block)
-    return one_line(str(title)) if title else None, blocks or opaque_blocks(document)
+
+def binary_blocks(document: Document) -> tuple[str, list[Block]]:
+    """What to call a binary file, and its lines if it is an office file."""
+    lines = office_lines(document.body)
+    if not lines:
+        return "binary", [checksum_block(document)]
+    check_lines(len(lines))
+    # The checksum shows that it is the same file as a version that was stored before its text could be read.
+    return "Word or Excel", [*map(Block, lines), Block(checksum_block(document).text, place=BOILERPLATE)]
 
 
 def json_blocks(text: str, source: Source) -> list[Block]:

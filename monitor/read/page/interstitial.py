@@ -2,7 +2,7 @@
 
 from monitor.model import Block, SourceError
 from monitor.read.html import Element
-from monitor.read.page.layout import Layout
+from monitor.read.layout import Layout
 from monitor.read.template import Template
 
 BRIEF = 500  # bytes of text; a waiting room or an outage notice says no more

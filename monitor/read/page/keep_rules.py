@@ -3,8 +3,8 @@
 from itertools import accumulate
 
 from monitor.blocks import HEADLINE
+from monitor.read.layout import Box
 from monitor.read.page import wording
-from monitor.read.page.layout import Box
 from monitor.read.page.measures import RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone
 

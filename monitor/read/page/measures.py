@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import accumulate, islice
 
 from monitor.blocks import HEADLINE, is_document
+from monitor.read.layout import Box, Layout, Line
 from monitor.read.page import wording
-from monitor.read.page.layout import Box, Layout, Line
 from monitor.read.zones import Zone, landmark, zone_of
 
 # Sizes are in UTF-8 bytes.

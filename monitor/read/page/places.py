@@ -2,7 +2,7 @@
 
 from monitor.blocks import HEADLINE, under
 from monitor.read.html import HEADINGS, Element
-from monitor.read.page.layout import Box, Layout
+from monitor.read.layout import Box, Layout
 
 RECORD_LINES = 8  # a repeated box with more lines is a section or column, whose first line names nothing
 

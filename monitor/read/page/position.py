@@ -4,8 +4,8 @@ Each function takes the reason for which each line has been left out so far, and
 """
 
 from monitor.blocks import HEADLINE
+from monitor.read.layout import Box
 from monitor.read.page import wording
-from monitor.read.page.layout import Box
 from monitor.read.page.measures import MAIN, WIDGET, Measures, has_digit, holds, is_menu_item, is_prose, total
 from monitor.read.zones import Zone
 

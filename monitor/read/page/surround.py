@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from monitor.blocks import HEADLINE
 from monitor.read.html import HEADINGS
+from monitor.read.layout import Box
 from monitor.read.page import wording
-from monitor.read.page.layout import Box
 from monitor.read.page.measures import LINKED, MOST, RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone, landmark
 

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 
 from monitor.read.html import Element
+from monitor.read.layout import Box
 from monitor.read.page import wording
-from monitor.read.page.layout import Box
 from monitor.read.page.measures import MOST, RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone, zone_named, zone_of
 
