@@ -165,8 +165,8 @@ class _Pager:
                 self.hints = replace(reading.hints, ttl=max(reading.hints.ttl, _max_age(document, reading)))
             self.learned = reading.learned
             self.rows |= {row.row_hash: row for row in reading.postings}
-            listed = (reading.row_hashes, reading.next, reading.partial, reading.total, reading.skipped)
-            page = PageCache(*PageCache.of(document).validators, *listed)
+            page = replace(PageCache.of(document), row_hashes=reading.row_hashes, next=reading.next)
+            page = replace(page, partial=reading.partial, total=reading.total, skipped=reading.skipped)
         if state.upgraded:  # what the earlier release saw, or had before it in the same bytes, is not new
             same = before and before.body == page.body
             self.backlog.update(row_hash for row_hash in page.row_hashes if same or ~row_hash in state.seen.rows)
@@ -190,8 +190,7 @@ class _Pager:
     def collected(self) -> Collected:
         context = self.context
         row_hashes = tuple(dict.fromkeys(row_hash for page in self.pages.values() for row_hash in page.row_hashes))
-        gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
-        partial = gap or any(page.partial for page in self.pages.values())
+        partial = self._is_partial()
         # Pages left unread are remembered for the next deep check, which then drops those that are gone.
         shallow = self.stopped_early and self.unordered and context.checks % DEEP_EVERY
         unread = {key: page for key, page in context.state.pages.items() if shallow and key not in self.pages}
@@ -216,6 +215,11 @@ class _Pager:
             note="the source holds more postings than it will list" if partial else self.note,
             error=self.error,
         )
+
+    def _is_partial(self) -> bool:
+        """Whether the source holds postings that none of its pages showed."""
+        gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
+        return gap or any(page.partial for page in self.pages.values())
 
     def _chain(self, walk: _Walk) -> Chain:
         steady = self.context.baseline_status in ("steady", "upgraded")  # otherwise the status says which rows are old

@@ -40,9 +40,9 @@ def preview(source: Source, config: Config) -> Reading:
         collected = finish(collect(context))
     reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
     elsewhere = context.resolved.via.url if context.resolved.via else context.url
-    notes = (f"Read through {scrub(elsewhere, source.secrets)}",) if elsewhere != source.url else ()
+    notes = [f"Read through {scrub(elsewhere, source.secrets)}"] if elsewhere != source.url else []
     if context.first_document and not context.kind.has_postings:
-        notes += tuple(f"It advertises a feed: {url}" for url in kinds.advertised_feeds(context.first_document)[:1])
+        notes.extend(f"It advertises a feed: {url}" for url in kinds.advertised_feeds(context.first_document)[:1])
     return replace(reading, notes=(*notes, *reading.notes), warnings=collected.state.warnings)
 
 

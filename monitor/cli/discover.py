@@ -28,10 +28,10 @@ GOALS = click.Choice(("jobs", "news"))
 @json_option
 @click.pass_obj
 def discover(explicit: Path | None, target: str, find: "Goal | None", url: str | None, as_json: bool) -> None:
-    """List what is worth watching from a page: feeds, news rooms, careers lists and job boards.
+    """List what is worth watching from a page.
 
-    It goes three links deep at most, in about 20 requests, and stores nothing. Given a saved file it makes no
-    request, and lists the addresses that it would try.
+    It looks for careers lists, job boards, news rooms and feeds, three links deep at most, in about 20 requests.
+    It stores nothing. Given a saved file it makes no request, and lists the addresses that it would try.
     """
     from msgspec.structs import asdict
 

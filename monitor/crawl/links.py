@@ -1,7 +1,8 @@
 """A page's links, and what each says about the page behind it."""
 
+import copy
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from monitor import urls
@@ -11,6 +12,7 @@ from monitor.read.lists.addresses import Shape, about_jobs, shape_of
 from monitor.read.lists.places import Area, Place, Places
 from monitor.read.lists.scripts import href_of
 from monitor.read.lists.wording import HEADLINE_WORDS, length
+from monitor.read.next_page import says_next
 from monitor.text import digest, one_line
 
 MAX_LINKS = 5000  # taken from one page; a portal's front page has about a thousand
@@ -20,9 +22,6 @@ _PAGE_NUMBER = re.compile(
     r"(?:[/?&](?:page|paged|pg|pn|seite|pagina|page_?(?:no|num|index)|start|offset)[/=_-]?|/(?:index|list)(?:_\d+)?_)"
     r"(\d{1,7})(?=$|[/&.])",
     re.IGNORECASE,
-)
-_ONWARD = re.compile(
-    r"\W*(?:next|older|下一?页|下一頁|次へ|weiter|nächste|suivante?|siguiente)\b.{0,12}", re.IGNORECASE
 )
 _FIGURE = re.compile(r"[0-9]{1,3}")
 _DIGITS = re.compile(r"\d+")
@@ -34,7 +33,7 @@ class CrawlLink(NamedTuple):
     text: str
     pattern: str
     headline: bool  # its address or its wording is that of one posting
-    in_content: bool  # and not in a menu or a box beside it
+    in_content: bool  # it is not in a menu or a sidebar
     page: int  # its number, if it is a page of a longer list
 
 
@@ -42,15 +41,15 @@ def key_of(url: str) -> int:
     return digest(urls.canonical(urls.page_of(url)))
 
 
-def links_on(root: html.Element, base: str, scope: Scope, ignore: Iterable[str], number: int) -> list[CrawlLink]:
-    """In the page's order, one for each address. `number` is the page's own, in a longer list."""
-    regions = [found for selector in ignore for found in html.select(root, selector) if not isinstance(found, str)]
-    ignored = {anchor for region in regions for anchor in region.iter("a")}
+def links_on(root: html.Element, base: str, scope: Scope, ignore: Sequence[str], number: int) -> list[CrawlLink]:
+    """The links to follow, in order and one for each address. `number` is this page's, in a longer list."""
+    if ignore:  # the page's own text is read from the same tree, and `ignore` is not for that
+        html.drop_ignored(root := copy.deepcopy(root), ignore)
     places = Places(root, (), jobs=about_jobs(base.lower()))
     links: dict[int, CrawlLink] = {}
     for anchor in root.iter("a", "area"):
         url = (href := href_of(anchor)) and html.absolute(base, href)
-        if not url or anchor in ignored or not scope.admits(url := urls.tidy(urls.page_of(url))):
+        if not url or not scope.admits(url := urls.tidy(urls.page_of(url))):
             continue
         if shape := shape_of(url):
             link = _link(anchor, url, shape, places.of(anchor), number)
@@ -67,7 +66,7 @@ def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: in
     page = _page_number(url) or (int(text) if _FIGURE.fullmatch(text) and text in _DIGITS.findall(url)[-1:] else 0)
     named = shape.slug or (shape.numbered and any(map(str.isalpha, text)))
     headline = not (page or shape.general) and (named or length(text) >= HEADLINE_WORDS)
-    if not (page or headline) and (_ONWARD.fullmatch(text) or anchor.get("rel") == "next"):
+    if not (page or headline) and (says_next(text) or anchor.get("rel") == "next"):
         page = max(number, 1) + 1
     # Style sheets call many a list of postings a menu.
     in_content = place.area is Area.CONTENT or (place.area is Area.MENU and place.in_main and headline)

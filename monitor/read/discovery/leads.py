@@ -7,8 +7,9 @@ from urllib.parse import unquote, urlsplit
 
 from monitor import urls
 from monitor.blocks import is_document
+from monitor.kinds import BOARD, FEED
 from monitor.read import html
-from monitor.read.boards import board_url
+from monitor.read.boards import board_id, board_url
 from monitor.read.discovery import vocabulary as words
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.read.feed import advertised_feeds
@@ -36,6 +37,7 @@ class Lead(NamedTuple):
     score: float
     text: str = ""
     kind: str | None = None  # if the address or the markup tells
+    board: str | None = None  # the public page of the job board that it is on
 
 
 class Address(NamedTuple):
@@ -112,11 +114,18 @@ def best_first(leads: Iterable[Lead], but: str) -> list[Lead]:
     by_address: dict[str, list[Lead]] = {}
     for lead in leads:
         if lead.score >= WORTH_TRYING:
-            by_address.setdefault(key_of(lead.url), []).append(lead)
+            by_address.setdefault(key_of(lead.board or lead.url), []).append(lead)
     by_address.pop(key_of(but), None)
-    best = ((max(same, key=lambda lead: lead.score), len(same)) for same in by_address.values())
-    merged = [lead._replace(score=lead.score + 0.25 * min(count - 1, 3)) for lead, count in best]
-    return sorted(merged, key=lambda lead: -lead.score)
+    return sorted(map(_merged, by_address.values()), key=lambda lead: -lead.score)
+
+
+def _merged(same: list[Lead]) -> Lead:
+    """Links to several filters of one board stand for the whole board."""
+    best = max(same, key=lambda lead: lead.score)
+    filters = {lead.url.partition("?")[2] for lead in same}
+    unfiltered = next((lead.url for lead in same if "?" not in lead.url), best.board)
+    url = unfiltered if best.board and unfiltered and len(filters) > 1 and "?" in best.url else best.url
+    return best._replace(url=url, score=best.score + 0.25 * min(len(same) - 1, 3))
 
 
 def _links(root: html.Element, base: str) -> Iterator[tuple[str, str, bool]]:
@@ -158,7 +167,9 @@ class _Ranker:
     def link(self, url: str, text: str, other_language: bool = False) -> Lead:
         url, label = urls.tidy(urls.page_of(url)), normal(text)
         if board := board_url(url):
-            return Lead(board, self._board(board, label), text, "board")
+            # The link's own filter is kept: a subsidiary links to its part of the group's board.
+            whole = not text or board_id(url) or names_a_role(text)
+            return Lead(board if whole else url, self._board(board, label), text, BOARD.name, board)
         target = Address.of(url)
         if _FEED_LINK.search(url):
             return self.feed(url)
@@ -173,7 +184,7 @@ class _Ranker:
 
     def feed(self, url: str) -> Lead:
         named = names_section("jobs", normal(urlsplit(url).path)) or "job" in urlsplit(url).query
-        return Lead(url, 6.0 if named == (self.goal == "jobs") else 0.0, kind="feed")
+        return Lead(url, 6.0 if named == (self.goal == "jobs") else 0.0, kind=FEED.name)
 
     def _board(self, url: str, label: str) -> float:
         """A story or an investor's page may link to another employer's board."""
