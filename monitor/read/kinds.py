@@ -77,27 +77,23 @@ def advertised_feeds(page: Document) -> list[str]:
 def read_own_page(document: Document, source: Source, now: float) -> Posting:
     """One posting, from its own page or its board's detail reply."""
     from monitor.read import article, boards
-    from monitor.read.pay import pay_in
 
     if not document.body.strip():
         raise SourceError("the page is blank", transient=True)
     posting = boards.read_detail(document, now) or article.read_posting(document, source, Context(now=now))
-    # With a colon it is the page's own fact. Without, it may be a news story about someone's salary.
-    if not posting.salary_text and (pay := pay_in(posting.text or "")) and re.match(r"[^\d:]+:", pay):
-        posting = replace(posting, salary_text=pay)
-    return _with_facts(posting, source)
+    return _with_facts(posting, source, now)
 
 
-def _with_facts(posting: Posting, source: Source) -> Posting:
+def _with_facts(posting: Posting, source: Source, now: float) -> Posting:
     from monitor.read.boards import board_id
-    from monitor.read.pay import with_facts
+    from monitor.read.facts import with_facts
 
     if posting.url:
         url = scrub(urls.tidy(posting.url), source.secrets)
         posting = replace(posting, url=url, board_id=posting.board_id or board_id(url))
     if posting.guid and source.secrets:
         posting = replace(posting, guid=scrub(posting.guid, source.secrets))
-    return with_facts(posting)
+    return with_facts(posting, now)
 
 
 def _row_hash(row: Posting) -> int:
@@ -111,5 +107,5 @@ def _finished(reading: Reading, source: Source, context: Context) -> Reading:
     if not reading.row_hashes:
         rows = tuple(replace(row, row_hash=_row_hash(row)) for row in rows)
         reading = replace(reading, row_hashes=tuple(row.row_hash for row in rows))
-    postings = tuple(_with_facts(row, source) for row in rows if row.row_hash not in context.seen)
+    postings = tuple(_with_facts(row, source, context.now) for row in rows if row.row_hash not in context.seen)
     return replace(reading, postings=postings, learned=KINDS[reading.kind].tagged(reading.learned))

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -174,10 +173,3 @@ def _wording(pay: Pay) -> str:
     figures = dict.fromkeys(f"{figure:,.2f}".removesuffix(".00") for figure in (pay.low, pay.high) if figure)
     bound = "from" if pay.high is None else "up to" if pay.low is None else None
     return " ".join(filter(None, (bound, "–".join(figures), pay.currency, pay.period and f"per {pay.period}")))
-
-
-def __getattr__(name: str) -> Any:
-    """read/kinds.py and read/api/rows.py still import these two from here."""
-    if name not in ("with_facts", "pay_in"):
-        raise AttributeError(name)
-    return resolve_name(f"monitor.read.facts:{name}")

@@ -12,7 +12,6 @@ from monitor.store.terms import EVERYTHING, MARKS
 # FTS5 answers `engineer*` by first reading every posting that has it, but walks alternatives only as far as it must.
 # So a prefix is spelt out, unless it starts more terms than this.
 COMPLETIONS = 400
-MANY_MATCHES = 100_000
 _NOTHING = '"__none"'
 
 
@@ -60,10 +59,8 @@ def matching(
     db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
 ) -> list[int]:
     """Ids, highest first, and only from among `ids` if those are given. store/walk.py explains the conditions."""
-    if ids is not None:
-        # Each id that the index is asked for starts a walk of its own, which pays only where matches are many.
-        many = rows(db, f"SELECT 1 FROM search WHERE search MATCH ? LIMIT 1 OFFSET {MANY_MATCHES}", wanted)
-        conditions = [among("{id}" if many else "{id} + 0", ids), *conditions]
+    if ids is not None:  # the sum keeps it to one walk of the index, where each id would start one of its own
+        conditions = [f"{{id}} BETWEEN {min(ids):d} AND {max(ids):d}", among("{id} + 0", ids), *conditions]
     where = " AND ".join(["search MATCH ?", *conditions]).format(id="search.rowid")
     joined = " CROSS JOIN posting p ON p.id = search.rowid" if re.search(r"\bp\.", where) else ""
     sql = f"SELECT search.rowid FROM search{joined} WHERE {where} ORDER BY search.rowid DESC LIMIT {limit:d}"

@@ -13,8 +13,8 @@ from monitor.rates import PERIODS_A_YEAR
 
 Order = Literal["newest", "deadline", "salary"]
 
-_DAYS_AHEAD = (0, 1, 3, 7, 15, 31, 90)
-_EUROS = [round(10_000 * 1.1**step) for step in range(40, -1, -1)]
+_DAYS_AHEAD = (0, 7)
+_EUROS = [step * 2**15 for step in (6, 5, 4, 3, 2, 1)]  # round in binary, so that each edge is few terms of the index
 _PERIODS = " ".join(f"WHEN '{period}' THEN {count}" for period, count in PERIODS_A_YEAR.items())
 _YEARLY = f"coalesce(salary_max, salary_min) * CASE salary_period {_PERIODS} END"
 

@@ -9,7 +9,7 @@ from peewee import Database
 from monitor.query.tree import Node, Term, haystack
 from monitor.store import terms
 from monitor.store.cases import FromSources
-from monitor.store.statements import among, rows
+from monitor.store.statements import rows
 from monitor.text import fold
 
 FEW_SOURCES = 300  # up to so many are sought in the index; more are cheaper to test posting by posting
@@ -22,18 +22,12 @@ class SourceTerms:
 
     def of_term(self, term: Term) -> Node:
         if term not in self._known:
-            self._known[term] = self.of_ids(self._named(term))
+            self._known[term] = _node(self._named(term))
         return self._known[term]
 
     def of_tag(self, tag: str) -> Node:
         """The whole tag counts here, where `tag:` looks for words."""
-        return self.of_ids([n for tags, ids in self._tagged.items() if fold(tag) in map(fold, tags) for n in ids])
-
-    def of_ids(self, ids: Collection[int]) -> Node:
-        if len(ids) > FEW_SOURCES:  # watched pages have no postings, and a walk in search of some would be long
-            sql = "SELECT id FROM source s WHERE EXISTS (SELECT 1 FROM posting WHERE source_id = s.id)"
-            ids = [number for (number,) in rows(self._db, f"{sql} AND {among('id', ids)}")]
-        return terms.from_sources(ids) if len(ids) <= FEW_SOURCES else FromSources(frozenset(ids))
+        return _node([n for tags, ids in self._tagged.items() if fold(tag) in map(fold, tags) for n in ids])
 
     def _named(self, term: Term) -> set[int]:
         def holds(text: str) -> bool:
@@ -51,3 +45,7 @@ class SourceTerms:
         for number, tags in rows(self._db, "SELECT id, tags FROM source WHERE tags <> '[]'"):
             found.setdefault(tags, []).append(number)
         return {tuple(json.loads(tags)): ids for tags, ids in found.items()}
+
+
+def _node(ids: Collection[int]) -> Node:
+    return terms.from_sources(ids) if len(ids) <= FEW_SOURCES else FromSources(frozenset(ids))

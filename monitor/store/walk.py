@@ -11,8 +11,8 @@ from monitor.store.cases import Case, FromSources
 from monitor.store.statements import among, rows
 
 FEW_POSTINGS = 5000  # a condition that holds of no more is listed first, and the index is asked about those alone
-SAMPLE = 100  # postings that are read at a time in search of a common prefix
-MOST_READ = 1000  # reading more postings than this costs more than asking the index for the prefix
+SAMPLE = 100  # postings that are read at a time
+MOST_READ = 1000  # reading more postings than this costs more than any question to the index
 
 
 class Walk:
@@ -55,9 +55,9 @@ class Walk:
         """Ids, highest first."""
         if self._node == NEVER or self._among == set():
             return []
-        if limit > MOST_READ or not self._common_prefixes:
-            return self._ask(self._expression, [condition], limit)
-        return self._by_reading(condition, limit)
+        if limit <= MOST_READ and self._node != ALWAYS and (self._among or self._common_prefixes):
+            return self._by_reading(condition, limit)
+        return self._ask(self._expression, [condition], limit)
 
     def _ask(self, expression: str | None, conditions: Sequence[str], limit: int) -> list[int]:
         conditions = [*self._conditions, *conditions]
@@ -82,11 +82,13 @@ class Walk:
         return {term for term in prefixes if self._index.is_slow_prefix(self._db, term)}
 
     def _by_reading(self, condition: str, limit: int) -> list[int]:
-        """The index must gather every use of `b*` before it gives one, but the newest few postings have plenty.
+        """Read and test likely postings, for as long as that looks quicker than asking the index.
 
-        So postings that meet the rest of the query are read and tested, for as long as that looks quicker.
+        The index gathers every use of `b*` before it gives one, and passes a million postings to meet the starred few.
         """
-        looser = self._expressed(mapped(_without(self._node, self._common_prefixes, ALWAYS), lambda leaf: leaf))
+        looser = None
+        if not self._among:
+            looser = self._expressed(mapped(_without(self._node, self._common_prefixes, ALWAYS), lambda leaf: leaf))
         found, read, older = list[int](), 0, "TRUE"
         while len(found) < limit:
             if (len(found) + 1) * MOST_READ < limit * read or read >= MOST_READ:

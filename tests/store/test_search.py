@@ -74,7 +74,6 @@ def titles(stock, words="", limit=50, **filters):
 def test_search_finds_just_what_match_passes_even_after_edits(stock, monkeypatch, shortcuts, rows, asked):
     if not shortcuts:
         monkeypatch.setattr(fts, "COMPLETIONS", 0)
-        monkeypatch.setattr(fts, "MANY_MATCHES", 0)
         monkeypatch.setattr(walk, "SAMPLE", 2)
         monkeypatch.setattr(source_terms, "FEW_SOURCES", 0)
     with stock.db.atomic() as transaction:
