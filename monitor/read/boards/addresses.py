@@ -29,7 +29,8 @@ def boards_at(url: str) -> tuple[Board, ...]:
 
 
 def is_vendor_host(host: str) -> bool:
-    return bool(_boards_on(host))
+    """Whether a board's vendor runs this host. Oracle's domain also names its cloud customers' private services."""
+    return bool(_boards_on(host)) and (".oraclecloud." not in host.lower() or ".fa." in host.lower())
 
 
 def tenant_at(url: str) -> Tenant | None:

@@ -1,5 +1,6 @@
 import json
 import re
+import socket
 from contextlib import closing
 
 import pytest
@@ -149,6 +150,22 @@ def test_a_smartrecruiters_board_that_has_emptied_is_still_known_after_an_outage
     internet.update(BOARDS[url]([]))
     app.run()
     assert last_error(app) is None
+
+
+def test_a_boards_api_is_reached_through_a_proxy_from_a_machine_that_has_no_dns(app, internet, monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *others, **named):
+        if host not in ("127.0.0.1", b"127.0.0.1"):
+            raise socket.gaierror(socket.EAI_NONAME, "no DNS")
+        return look_up(host, *others, **named)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+    url = "https://job-boards.greenhouse.io/acme"
+    app.watch(url, allow_private=False)
+    internet.update(BOARDS[url](JOBS))
+    app.run()
+    assert app.sql("select last_error, (select count(*) from postings) from sources") == [(None, 45)]
 
 
 def test_a_row_repeated_in_place_of_another_closes_nothing(app, internet):
