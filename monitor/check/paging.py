@@ -183,7 +183,7 @@ class _Pager:
         if not last or self.context.baseline_status == "baseline":
             return True
         rows = tuple(self.rows[row_hash] for row_hash in page.row_hashes if row_hash in self.rows)
-        comparison = prepare(Snapshot(row_hashes=page.row_hashes, rows=rows), seen)
+        comparison = prepare(Snapshot(row_hashes=page.row_hashes, rows=rows), seen, self.context.source.ignore_text)
         entries, _ = recognise(comparison, self.context.find(comparison.wanted_keys, comparison.wanted_ids))
         return not any(entry.known is None and last.intersection(entry.row_hashes) for entry in entries)
 

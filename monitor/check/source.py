@@ -153,7 +153,7 @@ def _compare_postings(found: Check, collected: Collected, context: CheckContext,
         blocks = None if last.spec.has_postings else lookups.ask(versions.latest, found.was.id)
         old = old_rows(snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
         snapshot = replace(snapshot, backlog=snapshot.backlog | old)
-    comparison = prepare(snapshot, collected.state.seen)
+    comparison = prepare(snapshot, collected.state.seen, context.source.ignore_text)
     keys = [replace(keys, title=0) if collected.by_address else keys for keys in comparison.wanted_keys]
     known = context.find(keys, comparison.wanted_ids) if keys else []
     changes = compare_postings(comparison, known, found.was.last_good or 0.0, found.time)

@@ -10,7 +10,9 @@ from monitor.kinds import kind_named
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
+    from monitor.model import StoredPosting
     from monitor.store.database import Database
+    from monitor.store.tables import SourceRow
 
 TYPES = ("new", "changed", "closed", "deadline", "failing", "recovered", "quiet", "unreadable")
 RECENT_EDITS = 10
@@ -54,46 +56,60 @@ def history(
 @click.command()
 @click.argument("target", metavar="[NAME_OR_URL]", required=False, shell_complete=source_names)
 @click.argument("versions", metavar="[OLD [NEW]]", type=click.IntRange(1), nargs=-1)
-@click.option("--list", "listed", is_flag=True, help="List a page's versions, which are numbered from 1.")
+@click.option(
+    "--list", "listed", is_flag=True, help="List the versions of a page or a posting, which are numbered from 1."
+)
 @json_option
 @click.pass_obj
 def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], listed: bool, as_json: bool) -> None:
     """Show the latest edits.
 
-    Of everything, of a source or a posting, or between two numbered versions of a page.
+    Of everything, of a source or a posting, or between two numbered versions of a page or a posting.
     """
-    from monitor.cli.output import echo, local, show, show_objects
-    from monitor.model import UsageError
-    from monitor.report.why import postings_at
-    from monitor.store import events, source_sync
-    from monitor.store.versions import times
+    from monitor.cli.output import local, show
+    from monitor.report.versions import versions_of
+    from monitor.store import events
     from monitor.text import iso
 
     _, db = open_store(explicit)
-    about = postings_at(db, target) if target and "://" in target else []
-    try:
-        source = source_sync.find(db, target) if target and not about else None
-    except UsageError:
-        if "://" not in (target or ""):
-            raise
-        raise UsageError("no source or posting has that URL; `monitor search` lists the postings") from None
-    kept = times(db, source.id) if source else []
+    source, about = _target(db, target)
+    kept = versions_of(db, source, about)
     if (listed or versions) and not kept:
-        raise click.UsageError("only a watched page has numbered versions")
-    if listed:
-        show(("version", "time"), enumerate(map(iso if as_json else local, kept), 1), as_json)
-        return
-    edits: list[dict[str, Any]]
-    if source and (versions or (not kind_named(source.kind).has_postings and len(kept) > 1)):
-        old, new = _chosen(versions, len(kept))
-        title = f"version {old} ({local(kept[old - 1])}) to version {new}"
-        text = _between(db, source.id, len(kept) - old, len(kept) - new)
-        edits = [{"source": source.name, "title": title, "url": source.url, "time": kept[new - 1], "diff": text}]
+        raise click.UsageError("only a watched page, or a posting that has been edited, has numbered versions")
+    if kept and listed:
+        show(("version", "time"), enumerate(map(iso if as_json else local, kept.times), 1), as_json)
+    elif kept and (versions or (source and not kind_named(source.kind).has_postings and len(kept.times) > 1)):
+        old, new = _chosen(versions, len(kept.times))
+        title = f"version {old} ({local(kept.times[old - 1])}) to version {new}"
+        edit = {"source": kept.source, "title": title, "url": kept.url, "time": kept.times[new - 1]}
+        _show_edits([edit | {"diff": kept.diff(old, new)}], as_json)
     else:
         found = [event for known in about for event in events.of_posting(db, known.id) if event.diff]
         if not about:
             found = events.recent(db, RECENT_EDITS, source_id=source.id if source else None, types=["changed"])[::-1]
-        edits = [{key: getattr(event, key) for key in ("source", "title", "url", "time", "diff")} for event in found]
+        keys = ("source", "title", "url", "time", "diff")
+        _show_edits([{key: getattr(event, key) for key in keys} for event in found], as_json)
+
+
+def _target(db: "Database", target: str | None) -> "tuple[SourceRow | None, list[StoredPosting]]":
+    """The source, or else the postings, that a name or URL means."""
+    from monitor.model import UsageError
+    from monitor.report.why import postings_at
+    from monitor.store import source_sync
+
+    about = postings_at(db, target) if target and "://" in target else []
+    try:
+        return source_sync.find(db, target) if target and not about else None, about
+    except UsageError:
+        if "://" not in (target or ""):
+            raise
+        raise UsageError("no source or posting has that URL; `monitor search` lists the postings") from None
+
+
+def _show_edits(edits: list[dict[str, Any]], as_json: bool) -> None:
+    from monitor.cli.output import echo, local, show_objects
+    from monitor.text import iso
+
     if as_json:
         show_objects(edit | {"time": iso(edit["time"])} for edit in edits)
         return
@@ -108,15 +124,3 @@ def _chosen(versions: tuple[int, ...], count: int) -> tuple[int, int]:
         raise click.UsageError(f"give one or two versions, from 1 to {count}")
     old, new, *_ = (*versions, count) if versions else (count - 1, count)
     return old, new
-
-
-def _between(db: "Database", source_id: int, old_back: int, new_back: int) -> str:
-    """Each version is named by how many came after it."""
-    from itertools import islice
-
-    from monitor.compare.page import page_diff
-    from monitor.store.versions import newest_first
-
-    versions = enumerate(islice(newest_first(db, source_id), max(old_back, new_back) + 1))
-    wanted = {back: blocks for back, (_, blocks) in versions if back in (old_back, new_back)}
-    return page_diff(wanted[old_back], wanted[new_back])

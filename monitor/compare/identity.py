@@ -14,7 +14,7 @@ from monitor.compare import evidence, links, wholesale
 from monitor.compare.keyed import Habits, KeyedRow, could_be
 from monitor.compare.wholesale import Pairs
 from monitor.model import DAY, Keys, Posting, StoredPosting
-from monitor.noise import mask_noise
+from monitor.noise import mask_ignored, mask_noise
 from monitor.text import digest, words
 
 PROSE = 200  # characters; a longer line seldom holds a counter, and masking it is left until it differs
@@ -41,12 +41,12 @@ def link_key(url: str) -> int:
     return digest(links.parse(url).key)
 
 
-def keys_of(row: Posting) -> Keys:
-    lines = "\n".join(content_lines(row)).split("\n")
+def keys_of(row: Posting, ignore_text: Sequence[str] = ()) -> Keys:
+    lines = mask_ignored("\n".join(content_lines(row)), ignore_text).split("\n")
     return Keys(
         guid=digest(row.guid) if row.guid else None,
         link=link_key(row.url) if row.url else None,
-        title=title_key(row.title),
+        title=title_key(mask_ignored(row.title, ignore_text) or row.title),
         content=digest("\n".join(line if len(line) > PROSE else mask_noise(line) for line in lines)),
     )
 

@@ -81,9 +81,9 @@ def is_same_file(old: Sequence[Block], new: Sequence[Block]) -> bool:
     return len(old) == 1 < len(new) and old[0].text == new[-1].text and old[0].text.startswith(CHECKSUM)
 
 
-def page_diff(old: Sequence[Block], new: Sequence[Block], ignore_text: Sequence[str] = ()) -> str:
+def page_diff(old: Sequence[Block], new: Sequence[Block]) -> str:
     """The real edits between any two versions; empty if there are none."""
-    edits = find_edits(without_ignored(old, ignore_text), without_ignored(new, ignore_text))
+    edits = find_edits(old, new)
     return describe(edits.old, edits.new, WHOLE_DIFF) if edits else ""
 
 

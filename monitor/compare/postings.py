@@ -29,6 +29,7 @@ class Comparison(Struct, frozen=True):
     stayed: frozenset[int]  # postings that are shown just as before
     left: tuple[int, ...]  # postings that were shown and are not, or not as they were; in their order
     neighbours: tuple[int, ...]  # a few that stayed, from each end, which show the source's order and habits
+    ignore_text: Sequence[str] = ()
 
     @property
     def wanted_keys(self) -> list[Keys]:
@@ -71,14 +72,15 @@ class Changes(Struct, frozen=True, kw_only=True):
         return replace(self.seen, rows=self.seen.rows | new) if new else self.seen
 
 
-def prepare(snapshot: Snapshot, seen: SeenRows) -> Comparison:
-    rows = tuple((row, keys_of(row)) for row in snapshot.rows if row.row_hash not in seen.rows)
+def prepare(snapshot: Snapshot, seen: SeenRows, ignore_text: Sequence[str] = ()) -> Comparison:
+    rows = tuple((row, keys_of(row, ignore_text)) for row in snapshot.rows if row.row_hash not in seen.rows)
     if not rows:
         return Comparison(snapshot, seen, (), frozenset(), (), ())
     stayed = [seen.rows[row_hash] for row_hash in snapshot.row_hashes if row_hash in seen.rows]
     elsewhere = {*stayed, *(seen.rows.get(row_hash) for row_hash in snapshot.unread)}
     left = dict.fromkeys(posting for posting in (*seen.rows.values(), *seen.reverted) if posting not in elsewhere)
-    return Comparison(snapshot, seen, rows, frozenset(stayed), tuple(left), (*stayed[:2], *stayed[-ANCHORS:]))
+    neighbours = (*stayed[:2], *stayed[-ANCHORS:])
+    return Comparison(snapshot, seen, rows, frozenset(stayed), tuple(left), neighbours, ignore_text)
 
 
 def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[list[KeyedRow], Quirks]:
@@ -159,7 +161,7 @@ def _edits(comparison: Comparison, entries: Sequence[KeyedRow], now: float) -> t
             reverted.add(entry.known.id)
         else:
             comparable = comparison.snapshot.baseline_status == "steady" and not entry.translated
-            edits.append(_edit(entry, entry.known, comparable, now))
+            edits.append(_edit(entry, entry.known, comparable, comparison.ignore_text, now))
     return edits, frozenset(reverted)
 
 
@@ -171,9 +173,9 @@ def _may_be_stale(entry: KeyedRow, known: StoredPosting, seen: SeenRows) -> bool
     return bool(older) or known.id not in seen.reverted
 
 
-def _edit(entry: KeyedRow, known: StoredPosting, comparable: bool, now: float) -> Edit:
+def _edit(entry: KeyedRow, known: StoredPosting, comparable: bool, ignore_text: Sequence[str], now: float) -> Edit:
     """Unless the row is `comparable` with the stored one, the posting is brought up to date with no event."""
-    after, diff = revising.from_row(known, entry.row, entry.keys)
+    after, diff = revising.from_row(known, entry.row, entry.keys, ignore_text)
     lines = zip(content_lines(known.row), content_lines(entry.row), strict=True)
     return Edit(
         before=known,
