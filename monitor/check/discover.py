@@ -1,35 +1,34 @@
 """Walking a site's likeliest links, from any starting page, to where its openings or its news are listed."""
 
 import dataclasses
+import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
 from monitor.check import detect
+from monitor.check.collected import blamed
 from monitor.check.context import CheckContext
+from monitor.check.probe import Probe
 from monitor.check.state import ResolvedKind, SourceState
 from monitor.fetch.steps import Steps
-from monitor.kinds import BOARD, FEED, PAGE, SITEMAP, kind_named
-from monitor.model import Document, Reading, Request, SourceError
+from monitor.kinds import BOARD, FEED, SITEMAP
+from monitor.model import Request, SourceError
 from monitor.read import html
 from monitor.read.discovery.leads import (
+    HUB,
     STRONG,
     WORTH_TRYING,
     Address,
     Lead,
-    is_section_page,
     key_of,
     leads_among,
-    leads_on,
     names_section,
 )
-from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
-from monitor.read.formats import is_html
-from monitor.read.lists.wording import says_nothing_is_listed
+from monitor.text import scrub
 
 MAX_REQUESTS = 18  # robots.txt and redirects bring a search to about 20
 MAX_DEPTH = 3  # links from the starting page
@@ -38,67 +37,7 @@ SECOND_OPINIONS = 2  # strong leads tried after a list is found, since that may 
 FRONT_PAGE = 12  # stories; a home page with fewer has only a box of the latest
 SITEMAPS_READ = 3
 
-
-@dataclass(frozen=True)
-class Probe:
-    """What one address turned out to be. It has a reading or an error."""
-
-    lead: Lead
-    resolved: ResolvedKind
-    document: Document | None = None  # at the address itself, even if the postings were read through another
-    reading: Reading | None = None
-    error: SourceError | None = None
-
-    @property
-    def url(self) -> str:
-        return self.lead.url
-
-    @property
-    def has_postings(self) -> bool:
-        """Whether it is of a kind that has postings, although it may have none today."""
-        return bool(self.reading and kind_named(self.reading.kind).has_postings)
-
-    @property
-    def count(self) -> int:
-        return len(self.reading.row_hashes) if self.reading else 0
-
-    @cached_property
-    def root(self) -> html.Element | None:
-        is_feed_or_sitemap = self.resolved.spec.detector and not self.resolved.via
-        if self.document is None or is_feed_or_sitemap or not is_html(self.document):
-            return None
-        try:
-            return html.parse(self.document)
-        except SourceError:
-            return None
-
-    def leads(self, goal: Goal) -> list[Lead]:
-        if self.root is None or self.document is None:
-            return []
-        return leads_on(self.root, self.document.url, html.base_url(self.root, self.document), goal)
-
-    def is_section(self, goal: Goal) -> bool:
-        return (
-            self.root is not None and self.document is not None and is_section_page(goal, self.root, self.document.url)
-        )
-
-    @property
-    def says_empty(self) -> bool:
-        return self.root is not None and says_nothing_is_listed(html.text_of(self.root))
-
-    def lists(self, goal: Goal) -> bool:
-        """Whether its postings are what is wanted."""
-        if not (self.reading and self.has_postings):
-            return False
-        if self.resolved.spec is BOARD:
-            return goal == "jobs"
-        subject = subject_of(self.reading.postings)
-        if self.resolved.spec is FEED and not self.resolved.via:
-            return goal == subject or (self.lead.kind == FEED.name and subject != "jobs" and self.count > 0)
-        # No list of words knows every trade, so the rows of a page that is called "Vacancies" are taken for that.
-        address = Address.of(self.url)
-        named = any(VOCABULARIES[goal].listing.search(label) for label in (normal(self.lead.text), address.name))
-        return goal == subject or (self.is_section(goal) and (named or goal == "news") and self.count > 0)
+_SITEMAP_LINE = re.compile(r"^sitemap:[ \t]*(https?://\S+)", re.I | re.M)
 
 
 @dataclass
@@ -121,6 +60,22 @@ class Search:
     @property
     def errors(self) -> list[Probe]:
         return [probe for probe in self.probes.values() if probe.error]
+
+    def _failed_leads(self) -> list[SourceError]:
+        """The faults of the leads that the site itself gave, the likeliest first. A guess is expected to fail."""
+        given = (probe for probe in self.errors if probe.lead.text or probe.lead.kind in (BOARD.name, FEED.name))
+        ranked = sorted(given, key=lambda probe: -probe.lead.score)
+        return [blamed(probe.error, scrub(probe.url, self.context.source.secrets)) for probe in ranked if probe.error]
+
+    @property
+    def obstacle(self) -> str:
+        """What stood in the way of the likeliest lead, in brackets, to be put in a warning."""
+        return "".join(f" ({error})" for error in self._failed_leads()[:1])
+
+    @property
+    def passing_fault(self) -> SourceError | None:
+        """A fault that may pass, and so leaves the search's result in doubt."""
+        return next((error for error in self._failed_leads() if error.transient), None)
 
     def start(self) -> Steps[Probe]:
         return self.probe(Lead(self.context.source.url, 0.0))
@@ -174,7 +129,7 @@ class Search:
         tried = [start]
         if exhaustive or not self._suffices(start, goal):
             yield from self._try(self._onward(start, goal), tried, goal, exhaustive, spare)
-        if guess and start.root is not None and not any(probe.lists(goal) or probe.says_empty for probe in tried):
+        if guess and start.root is not None and not any(_settles(probe, goal) for probe in tried):
             yield from self._try((yield from self._unlinked(start, goal, spare)), tried, goal, exhaustive, spare)
         return tried
 
@@ -210,7 +165,7 @@ class Search:
         """A page's best leads. A wrong turn, or another site's home page, leads to someone else's postings."""
         own = probe.url == self.context.source.url
         foreign = Address.of(probe.url).owner != Address.of(self.context.source.url).owner
-        if not (own or probe.is_section(goal) or probe.lead.score >= (STRONG if foreign else 2 * WORTH_TRYING)):
+        if not (own or probe.is_section(goal) or probe.lead.score >= (STRONG if foreign else HUB)):
             return []
         rows = (
             {key_of(row.url) for row in probe.reading.postings if row.url}
@@ -221,22 +176,40 @@ class Search:
         return list(islice(leads, LEADS_PER_PAGE))
 
     def _unlinked(self, start: Probe, goal: Goal, spare: int) -> Steps[list[Lead]]:
-        """Where the links lead to no list: the site's sitemap, and the addresses that most sites use."""
+        """Where the page's links lead to no list: pages that may link to it, the sitemaps, and the usual paths."""
         home = start.document.url if start.document else start.url
         leads = [Lead(urljoin(home, path), WORTH_TRYING) for path in VOCABULARIES[goal].usual_paths]
-        sitemaps = [urljoin(home, "/sitemap.xml")]
+        leads += start.hubs()
+        sitemaps = yield from self._sitemaps(home)
         for _ in range(SITEMAPS_READ):
             if not sitemaps or self.requests_left < spare + 2:
                 break
-            probe = yield from self.probe(Lead(sitemaps.pop(0), 0.0, kind=SITEMAP.name))
-            if probe.reading and probe.resolved.spec is not PAGE:
-                children = [url for url, _ in probe.reading.children]
-                sitemaps += sorted(children, key=lambda url: (not names_section(goal, _file(url)), "page" not in url))
-                leads += leads_among((row.url for row in probe.reading.postings if row.url), home, goal)[
-                    :LEADS_PER_PAGE
-                ]
+            sitemaps.sort(key=lambda url: (not _is_named(url, goal), "page" not in url))
+            url = sitemaps.pop(0)
+            # A sitemap of nothing but jobs or news can itself be watched.
+            probe = yield from self.probe(Lead(url, WORTH_TRYING * _is_named(url, goal), kind=SITEMAP.name))
+            if probe.reading and probe.resolved.spec is SITEMAP:
+                sitemaps += [child for child, _ in probe.reading.children]
+                addresses = (row.url for row in probe.reading.postings if row.url)
+                leads += [*leads_among(addresses, home, goal)[:LEADS_PER_PAGE], *[probe.lead] * _is_named(url, goal)]
         return leads
 
+    def _sitemaps(self, home: str) -> Steps[list[str]]:
+        """The sitemaps that robots.txt names, or else the usual one."""
+        named = []
+        try:
+            if self.requests_left > 0:
+                robots = yield from self.context.get(Request(urljoin(home, "/robots.txt")), robots=False, render=False)
+                named = _SITEMAP_LINE.findall(html.decode(robots))
+        except SourceError:
+            self._failed += 1
+        return named or [urljoin(home, "/sitemap.xml")]
 
-def _file(url: str) -> str:
-    return normal(url.rpartition("/")[2])
+
+def _settles(probe: Probe, goal: Goal) -> bool:
+    """Whether it is the list, or the page that says that the list is empty."""
+    return probe.lists(goal) or (probe.is_section(goal) and probe.says_empty)
+
+
+def _is_named(sitemap: str, goal: Goal) -> bool:
+    return names_section(goal, normal(sitemap.rpartition("/")[2]))

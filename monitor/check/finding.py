@@ -16,11 +16,13 @@ from monitor.kinds import LIST
 from monitor.model import DAY, HOUR, WEEK, Held, Source, SourceError
 
 if TYPE_CHECKING:
-    from monitor.check.discover import Probe, Search
+    from monitor.check.discover import Search
+    from monitor.check.probe import Probe
 
 Collect = Callable[[CheckContext], Steps[Collected]]
 
 SEARCH_EVERY = 6  # failed checks, while the address that was found stays dead
+AT_ONCE = 0.001  # seconds; a time of 0 stands for never
 _WANTED = {"jobs": "openings", "news": "news"}
 
 
@@ -82,24 +84,15 @@ def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
         return (yield from _move(context, collect, search, found))
     if start.error:
         raise start.error
-    if passing := next(
-        (probe for probe in search.errors if probe.error and probe.error.transient and probe.lead.text), None
-    ):
-        raise blamed(passing.error or SourceError(""), passing.url)
+    if search.passing_fault:
+        raise search.passing_fault
     context.resolved = ResolvedKind(LIST.name, decided=context.now, search_due=context.now + DAY, leads=leads)
     warning = (
-        f"no {_WANTED[source.find or 'jobs']} could be found from this page{_obstacle(search)}. It is searched again "
+        f"no {_WANTED[source.find or 'jobs']} could be found from this page{search.obstacle}. It is searched again "
         "daily; if you know where they are, make that the source's URL"
     )
     state = replace(context.state, resolved=context.resolved, warnings=(warning,))
     return Collected(state, Snapshot(baseline_status=context.baseline_status))
-
-
-def _obstacle(search: "Search") -> str:
-    """What stood in the way of the likeliest lead, unless that was only a guess."""
-    linked = (probe for probe in search.errors if probe.lead.text or probe.lead.kind not in (None, "sitemap"))
-    probe = max(linked, key=lambda probe: probe.lead.score, default=None)
-    return f" ({probe.url}: {probe.error})" if probe else ""
 
 
 def _replace_dead(context: CheckContext, collect: Collect, error: SourceError) -> Steps[Collected]:
@@ -140,7 +133,7 @@ def _reconsider(context: CheckContext, collect: Collect, collected: Collected) -
         return collected
     search, found = yield from _search(context)
     here = last.found_url or context.source.url
-    if found and found.url != here and _is_better(found, collected, context, search):
+    if found and found.url != here and _is_better(found, context, search):
         return (yield from _move(context, collect, search, found))
     if lost and _went_astray(context, collected):
         raise SourceError(f"{here} now leads to another page, and no new address was found; correct the source's URL")
@@ -162,11 +155,11 @@ def _leads_now(context: CheckContext, collected: Collected) -> int:
     return fingerprint(context.first_document, context.source.find)
 
 
-def _is_better(found: "Probe", collected: Collected, context: CheckContext, search: "Search") -> bool:
+def _is_better(found: "Probe", context: CheckContext, search: "Search") -> bool:
     if not context.state.resolved.found_url or not context.kind.has_postings:
-        return found.has_postings or not any(probe.error and probe.error.transient for probe in search.errors)
+        return found.has_postings or not search.passing_fault
     # The list is alive, so only a clean search that no longer reaches it shows that the site has left it behind.
-    return found.count > 0 and not any(probe.error and probe.error.transient for probe in search.errors)
+    return found.count > 0 and not search.passing_fault
 
 
 def _went_astray(context: CheckContext, collected: Collected) -> bool:
@@ -198,11 +191,11 @@ def _scheduled(context: CheckContext, collected: Collected, search: "Search", le
     """With the time of the next routine search, and what this one could not read."""
     from monitor.check.following import has_content_frames
 
-    resolved, failed = collected.state.resolved, any(probe.lead.text or probe.lead.score > 3 for probe in search.errors)
+    resolved = collected.state.resolved
     if resolved.spec.has_postings:
         wait = (WEEK if collected.snapshot.row_hashes else DAY) if resolved.found_url else 0.0
     else:  # a frame changes without its page, so it is looked at in every check
-        wait = 0.001 if has_content_frames(search) else HOUR if failed else DAY
+        wait = AT_ONCE if has_content_frames(search) else HOUR if search.passing_fault else DAY
     due = wait and context.now + wait
-    context.resolved = replace(resolved, search_due=due, leads=leads, obstacle=_obstacle(search) if failed else "")
+    context.resolved = replace(resolved, search_due=due, leads=leads, obstacle=search.obstacle)
     return amended(collected, state=replace(collected.state, resolved=context.resolved))

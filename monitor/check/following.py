@@ -1,6 +1,7 @@
 """What `auto` follows unasked: a page's frames, and the links of a careers page that only leads to its openings."""
 
-from monitor.check.discover import Probe, Search
+from monitor.check.discover import Search
+from monitor.check.probe import Probe
 from monitor.fetch.steps import Steps
 from monitor.read import html
 from monitor.read.discovery.leads import STRONG, Lead, key_of

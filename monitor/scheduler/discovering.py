@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
-from monitor.check.discover import Probe, Search
+from monitor.check.discover import Search
 from monitor.check.preview import storeless_fetcher
+from monitor.check.probe import Probe
 from monitor.check.source import check, contained
 from monitor.check.state import SourceState
 from monitor.commit.writer import Writer

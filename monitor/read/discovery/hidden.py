@@ -1,8 +1,12 @@
 """Signs that a page has postings which its markup does not show: behind a link, in a frame or drawn by script."""
 
+import re
+
+from msgspec.structs import replace
+
 from monitor.model import Document, Reading
 from monitor.read import html
-from monitor.read.discovery.leads import is_section_page, key_of, leads_on
+from monitor.read.discovery.leads import is_section_page, is_titled, key_of, leads_on
 from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import Goal
 from monitor.read.formats import is_html
@@ -10,6 +14,8 @@ from monitor.read.frames import INTRODUCTION, awaits_scripts, content_frames, ha
 from monitor.text import digest
 
 LEADS_HASHED = 5
+
+_HEADING = re.compile(rb"<[hH]1\b.{0,400}?</[hH]1>", re.S)
 
 
 def is_careers_page(document: Document) -> bool:
@@ -30,10 +36,18 @@ def may_lead_on(document: Document | None, reading: Reading, thorough: bool) -> 
     if document is None or not is_html(document):
         return False
     framed = not reading.postings and text_size(reading.blocks) <= INTRODUCTION and has_frames(document.body)
-    if not (framed or thorough) or subject_of(reading.postings) == "jobs":
+    if not (framed or thorough):
         return False
+    if reading.postings:  # most are lists of news, which need not be parsed again to see that
+        named = is_titled("jobs", document.url, reading.title or "", _heading(document))
+        return named and subject_of(reading.postings) != "jobs"
     root = html.parse(document)
     return is_section_page("jobs", root, document.url) or (framed and bool(content_frames(root, document.url)))
+
+
+def _heading(document: Document) -> str:
+    found = _HEADING.search(document.body)
+    return html.plain(html.decode(replace(document, body=found[0]))) if found else ""
 
 
 def fingerprint(document: Document | None, goal: Goal | None) -> int:

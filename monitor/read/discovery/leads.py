@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from monitor import urls
 from monitor.blocks import is_document
@@ -19,6 +20,7 @@ from monitor.read.lists.wording import length, names_a_role
 from monitor.text import one_line
 
 WORTH_TRYING = 3.0  # a lower score is one stray word in a sentence or an address
+HUB = 6.0  # the page is likely to link to what is wanted, so its own links are followed
 STRONG = 8.0  # the link names the postings themselves, or is a job board
 LABEL_WORDS = 5  # a longer text is a sentence or a headline, which may mention jobs or news in passing
 MAX_LINKS = 5000  # a portal's front page has about a thousand
@@ -37,7 +39,7 @@ class Lead(NamedTuple):
     score: float
     text: str = ""
     kind: str | None = None  # if the address or the markup tells
-    board: str | None = None  # the public page of the job board that it is on
+    board: str | None = None  # the public page of the job board that it is on, with no filter
 
 
 class Address(NamedTuple):
@@ -85,8 +87,12 @@ def names_section(goal: Goal, text: str) -> bool:
 
 def is_section_page(goal: Goal, root: html.Element, url: str) -> bool:
     """Whether this is a site's careers or news page, by its address, its title or its heading."""
-    title = re.split(r" [-–—|·:] |[|_｜]", root.findtext(".//title") or "")[0]
     heading = next((html.text_of(element) for element in root.iter("h1")), "")
+    return is_titled(goal, url, root.findtext(".//title") or "", heading)
+
+
+def is_titled(goal: Goal, url: str, title: str, heading: str) -> bool:
+    title = re.split(r" [-–—|·:] |[|_｜]", title)[0]  # without the site's name
     labels = (Address.of(url).name, normal(title[:MAX_TEXT]), normal(heading[:MAX_TEXT]))
     return any(names_section(goal, label) and not names_a_role(label) for label in labels)
 
@@ -96,9 +102,20 @@ def leads_on(root: html.Element, url: str, base: str, goal: Goal) -> list[Lead]:
     ranker = _Ranker(goal, url, is_section_page(goal, root, url))
     found = [ranker.link(link, text, other_language) for link, text, other_language in _links(root, base)]
     found += [ranker.frame(frame) for frame in content_frames(root, base)]
+    # A frameset has its menu in one frame and its text in another.
+    frames = (html.absolute(base, frame.get("src", "")) for frame in root.iter("frame"))
+    found += [Lead(frame, HUB) for frame in frames if frame]
     found += [ranker.feed(feed) for feed in advertised_feeds(root, base)]
     found += _in_scripts(root, base, ranker)
     return best_first(found, but=url)
+
+
+def hubs_on(root: html.Element, url: str, base: str) -> list[Lead]:
+    """The site's home page and its page about itself, which link to careers and news when other pages do not."""
+    owner = Address.of(url).owner
+    about = (link for link, text, _ in _links(root, base) if words.ABOUT.fullmatch(normal(text)))
+    hubs = [urljoin(url, "/"), *islice((link for link in about if Address.of(link).owner == owner), 1)]
+    return best_first((Lead(hub, HUB) for hub in hubs), but=url)
 
 
 def leads_among(addresses: Iterable[str], url: str, goal: Goal) -> list[Lead]:
@@ -130,7 +147,7 @@ def _merged(same: list[Lead]) -> Lead:
 
 def _links(root: html.Element, base: str) -> Iterator[tuple[str, str, bool]]:
     """Each link's address and text, and whether it is marked as this page in another language."""
-    for _, element in zip(range(MAX_LINKS), root.iter("a", "area", "button", "form"), strict=False):
+    for element in islice(root.iter("a", "area", "button", "form"), MAX_LINKS):
         if element.tag == "form":
             searches = element.get("method", "get").lower() == "get" and element.find(".//input") is not None
             target, text = element.get("action") if searches else None, ""
@@ -168,8 +185,11 @@ class _Ranker:
         url, label = urls.tidy(urls.page_of(url)), normal(text)
         if board := board_url(url):
             # The link's own filter is kept: a subsidiary links to its part of the group's board.
-            whole = not text or board_id(url) or names_a_role(text)
-            return Lead(board if whole else url, self._board(board, label), text, BOARD.name, board)
+            to_one_job = board_id(url) or names_a_role(text)
+            unfiltered = board_url(board.partition("?")[0]) or board
+            return Lead(
+                url if text and not to_one_job else board, self._board(board, label), text, BOARD.name, unfiltered
+            )
         target = Address.of(url)
         if _FEED_LINK.search(url):
             return self.feed(url)

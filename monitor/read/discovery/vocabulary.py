@@ -91,6 +91,11 @@ ONWARD = _words(
     r"|(?:jetzt )?bewerben|(?:nos|les) offres|offres|postule[rz]|ofertas|oportunidades|candidat\w+",
     r"职位|岗位|投递|エントリー",
 )
+ABOUT = re.compile(
+    r"about(?: \w+)?|(?:our |the )?company|who we are|(?:über|ueber) uns|unternehmen|[àa] propos|qui sommes nous"
+    r"|(?:sobre )?nosotros|qui[eé]nes somos|quem somos|chi siamo|over ons|om oss|o nas|о (?:нас|компании)"
+    r"|关于.{0,6}|關於.{0,6}|(?:会社|企業)(?:情報|概要|案内)|회사 ?소개"
+)
 NEVER_FOLLOWED = _words(
     r"log ?(?:in|out)|sign ?(?:in|up|out)|register|account|cart|privacy|cookies?\w*|terms|datenschutz\w*|impressum"
     r"|unsubscribe",
