@@ -184,6 +184,7 @@ def _move(context: CheckContext, collect: Collect, search: "Search", found: "Pro
     start = ResolvedKind(found.lead.kind, render=found.resolved.render, found_url=found.url)
     context.resolved, context.learned = detect.at_address(start, context.source), b""
     collected = yield from collect(context)
+    collected = amended(collected, snapshot=replace(collected.snapshot, found_again=had_postings))
     return _scheduled(context, collected, search, _leads_now(context, collected))
 
 

@@ -48,6 +48,8 @@ class Backlog:
             return unknown - self._joined_the_list()
         if status == "moved" and (not recognised or len(unknown) > max(recognised, FLOOD)):
             return unknown
+        if self.snapshot.found_again and len(unknown) <= FLOOD:  # the new address may have another order
+            return ()
         if status == "moved" or (status in ("redesigned", "upgraded") and recognised and len(unknown) > FLOOD):
             return dropwhile(lambda row_hash: not self.ids[row_hash], self.ids)
         return ()

@@ -88,6 +88,12 @@ _BY_CONTENT: tuple[tuple[Key, Test, bool], ...] = (
     (_numbers_and_text, evidence.slug_was_corrected, True),
 )
 
+# Another board gives every job a new id, link and date, and words its employer and its text in its own way.
+_AFTER_A_MOVE: tuple[tuple[Key, Test, bool], ...] = (
+    (lambda e: (e.keys.title, *words(e.row.location or "")[:1]), lambda row, old: old.just_left, True),
+    (lambda e: e.keys.title, lambda row, old: old.just_left, True),
+)
+
 
 def identify(
     rows: Sequence[tuple[Posting, Keys]],
@@ -95,6 +101,7 @@ def identify(
     stayed: Collection[int],
     left: Sequence[int],
     quirks: Quirks,
+    found_again: bool = False,
 ) -> tuple[list[KeyedRow], Quirks]:
     """One entry for each distinct posting among the rows; those with no `known` are new.
 
@@ -111,7 +118,7 @@ def identify(
         for key, test, repeats in _BY_NAME:
             pairing.claim(pairing.pairs(key, test, repeats))
         quirks = pairing.claim_moved(quirks)
-        for key, test, repeats in _BY_CONTENT:
+        for key, test, repeats in _BY_CONTENT + _AFTER_A_MOVE * found_again:
             pairing.claim(pairing.pairs(key, test, repeats))
     return pairing.distinct_rows(), quirks
 

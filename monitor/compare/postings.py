@@ -90,7 +90,7 @@ def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[l
         return [], replace(quirks, renews=False) if quirks.renews and comparison.snapshot.row_hashes else quirks
     if comparison.snapshot.baseline_status == "upgraded":  # links are now read and tidied by other rules
         quirks = replace(quirks, renews=comparison.snapshot.guessed)
-    return identify(comparison.rows, known, comparison.stayed, comparison.left, quirks)
+    return identify(comparison.rows, known, comparison.stayed, comparison.left, quirks, comparison.snapshot.found_again)
 
 
 def compare_postings(comparison: Comparison, known: Sequence[StoredPosting], last_good: float, now: float) -> Changes:

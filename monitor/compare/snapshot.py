@@ -44,4 +44,5 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     complete: bool = False  # the source is one whose postings close
     guessed: bool = False  # the reader had to guess which parts of the page are postings
     newest_first: bool = False  # dates or earlier arrivals have shown that order
+    found_again: bool = False  # a search has followed the same publisher's postings to another address
     baseline_status: BaselineStatus = "steady"
