@@ -10,12 +10,14 @@ from monitor import urls
 from monitor.kinds import BOARD, KINDS, LIST, KindSpec
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.noise import mask_noise
-from monitor.text import digest, scrub
+from monitor.scrubbing import without_secrets
+from monitor.text import digest
 
 _HTML_END = re.compile(rb"</(?:body|html)")
 _CLOSED = (b"main", b"article", b"section", b"div", b"ul", b"ol", b"table", b"script")  # unlike `p`, `li` and `body`
 
 
+@without_secrets
 def read(kind: str, document: Document, source: Source, context: Context) -> Reading:
     """Read a document as the kind named. `learned` is tagged, both in the context and in the reading."""
     spec = KINDS[kind]
@@ -23,6 +25,7 @@ def read(kind: str, document: Document, source: Source, context: Context) -> Rea
     return _finished(reading, source, context)
 
 
+@without_secrets
 def recognise(document: Document, source: Source, context: Context) -> Reading | None:
     """The postings in a document of unknown kind, or None if it can only be watched as a page."""
     from monitor.read import api, boards, lists
@@ -74,6 +77,7 @@ def advertised_feeds(page: Document) -> list[str]:
     return feed.advertised_feeds(root, html.base_url(root, page))
 
 
+@without_secrets
 def read_own_page(document: Document, source: Source, now: float) -> Posting:
     """One posting, from its own page or its board's detail reply."""
     from monitor.read import article, boards
@@ -89,10 +93,8 @@ def _with_facts(posting: Posting, source: Source, now: float) -> Posting:
     from monitor.read.facts import with_facts
 
     if posting.url:
-        url = scrub(urls.tidy(posting.url), source.secrets)
+        url = urls.tidy(posting.url)
         posting = replace(posting, url=url, board_id=posting.board_id or board_id(url))
-    if posting.guid and source.secrets:
-        posting = replace(posting, guid=scrub(posting.guid, source.secrets))
     return with_facts(posting, now)
 
 
