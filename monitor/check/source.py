@@ -23,6 +23,7 @@ from monitor.crawl.frontier import FrontierDelta, FrontierStore
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Block, MonitorError, Request, Source, SourceError
+from monitor.scrubbing import unseal
 from monitor.store import frontier, postings, sources, versions
 from monitor.store.database import StoreError
 from monitor.store.lookups import Lookups
@@ -117,7 +118,8 @@ def _collect_there(context: CheckContext) -> Steps[Collected]:
 
 def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     was = found.was
-    state, baseline_status = for_settings(decode(was.memory), found.source)
+    stored = was.memory and unseal(was.memory, found.source.secrets)
+    state, baseline_status = for_settings(decode(stored), found.source)
     context = CheckContext(
         source=found.source,
         fetcher=fetcher,

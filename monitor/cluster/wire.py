@@ -59,8 +59,10 @@ _decode = msgpack.Decoder(_Answer, dec_hook=_error).decode
 
 def decode(data: bytes, source: Source) -> Result | None:
     answer = _decode(unseal(data, source.secrets))
-    if answer.check:
-        return amended(answer.check, source=source)
+    if check := answer.check:
+        # The stored state was sealed already, and must still compare equal to what the store holds.
+        was = replace(check.was, memory=check.was.memory and seal(check.was.memory, source.secrets))
+        return amended(check, source=source, was=was)
     if answer.details:
         return amended(Details(**vars(answer.details)), source=source, page=answer.unread or answer.details.page)
     return None

@@ -17,6 +17,7 @@ from monitor.commit.details import record_details
 from monitor.commit.postings import record_changes
 from monitor.config import Config
 from monitor.model import FAILING_AFTER, Held, SourceError
+from monitor.scrubbing import seal
 from monitor.store import frontier, kv, sources, versions
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
@@ -109,7 +110,7 @@ class Writer:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
             recorder.page_changed(found.title, found.diff, found.changed_text)
-        if (encoded := encode(state)) != found.was.memory:
+        if (encoded := seal(encode(state), found.source.secrets)) != found.was.memory:
             sources.remember(self._db, found.was.id, encoded)
 
     def _planned(self, found: Check, state: SourceState) -> dict[str, Any]:
