@@ -15,6 +15,7 @@ from monitor.config import Config
 from monitor.fetch import Fetcher
 from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
 from monitor.read import kinds
+from monitor.scrubbing import without_secrets
 from monitor.text import scrub
 
 
@@ -24,6 +25,7 @@ def storeless_fetcher(config: Config) -> closing[Fetcher]:
     return closing(Fetcher(config.folder, facts.get, facts.__setitem__))
 
 
+@without_secrets
 def preview(source: Source, config: Config) -> Reading:
     """The first page of a source, explained."""
     state, baseline_status = for_settings(None, source)
