@@ -85,7 +85,7 @@ def contained() -> Iterator[None]:
 
 
 def check(source: Source, source_id: int, fetcher: Fetcher, lookups: Lookups) -> Steps[Check]:
-    found = Check(source=source, was=lookups.ask(sources.standing, source_id), time=time.time())
+    found = Check(source=source, was=lookups.ask(sources.status, source_id), time=time.time())
     try:
         with contained():
             yield from _check(found, fetcher, lookups)
@@ -118,7 +118,7 @@ def _collect_there(context: CheckContext) -> Steps[Collected]:
 
 def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
     was = found.was
-    stored = was.memory and unseal(was.memory, found.source.secrets)
+    stored = was.state and unseal(was.state, found.source.secrets)
     state, baseline_status = for_settings(decode(stored), found.source)
     context = CheckContext(
         source=found.source,

@@ -61,7 +61,7 @@ def decode(data: bytes, source: Source) -> Result | None:
     answer = _decode(unseal(data, source.secrets))
     if check := answer.check:
         # The stored state was sealed already, and must still compare equal to what the store holds.
-        was = replace(check.was, memory=check.was.memory and seal(check.was.memory, source.secrets))
+        was = replace(check.was, state=check.was.state and seal(check.was.state, source.secrets))
         return amended(check, source=source, was=was)
     if answer.details:
         return amended(Details(**vars(answer.details)), source=source, page=answer.unread or answer.details.page)

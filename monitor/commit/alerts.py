@@ -8,7 +8,6 @@ from monitor.model import Source, StoredPosting
 from monitor.notify.routing import route, takes
 from monitor.store import events, postings, states
 from monitor.store.database import Database
-from monitor.text import scrub
 
 
 class Recorder:
@@ -19,10 +18,10 @@ class Recorder:
         self.policy = Policy(source, channels, now)
 
     def health(self, type: str, reason: str) -> None:
-        self._store(self.policy.health(type, scrub(reason, self.source.secrets)))
+        self._store(self.policy.health(type, reason))
 
     def page_changed(self, title: str | None, diff: str, changed_text: str) -> None:
-        self._store(self.policy.page_changed(title, scrub(diff, self.source.secrets), changed_text))
+        self._store(self.policy.page_changed(title, diff, changed_text))
 
     def posting(
         self, what: What, known: StoredPosting, diff: str | None = None, *, unread: bool = False, by_row: bool = False

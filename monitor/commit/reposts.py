@@ -19,13 +19,13 @@ def link_to_earlier_advert(
     """`listed` holds the ids that the source shows, if a check is being stored; otherwise the last check's are used."""
     if not (earlier := postings.same_title(db, known)):
         return known
-    status = sources.standing(db, known.source_id)
+    status = sources.status(db, known.source_id)
     kind = kind_named(status.kind)
     complete = kind.complete if source.complete is None else source.complete
     if kind.archive and not complete:
         listed = {other.id for other in earlier}
     elif listed is None:
-        state = decode(status.memory)
+        state = decode(status.state)
         listed = set((state.seen if state else SeenRows()).rows.values())
     if original := reposts.original(known, earlier, listed, complete):
         postings.rewrite(db, known, replace(known, repost_of=original.id))

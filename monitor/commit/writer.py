@@ -21,6 +21,7 @@ from monitor.scrubbing import seal
 from monitor.store import frontier, kv, sources, versions
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
+from monitor.store.sources import SourceStatus
 from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class Writer:
         self._planner = plan.Planner(config.pace, lambda key: kv.load(self._db, key))
 
     def commit(self, results: Sequence[Result]) -> None:
-        """All or, on a StoreError, none. A result that cannot be stored fails alone."""
+        """Store all the results or, on a StoreError, none. A result that cannot be stored fails alone."""
         try:
             with contained():
                 self._commit(results)
@@ -69,39 +70,33 @@ class Writer:
 
     def _check(self, found: Check) -> None:
         found.time = min(found.time, time.time())  # the clock may have been set back since
-        db, was, source, state = self._db, found.was, found.source, found.state
-        error = found.error and safe_line(found.error, source.secrets)
-        if isinstance(found.error, Held) and state is None:
+        db, was, state = self._db, found.was, found.state
+        error = found.error and safe_line(found.error, found.source.secrets)
+        if isinstance(found.error, Held) and state is None:  # no request was made, so this counts as no check
             sources.advance(db, was, {"due": found.error.retry_at, "last_error": error})
             return
         failures = was.failures + 1 if error else 0
-        values: dict[str, Any] = {"last_checked": found.time, "last_error": error, "failures": failures}
-        if state is None:
-            wait = plan.back_off(failures, source, self._config.pace)
-            if found.error and found.error.transient and found.status is None:  # no answer: our network may be away
-                wait = min(wait, max(source.every or self._config.pace, source.min_interval))
-            values["due"] = found.time + wait
-        else:
-            values |= self._planned(found, state)
+        values = {"due": self._retry_time(found, failures)} if state is None else self._planned(found, state)
         if found.error and found.error.retry_at:
             values["due"] = max(values["due"], found.error.retry_at)
-        if not sources.advance(db, was, values):
+        if not sources.advance(
+            db, was, values | {"last_checked": found.time, "last_error": error, "failures": failures}
+        ):
             return
         sources.log_check(db, was.id, found.time, _outcome(found), found.status, found.size, found.seconds)
-
-        recorder = Recorder(db, self._config.channels, source, was.id, found.time)
-        if error:
-            log.warning("%s: %s", source.name, error)
-        if error and failures == FAILING_AFTER:
-            recorder.health("failing", error)
-        elif not error and was.failures >= FAILING_AFTER:
-            recorder.health("recovered", f"it is working again, after {was.failures} failed checks")
-        if values.get("quiet") and not was.quiet:
-            recorder.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
+        recorder = Recorder(db, self._config.channels, found.source, was.id, found.time)
+        _record_health(recorder, was, error, bool(values.get("quiet")))
         if state is not None:
-            self._findings(recorder, found, state)
+            self._record_findings(recorder, found, state)
 
-    def _findings(self, recorder: Recorder, found: Check, state: SourceState) -> None:
+    def _retry_time(self, found: Check, failures: int) -> float:
+        source, pace = found.source, self._config.pace
+        wait = plan.back_off(failures, source, pace)
+        if found.error and found.error.transient and found.status is None:  # no answer: our own network may be down
+            wait = min(wait, max(source.every or pace, source.min_interval))
+        return found.time + wait
+
+    def _record_findings(self, recorder: Recorder, found: Check, state: SourceState) -> None:
         if found.changes:
             state = replace(state, seen=record_changes(recorder, found.changes, state.resolved.spec))
         if found.frontier_delta:
@@ -110,10 +105,11 @@ class Writer:
             versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
             recorder.page_changed(found.title, found.diff, found.changed_text)
-        if (encoded := seal(encode(state), found.source.secrets)) != found.was.memory:
-            sources.remember(self._db, found.was.id, encoded)
+        if (encoded := seal(encode(state), found.source.secrets)) != found.was.state:
+            sources.save_state(self._db, found.was.id, encoded)
 
     def _planned(self, found: Check, state: SourceState) -> dict[str, Any]:
+        """The source's columns after a good check, its next due time among them."""
         was, kind = found.was, state.resolved.spec.name
         arrivals = found.changes.arrivals if found.changes else ()
         new = [arrival.row for arrival in arrivals if found.baseline or not arrival.baseline]
@@ -131,6 +127,17 @@ class Writer:
         soon = found.unsettled and not found.source.every
         due = min(planned.due, found.time + found.source.min_interval) if soon else planned.due
         return values | {"due": due, "rate": planned.rate, "plan": planned.state, "quiet": quiet}
+
+
+def _record_health(recorder: Recorder, was: SourceStatus, error: str | None, quiet: bool) -> None:
+    if error:
+        log.warning("%s: %s", recorder.source.name, error)
+        if was.failures + 1 == FAILING_AFTER:
+            recorder.health("failing", error)
+    elif was.failures >= FAILING_AFTER:
+        recorder.health("recovered", f"it is working again, after {was.failures} failed checks")
+    if quiet and not was.quiet:
+        recorder.health("quiet", "nothing new for far longer than is usual for it; it may have moved")
 
 
 def _failed(result: Result, error: SourceError) -> Result:

@@ -76,7 +76,7 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
         with db.atomic():  # no run can meet the source before its baseline is stored
             source, source_id = _write(db, config.path, table)
             _store_baseline(db, writer, found, source, source_id)
-        state = decode(sources.standing(db, source_id).memory) or found.state
+        state = decode(sources.status(db, source_id).state) or found.state
         shown = _listed(db, state.seen.rows, found.changes.arrivals if found.changes else ())
         verdicts, outcomes = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
@@ -107,8 +107,8 @@ def _write(db: Database, path: Path, table: Table) -> tuple[Source, int]:
 
 
 def _store_baseline(db: Database, writer: Writer, found: Check, source: Source, source_id: int) -> None:
-    status = sources.standing(db, source_id)
-    if status.memory == found.was.memory:  # otherwise a run has checked a returning source meanwhile
+    status = sources.status(db, source_id)
+    if status.state == found.was.state:  # otherwise a run has checked a returning source meanwhile
         found.source, found.was = source, status
         writer.commit([found])
 

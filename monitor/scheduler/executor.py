@@ -49,7 +49,7 @@ def steps_of(task: str, subject: int, source: Source, fetcher: Fetcher, lookups:
 def failed_result(db: Database, task: str, subject: int, source: Source, error: SourceError) -> Result | None:
     """The result of a job that gave none. Once stored, it is shown to the user, and not tried again at once."""
     if task == "check":
-        return Check(source=source, was=sources.standing(db, subject), time=time.time(), error=error)
+        return Check(source=source, was=sources.status(db, subject), time=time.time(), error=error)
     detail_task = detail_tasks.get(db, subject)
     return Details(source, detail_task, error, time.time()) if detail_task else None
 

@@ -24,7 +24,7 @@ class SourceStatus(Struct, frozen=True):
     failures: int = 0
     quiet: int = False
     plan: bytes = b""
-    memory: bytes | None = None
+    state: bytes | None = None  # an encoded SourceState
 
 
 class Due(Struct, frozen=True):
@@ -42,7 +42,7 @@ _STATUS = """SELECT s.id, revision, host, kind, good_checks, last_good, failures
 _DUE = f"SELECT {', '.join(Due.__struct_fields__)} FROM source WHERE due <= ?"
 
 
-def standing(db: Database, source_id: int) -> SourceStatus:
+def status(db: Database, source_id: int) -> SourceStatus:
     """The id 0 stands for a source that has no row yet."""
     return SourceStatus(*rows(db, _STATUS, source_id)[0]) if source_id else SourceStatus()
 
@@ -58,8 +58,8 @@ def advance(db: Database, was: SourceStatus, changes: Mapping[str, Any]) -> bool
     return run(db, sql, *changes.values(), was.id, was.revision) == 1
 
 
-def remember(db: Database, source_id: int, memory: bytes) -> None:
-    put(db, StateRow, {"id": source_id, "data": memory})
+def save_state(db: Database, source_id: int, state: bytes) -> None:
+    put(db, StateRow, {"id": source_id, "data": state})
 
 
 def page_record(db: Database, source_id: int) -> tuple[str, str, bool]:
