@@ -1,6 +1,5 @@
 """Adding a source by looking: preview it, adjust, and save."""
 
-import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -8,11 +7,10 @@ from monitor.check import preview as previews
 from monitor.config import literal, make_source
 from monitor.config.values import Table
 from monitor.kinds import KINDS, kind_named
-from monitor.model import MonitorError, Reading, Source, UsageError
+from monitor.model import MonitorError, UsageError
 from monitor.report.wording import counted
 from monitor.scheduler import adding
 from monitor.store import source_sync
-from monitor.text import scrub
 from monitor.web.backend import backend
 from monitor.web.editing import typed
 from monitor.web.wording import note
@@ -42,13 +40,6 @@ def _page(form: dict[str, str], error: MonitorError | None = None, **found: obje
     return page, 422 if error else 200
 
 
-def _scrubbed(reading: Reading, source: Source) -> Reading:
-    """A site may repeat what `[defaults]` sent it."""
-    spellings = [msgspec.json.encode(secret).decode()[1:-1] for secret in source.secrets]
-    shown = msgspec.structs.replace(reading, learned=b"", next=None, instead=None)
-    return msgspec.json.decode(scrub(msgspec.json.encode(shown).decode(), spellings), type=Reading)
-
-
 @routes.get("")
 def form() -> ResponseReturnValue:
     """A link may fill the form in, but only its button makes a request."""
@@ -63,11 +54,11 @@ def preview() -> ResponseReturnValue:
         reading = previews.preview(source, config)
     except MonitorError as error:
         return _page(form, error)
-    shown = _scrubbed(reading, source) if source.secrets else reading
-    verdicts = [previews.match_row(source, row) for row in reading.postings]
-    rows = [(row, *verdict) for row, verdict in zip(shown.postings, verdicts, strict=True)]
+    rows = [(row, *previews.match_row(source, row)) for row in reading.postings]
     rows.sort(key=lambda row: (True, None, False).index(row[1]))
-    return _page(form, reading=shown, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match))
+    return _page(
+        form, reading=reading, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match)
+    )
 
 
 @routes.post("/save")
