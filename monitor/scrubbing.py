@@ -26,22 +26,23 @@ def without_secrets(read: Callable[P, T]) -> Callable[P, T]:
         try:
             result: T = read(*args, **kwargs)
         except MonitorError as error:
-            error.args = (scrub(str(error), secrets),)
+            error.args = (scrub(f"{error}…", secrets)[:-1],)  # the site's words at its end may have been clipped
             raise
-        return _scrubbed(result, secrets) if secrets else result
+        return scrubbed(result, secrets) if secrets else result
 
     return scrubbing
 
 
-def _scrubbed(value: Any, secrets: Sequence[str]) -> Any:
+def scrubbed(value: Any, secrets: Sequence[str]) -> Any:
+    """The value with every text in it scrubbed."""
     if isinstance(value, str):
         return scrub(value, secrets)
     if isinstance(value, tuple):
-        items = [_scrubbed(item, secrets) for item in value]
+        items = [scrubbed(item, secrets) for item in value]
         return value._make(items) if hasattr(value, "_make") else tuple(items)
     if isinstance(value, Struct) and not isinstance(value, Request):
         names = (name for name in value.__struct_fields__ if name != "children")  # sitemaps that have yet to be read
-        return replace(value, **{name: _scrubbed(getattr(value, name), secrets) for name in names})
+        return replace(value, **{name: scrubbed(getattr(value, name), secrets) for name in names})
     return value
 
 
