@@ -81,11 +81,11 @@ def looping(app, monkeypatch):
     @contextmanager
     def run():
         stop = threading.Event()
-        monkeypatch.setattr("monitor.cli.run.stop_on_signal", lambda: stop)
         monkeypatch.setattr("monitor.scheduler.loop.TICK", 0.05)
         monkeypatch.setattr("monitor.scheduler.loop.STORE_RETRY", 0.05)
         app.write()
-        with ThreadPoolExecutor() as pool:
+        with monkeypatch.context() as patch, ThreadPoolExecutor() as pool:
+            patch.setattr("monitor.cli.run.stop_on_signal", lambda: stop)  # a later run must not find it set
             status = pool.submit(main, ["--config", str(app.config), "run"], standalone_mode=False)
             try:
                 yield status
