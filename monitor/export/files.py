@@ -25,7 +25,7 @@ def format_of(path: Path) -> str:
 def save(
     found: Iterator[Found], path: Path, layout: ExportLayout, split: int | None, config: Config
 ) -> tuple[int, int]:
-    """Counts the postings and the files."""
+    """Write the postings, in parts if need be, and count the postings and the files."""
     total = parts = 0
     with ExitStack() as drafts:
         for parts, portion in enumerate(portions(found, layout, split), 1):

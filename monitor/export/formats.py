@@ -68,17 +68,21 @@ def write_as(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> i
 
 
 def portions(found: Iterator[Found], layout: ExportLayout, size: int | None) -> Iterator[Iterator[Found]]:
-    """The postings of each file in turn, which must be used up in turn. One too large for any file gets its own."""
+    """The postings of each file. Use one portion up before taking the next. An oversized posting gets its own."""
     waiting = next(found, None)
 
     def portion() -> Iterator[Found]:
         nonlocal waiting
-        most, used, weigh = _scales(layout)
+        most, used, weigh = _capacity(layout)
         count = 0
         while waiting is not None and count < most:
             if size and (used := used + weigh(waiting)) > size and count:
                 return
-            item, waiting, count = waiting, next(found, None), count + 1  # first: a full sheet asks for no more
+            item, waiting, count = (
+                waiting,
+                next(found, None),
+                count + 1,
+            )  # before the yield, as a full sheet stops there
             yield item
 
     yield portion()
@@ -86,7 +90,7 @@ def portions(found: Iterator[Found], layout: ExportLayout, size: int | None) -> 
         yield portion()
 
 
-def _scales(layout: ExportLayout) -> tuple[float, int, Callable[[Found], int]]:
+def _capacity(layout: ExportLayout) -> tuple[float, int, Callable[[Found], int]]:
     """The most postings that a file holds, its size when empty, and what a posting adds."""
     if layout.format == "xlsx":
         from monitor.export import sheet

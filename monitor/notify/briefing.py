@@ -116,10 +116,10 @@ def _shared_title(group: Sequence[Alert]) -> str:
     return common.lstrip(" -–—,，|/:：)）]】").rstrip(" -–—,，|/:：(（[【") or titles[0]
 
 
-def places_entry(group: Sequence[Alert], _: Translator) -> AlertText:
+def places_entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
     """One job in several places: what they share, and then a link for each place."""
     events = [alert.event for alert in group]
-    each = [wording.facts(event, _) for event in events]
+    each = [wording.facts(event, _, today) for event in events]
     shared = [values[0] if len(set(values)) == 1 else None for values in zip(*each, strict=True)]
     related = []
     for event, own in zip(events, each, strict=True):
@@ -134,7 +134,7 @@ def _entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
     lead, *others = (alert.event for alert in group)
     marks = [wording.change(lead, _)] if lead.type in ("changed", "closed") else []
     if others and _is_one_job(group):
-        entry = places_entry(group, _)
+        entry = places_entry(group, today, _)
         lead = replace(lead, title=_shared_title(group))
     else:
         entry = describe(lead, _, today)
@@ -174,7 +174,7 @@ def briefing(outgoing: Outgoing, count: int, ending: int, today: date, _: Transl
     ]
     closing = [_entry(group, today, _) for group in groups if group[0].event.type == "deadline"]
     if ending:
-        closing += _capped([_entry([Alert(event)], today, _) for event in outgoing.deadlines], ending, _)
+        closing += _capped([_entry(group, today, _) for group in _groups(outgoing.deadlines)], ending, _)
     sections.append(Section(_("Closing soon"), tuple(closing), urgent=True))
     if ending:
         notices = wording.latest_notices([*(event for event in events if event.type in HEALTH), *outgoing.troubles])

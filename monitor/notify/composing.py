@@ -65,7 +65,7 @@ class Composer:
             return self._first_alone()
         if not self._outgoing.digest and isinstance(group := alerts[0].group, tuple):
             one_job = all(alert.group == group for alert in alerts)
-            if one_job and self._limits.fits(message := self._alone(places_entry(alerts, _), len(alerts))):
+            if one_job and self._limits.fits(message := self._alone(places_entry(alerts, self._today, _), len(alerts))):
                 return message
         return self._whole(len(news)) or self._beginning(len(news)) or self._first_alone()
 

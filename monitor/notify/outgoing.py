@@ -30,7 +30,7 @@ class Outgoing(Struct, frozen=True, kw_only=True):
     digest: bool = False
     continued: bool = False  # an earlier message had the line of counts
     has_topics: bool = False
-    deadlines: Sequence[Event] = ()  # a digest ends with the postings that close soon,
+    deadlines: Sequence[Alert] = ()  # a digest ends with the postings that close soon,
     troubles: Sequence[Event] = ()  # and with the sources that are failing or quiet
     sheet: Sequence["Found"] = ()  # the rows of the workbook to attach
     reached: frozenset[str] = frozenset()  # hashes of the recipients who have these alerts already

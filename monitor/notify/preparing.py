@@ -22,11 +22,11 @@ CANDIDATES = 2000  # postings with a near deadline that are tested against the f
 
 def group_of(event: Event) -> Hashable:
     """A tuple for a job, which its other places share; a number for a story; None for what stands alone."""
-    if event.type != "new" or not event.posting:
+    if event.type not in ("new", "deadline") or not event.posting:
         return None
     if (opening := opening_key(event.posting)) is not None:
-        return event.source, opening
-    return event.story
+        return event.type, event.source, opening
+    return event.story if event.type == "new" else None
 
 
 def without_hidden(db: Database, events: Sequence[Event]) -> list[Event]:
@@ -77,9 +77,10 @@ def _with_ending(db: Database, config: Config, channel: Channel, digest: Outgoin
     now = digest.now
     told = {alert.event.posting_id for alert in digest.alerts if alert.event.type in ("deadline", "closed")}
     near = without_hidden(db, [event for event in _deadlines(db, config, channel, now) if event.posting_id not in told])
+    near.sort(key=lambda event: (event.posting and event.posting.deadline) or "")
     return replace(
         digest,
-        deadlines=sorted(near, key=lambda event: (event.posting and event.posting.deadline) or ""),
+        deadlines=[Alert(event, group=group_of(event)) for event in near],
         troubles=[event for event, tags in briefing.troubled(db, now) if routing.takes(db, channel, event, tags, now)],
     )
 

@@ -38,7 +38,7 @@ class _Record(Struct, frozen=True):
     began: float = 0.0  # the last try
     settings: int = 0
     unfinished: int = 0  # tries in a row that began and did not end
-    failing: bool = False  # and the channels have been told
+    failing: bool = False  # the channels have been told that it is failing
     waiting_since: float = 0.0  # when an export with times of its own, not yet tried, was first seen
     succeeded: float = 0.0  # when the last good try began
     start: Position = Position()  # of the postings in the last good export
@@ -67,7 +67,7 @@ def start_due(db: Database, config: Config, now: float) -> None:
 
 
 def collect(db: Database, config: Config, seconds: float) -> bool:
-    """Wait up to so long for those under way, and say whether any ended."""
+    """Wait up to `seconds` for the exports that are running, and say whether any ended."""
     deadline, ended = time.monotonic() + seconds, False
     for export, process in list(_started.values()):
         with suppress(subprocess.TimeoutExpired):
@@ -80,7 +80,7 @@ def collect(db: Database, config: Config, seconds: float) -> bool:
 
 
 def _spawn(config: Config, export: Export, now: float) -> subprocess.Popen[bytes]:
-    """The config goes by pipe: the file may have a mistake in it by now, and others can read a command line."""
+    """The config is sent through a pipe, as its file may be invalid by now and others can read a command line."""
     needed = replace(config, sources=config.sources if is_of_sources(export) else (), text="", secrets=())
     process = subprocess.Popen(
         [sys.executable, "-m", __name__],
@@ -113,7 +113,7 @@ def _settings(export: Export) -> int:
 
 
 def _conclude(db: Database, config: Config, export: Export, error: str | None) -> None:
-    """The channels hear once that it is failing, and once that it has recovered."""
+    """Record how a try ended. The channels hear once that an export is failing, and once that it has recovered."""
     with db.atomic():
         record, now = _record(db, export), time.time()
         _save(db, export, replace(record, unfinished=0, failing=bool(error)))

@@ -106,7 +106,7 @@ def queue(
 
 
 def told(db: Database, event: Event, posting_ids: Collection[int], since: float) -> dict[str, str]:
-    """The channels that have this news already, about one of these postings, each with the source it came from."""
+    """The channels that were told the same about one of these postings, each with that posting's source."""
     found: dict[str, str] = {}
     for chunk in chunked(posting_ids, CHUNK):
         query = f"""SELECT d.channel, s.name FROM event e JOIN source s ON s.id = e.source_id

@@ -124,6 +124,7 @@ def test_a_digest_leaves_out_what_is_hidden_and_ends_with_deadlines_and_troubles
     office.config = replace(office.config, sources=sources, topics=(Topic("Kitchen", "cook"),))
     for title, days in (("Porter", 5), ("Waiter", 2), ("Senior waiter", 2), ("Gardener", 30), ("Passed", -3)):
         office.alert(title, facts=due(days))
+    office.alert("Porter - Rome", facts=due(5) | {"location": "Rome"})
     office.channels({"url": mailbox.url, "digest": "1h", "attach": "xlsx"})
     office.alert("Cook", ago=2 * HOUR, facts={"salary_text": "€30,000"})
     marks.set_status(office.db, [office.alert("Baker", facts=due(1)).posting_id], "hidden", 0)
