@@ -26,7 +26,7 @@ _SIGNS = {
     "CNY": "rmb cn¥ 人民币 yuan",
     "JPY": "円 jp¥ yen 日元",
     "KRW": "₩ 원",
-    "INR": "₹ rs rs.",
+    "INR": "₹",
     "CHF": "sfr. franken",
     "BRL": "r$ reais",
     "MXN": "mx$",

@@ -8,7 +8,7 @@ from monitor import places
 from monitor.rates import CODES, CURRENCIES
 from monitor.text import CJK
 
-_SHARED_SIGNS = ("$", "dollars", "¥", "元", "块", "kr", "kr.")  # each is used by several countries
+_SHARED_SIGNS = ("$", "dollars", "¥", "元", "块", "kr", "kr.", "rs", "rs.", "₨")  # each is used by several countries
 
 _SCALES = {
     "thousand": 1e3, "tausend": 1e3, "mil": 1e3, "mille": 1e3, "mila": 1e3, "tys": 1e3, "tis": 1e3, "тыс": 1e3,
@@ -49,6 +49,7 @@ _BETWEEN = re.compile(
 )
 
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD")  # of a job in several countries, the first of these
+_RUPEES = ("INR", "PKR", "LKR", "NPR")
 _KRONER = ("SEK", "NOK", "DKK", "ISK")
 _MARKS = "".join({sign[-1] for sign in (*CURRENCIES, *_SHARED_SIGNS) if not sign[-1].isalnum()} - {"."})
 _NUMBER = re.compile(r"[0-9０-９][\d.,'’]*(?:[ \xa0\u202f]\d{3}\b[.,\d]*)*(?=[-–]?\s?([^\W\d]+|\S)?)")
@@ -123,7 +124,7 @@ def figures_like_money(text: str) -> Iterator[int]:
         at, after = number.start(), (number[1] or " ").lower()
         before = text[max(at - 5, 0) : at].rstrip().lower() or " "
         word = before.rpartition(" ")[2].rpartition("\n")[2].lstrip("(:")
-        if before[-1] in _MARKS + "￥＄￡" or word in CURRENCIES or after in _UNITS or after[0] in "元万萬千円원만块":
+        if before[-1] in _MARKS + "￥＄￡" or word in _UNITS or after in _UNITS or after[0] in "元万萬千円원만块":
             yield at
 
 
@@ -135,9 +136,11 @@ def currency_of(money: Sum, text: str, countries: tuple[str, ...], title: str) -
     if money.sign in ("$", "dollars"):
         named = re.search(r"\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b", text)
         return named[0] if named else next((code for code in _DOLLARS if code in local), "USD")
+    if money.sign in ("rs", "rs.", "₨") or money.scale.startswith("l"):  # or lakhs
+        return next((code for code in _RUPEES if code in local), "INR")
     if money.sign.startswith("kr") or money.scale == "tkr":
         return next((code for code in _KRONER if code in local), None)
-    return "INR" if money.scale.startswith("l") else _east_asian(money, text, title, local)
+    return _east_asian(money, text, title, local)
 
 
 def _east_asian(money: Sum, text: str, title: str, local: set[str]) -> str | None:

@@ -62,7 +62,8 @@ def matching(
     if ids is not None:  # the sum keeps it to one walk of the index, where each id would start one of its own
         conditions = [f"{{id}} BETWEEN {min(ids):d} AND {max(ids):d}", among("{id} + 0", ids), *conditions]
     where = " AND ".join(["search MATCH ?", *conditions]).format(id="search.rowid")
-    joined = " CROSS JOIN posting p ON p.id = search.rowid" if re.search(r"\bp\.", where) else ""
+    joined = " CROSS JOIN posting p INDEXED BY posting_origin ON p.id = search.rowid"
+    joined = joined if re.search(r"\bp\.", where) else ""
     sql = f"SELECT search.rowid FROM search{joined} WHERE {where} ORDER BY search.rowid DESC LIMIT {limit:d}"
     return [number for (number,) in rows(db, sql, wanted)]
 

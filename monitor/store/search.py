@@ -203,6 +203,6 @@ def _since(db: Database, moment: float | None) -> list[str]:
 def _until(db: Database, moment: float | None) -> list[str]:
     if moment is None:
         return []
-    earlier = f"first_seen < '{iso(max(moment, 0))}'"
-    (last,) = rows(db, f"SELECT max(id + 0) FROM posting WHERE {earlier}")[0]
-    return [f"p.{earlier}", "FALSE" if last is None else f"{{id}} <= {last:d}"]
+    earlier = f"first_seen || '' < '{iso(max(moment, 0))}'"  # joined, so that the index by time is not used
+    last = rows(db, f"SELECT id FROM posting WHERE {earlier} ORDER BY id DESC LIMIT 1")
+    return [f"p.{earlier}", f"{{id}} <= {last[0][0]:d}" if last else "FALSE"]

@@ -141,6 +141,8 @@ for _name, _declared in FIELDS.items():
 for _name in ("guid_key", "link_key", "board_id", "duplicate_of", "repost_of", "story"):
     _field = PostingRow._meta.fields[_name]
     PostingRow.add_index(PostingRow.index(_field, name=f"posting_{_field.name}").where(_field.is_null(False)))
+# A search tests these on each posting that the index finds, and a posting's own row is too wide to visit so often.
+PostingRow.add_index(PostingRow.id, PostingRow.source_id, PostingRow.first_seen, name="posting_origin")
 
 
 class BandRow(Model):

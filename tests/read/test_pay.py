@@ -89,6 +89,8 @@ def test_a_period_that_could_be_either_of_two_is_unknown(text):
         ("$90k", "Vancouver, WA", "USD"),
         ("US$90k", "Sydney", "USD"),
         ("40 000 kr", "Oslo", "NOK"),
+        ("Rs 90,000", "Karachi", "PKR"),
+        ("Rs. 90,000", None, "INR"),
         ("40 000 kr", None, None),
         ("8-13K", "郑州", "CNY"),
         ("8-13K", None, None),
