@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
 _EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}$")
-_DOCUMENTS = frozenset(".pdf .doc .docx .xls .xlsx .ppt .pptx .rtf .odt .hwp .wps .csv .zip .rar .gz .mp3 .mp4".split())  # noqa: SIM905
+_DOCUMENTS = tuple(".pdf .doc .docx .xls .xlsx .ppt .pptx .rtf .odt .hwp .wps .csv .zip .rar .gz .mp3 .mp4".split())  # noqa: SIM905
 _DIGIT = re.compile(r"\d")
 _ID = re.compile(r"\d{4}|(?<![a-z])(?=[a-z]*\d[a-z]+\d)[a-z\d]{8}|^\d+$")
 _DATED = re.compile(r"/(?:19|20)\d\d[/-]?(?:[01]?\d|[a-z]{3})[/-]?[\d/]")
@@ -99,6 +99,10 @@ def shape_of(url: str) -> Shape | None:
     document = bool(extension and extension[0] in _DOCUMENTS)
     specific = bool(naming or slug or document) and not general
     return Shape(host, naming, form, folder, slug, general, job, document, bool(naming), specific, (form, folder))
+
+
+def is_document(url: str) -> bool:
+    return url.partition("?")[0].lower().endswith(_DOCUMENTS)
 
 
 def _is_a_view(path: str, query: str, naming: str, slug: bool) -> bool:

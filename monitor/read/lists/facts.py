@@ -9,16 +9,16 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from monitor.model import Attachment, Posting
-from monitor.noise import is_noise, mask_noise
+from monitor.noise import mask_noise
 from monitor.read.html import Element
 from monitor.read.lists import wording
-from monitor.read.lists.addresses import about_jobs
+from monitor.read.lists.addresses import about_jobs, is_document
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_of
 from monitor.read.lists.places import flat_text
 from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in
 from monitor.read.lists.rows import Row
-from monitor.read.lists.scripts import href_of, id_of
+from monitor.read.lists.scripts import href_of, id_of, is_plain
 from monitor.read.lists.titles import Title, title_of, unlinked_title
 from monitor.text import digest, one_line
 
@@ -43,7 +43,9 @@ _COMPANY_LINK = re.compile(r"/(?:compan(?:y|ies)|employers?|cmp)/[^/]+/?$")
 
 def row_hash_of(posting: Posting) -> int:
     """The date is left out and noise is masked: "3 hours ago" is another moment at every check."""
-    return digest(msgpack.encode(replace(posting, published=None, text=posting.text and mask_noise(posting.text))))
+    lines = (posting.text or "").split("\n")
+    text = "\n".join(mask_noise(line) if len(line) <= FACT_SIZE and wording.may_tick(line) else line for line in lines)
+    return digest(msgpack.encode(replace(posting, published=None, text=text)))
 
 
 def columns_for(row: Row) -> tuple[str, ...]:
@@ -63,7 +65,7 @@ class RowReader:
 
     def linked(self, link: Link, row: Row, labels: Collection[str]) -> Posting | None:
         """None for an advert, or a row with no title. `labels` are words that the list puts on every row's link."""
-        twins = [anchor for anchor in _anchors(row) if link.url and self.page.url_of(anchor) == link.url]
+        twins = [anchor for anchor in _anchors(row) if self._leads_to(anchor, link)]
         pieces = pieces_of(row, self.columns(row))
         title = title_of(pieces, twins or [link.element], labels)
         job = self.page.about_jobs or link.shape.job
@@ -71,6 +73,11 @@ class RowReader:
             return None
         posting = self.posting(row, pieces, title, link.url)
         return posting if link.url else replace(posting, guid=id_of(link.element))
+
+    def _leads_to(self, anchor: Element, link: Link) -> bool:
+        href, own = anchor.get("href", ""), link.element.get("href", "")
+        likely = href[-4:] == own[-4:] or "#" in href or "#" in own or not is_plain(href)  # spares resolving the rest
+        return anchor is link.element or bool(likely and link.url and self.page.url_of(anchor) == link.url)
 
     def unlinked(self, row: Row, title: str | None, url: str | None) -> Posting:
         pieces = pieces_of(row, self.columns(row))
@@ -87,7 +94,8 @@ class RowReader:
     def _documents(self, row: Row, own: str | None) -> tuple[Attachment, ...]:
         found: dict[str, Attachment] = {}
         for anchor in _anchors(row):
-            if (url := self.page.document_at(anchor)) and url != own and url not in found:
+            url = self.page.url_of(anchor) if is_document(anchor.get("href", "")) else None
+            if url and url != own and url not in found:
                 found[url] = Attachment(one_line(flat_text(anchor)) or url.rpartition("/")[2], url)
         return tuple(found.values())
 
@@ -134,7 +142,7 @@ def _says_nothing(piece: Piece) -> bool:
     text = piece.text
     if len(text) > DATE_SIZE:
         return False
-    if piece.role in ("unseen", "count") or _DAY_WORDS.fullmatch(text) or is_noise(text):
+    if piece.role in ("unseen", "count") or _DAY_WORDS.fullmatch(text) or wording.is_counter(text):
         return True
     if piece.link is not None and not piece.role and len(text) <= BUTTON_SIZE and not href_of(piece.link):
         return True

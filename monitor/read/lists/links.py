@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
+from zlib import crc32
 
 from lxml import etree
 
@@ -15,8 +16,10 @@ from monitor.read.lists.scripts import STAND_IN, Scripts, call_of, is_plain
 from monitor.urls import page_of
 
 MAX_LINKS = 50_000  # five links a row on a list of ten thousand
+LONG_MENU = 12  # links; a shorter menu costs little
 MOST_NOTICES = 10  # bounds the work on a page that says so over and over
 
+_HOLDS_MAIN_OR_PAGER = etree.XPath("boolean(.//main | .//@role[. = 'main'] | .//a[@rel = 'next' or . = 2])")
 _HIDDEN = etree.XPath(
     "ancestor-or-self::*[@hidden or self::template or contains(translate(@style, ' ', ''), 'display:none')"
     " or contains(concat(' ', @class), ' hid') or contains(@class, 'd-none')]"
@@ -47,23 +50,51 @@ class Page:
             raise SourceError(f"the page has more than {MAX_LINKS:,} links; name the part to read with `select`")
         self.menu_hrefs: set[str | None] = set()  # of the anchors that `links_at` has met
         self._links: dict[int, Link | None] = {}
-        self._targets: dict[str, tuple[str | None, Shape | None]] = {}
+        self._urls: dict[str, str | None] = {}
+        self._shapes: dict[str, Shape | None] = {}
 
     @cached_property
     def links(self) -> list[Link]:
         return self.links_at(range(len(self.anchors)))
 
+    @cached_property
+    def in_site_menus(self) -> set[Element]:
+        """The anchors in the long menus beside <main>. They are most of a page's, and none needs a closer look."""
+        found: set[Element] = set()
+        for band in self.root.iter("header", "footer", "nav") if self.has_main else ():
+            anchors = list(band.iter("a"))
+            if len(anchors) > LONG_MENU and anchors[0] not in found and not _HOLDS_MAIN_OR_PAGER(band):
+                place = self.places.of(band)
+                found.update(anchors if place.area is Area.MENU and not place.in_main else ())
+        self.menu_hrefs.update(anchor.get("href") for anchor in found)
+        return found
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """A hash of each anchor and the one before it. One that moves to another part of the page gets a new hash."""
+        hashes, before = [], ""
+        for anchor in self.anchors:
+            href = anchor.get("href") or "#"
+            if href[0] in "#jJ":  # the address says nothing of where a script leads
+                href = f"{anchor.values()}{_text_of(anchor)}"
+            hashes.append(crc32(f"{before} {href} {anchor.text}".encode(errors="replace")))
+            before = href
+        return hashes
+
     def links_at(self, positions: Iterable[int]) -> list[Link]:
         """The links among these of `anchors`. Each is worked out once, and only when asked for."""
-        made = self._links
+        made, positions = self._links, list(positions)
+        if len(positions) > len(self.anchors) // 2:
+            positions = [n for n in positions if self.anchors[n] not in self.in_site_menus]
         return [link for n in positions if (link := made[n] if n in made else made.setdefault(n, self._link(n)))]
 
     def url_of(self, anchor: Element) -> str | None:
-        return self._target(anchor)[0]
-
-    def document_at(self, anchor: Element) -> str | None:
-        url, shape = self._target(anchor)
-        return url if shape and shape.document else None
+        href = anchor.get("href", "")
+        if not is_plain(href) and not (href := self.scripts.href_of(anchor)):
+            return None
+        if href not in self._urls:
+            self._urls[href] = (url := absolute(self.base, href)) and page_of(url)
+        return self._urls[href]
 
     @cached_property
     def says_empty(self) -> bool:
@@ -73,16 +104,6 @@ class Page:
         notices = (text for text in self.root.xpath("//text()") if wording.says_nothing_is_listed(text))
         return any(not _HIDDEN(text.getparent()) for text in islice(notices, MOST_NOTICES))
 
-    def _target(self, anchor: Element) -> tuple[str | None, Shape | None]:
-        href = anchor.get("href", "")
-        if not is_plain(href) and not (href := self.scripts.href_of(anchor)):
-            return None, NO_ADDRESS
-        if href not in self._targets:
-            url = absolute(self.base, href)
-            url = url and page_of(url)
-            self._targets[href] = url, shape_of(url) if url and url.rstrip("/") != self.url.rstrip("/") else None
-        return self._targets[href]
-
     def _link(self, position: int) -> Link | None:
         anchor = self.anchors[position]
         place = self.places.of(anchor)
@@ -90,22 +111,28 @@ class Page:
             self.menu_hrefs.add(anchor.get("href"))
             if self.has_main and not place.in_main:
                 return None
-        clicked = anchor.get(STAND_IN)
-        text = flat_text(next(anchor.iterancestors(clicked)) if clicked else anchor)
-        if text.endswith(("...", "…")):
-            text = max(text, anchor.get("title", ""), key=len)
+        text = _text_of(anchor)
         # Style sheets call many a list a menu, but its links then have more to say than a menu's.
         if place.area is Area.MENU and not place.in_main and wording.length(text) < wording.HEADLINE_WORDS:
             return None
-        url, shape = self._target(anchor)
-        if not shape or (not url and not _opens_by_script(anchor, text)):
-            return None
-        return Link(anchor, url, shape, place, text, position)
+        if not (url := self.url_of(anchor)):
+            return Link(anchor, None, NO_ADDRESS, place, text, position) if _opens_by_script(anchor, text) else None
+        if url not in self._shapes:
+            self._shapes[url] = None if url.rstrip("/") == self.url.rstrip("/") else shape_of(url)
+        return (shape := self._shapes[url]) and Link(anchor, url, shape, place, text, position)
+
+
+def _text_of(anchor: Element) -> str:
+    clicked = anchor.get(STAND_IN)
+    text = flat_text(next(anchor.iterancestors(clicked), anchor) if clicked else anchor)
+    return max(text, anchor.get("title", ""), key=len) if text.endswith(("...", "…")) else text
 
 
 def _opens_by_script(anchor: Element, text: str) -> bool:
     """Whether a link with no address may open a posting, and is not a tab, a button or a table of contents."""
     href = anchor.get("href")
+    if is_plain(href or ""):  # mailto: or tel:
+        return False
     if call_of(anchor)[0]:
         return any(map(str.isalpha, text))
     return href is not None and (href[:1] != "#" or href in ("#", "#none")) and wording.reads_as_a_title(text)

@@ -10,8 +10,7 @@ from msgspec import Struct, msgpack
 from monitor.model import Source
 from monitor.read.html import Element
 from monitor.read.lists.addresses import Home
-from monitor.read.lists.places import Area, flat_text, step_of
-from monitor.read.lists.scripts import STAND_IN
+from monitor.read.lists.places import Area, step_of
 from monitor.read.template import Template
 
 MOST_LAYOUTS = 40  # a busy front page has half as many
@@ -32,6 +31,14 @@ class Layout(Struct, frozen=True, array_like=True):
     skipped: frozenset[int] = frozenset()  # links in the same markup that were there at first, and are no postings
 
 
+class Fingerprint(Struct, frozen=True, array_like=True):
+    """How to tell that the rows have not changed."""
+
+    heights: dict[int, int]  # the position of each posting's link, and how far above it the hashed markup begins
+    digest: int
+    pager: frozenset[int]  # the positions of the pager's links
+
+
 class Learned(Struct, frozen=True, array_like=True):
     selectors: int  # what was learned under other selectors says nothing about these
     frame: Template  # the page around its rows
@@ -39,9 +46,10 @@ class Learned(Struct, frozen=True, array_like=True):
     layouts: tuple[Layout, ...] = ()  # the main list's first
     homes: tuple[Home, ...] = ()  # the kinds of URL that the postings have
     sure: bool = False  # the main list was convincing
-    static: bytes = b""  # the positions, as `position_hashes` gives them, of the links that are no postings
+    static: bytes = b""  # the positions, as `Page.positions` gives them, of the links that are no postings
     passed: bytes = b""  # and their addresses and words, which tell a link that has moved from a new one
-    rows: dict[int, int] = {}  # each row's markup, hashed, and the row hash that it was read as
+    rows: dict[int, int] = {}  # each row's markup, hashed, and the row hash that it was read as, in order
+    fingerprint: Fingerprint | None = None
     data_key: str = ""  # where in the page's data the postings were, if they were there
     unlinked: bool = False  # the postings had no links to tell them apart
 
@@ -65,19 +73,6 @@ def pack(hashes: Iterable[int]) -> bytes:
 
 def unpack(packed: bytes) -> "array[int]":
     return array("I", packed)
-
-
-def position_hashes(anchors: list[Element]) -> list[int]:
-    """A hash of each link and the one before it. A link that moves to another part of the page gets a new one."""
-    hashes, before = [], ""
-    for anchor in anchors:
-        href = anchor.get("href") or "#"
-        if href[0] in "#jJ":  # the address says nothing of where a script leads
-            parent = anchor.getparent() if anchor.get(STAND_IN) else None
-            href = f"{anchor.values()}{flat_text(anchor if parent is None else parent)}"
-        hashes.append(crc32(f"{before} {href} {anchor.text}".encode(errors="replace")))
-        before = href
-    return hashes
 
 
 def around(root: Element, rows: Collection[Element]) -> Iterator[Element]:

@@ -73,6 +73,8 @@ def pager_of(page: Page, anchors: Iterable[Element], postings: list[Link]) -> Pa
 def _offers(page: Page, anchors: list[Element]) -> list[Element]:
     """The elements that may lead on, the surest first. A pager may lie outside the part that the user selected."""
     heads = (link for link in page.root.iter("link") if link.get("rel") == "next")
+    if len(anchors) > len(page.anchors) // 2:
+        anchors = [anchor for anchor in anchors if anchor not in page.in_site_menus]
     elements = chain(heads, page.root.iter("a") if page.regions else anchors, page.root.iter("button"))
     ranks = {element: rank for element in elements if (rank := _rank(element, page)) is not None}
     return sorted(ranks, key=ranks.__getitem__)
@@ -83,6 +85,8 @@ def _rank(element: Element, page: Page) -> int | None:
     if len(raw := flat_text(element).lower()) >= PAGER_TEXT:
         return 0 if element.get("rel") == "next" and not _BACK.search(raw) else None
     text, href = raw.strip(_ARROWS), element.get("href", "")
+    if element.tag == "button" and not text:  # these turn carousels
+        return None
     if "next" in element.get("rel", "").lower().split() and not _BACK.search(text):
         return 0
     if _NEXT.fullmatch(element.get("aria-label", "").lower().strip(_ARROWS)) or _NEXT.fullmatch(

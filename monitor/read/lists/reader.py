@@ -1,6 +1,7 @@
 """One reading of a page: where the parts of this package meet."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from lxml import etree
@@ -13,11 +14,13 @@ from monitor.read.html import Element
 from monitor.read.lists import explain, memory, paging, selectors, verdict
 from monitor.read.lists.embedded import Embedded, PageData
 from monitor.read.lists.facts import RowReader, row_hash_of
+from monitor.read.lists.gather import Entry
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Learned
 from monitor.read.lists.scripts import Scripts
 from monitor.read.lists.selection import Selection
-from monitor.read.lists.unlinked import Unlinked, unlinked_entries
+from monitor.read.lists.unchanged import fingerprint_of, other_anchors
+from monitor.read.lists.unlinked import Unlinked, may_have_openings, unlinked_entries
 from monitor.text import digest, one_line
 
 EMPTY_NOTICE = 8  # elements that a page may gain in saying that its list is empty
@@ -38,10 +41,45 @@ class ListReader:
         self.data = PageData(page, context.now, source.timezone)
         self.named = selectors.named_rows(root, regions, source.items) if source.items and not lost else []
         self.unmatched = "select" if lost else "items" if source.items and not self.named else None
-        self.selection = Selection(page, learned, first_page=context.page == 1, by_hand=bool(source.items or lost))
-        self.unlinked: list[Unlinked] = [] if source.items or lost else unlinked_entries(page, self.selection, learned)
-        self.entries = [] if self.unlinked else self.selection.entries
+        self._by_hand = bool(source.items or lost)
         self._row_hashes: dict[int, int] = {}
+        self._setting = f"{page.base} {self.data.linked_hash}"  # besides its markup, what a row's reading depends on
+        # A link that was no posting at the last check, and has not moved, is not looked at again.
+        static = set(memory.unpack(learned.static)) if learned else ()
+        self._unknown = [n for n, position in enumerate(page.positions) if position not in static]
+
+    @cached_property
+    def selection(self) -> Selection:
+        return Selection(self.page, self.learned, [] if self._by_hand else self._unknown, self.context.page == 1)
+
+    @cached_property
+    def unlinked(self) -> list[Unlinked]:
+        return [] if self._by_hand else unlinked_entries(self.page, self.selection, self.learned)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [] if self.unlinked else self.selection.entries
+
+    def unchanged(self) -> Reading | None:
+        """The reading, if the page plainly lists just what it did at the last check."""
+        learned, context = self.learned, self.context
+        if not learned or context.explain or not context.seen.issuperset(learned.rows.values()):
+            return None
+        others = other_anchors(self.page, learned, self._unknown, self._setting)
+        if others is None:
+            return None
+        return self._reading([*learned.rows.values()], paging.pager_of(self.page, others, []))
+
+    def _reading(self, rows: Sequence[Posting | int], pager: paging.Pager) -> Reading:
+        return Reading(
+            kind="list",
+            title=one_line(self.page.title) or None,
+            postings=tuple(row for row in rows if isinstance(row, Posting)),
+            row_hashes=tuple(row if isinstance(row, int) else row.row_hash for row in rows),
+            next=Request(pager.url) if pager.url else None,
+            learned=self.context.learned,
+            warnings=(paging.CANNOT_TURN,) if pager.by_script and rows else (),
+        )
 
     @cached_property
     def outside(self) -> list[Element]:
@@ -78,23 +116,14 @@ class ListReader:
         context, selection = self.context, self.selection
         rows = self._rows()
         self._refuse_stand_in(len(rows))
-        row_hashes = tuple(row if isinstance(row, int) else row.row_hash for row in rows)
-        pager = paging.pager_of(self.page, selection.examined, [entry.link for entry in self.entries])
-        redesigned = bool(self.learned and rows and not selection.still_there and not self.familiar)
-        reading = Reading(
-            kind="list",
-            title=one_line(self.page.title) or None,
-            postings=tuple(row for row in rows if isinstance(row, Posting)),
-            row_hashes=row_hashes,
-            next=Request(pager.url) if pager.url else None,
-            learned=context.learned,
-            relearned=redesigned and context.page == 1,
-            warnings=(paging.CANNOT_TURN,) if pager.by_script and rows else (),
-        )
+        anchors = [self.page.anchors[n] for n in self._unknown]
+        pager = paging.pager_of(self.page, anchors, [entry.link for entry in self.entries])
+        redesigned = self.learned and rows and context.page == 1 and not (selection.still_there or self.familiar)
+        reading = replace(self._reading(rows, pager), relearned=bool(redesigned))
         if context.explain:
             candidates = explain.candidates(self.page, self.entries, context.now)
             reading = replace(reading, candidates=candidates, notes=self._notes(len(rows)))
-        if context.page > 1 or self._is_as_before():
+        if context.page > 1:
             return reading
         return replace(reading, learned=msgpack.encode(self._next_state(reading, pager)))
 
@@ -102,38 +131,30 @@ class ListReader:
         """Each row's posting or, if its markup is just as when it was last read, its row hash."""
         source, now = self.source, self.context.now
         reader = RowReader(self.page, now, source.timezone)
-        if self.embedded or self.unlinked or self.named:
-            found = self.embedded.postings if self.embedded else selectors.read_rows(self.named, reader, source)
-            if not self.embedded:
-                for each in self.unlinked:
-                    found.append(
-                        selectors.with_fields(reader.unlinked(each.row, each.title, each.url), each.row, reader, source)
-                    )
+        if self.embedded:
+            found = self.embedded.postings
+        elif self.named:
+            found = selectors.read_rows(self.named, reader, source)
+        else:
+            found = [reader.unlinked(entry.row, entry.title, entry.url) for entry in self.unlinked]
+            found = [selectors.with_fields(p, e.row, reader, source) for p, e in zip(found, self.unlinked, strict=True)]
+        if found:
             return [replace(posting, row_hash=row_hash_of(posting)) for posting in found]
-        known = self.learned.rows if self.learned and not self.context.explain else {}
-        setting = f"{self.page.base} {self.data.linked_hash}"
-        rows: list[Posting | int] = []
-        for link, row, layout in self.entries:
-            markup = b"".join(etree.tostring(part, encoding="utf-8") for part in row)
-            key = digest(
-                f"{setting} {link.key} {reader.columns(row)} {len(layout.labels)}".encode(errors="replace") + markup
-            )
-            if (row_hash := known.get(key)) not in self.context.seen or row_hash is None:
-                if not (posting := reader.linked(link, row, layout.labels)):
-                    continue
-                posting = selectors.with_fields(self.data.completed(posting), row, reader, source)
-                posting = replace(posting, row_hash=(row_hash := row_hash_of(posting)))
-                rows.append(posting)
-            else:
-                rows.append(row_hash)
-            self._row_hashes[key] = row_hash
-        return rows
+        return [row for entry in self.entries if (row := self._linked_row(entry, reader)) is not None]
 
-    def _is_as_before(self) -> bool:
-        """Whether the rows are those of the last check, so that nothing is worth learning."""
-        learned = self.learned
-        same = learned and self._row_hashes and set(self._row_hashes.values()) == set(learned.rows.values())
-        return bool(same) and self.selection.is_as_learned
+    def _linked_row(self, entry: Entry, reader: RowReader) -> Posting | int | None:
+        link, row, layout = entry
+        about = f"{self._setting} {link.key} {reader.columns(row)} {len(layout.labels)}".encode(errors="replace")
+        key = digest(b"".join([about, *(etree.tostring(part, encoding="utf-8") for part in row)]))
+        known = self.learned.rows.get(key) if self.learned and not self.context.explain else None
+        if known is not None and known in self.context.seen:
+            self._row_hashes[key] = known
+            return known
+        if not (posting := reader.linked(link, row, layout.labels)):
+            return None
+        posting = selectors.with_fields(self.data.completed(posting), row, reader, self.source)
+        self._row_hashes[key] = row_hash_of(posting)
+        return replace(posting, row_hash=self._row_hashes[key])
 
     def _refuse_wall(self) -> None:
         root = html.parse(self.document)  # with its scripts, which are what give a challenge away
@@ -174,22 +195,24 @@ class ListReader:
         frame, selection, listed = memory.frame_of(self.outside), self.selection, bool(reading.row_hashes)
         before = self.learned if self.learned and not reading.relearned else Learned(0, frame)
         linked = not (self.embedded or self.unlinked)
-        homes = Counter(entry.link.shape.home for entry in self.entries if linked)
         static, passed = selection.rejected(pager.anchors, before.passed, linked)
-        return Learned(
-            selectors=memory.selectors_of(self.source),
-            frame=frame,
-            bulk=len(self.outside) if listed else before.bulk or len(self.outside),
-            layouts=tuple(selection.layouts[: memory.MOST_LAYOUTS]) if linked else (),
-            homes=tuple(dict.fromkeys([*(home for home, _ in homes.most_common()), *before.homes]))[
-                : memory.MOST_HOMES
-            ],
-            sure=linked and (selection.settled or (before.sure and not listed)),
-            static=static,
-            passed=passed,
+        state = Learned(memory.selectors_of(self.source), frame, len(self.outside), static=static, passed=passed)
+        if not listed:  # the list may return as it was
+            kept = {name: getattr(before, name) for name in ("layouts", "homes", "sure", "data_key", "unlinked")}
+            return replace(state, bulk=before.bulk or state.bulk, **kept)
+        if not linked:
+            return replace(state, data_key=self.embedded.key if self.embedded else "", unlinked=bool(self.unlinked))
+        counts = Counter(entry.link.shape.home for entry in self.entries)
+        homes = dict.fromkeys([*(home for home, _ in counts.most_common()), *before.homes])
+        plain = selection.lasting and not may_have_openings(self.page, [entry.link for entry in self.entries])
+        whole = len(self._row_hashes) == len(reading.row_hashes)
+        return replace(
+            state,
+            layouts=tuple(selection.layouts[: memory.MOST_LAYOUTS]),
+            homes=tuple(homes)[: memory.MOST_HOMES],
+            sure=selection.lasting,
             rows=self._row_hashes,
-            data_key=self.embedded.key if self.embedded else "" if listed else before.data_key,
-            unlinked=bool(self.unlinked) or (before.unlinked and not listed),
+            fingerprint=fingerprint_of(self.page, self.entries, pager.anchors, self._setting) if plain and whole else None,
         )
 
     def _notes(self, count: int) -> tuple[str, ...]:

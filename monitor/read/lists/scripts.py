@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from lxml import etree
 
@@ -22,15 +22,15 @@ _ADDRESS = re.compile(r"(?:https?:/|\.{0,2})/\S+|[\w/-]+\.(?:s?html?|php|aspx?|j
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|(.))")
 _ID = re.compile(r"(?<![$\w])[\w-]*\d{4}[\w-]*")  # a shorter number may be the row's position
 _TARGETS = ("data-href", "data-url", "data-link", "data")
-_CLICKED = etree.XPath("(//@onclick | //@data-href | //@data-url | //@data-link)/parent::*")
 _ROWS = ("tr", "td", "li", "div", "article", "section", "p", "span", "dd", "dl", "h2", "h3", "h4", "button")
 
 
 def is_plain(href: str) -> bool:
     """Whether an `href` is an address, and not a script or a place on the same page."""
-    return bool(href) and (
-        href.startswith(("#/", "#!/")) or not href.lstrip()[:11].lower().startswith(("javascript:", "#"))
-    )
+    if href[:1] in ("/", "h"):
+        return True
+    script = href.lstrip()[:11].lower().startswith(("javascript:", "#"))
+    return bool(href) and (not script or href.startswith(("#/", "#!/")))
 
 
 def href_of(element: Element) -> str:
@@ -40,7 +40,8 @@ def href_of(element: Element) -> str:
         return href
     if named := next((value for name in _TARGETS if _ADDRESS.fullmatch(value := element.get(name, ""))), None):
         return named
-    code = _code_of(element)
+    if "(" not in (code := _code_of(element)) and "=" not in code:
+        return ""
     if (opened := re.search(_OPENS, code)) and is_plain(address := _value(opened[1], {}) or ""):
         return address
     return next(filter(_ADDRESS.fullmatch, call_of(element)[1]), "")
@@ -101,9 +102,9 @@ class Scripts:
                 if (written := _written(kind, text)) is not None:
                     element.addnext(written)
             element.text = None
-        if any(name in markup for name in (b"onclick", b"onClick", b"data-href", b"data-url", b"data-link")):
-            for element in _CLICKED(root):
-                self._add_link(element)
+        names = [name for name in ("onclick", "onClick", *_TARGETS[:3]) if name.encode() in markup]
+        for element in _clicked(tuple(name.lower() for name in names))(root) if names else ():
+            self._add_link(element)
 
     @cached_property
     def code(self) -> str:
@@ -135,6 +136,11 @@ class Scripts:
             holder = element[0] if element.tag == "tr" and len(element) else element
             link = etree.SubElement(holder, "a", {STAND_IN: str(element.tag)})
             link.attrib.update({"href": href} if href.isprintable() and href else {"onclick": f"f('{id_of(element)}')"})
+
+
+@cache
+def _clicked(attributes: tuple[str, ...]) -> etree.XPath:
+    return etree.XPath(" | ".join(f"//@{name}/parent::*[not(self::a)]" for name in attributes))
 
 
 def _written(kind: str, script: str) -> Element | None:

@@ -8,23 +8,19 @@ from monitor.read.lists import memory
 from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import Choice, could_be_a_posting
 from monitor.read.lists.gather import Entry, Gathering, is_new, is_newcomer, layout_of, passed_hashes
-from monitor.read.lists.groups import groups_of
+from monitor.read.lists.groups import PATTERN, groups_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Layout, Learned
 
+MANY = 8  # rows; a box of teasers has fewer
 SURE = 2.0  # a main list with this score is seven times likelier than none
 
 
 class Selection:
-    """A link that was no posting at the last check, and has not moved, is not looked at again."""
-
-    def __init__(self, page: Page, learned: Learned | None, first_page: bool, by_hand: bool) -> None:
+    def __init__(self, page: Page, learned: Learned | None, unknown: list[int], first_page: bool) -> None:
+        """`unknown` are the numbers of the anchors to look at."""
         self._page, self._learned = page, learned
-        self._positions = memory.position_hashes(page.anchors)
-        static = set(memory.unpack(learned.static)) if learned else ()
-        unknown = [n for n, position in enumerate(self._positions) if position not in static]
-        self.examined = [page.anchors[n] for n in unknown]
-        self._links = [] if by_hand else page.links_at(unknown)
+        self._links = page.links_at(unknown)
         self.layouts: list[Layout] = list(learned.layouts) if learned else []
         self.choice: Choice | None = None  # made only if the main list is not where it was
         self.sure = self.settled = False  # the main list is convincing; and on a careers page, it lists jobs
@@ -41,10 +37,13 @@ class Selection:
         self.entries: list[Entry] = sorted(self._gathering.entries, key=lambda entry: entry.link.order)
 
     @property
-    def is_as_learned(self) -> bool:
-        return bool(
-            self._learned and tuple(self.layouts) == self._learned.layouts and self.settled == self._learned.sure
-        )
+    def _was_linked(self) -> bool:
+        return bool(self._learned and not (self._learned.unlinked or self._learned.data_key))
+
+    @property
+    def lasting(self) -> bool:
+        """Whether the main list may stand without being sought again."""
+        return self.settled or len(self.entries) >= (MANY if self._page.about_jobs else PATTERN)
 
     def _new_links(self, links: list[Link]) -> list[Link]:
         passed = set(memory.unpack(self._learned.passed)) if self._learned and links else ()
@@ -53,7 +52,7 @@ class Selection:
     def _choose(self) -> None:
         """Seek the main list. What was passed over before does not step in, nor does a sidebar for the content."""
         page, known = self._page, self.layouts
-        self.choice = choice = Choice(page, self._new_links(self._links))
+        self.choice = choice = Choice(page, self._new_links(self._links) if self._was_linked else self._links)
         if not (lead := choice.lead):
             return
         sure = choice.score(lead) >= SURE
@@ -89,7 +88,7 @@ class Selection:
         chosen = {entry.link.element for entry in entries}.union(pager)
         in_rows = {anchor for entry in entries for part in entry.row for anchor in part.iter("a")}
         own = {entry.link.element.get("href") for entry in entries if entry.link.url}
-        static = (position for position, anchor in zip(self._positions, anchors, strict=True) if anchor not in chosen)
+        static = (position for position, anchor in zip(self._page.positions, anchors, strict=True) if anchor not in chosen)
         passed = dict.fromkeys(passed_hashes(a for a in anchors if a not in in_rows and a.get("href") not in own))
         gone = [old for old in memory.unpack(former) if old not in passed][: memory.MOST_FORMER]
-        return memory.pack(static), memory.pack(chain(passed, gone))
+        return memory.pack(static if linked else ()), memory.pack(chain(passed, gone))

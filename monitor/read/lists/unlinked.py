@@ -48,13 +48,18 @@ def unlinked_entries(page: Page, selection: Selection, learned: Learned | None) 
     linked = [entry.link for entry in selection.entries]
     if page.about_jobs:
         jobs = [link for link in linked if selection.settled or wording.names_a_role(link.text)]
-        if sum(link.titled for link in jobs) < PATTERN and (found := _openings_beside(page, jobs)):
+        if may_have_openings(page, jobs) and (found := _openings_beside(page, jobs)):
             return found
     if selection.sure or selection.still_there:
         return []
     lists = (_dated_entries(labels) for labels in _by_template(page, _dates(page)))
     least = 1 if learned and learned.unlinked else max(PATTERN, len(linked) + 1)
     return max((entries for entries in lists if len(entries) >= least), key=len, default=[])
+
+
+def may_have_openings(page: Page, jobs: list[Link]) -> bool:
+    """Whether a careers page has so few linked jobs that its openings may be told apart by their titles alone."""
+    return page.about_jobs and sum(link.titled or link.shape.specific for link in jobs) < PATTERN
 
 
 def _openings_beside(page: Page, jobs: list[Link]) -> list[Unlinked]:

@@ -104,13 +104,26 @@ def is_label(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_label(text: str) -> bool:
     bare = _FILE_SIZE.sub("", text.lower()).strip(EDGES + ".…!+▼")
-    return not any(map(str.isalpha, bare)) or bool(_LABEL.fullmatch(bare)) or is_noise(text)
+    return not any(map(str.isalpha, bare)) or bool(_LABEL.fullmatch(bare)) or is_counter(text)
+
+
+def may_tick(text: str) -> bool:
+    """Whether text could hold an age or a count. It spares most texts the patterns of every language."""
+    return len(text) <= LABEL_SIZE // 2 or bool(_DIGIT.search(text)) or " ago" in text
+
+
+@lru_cache(maxsize=1024)
+def is_counter(text: str) -> bool:
+    """Whether text says nothing but ages and counts."""
+    return may_tick(text) and is_noise(text)
 
 
 def reads_as_a_title(text: str) -> bool:
     """Whether words are a headline or a job's title, and not a section's name, a number or a button's label."""
-    if length(text) < HEADLINE_WORDS:
+    if (words := length(text)) < HEADLINE_WORDS:
         return len(text) > 3 and names_a_role(text)
+    if words > FIRM_WORDS and len(text) > LABEL_SIZE:
+        return True
     return not (is_code(text) or is_label(text) or names_a_firm(text))
 
 
@@ -136,6 +149,7 @@ def has_a_date(text: str) -> bool:
     return bool(_DATE.search(text, 0, DATED_SIZE))
 
 
+@lru_cache(maxsize=1024)
 def names_a_role(text: str) -> bool:
     return bool(_ROLE.search(text.lower()))
 

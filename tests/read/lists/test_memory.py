@@ -102,7 +102,7 @@ def test_a_later_page_leaves_the_memory_as_it_was():
 def test_a_page_where_only_noise_differs_reads_as_before():
     first = read(noisy(more='<a rel="next" href="?page=2">Next</a>'))
     second = read(noisy(9, more='<a rel="next" href="?page=2">Next</a>'), after=first, skip=True)
-    assert (second.row_hashes, second.next, second.learned) == (first.row_hashes, first.next, first.learned)
+    assert (second.row_hashes, second.next) == (first.row_hashes, first.next)
     assert len(first.learned) < 1024
 
 

@@ -1,0 +1,68 @@
+"""Telling that a page lists just what it listed before, without finding its rows afresh.
+
+The rows' markup, and that of the elements around them, must be the same to the byte, and no other link may be one that
+a full reading would consider. Any doubt costs a full reading, never a posting.
+"""
+
+from collections.abc import Iterable
+
+from lxml import etree
+
+from monitor.read.html import Element
+from monitor.read.lists.addresses import Family
+from monitor.read.lists.gather import Entry, is_newcomer
+from monitor.read.lists.groups import key_of
+from monitor.read.lists.links import Page
+from monitor.read.lists.memory import Fingerprint, Learned
+from monitor.read.lists.rows import above
+from monitor.text import digest
+
+
+def fingerprint_of(page: Page, entries: list[Entry], pager: list[Element], setting: str) -> Fingerprint:
+    """`setting` is whatever else the reading of the rows depends on."""
+    heights = {page.positions[entry.link.order]: _height(entry) for entry in entries}
+    blocks = (above(entry.link.element, heights[page.positions[entry.link.order]]) for entry in entries)
+    turning = (position for position, anchor in zip(page.positions, page.anchors, strict=True) if anchor in pager)
+    return Fingerprint(heights, _digest(page, dict.fromkeys(blocks), setting), frozenset(turning))
+
+
+def _height(entry: Entry) -> int:
+    """How far above its link the markup that decides a row begins: at a table's headings, or around bare rows."""
+    chain = [entry.link.element, *entry.link.element.iterancestors()]
+    core = next(n for n, element in enumerate(chain) if element in entry.row)
+    if chain[core].tag == "tr":
+        return next((n for n, element in enumerate(chain) if n > core and element.tag == "table"), core + 1)
+    return core + (chain[core].tag not in ("li", "div", "article", "section"))
+
+
+def _digest(page: Page, blocks: Iterable[Element], setting: str) -> int:
+    parts, around = [f"{setting} {page.has_main} {page.about_jobs}".encode(errors="replace")], set()
+    for block in blocks:
+        parts.append(etree.tostring(block, encoding="utf-8", with_tail=False))
+        parent = block.getparent()
+        while parent is not None and parent not in around:
+            around.add(parent)
+            names = (parent.tag, *(() if parent.tag in ("html", "body") else map(parent.get, ("class", "id", "role"))))
+            parts.append(repr(names).encode(errors="replace"))
+            parent = parent.getparent()
+    return digest(b"\0".join(parts))
+
+
+def other_anchors(page: Page, learned: Learned, unknown: list[int], setting: str) -> list[Element] | None:
+    """If the rows are as they were, the rest of the `unknown` anchors, among which the pager is. Otherwise None."""
+    if not (known := learned.fingerprint):
+        return None
+    anchors, positions, heights = page.anchors, page.positions, known.heights
+    own = [n for n in unknown if positions[n] in heights]
+    blocks = dict.fromkeys(above(anchors[n], heights[positions[n]]) for n in own)
+    if len(own) != len(heights) or _digest(page, blocks, setting) != known.digest:
+        return None
+    others = [n for n in unknown if positions[n] not in heights]
+    family, keys = Family(learned.homes), {key for layout in learned.layouts for key in layout.keys}
+    lists = {block.getparent() for block in blocks}  # a link in one of these may be an odd row's
+    for link in page.links_at(n for n in others if positions[n] not in known.pager):
+        if key_of(link.place) in keys or not lists.isdisjoint(link.element.iterancestors()):
+            return None
+        if is_newcomer(link, page, family, sure=True):
+            return None
+    return [anchors[n] for n in others]
