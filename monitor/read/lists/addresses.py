@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.S)
 _EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}$")
@@ -40,7 +41,7 @@ MANY_HOSTS = 5  # a list that leads to this many sites is a round-up, so any sit
 Home = tuple[str, str]  # a form and a folder
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     host: str
     naming: str  # what tells the page from its neighbours: "date", "id", "query", or only words
     form: str  # what one site's postings share, whatever their section: host, naming and extension

@@ -16,6 +16,7 @@ from monitor.read.lists.wording import HEADLINE_WORDS, length
 
 CONTENDERS = 8  # groups whose rows are looked at, to find the main list
 MOST_JOINING = 200  # and those that are weighed as further parts of it
+SURE = 2.0  # a main list with this score is seven times likelier than none
 LEAST_SCORE = -2.0  # a missed list is worse than a false one, so the content's best group is given the benefit of doubt
 JOB_SCORE = -3.5  # and a careers page's one opening more still: a lone "Apply" promises little
 MOST_OPENINGS = 30  # groups that are searched for it
@@ -54,7 +55,7 @@ class Choice:
         """The main list. On a careers page, one opening comes before any number of blog teasers."""
         page = self.page
         least = float("-inf") if page.regions else LEAST_SCORE
-        likely = [group for group in self.ranked if _is_content(group, page) and self.score(group) > least]
+        likely = [group for group in self.ranked if page.is_content(group.place) and self.score(group) > least]
         # Class names mislead, so a sidebar or a menu may be the list. Beside <main> it is what it says.
         astray = (group for group in self.ranked if not page.has_main or group.place.in_main or not group.place.area)
         best = next(astray, None)
@@ -98,6 +99,14 @@ class Choice:
         return [self.lead, *(group for group, _, own in self.joining(self.lead) if _joins(own))]
 
 
+def postings_among(lead: Group, groups: list[Group]) -> set[Link]:
+    """The links of a page's lists, less the odd one to a section that is written with the same markup."""
+    family = Family(link.shape.home for link in lead.links)
+    plain = sum(link.shape.specific for link in lead.links) * 2 <= len(lead.links)
+    links = (link for group in groups for link in group.links if could_be_a_posting(link, family))
+    return {*links, *(link for link in lead.links if plain or link.shape.specific or link.titled)}
+
+
 def _joins(own: Features) -> bool:
     """Headlines in the content with the postings' kind of URL always do. Blog teasers beside jobs never do."""
     if not own["same_urls"] and (own["other_subject"] >= 0.5 or (own["worse_area"] and not own["dated"])):
@@ -105,10 +114,6 @@ def _joins(own: Features) -> bool:
     plainly = own["same_urls_titled"] > 0.5 and (own["numbered"] or not own["bare"])
     plainly = plainly and not (own["worse_area"] or own["in_sentence"] or own["in_menu_too"])
     return plainly or features.score(own, weights.JOINS) > 0
-
-
-def _is_content(group: Group, page: Page) -> bool:
-    return group.place.area is Area.CONTENT and (group.place.in_main or not page.has_main)
 
 
 def could_be_a_posting(link: Link, family: Family) -> bool:

@@ -10,6 +10,7 @@ from lxml import etree
 from msgspec.structs import asdict, replace
 
 from monitor.model import Posting
+from monitor.read.api.keys import PAGE_KEYS
 from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.jsonld import DECODER, Json, linked_data
@@ -22,20 +23,6 @@ MOST_STARTS = 200  # places in one script where JSON might begin; each failure m
 MERITS = {"headline": 0.8, "date or place": 0.7, "link": 0.4, "id or slug": 0.3}
 LEAST_MERIT = 1.5  # a menu has titles and links too, so one more sign is needed
 
-# Not the `json` kind's keys (api/shape.py), which misread a page's data: there "position" is a title, here a rank.
-_KEYS = {
-    "title": "title jobtitle headline postingtitle positionname jobname name text",
-    "url": "url absoluteurl canonicalurl permalink joburl hostedurl link href path uri applyurl",
-    "guid": "id jobid uuid slug",
-    "published": "datepublished publishedat published publishdate publisheddate publicationdate publishtime"
-    " firstpublishedat dateposted postedat posteddate pubdate date createdat createtime",
-    "text": "summary excerpt description teaser abstract",
-    "company": "company companyname employer organization",
-    "location": "location locationname locations joblocation city office",
-    "department": "department departmentname team",
-    "salary_text": "salary salaryrange compensation",
-}
-_KEY_LISTS = {field: keys.split() for field, keys in _KEYS.items()}
 _FURNITURE = re.compile(
     r"menu|nav|footer|header|crumb|tags|categor|filter|facet|authors|related|offices|locations", re.I
 )
@@ -140,18 +127,18 @@ class PageData:
             if isinstance(record.get(wrapper), dict):
                 record = record | record[wrapper]
         given = {key.replace("_", "").lower(): value for key, value in record.items() if value}
-        values = {field: next((given[key] for key in keys if key in given), None) for field, keys in _KEY_LISTS.items()}
+        values = {field: next((given[key] for key in keys if key in given), None) for field, keys in PAGE_KEYS.items()}
         if not (title := line(values["title"])):
             return None
         link = code(values["url"]) or ""
-        posting = Posting(
-            title=title, url=absolute(self._base, link) if "/" in link else None, guid=code(values["guid"])
-        )
+        posting = Posting(title=title, url=absolute(self._base, link) if "/" in link else None, guid=code(values["id"]))
         if not (posting.url or posting.guid):
             return None
-        facts = {field: line(values[field]) for field in ("company", "location", "department", "salary_text")}
+        facts = {field: line(values[field]) for field in ("company", "location", "department", "deadline")}
         published = moment(values["published"], self._now, self._timezone)
-        return replace(posting, published=published, text=prose(values["text"]), **facts)
+        return replace(
+            posting, published=published, text=prose(values["summary"]), salary_text=line(values["salary"]), **facts
+        )
 
 
 def _decoded(text: str, start: int) -> Any:

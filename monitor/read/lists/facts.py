@@ -112,7 +112,7 @@ def _parts(piece: Piece) -> list[Piece]:
     """A short line such as "Leeds · 3 days ago · 12 views" is several labels."""
     if len(piece.text) > FACT_SIZE or len(texts := _SEPARATOR.split(piece.text)) == 1:
         return [piece]
-    return [piece._replace(text=text, inline=False) for text in texts if text]
+    return [replace(piece, text=text, inline=False) for text in texts if text]
 
 
 def _facts(pieces: list[Piece], job: bool) -> dict[str, Any]:

@@ -1,20 +1,20 @@
 """Finding the rows of known layouts on a page, and the postings that have appeared outside them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from monitor import urls
 from monitor.read.html import Element
-from monitor.read.lists import features, wording
+from monitor.read.lists import wording
 from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import could_be_a_posting, is_within
 from monitor.read.lists.features import in_a_sentence
 from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Layout, short_hash
-from monitor.read.lists.places import Area, flat_text, step_of
+from monitor.read.lists.places import Area, step_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row, build_of, row_height, rows_of
 
 LABEL_SHARE = 0.5  # words on more of a list's links than this are "Read more" in some language
@@ -41,7 +41,6 @@ def layout_of(group: Group, page: Page, wanted: Collection[Link]) -> Layout:
         area=group.place.area,
         height=group.height,
         settled=len(links) >= PATTERN,
-        specific=sum(link.shape.specific for link in links) * 2 > len(links),
         home=group.home,
         labels=frozenset(() if group.place.in_heading else (t for t in labels if not wording.names_a_role(t))),
         skipped=frozenset(_address_hash(link) for link in others if link.place.area is group.place.area),
@@ -89,9 +88,7 @@ class Gathering:
         misnamed = link.place.area is Area.MENU or (link.place.area is Area.ADVERT and self._page.about_jobs)
         if link.place.area != layout.area and not (misnamed and link.titled and layout.area is Area.CONTENT):
             return False
-        if layout.skipped and _address_hash(link) in layout.skipped:
-            return False
-        return not layout.specific or link.shape.specific or link.titled or link.place.in_heading
+        return not (layout.skipped and _address_hash(link) in layout.skipped)
 
     def _keep(self, entries: list[Entry]) -> None:
         self.entries += entries
@@ -165,30 +162,3 @@ def _child_of(parents: Collection[Element | None], element: Element) -> Element 
             return None if parent is None else element
         element = parent
     return None
-
-
-def passed_hashes(anchors: Iterable[Element]) -> Iterator[int]:
-    """A link is known again by its address or its headline: either may carry a token that changes at each visit."""
-    for anchor in anchors:
-        yield short_hash(anchor.get("href", ""))
-        if wording.length(text := flat_text(anchor)) >= wording.HEADLINE_WORDS:
-            yield short_hash(text)
-
-
-def is_new(link: Link, passed: Collection[int]) -> bool:
-    known_address = bool(link.url) and short_hash(link.element.get("href", "")) in passed
-    return not (known_address and link.element.get("href", "#")[:1] not in "#j") and short_hash(link.text) not in passed
-
-
-def is_newcomer(link: Link, page: Page, family: Family, sure: bool) -> bool:
-    """Whether a new link outside the known rows is a posting. Until the page has a sure list, a plain one will do."""
-    if link.place.area > Area.SIDEBAR or in_a_sentence(link):
-        return False
-    if sure and page.about_jobs and not (family.holds(link.shape) or features.is_job(link, [link.text], page)):
-        return False
-    if link.place.area is Area.SIDEBAR or (page.has_main and not link.place.in_main):
-        item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
-        return (
-            link.titled and link.shape.specific and wording.has_a_date(flat_text(item)) and not family.holds(link.shape)
-        )
-    return could_be_a_posting(link, family) or (not (sure or link.shape.general) and link.shape.host == page.shape.host)

@@ -88,6 +88,9 @@ class Page:
             positions = [n for n in positions if self.anchors[n] not in self.in_site_menus]
         return [link for n in positions if (link := made[n] if n in made else made.setdefault(n, self._link(n)))]
 
+    def is_content(self, place: Place) -> bool:
+        return place.area is Area.CONTENT and (place.in_main or not self.has_main)
+
     def url_of(self, anchor: Element) -> str | None:
         href = anchor.get("href", "")
         if not is_plain(href) and not (href := self.scripts.href_of(anchor)):

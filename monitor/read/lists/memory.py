@@ -25,7 +25,6 @@ class Layout(Struct, frozen=True, array_like=True):
     area: Area
     height: int  # how far above its links the rows stand
     settled: bool  # there were enough rows to be sure of that
-    specific: bool  # most of its URLs have an id or a slug, so that one with neither leads to a section
     home: Home | None = None  # the only kind of URL that it has, where other links share its markup
     labels: frozenset[str] = frozenset()  # words that it puts on every row's link
     skipped: frozenset[int] = frozenset()  # links in the same markup that were there at first, and are no postings

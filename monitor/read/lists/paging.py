@@ -56,15 +56,16 @@ class Pager(NamedTuple):
 
 def pager_of(page: Page, anchors: Iterable[Element], postings: list[Link]) -> Pager:
     """`postings` are not taken for pages: an article's "Next" leads to another article."""
-    taken, urls = {link.element for link in postings}, {link.url for link in postings}
-    weighed, by_script = _offers(page, [anchor for anchor in anchors if anchor not in taken]), False
+    taken, urls = {link.element for link in postings}, {link.url for link in postings if link.url}
+    offers = _offers(page, [anchor for anchor in anchors if anchor not in taken])
+    weighed, by_script = [element for element in offers if page.url_of(element) not in urls], False
     for element in weighed:
-        url = absolute(page.base, href) if (href := page.scripts.href_of(element)) else None
+        url = page.url_of(element)
         if _is_widget(element, url or page.url, page):
             continue
         if not url:
             by_script = by_script or _runs_a_script(element)
-        elif (url := page_of(url)) != page_of(page.url) and url not in urls and _leads_on(url, page.url):
+        elif url != page_of(page.url) and _leads_on(url, page.url):
             return Pager(url, False, weighed)
     written = next(_written_pages(page), None)
     return Pager(written, by_script and not written, weighed)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.places import HEADINGS
@@ -64,7 +66,7 @@ _UNREAD_IN_A_LINK = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
 _UNREAD = _UNREAD_IN_A_LINK | {"button"}
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     text: str
     role: str  # a key of _ROLES, or none
     heading: Element | None
@@ -103,10 +105,8 @@ def columns_of(table: Element) -> tuple[str, ...]:
     rows = list(islice(table.iter("tr"), HEADING_ROWS))
     heading = next((row for row in rows if len(row) > 1 and row.find("th") is not None), rows[0])
     texts = [text_of(cell)[:CAPTION_SIZE] for cell in heading]
-    is_data = heading.find(".//a") is not None and len(rows) > 1 and rows[1].find("td") is not None
-    is_data = (is_data and build_of(heading) == build_of(rows[1])) or any(
-        has_a_date(text) or length(text) > CAPTION_WORDS for text in texts
-    )
+    like_a_row = heading.find(".//a") is not None and build_of(heading) == build_of(rows[-1])
+    is_data = like_a_row or any(has_a_date(text) or length(text) > CAPTION_WORDS for text in texts)
     return () if is_data and heading.find("th") is None else tuple(map(role_captioned, texts))
 
 
@@ -123,7 +123,7 @@ def pieces_of(row: Row, columns: tuple[str, ...] = ()) -> list[Piece]:
         )
         cutter.visit(part, within, 0, columns if len(part) == len(columns) else ())
         cutter.cut(within, True)
-        if (tag == "a" or tag == "br") and part.tail:  # "<a>Title</a> 3 May<br>"
+        if tag in ("a", "br") and part.tail:  # "<a>Title</a> 3 May<br>"
             cutter.run.append(part.tail)
             cutter.cut(("", None, None, part), True)
     return list(_captioned(cutter.pieces))
@@ -137,11 +137,11 @@ def _captioned(pieces: list[Piece]) -> Iterator[Piece]:
         caption = free and piece.heading is None and _CAPTIONED.fullmatch(piece.text)
         role = role_captioned(caption[1]) if caption else ""
         if not (caption and role):
-            yield piece._replace(role=pending) if pending else piece
+            yield replace(piece, role=pending) if pending else piece
         elif role in ("deadline", "count"):  # these keep their captions, which say what the figures are
-            yield piece._replace(role=role)
+            yield replace(piece, role=role)
         elif caption[2]:
-            yield piece._replace(text=caption[2], role=role)
+            yield replace(piece, text=caption[2], role=role)
         pending = role if caption and not caption[2] else ""
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from lxml import etree
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from monitor.read.html import Element
 from monitor.read.zones import Zone, landmark, zone_of
@@ -42,7 +43,7 @@ _DIGITS = str.maketrans("", "", "0123456789")
 _SIZE = etree.XPath("string-length(normalize-space())")
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, cache_hash=True):
     area: Area = Area.CONTENT
     steps: tuple[str, ...] = ()  # the innermost tags, each with its leading class
     context: str = ""  # the way to those from the nearest element that has a class
@@ -83,7 +84,7 @@ class Places:
         return place
 
     def _inside(self, outer: Place, element: Element, key: tuple[object, ...]) -> Place:
-        area, steps, context, in_main, in_item, in_heading = outer
+        area, steps, context, in_main, in_item, in_heading = astuple(outer)
         tag, role = str(element.tag), element.get("role")
         step = step_of(tag, element.get("class"))
         if len(steps) == TEMPLATE_DEPTH:

@@ -212,7 +212,9 @@ class ListReader:
             homes=tuple(homes)[: memory.MOST_HOMES],
             sure=selection.lasting,
             rows=self._row_hashes,
-            fingerprint=fingerprint_of(self.page, self.entries, pager.anchors, self._setting) if plain and whole else None,
+            fingerprint=fingerprint_of(self.page, self.entries, pager.anchors, self._setting)
+            if plain and whole
+            else None,
         )
 
     def _notes(self, count: int) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from monitor.model import DAY
 from monitor.read.dates import parse_common_date, parse_date
 from monitor.read.lists.pieces import Piece
 from monitor.read.lists.titles import Title
-from monitor.read.lists.wording import has_a_date
+from monitor.read.lists.wording import has_a_date, may_tick
 from monitor.text import CJK
 
 DATE_SIZE = 60  # a longer piece is a sentence that mentions a date
@@ -16,7 +16,7 @@ FRAGMENT_SIZE = 9  # "2026-05" or "September", in a calendar leaf that gives the
 
 _DEADLINE = re.compile(r"clos(?:es|ing)|deadline|expir|apply by|\bdue\b|frist|截止|締切|마감", re.I)
 _LATER = re.compile(rf"{_DEADLINE.pattern}|clos|until|start|\bbis\b|jusqu", re.I)
-_MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[^\W\d]{3}\.? \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前", re.I)
+_MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]| \d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前")
 _SHORT_DATE = re.compile(r"\W?(?:([0-3]\d)-)?([01]\d)[-/.]([0-3]\d)((?: \d\d:\d\d)?)\W?")  # sure only in East Asia
 _EAST_ASIAN = re.compile(f"[{CJK}\uac00-\ud7af]")
 _WORDS = re.compile(r"[^\W\d]+")
@@ -57,7 +57,9 @@ def _moment(piece: Piece, title: Title, now: float, timezone: str | None) -> flo
     stated = dated and (piece.element.get("datetime") or piece.element.get("content"))
     if stated and (moment := parse_common_date(stated, now, timezone)) is not None:
         return moment
-    if piece.role == "deadline" or len(text) > DATE_SIZE or not _MAYBE_DATE.search(text) or _LATER.search(text):
+    if piece.role == "deadline" or len(text) > DATE_SIZE or not may_tick(text):
+        return None
+    if not _MAYBE_DATE.search(text.lower()) or _LATER.search(text):
         return None
     if (day := _SHORT_DATE.fullmatch(text)) and _EAST_ASIAN.search(title.text):
         text = f"{f'20{day[1]}年' if day[1] else ''}{day[2]}月{day[3]}日{day[4]}"

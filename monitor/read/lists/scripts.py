@@ -22,6 +22,7 @@ _ADDRESS = re.compile(r"(?:https?:/|\.{0,2})/\S+|[\w/-]+\.(?:s?html?|php|aspx?|j
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|(.))")
 _ID = re.compile(r"(?<![$\w])[\w-]*\d{4}[\w-]*")  # a shorter number may be the row's position
 _TARGETS = ("data-href", "data-url", "data-link", "data")
+_CLICKS = {"onclick": b"lick", "data-href": b"-href", "data-url": b"a-url"}  # each with bytes that give it away
 _ROWS = ("tr", "td", "li", "div", "article", "section", "p", "span", "dd", "dl", "h2", "h3", "h4", "button")
 
 
@@ -102,8 +103,8 @@ class Scripts:
                 if (written := _written(kind, text)) is not None:
                     element.addnext(written)
             element.text = None
-        names = [name for name in ("onclick", "onClick", *_TARGETS[:3]) if name.encode() in markup]
-        for element in _clicked(tuple(name.lower() for name in names))(root) if names else ():
+        names = tuple(name for name, trace in _CLICKS.items() if trace in markup)
+        for element in _clicked(names)(root) if names else ():
             self._add_link(element)
 
     @cached_property

@@ -4,26 +4,30 @@ The rows' markup, and that of the elements around them, must be the same to the 
 a full reading would consider. Any doubt costs a full reading, never a posting.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from lxml import etree
 
 from monitor.read.html import Element
-from monitor.read.lists.addresses import Family
-from monitor.read.lists.gather import Entry, is_newcomer
+from monitor.read.lists.gather import Entry
 from monitor.read.lists.groups import key_of
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Fingerprint, Learned
 from monitor.read.lists.rows import above
+from monitor.read.lists.second_look import newcomers
 from monitor.text import digest
 
 
 def fingerprint_of(page: Page, entries: list[Entry], pager: list[Element], setting: str) -> Fingerprint:
     """`setting` is whatever else the reading of the rows depends on."""
     heights = {page.positions[entry.link.order]: _height(entry) for entry in entries}
-    blocks = (above(entry.link.element, heights[page.positions[entry.link.order]]) for entry in entries)
     turning = (position for position, anchor in zip(page.positions, page.anchors, strict=True) if anchor in pager)
-    return Fingerprint(heights, _digest(page, dict.fromkeys(blocks), setting), frozenset(turning))
+    return Fingerprint(heights, _digest(page, _blocks(page, heights), setting), frozenset(turning))
+
+
+def _blocks(page: Page, heights: dict[int, int]) -> Collection[Element]:
+    anchors = zip(page.anchors, page.positions, strict=True)
+    return dict.fromkeys(above(anchor, heights[position]) for anchor, position in anchors if position in heights)
 
 
 def _height(entry: Entry) -> int:
@@ -52,17 +56,13 @@ def other_anchors(page: Page, learned: Learned, unknown: list[int], setting: str
     """If the rows are as they were, the rest of the `unknown` anchors, among which the pager is. Otherwise None."""
     if not (known := learned.fingerprint):
         return None
-    anchors, positions, heights = page.anchors, page.positions, known.heights
-    own = [n for n in unknown if positions[n] in heights]
-    blocks = dict.fromkeys(above(anchors[n], heights[positions[n]]) for n in own)
-    if len(own) != len(heights) or _digest(page, blocks, setting) != known.digest:
+    blocks = _blocks(page, known.heights)
+    if _digest(page, blocks, setting) != known.digest:
         return None
-    others = [n for n in unknown if positions[n] not in heights]
-    family, keys = Family(learned.homes), {key for layout in learned.layouts for key in layout.keys}
+    others = [n for n in unknown if page.positions[n] not in known.heights]
+    links = page.links_at(n for n in others if page.positions[n] not in known.pager)
+    keys = {key for layout in learned.layouts for key in layout.keys}
     lists = {block.getparent() for block in blocks}  # a link in one of these may be an odd row's
-    for link in page.links_at(n for n in others if positions[n] not in known.pager):
-        if key_of(link.place) in keys or not lists.isdisjoint(link.element.iterancestors()):
-            return None
-        if is_newcomer(link, page, family, sure=True):
-            return None
-    return [anchors[n] for n in others]
+    if any(key_of(link.place) in keys or not lists.isdisjoint(link.element.iterancestors()) for link in links):
+        return None
+    return None if newcomers(links, page, learned) else [page.anchors[n] for n in others]

@@ -11,8 +11,8 @@ from monitor.read.lists.facts import columns_for
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Learned
-from monitor.read.lists.pieces import pieces_of, role_of
-from monitor.read.lists.places import HEADINGS, Area, flat_text, size_of
+from monitor.read.lists.pieces import pieces_of, role_captioned, role_of
+from monitor.read.lists.places import HEADINGS, flat_text, size_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
 from monitor.read.lists.selection import Selection
 from monitor.read.lists.wording import length
@@ -77,9 +77,7 @@ def _by_template(page: Page, labels: Iterator[_Label]) -> list[list[_Label]]:
 
 
 def _in_content(page: Page, element: Element) -> bool:
-    place = page.places.of(element)
-    shown = next(element.iterancestors(*UNSEEN_TAGS), None) is None
-    return place.area is Area.CONTENT and (place.in_main or not page.has_main) and shown
+    return page.is_content(page.places.of(element)) and next(element.iterancestors(*UNSEEN_TAGS), None) is None
 
 
 def _dates(page: Page) -> Iterator[_Label]:
@@ -148,7 +146,8 @@ def _could_be_a_title(element: Element) -> bool:
 
 def _reads_as_a_title(text: str) -> bool:
     sentence = length(text) > TITLE_WORDS or text.endswith(tuple(".?!:。？！："))
-    return not (sentence or wording.is_label(text) or wording.names_a_section(text))
+    caption = length(text) <= 2 and role_captioned(text) and not wording.names_a_role(text)
+    return not (sentence or caption or wording.is_label(text) or wording.names_a_section(text))
 
 
 def _openings(page: Page, labels: list[_Label]) -> list[Unlinked]:

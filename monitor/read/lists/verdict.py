@@ -10,7 +10,7 @@ from monitor.read.lists import features, weights
 from monitor.read.lists.embedded import Embedded
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
-from monitor.read.lists.places import Area, flat_text
+from monitor.read.lists.places import flat_text
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selection import Selection
 from monitor.read.lists.unlinked import Unlinked
@@ -106,6 +106,5 @@ def _prose(page: Page, outside: list[Element]) -> int:
         else:
             continue
         if size >= SENTENCE and next(element.iterancestors("a", "p"), None) is None:
-            place = page.places.of(element)
-            total += size * (place.area is Area.CONTENT and (place.in_main or not page.has_main))
+            total += size * page.is_content(page.places.of(element))
     return total

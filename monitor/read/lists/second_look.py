@@ -1,0 +1,53 @@
+"""The second look: which of the links that have appeared outside a page's known rows are postings."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from monitor.read.html import Element
+from monitor.read.lists import features, wording
+from monitor.read.lists.addresses import Family
+from monitor.read.lists.choice import SURE, Choice, could_be_a_posting
+from monitor.read.lists.groups import PATTERN
+from monitor.read.lists.links import Link, Page
+from monitor.read.lists.memory import Learned, short_hash, unpack
+from monitor.read.lists.places import Area, flat_text
+from monitor.read.lists.scripts import is_plain
+
+
+def passed_hashes(anchors: Iterable[Element]) -> Iterator[int]:
+    """A link is known again by its address or its headline: either may carry a token that changes at each visit."""
+    for anchor in anchors:
+        if is_plain(href := anchor.get("href", "")):
+            yield short_hash(href)
+        if wording.length(text := flat_text(anchor)) >= wording.HEADLINE_WORDS:
+            yield short_hash(text)
+
+
+def new_among(links: list[Link], learned: Learned) -> list[Link]:
+    passed: Collection[int] = set(unpack(learned.passed)) if links else ()
+    return [link for link in links if all(known not in passed for known in passed_hashes([link.element]))]
+
+
+def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
+    """Of links that are in no row, the new ones that have a posting's words or URL, or a row that reads as one."""
+    family = Family(learned.homes)
+    links = new_among([link for link in links if link.place.area <= Area.SIDEBAR], learned)
+    found = {link for link in links if _looks_like_a_posting(link, page, family, learned.sure)}
+    rest = [link for link in links if page.is_content(link.place) and link.shape.specific and link not in found]
+    if len(rest) > 1 or any(link.shape.naming != "query" for link in rest):  # a lone "?id=7" is as often an advert
+        choice = Choice(page, rest)
+        if (lead := choice.lead) and choice.score(lead) > 0:
+            many = len(lead.links) >= PATTERN and choice.score(lead) > SURE
+            found.update(lead.links if many or not page.about_jobs or choice.is_jobs(lead) else ())
+    return found
+
+
+def _looks_like_a_posting(link: Link, page: Page, family: Family, sure: bool) -> bool:
+    """Until the page has a `sure` list, any link to its own site will do."""
+    kin = family.holds(link.shape)
+    if features.in_a_sentence(link) or (sure and page.about_jobs and not (kin or features.is_job(link, [], page))):
+        return False
+    if not page.is_content(link.place):  # "Most read" shows old stories; a box of notices shows dates
+        item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
+        return link.titled and link.shape.specific and not kin and wording.has_a_date(flat_text(item))
+    plain = not (sure or link.shape.general) and link.shape.host == page.shape.host
+    return plain or could_be_a_posting(link, family)
