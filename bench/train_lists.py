@@ -32,9 +32,9 @@ MOST_GROUPS = 40  # of a page's groups, by promise, that the main list is told f
 PENALTIES = {"PROMISE": 0.3, "MAIN_LIST": 0.15, "JOINS": 0.5, "IS_LIST": 0.3}  # on the squares of the weights
 # Each measure may count only in the direction that makes sense, which keeps a few odd pages from teaching nonsense.
 DOUBTS = {
-    "alone", "sidebar", "menu", "advert", "outside_main", "general", "off_site", "like_page", "in_menu_too", "bare",
-    "same_rows", "lesser_link", "in_sentence", "names_a_firm", "not_jobs", "worse_area", "distance", "behind",
-    "other_subject", "prose", "prose_share", "declared_single", "own_url_specific", "own_url_like_rows",
+    "alone", "sidebar", "menu", "general", "off_site", "like_page", "in_menu_too", "bare",
+    "lesser_link", "in_sentence", "names_a_firm", "not_jobs", "worse_area", "distance", "behind",
+    "other_subject", "prose", "declared_single", "own_url_specific", "own_url_like_rows",
     "own_headline", "attachments",
 }  # fmt: skip
 EITHER_WAY = {"group", "page", "position", "lead_count", "script"}
@@ -204,7 +204,7 @@ def fit(examples: list[Example], penalty: float) -> dict[str, float]:
         speed, spread = 0.9 * speed + 0.1 * slope, 0.99 * spread + 0.01 * slope**2
         found -= 0.15 * (1 - step / 810) * speed / (np.sqrt(spread / (1 - 0.99**step)) + 1e-9)
         found[found * signs < 0] = 0
-    return {name: round(float(value), 2) for name, value in zip(names, found, strict=True)}
+    return {name: round(float(value), 2) for name, value in zip(names, found, strict=True) if abs(value) >= 0.05}
 
 
 def mistakes(examples: list[Example], table: dict[str, float]) -> list[Example]:

@@ -67,8 +67,7 @@ class Gathering:
     def take(self, layouts: Sequence[Layout]) -> None:
         """The rows of these layouts. The first that is ever taken is the main list's."""
         for layout in layouts:
-            alike = sorted((link for key in layout.keys for link in self._by_template.get(key, ())), key=_order)
-            links = one_per_row([link for link in alike if self._belongs(link, layout)])
+            links = one_per_row(self._members(layout))
             if not links:
                 continue
             elements = [link.element for link in links]
@@ -81,14 +80,17 @@ class Gathering:
     def leftovers(self) -> list[Link]:
         return [link for link in self._links if link.key not in self._taken and self._is_apart(link)]
 
-    def _belongs(self, link: Link, layout: Layout) -> bool:
-        if link.key in self._taken or (layout.home and link.shape.home != layout.home):
-            return False
+    def _members(self, layout: Layout) -> list[Link]:
+        alike = sorted((link for key in layout.keys for link in self._by_template.get(key, ())), key=_order)
+        alike = [link for link in alike if link.key not in self._taken and layout.home in (None, link.shape.home)]
+        if layout.skipped:
+            alike = [link for link in alike if _address_hash(link) not in layout.skipped]
         # A short list in <ol class="menu"> passes for a menu, and a job that was paid for is still a job.
-        misnamed = link.place.area is Area.MENU or (link.place.area is Area.ADVERT and self._page.about_jobs)
-        if link.place.area != layout.area and not (misnamed and link.titled and layout.area is Area.CONTENT):
-            return False
-        return not (layout.skipped and _address_hash(link) in layout.skipped)
+        misnamed = (Area.MENU, Area.ADVERT) if self._page.about_jobs else (Area.MENU,)
+        own = [
+            link for link in alike if link.place.area is layout.area or (link.titled and link.place.area in misnamed)
+        ]
+        return own or [link for link in alike if link.titled and link.place.in_main]
 
     def _keep(self, entries: list[Entry]) -> None:
         self.entries += entries

@@ -49,5 +49,5 @@ def _looks_like_a_posting(link: Link, page: Page, family: Family, sure: bool) ->
     if not page.is_content(link.place):  # "Most read" shows old stories; a box of notices shows dates
         item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
         return link.titled and link.shape.specific and not kin and wording.has_a_date(flat_text(item))
-    plain = not (sure or link.shape.general) and link.shape.host == page.shape.host
+    plain = not (sure or link.shape.general) and link.shape.host == page.shape.host and len(link.text) > 2
     return plain or could_be_a_posting(link, family)

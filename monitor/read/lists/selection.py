@@ -8,12 +8,12 @@ from monitor.read.lists import memory
 from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import SURE, Choice, postings_among
 from monitor.read.lists.gather import Entry, Gathering, layout_of
-from monitor.read.lists.groups import PATTERN, groups_of
+from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Layout, Learned
 from monitor.read.lists.second_look import new_among, newcomers, passed_hashes
 
-MANY = 8  # rows; a box of teasers has fewer
+MANY = 7  # rows; a box of teasers has fewer
 
 
 class Selection:
@@ -62,9 +62,10 @@ class Selection:
         """Take each new link that looks like a posting, and its group from then on, without the group's older links."""
         page = self._page
         if new := newcomers(self._gathering.leftovers(), page, learned):
-            groups = groups_of(page.links)
+            choice = Choice(page, page.links)
             new = {link for link in new if link.element.get("href") not in page.menu_hrefs or link.shape.numbered}
-            added = [layout_of(group, page, new) for group in groups if not new.isdisjoint(group.links)]
+            groups = sorted((g for g in choice.groups if not new.isdisjoint(g.links)), key=choice.score, reverse=True)
+            added = [layout_of(group, page, new) for group in groups]
             self._gathering.take(added)
             self.layouts += added
 

@@ -23,7 +23,7 @@ STORY = 600  # bytes of such paragraphs that a page about one thing has at least
 
 _SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
 _SINGLE_SIGNS = ("declared_single", "own_url_specific", "own_headline")
-_OF_LEAD = ("dated_list", "jobs", "sidebar", "bare")
+_OF_LEAD = ("dated_list", "jobs", "sidebar", "bare", "in_sentence", "off_site")
 
 
 def is_list(page: Page, selection: Selection, outside: list[Element], linked: list[Json]) -> bool:
@@ -40,13 +40,12 @@ def page_features(page: Page, selection: Selection, outside: list[Element], link
     of_lead, own = choice.features(lead), page.shape
     if choice.score(lead) < 0 and len(lead.links) < PATTERN and not of_lead["jobs"]:
         return {}
-    prose, listed = _prose(page, outside), _size(entry.row for entry in selection.entries)
     return {name: of_lead[name] for name in _OF_LEAD} | {
         "page": 1,
         "attachments": of_lead["document"] * (len(selection.entries) <= ATTACHMENTS) * (1 - of_lead["dated_list"]),
         "lead_score": min(choice.score(lead), 12) / 4,
-        "prose": log(1 + prose / SENTENCE),
-        "prose_share": prose / (prose + listed + 1),
+        "prose": log(1 + _prose(page, outside) / SENTENCE),
+        "dated_table": of_lead["dated_list"] * of_lead["in_table"],
         "declared_single": _declares_itself_single(page, linked, of_lead["jobs"] >= 0.5),
         "own_url_specific": own.specific,
         "own_url_like_rows": own.specific and own.home == lead.links[0].shape.home,
