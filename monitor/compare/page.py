@@ -51,24 +51,18 @@ def compare_page(old: Version, new: Version, source: Source, memory: bytes, chec
     before, after = (without_ignored(version.blocks, source.ignore_text) for version in (old, new))
     edits = find_edits(before, after, (old.time, new.time))
     rulings = _judge_panels(edits, known, looks, check, is_front_page(source.url)) if edits else {}
-    pending = Ruling.WAIT in rulings.values()
-    edits = edits and edits.outside([name for name, ruling in rulings.items() if ruling in (Ruling.DROP, Ruling.WAIT)])
-    doubtful = [name for name, ruling in rulings.items() if ruling in (Ruling.LOOK_AGAIN, Ruling.LOOK_AROUND)]
-    if edits and not edits.outside(doubtful):
-        return PageVerdict(needs="again" if Ruling.LOOK_AGAIN in rulings.values() else "others")
+    edits = edits and edits.outside(_ruled(rulings, Ruling.DROP, Ruling.WAIT))
+    if edits and not edits.outside(_ruled(rulings, Ruling.LOOK_AGAIN, Ruling.LOOK_AROUND)):
+        return PageVerdict(needs="again" if _ruled(rulings, Ruling.LOOK_AGAIN) else "others")
     version = fingerprint(after) if edits else 0
     if version != known.waiting:
         known.flaps += bool(known.waiting)
         known.waiting, known.since, known.looks = version, int(new.time) if version else 0, 0
     if not edits:
-        return PageVerdict(memory=_pack(known), pending=pending)
-    returned = version in known.former
-    stale = returned and new.time - known.former[version] < CACHE_LIFE
-    if returned and not stale:
-        if looks.again is None:
-            return PageVerdict(needs="again")
-        copies = (without_ignored(blocks, source.ignore_text) for blocks in looks.again)
-        stale = any(not find_edits(before, copy) for copy in copies)
+        return PageVerdict(memory=_pack(known), pending=bool(_ruled(rulings, Ruling.WAIT)))
+    stale = _is_stale(known, new.time, before, looks, source)
+    if stale is None:
+        return PageVerdict(needs="again")
     if (stale or _has_collapsed(edits)) and _must_wait(known, new.time):
         return PageVerdict(memory=_pack(known), pending=True, unsettled=True)
     known.former.pop(version, None)
@@ -99,6 +93,21 @@ def _judge_panels(edits: Edits, known: _Memory, looks: Looks, check: int, front_
         rulings |= {name: Ruling.TELL for name, state in known.panels.items() if state.is_on_trial}
     known.panels = dict(list(known.panels.items())[-MOST_PANELS:])
     return rulings
+
+
+def _ruled(rulings: dict[str, Ruling], *wanted: Ruling) -> set[str]:
+    return {name for name, ruling in rulings.items() if ruling in wanted}
+
+
+def _is_stale(known: _Memory, now: float, stored: Sequence[Block], looks: Looks, source: Source) -> bool | None:
+    """Whether the waiting version may be an old copy from a cache. None if only another look would show."""
+    if known.waiting not in known.former:
+        return False
+    if now - known.former[known.waiting] < CACHE_LIFE:
+        return True
+    if looks.again is None:
+        return None
+    return any(not find_edits(stored, without_ignored(copy, source.ignore_text)) for copy in looks.again)
 
 
 def _must_wait(known: _Memory, now: float) -> bool:

@@ -86,12 +86,8 @@ def judge(
     if _is_a_fact(change, rotated):
         return Ruling.TELL, None
     content = digest("\n".join(line.key for line in change.new))
-    if known and known.shared and (known.content == content or not change.new):
-        return Ruling.DROP, known
-    if known and known.content == content:
-        return (Ruling.WAIT if check - known.since < known.patience else Ruling.TELL), known
-    if known and not known.shared and check - known.since <= STILL and (rotated or known.patience == STILL):
-        return Ruling.WAIT, PanelState(content, check, STILL)
+    if known and (remembered := _from_memory(change, known, PanelState(content, check, STILL), rotated)):
+        return remembered
     if rotated or _is_a_quotation(change):
         if looks.again is None:
             return Ruling.LOOK_AGAIN, known
@@ -103,6 +99,18 @@ def judge(
         if _is_shared(change, page, looks.others):
             return Ruling.DROP, PanelState(content, check, shared=True)
     return _without_evidence(change, rotated, PanelState(content, check))
+
+
+def _from_memory(
+    change: Change, known: PanelState, restless: PanelState, rotated: bool
+) -> tuple[Ruling, PanelState] | None:
+    """The ruling that earlier checks have settled, if any. `restless` is the panel's state if it keeps changing."""
+    age = restless.since - known.since
+    if known.shared:
+        return (Ruling.DROP, known) if known.content == restless.content or not change.new else None
+    if known.content == restless.content:
+        return (Ruling.WAIT if age < known.patience else Ruling.TELL), known
+    return (Ruling.WAIT, restless) if age <= STILL and (rotated or known.patience == STILL) else None
 
 
 def _without_evidence(change: Change, rotated: bool, state: PanelState) -> tuple[Ruling, PanelState | None]:

@@ -7,10 +7,11 @@ from monitor.crawl.ordering import CrawlPage
 from monitor.crawl.scope import Scope
 from monitor.crawl.templates import Yields
 from monitor.model import Document, Posting, Source
-from monitor.read import html, xml
+from monitor.read import html
 from monitor.read.article import MIN_PROSE, is_article
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.dates import parse_common_date
+from monitor.read.formats import format_of
 from monitor.read.kinds import read_own_page
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.wording import length
@@ -35,9 +36,9 @@ def examine(
     document: Document, page: CrawlPage, source: Source, scope: Scope, yields: Yields, now: float
 ) -> ExaminedPage:
     """A wall, or a page that only scripts would fill, is a SourceError."""
-    start = xml.opening(document.body)
-    if page.depth and start and not start.startswith("<") and "html" not in document.content_type:
-        readable = start.startswith("%PDF") and page.headline
+    form = format_of(document)
+    if page.depth and document.body.strip() and form not in ("HTML", "XML"):
+        readable = form == "PDF" and page.headline
         return ExaminedPage(article=read_own_page(document, source, now) if readable else None)
     root = html.parse(document)
     links = tuple(links_on(root, html.base_url(root, document), scope, source.ignore, page.number))

@@ -4,6 +4,7 @@ import re
 
 from monitor.model import Document, SourceError
 from monitor.read.block_pages import LoginWall, refuse_wall
+from monitor.read.formats import is_html
 from monitor.read.html import Element, decode, parse_text, text_of
 
 BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
@@ -21,7 +22,7 @@ _WRONG = re.compile(
 
 
 def tree_of(document: Document) -> Element | None:
-    return parse_text(decode(document)) if document.body and "html" in (document.content_type or "html") else None
+    return parse_text(decode(document)) if document.body and is_html(document) else None
 
 
 def refuse_login_wall(root: Element, document: Document) -> None:

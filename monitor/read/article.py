@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from monitor.blocks import CHECKSUM, watched
 from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html
-from monitor.read.attachments import find_attachments, shows_a_poster
+from monitor.read.attachments import find_attachments, may_hold_the_substance, shows_a_poster
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.feed.wording import title_from
 from monitor.read.formats import format_of
@@ -34,7 +34,8 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
         return replace(job, url=document.url, attachments=files)
     refuse_wall_or_shell(root, document)
     headline = read_headline(root, context.now, source.timezone)
-    poster = not job and shows_a_poster(root, max(stretches(root).values(), default=0))
+    explained = job or any(may_hold_the_substance(file, None) for file in files)
+    poster = not explained and shows_a_poster(root, max(stretches(root).values(), default=0))
     text = max(main_text(root, headline.title), (job and job.text) or "", key=len)
     if not (text or files):
         raise SourceError("the page has no text to read", status=document.status)

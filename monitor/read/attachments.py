@@ -25,6 +25,7 @@ SCANNED_PAGE = 25  # characters; a scan has no more text on a page than a stamp 
 CITATION = 100  # a link to another site's file amid this much text is a reference
 COVER_NOTE = 1500  # a page with less text may only introduce its files
 CAPTION = 150  # a page with no longer stretch of prose may only show a poster
+NEAR = 60  # links; a part of the page with more holds its menus and not only the posting
 POSTER_WIDTH = 300  # pixels
 
 _EXTENSIONS = r"pdf|docx?|xlsx?|pptx?|od[tsp]|csv|rtf|zip|rar|7z|wps|et|hwpx?"
@@ -33,6 +34,7 @@ _FILE_LINK = re.compile(rf"\.(?:{_EXTENSIONS})(?:$|[?#;&])", re.I)
 _DOWNLOAD_LINK = re.compile(
     r"(?:down(?:load)?_?file|file_?down|download|attachment|get_?file|dumpfile)[\w.]*(?:\?.*\d|/\d|/[\da-f-]{20})", re.I
 )
+_OPENED = re.compile(r"""(?:location(?:\.href)? ?= ?|open\()['"]([^'"\s]+)['"]""")
 _VIEWER = re.compile(r"[?&]file=([^&#]+)")
 _BUTTON = re.compile(r"\W*(?:download|pdf|view|preview|here|下载|点击下载|预览|다운로드|미리보기|바로보기)?\W*", re.I)
 _FORM = re.compile(
@@ -53,7 +55,7 @@ def find_attachments(root: Element, base: str) -> tuple[Attachment, ...]:
     names: dict[str, str] = {}
     for element, link, name in _file_links(root):
         url = html.absolute(base, link)
-        if url and not _is_site_wide(element) and not _is_citation(element, url, base):
+        if url and not _is_site_wide(element) and not _is_elsewhere(element, url, base):
             url = url.partition("#")[0]
             names[url] = names.get(url) or ("" if _BUTTON.fullmatch(name) else name)
             if len(names) == MAX_LISTED:
@@ -67,6 +69,8 @@ def find_attachments(root: Element, base: str) -> tuple[Attachment, ...]:
 def _file_links(root: Element) -> Iterator[tuple[Element, str, str]]:
     for element in root.xpath("//a[@href] | //iframe[@src] | //embed[@src] | //object[@data] | //*[@pdfsrc]"):
         link = next(filter(None, map(element.get, ("pdfsrc", "href", "src", "data"))), "").strip()
+        if link.startswith(("javascript:", "#")):
+            link = next(reversed(_OPENED.findall(unquote(f"{link} {element.get('onclick', '')}"))), "#")
         if (viewed := _VIEWER.search(link)) and "viewer" in link.lower():
             link = unquote(viewed[1])
         text = one_line(html.text_of(element)) if element.tag == "a" else ""
@@ -86,11 +90,16 @@ def _is_site_wide(element: Element) -> bool:
     return False
 
 
-def _is_citation(element: Element, url: str, base: str) -> bool:
-    paragraph = next(element.iterancestors("p"), None)
-    if paragraph is None or urls.site_of(url).split(".")[-2:] == urls.site_of(base).split(".")[-2:]:
+def _is_elsewhere(element: Element, url: str, base: str) -> bool:
+    """Whether it is another host's file that a sentence cites, or that stands far from the posting, as adverts do."""
+    if urls.site_of(url) == urls.site_of(base):
         return False
-    return len(html.text_of(paragraph).encode()) - len(html.text_of(element).encode()) > CITATION
+    paragraph = next(element.iterancestors("p"), None)
+    around = 0 if paragraph is None else len(html.text_of(paragraph).encode()) - len(html.text_of(element).encode())
+    if around > CITATION and urls.site_of(url).split(".")[-2:] != urls.site_of(base).split(".")[-2:]:
+        return True
+    with_title = next((holder for holder in element.iterancestors() if holder.find(".//h1") is not None), None)
+    return with_title is not None and next(islice(with_title.iter("a"), NEAR, None), None) is not None
 
 
 def shows_a_poster(root: Element, prose: int) -> bool:

@@ -60,24 +60,29 @@ def _title(root: Element, facts: dict[str, str]) -> tuple[str, Element | None]:
     stated = [facts.get("headline"), facts.get("og:title"), root.findtext(".//title"), facts.get("twitter:title")]
     titles = [one_line(title) for title in stated if title and title.strip()]
     site = _key(facts.get("og:site_name", ""))
-    keys = [_key(title) for title in titles]
     elements = [*islice(root.iter("h1"), MAX_HEADINGS), *root.xpath(_HEADINGS)[:MAX_HEADINGS]]
     headings = [(text, element) for element in elements if (text := one_line(text_of(element))) and _key(text) != site]
     own = [part for part in _SEPARATOR.split(titles[0]) if _key(part) != site] if titles else []
     main_part = max(own, key=len, default="")
-    borne_out = [
-        (text, element)
-        for text, element in headings
-        if _key(text) and any(_key(text) in key for key in keys)
-        if len(text) >= len(main_part) * 0.6 or (element.tag == "h1" and own and _key(text) == _key(own[0]))
-    ]
-    if borne_out:
-        return max(borne_out, key=lambda found: (found[1].tag == "h1", len(_key(found[0]))))
+    if borne_out := _borne_out(headings, titles, own):
+        return borne_out
     first = next(((text, element) for text, element in headings if element.tag == "h1"), ("", None))
     # Some sites give every page the same <title>, their name.
     if len(first[0]) > len(main_part) and not (facts.get("headline") or facts.get("og:title")):
         return first
     return facts.get("headline") or main_part or first[0], first[1]
+
+
+def _borne_out(headings: list[tuple[str, Element]], titles: list[str], own: list[str]) -> tuple[str, Element] | None:
+    """The best heading that is most of a stated title. `own` is the first title's parts less the site's name."""
+    keys, longest = [_key(title) for title in titles], max(map(len, own), default=0)
+    found = [
+        (text, element)
+        for text, element in headings
+        if _key(text) and any(_key(text) in key for key in keys)
+        if len(text) >= longest * 0.6 or (element.tag == "h1" and own and _key(text) == _key(own[0]))
+    ]
+    return max(found, key=lambda heading: (heading[1].tag == "h1", len(_key(heading[0]))), default=None)
 
 
 def _key(text: str) -> str:

@@ -10,6 +10,7 @@ from monitor import urls
 from monitor.kinds import BOARD, KINDS, LIST, KindSpec
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.noise import mask_noise
+from monitor.read.formats import format_of, is_html
 from monitor.scrubbing import without_secrets
 from monitor.text import digest
 
@@ -34,11 +35,11 @@ def recognise(document: Document, source: Source, context: Context) -> Reading |
         if spec.detector and resolve_name(f"monitor.read.{spec.detector}")(document):
             return read(spec.name, document, source, context)
     reading = boards.as_board(document, source, _for_reader(BOARD, context))
-    if reading is None and _is_html(document):
+    if reading is None and is_html(document):
         if source.items:
             return read(LIST.name, document, source, context)
         reading = lists.as_list(document, source, _for_reader(LIST, context))
-    elif reading is None and _start(document)[:1] in (b"{", b"["):
+    elif reading is None and format_of(document) == "JSON":
         reading = api.as_json(document, source, replace(context, learned=b""))
     return reading and _finished(reading, source, context)
 
@@ -47,20 +48,9 @@ def _for_reader(spec: KindSpec, context: Context) -> Context:
     return replace(context, learned=spec.untagged(context.learned))
 
 
-def _start(document: Document) -> bytes:
-    return document.body[:2048].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-
-
-def _is_html(document: Document) -> bool:
-    start = _start(document)
-    if start.startswith((b"{", b"[", b"%pdf")):
-        return False
-    return b"<html" in start if start.startswith(b"<?xml") else start[:1] == b"<" or "html" in document.content_type
-
-
 def is_cut_off(document: Document) -> bool:
     """Whether HTML stops inside a tag or a part that needs closing. A server that dies may still send a clean reply."""
-    if _HTML_END.search(document.body[-2048:]) or not _is_html(document):
+    if _HTML_END.search(document.body[-2048:]) or not is_html(document):
         return False
     body = document.body.lower()
     if b"<body" not in body or _HTML_END.search(body):

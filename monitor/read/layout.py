@@ -41,51 +41,59 @@ class Layout:
     _parts: list[str] = field(default_factory=list)
     _links: list[str] = field(default_factory=list)
     _linked: int = 0
+    _anchors: list[str] = field(default_factory=list)  # the links that are open
+    _pres: int = 0  # how many <pre> elements are open
 
     def add(self, root: Element, apart: Callable[[Element], bool]) -> None:
         """Lay out one element. An inline element that is `apart` gets lines of its own."""
         opened: list[tuple[int, int] | None] = []
-        anchors: list[str] = []
-        pres = 0
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, node in walk:
+            if event == "end":
+                self._close(node, opened.pop())
+                self._write(None if node is root else node.tail)
+                continue
             tag = node.tag
-            step = 1 if event == "start" else -1
-            pres += step if tag == "pre" else 0
-            if event == "start":
-                unseen = tag in _UNSEEN or ((tag in INLINE_TAGS or tag == "div") and _is_hidden_datum(node))
-                block = node is root or (not unseen and (tag not in INLINE_TAGS or apart(node)))
-                if block or (tag == "a" and _follows_a_link(node)):
-                    self._end_line()
-                opened.append((len(self.lines), len(self.boxes)) if block else None)
-                if tag == "a":
-                    anchors.append(node.get("href", ""))
-                if unseen:
-                    walk.skip_subtree()
-                    continue
-                if tag in _STRUCK:
-                    self._parts.append("~~")
-                text = node.text
-                if text and text.startswith("[email") and (address := _unscramble(node)):
-                    text = address
-                    walk.skip_subtree()
-            else:
-                if tag in _STRUCK:
-                    self._parts.append("~~")
-                if tag == "a":
-                    anchors.pop()
-                if extent := opened.pop():
-                    self._end_box(node, *extent)
-                text = None if node is root else node.tail
-            if text:
-                self._write(text, anchors[-1] if anchors else "", keep_breaks=pres > 0)
+            unseen = tag in _UNSEEN or ((tag in INLINE_TAGS or tag == "div") and _is_hidden_datum(node))
+            opened.append(self._open(node, node is root or (not unseen and (tag not in INLINE_TAGS or apart(node)))))
+            address = _unscramble(node) if node.text and node.text.startswith("[email") else None
+            if unseen or address:
+                walk.skip_subtree()
+            self._write(None if unseen else address or node.text)
+
+    def _open(self, node: Element, block: bool) -> tuple[int, int] | None:
+        """Enter an element. If it is a block, return the numbers of its first line and its first box."""
+        tag = node.tag
+        if block or (tag == "a" and _follows_a_link(node)):
+            self._end_line()
+        if tag == "a":
+            self._anchors.append(node.get("href", ""))
+        elif tag == "pre":
+            self._pres += 1
+        elif tag in _STRUCK:
+            self._parts.append("~~")
+        return (len(self.lines), len(self.boxes)) if block else None
+
+    def _close(self, node: Element, extent: tuple[int, int] | None) -> None:
+        tag = node.tag
+        if tag == "a":
+            self._anchors.pop()
+        elif tag == "pre":
+            self._pres -= 1
+        elif tag in _STRUCK:
+            self._parts.append("~~")
+        if extent:
+            self._end_box(node, *extent)
 
     def add_text(self, text: str) -> None:
         self._parts.append(text)
         self._end_line()
 
-    def _write(self, text: str, link: str, keep_breaks: bool) -> None:
-        for n, part in enumerate(text.split("\n") if keep_breaks else (text,)):
+    def _write(self, text: str | None) -> None:
+        if not text:
+            return
+        link = self._anchors[-1] if self._anchors else ""
+        for n, part in enumerate(text.split("\n") if self._pres else (text,)):
             if n:
                 self._end_line()
             self._parts.append(part)

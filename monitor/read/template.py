@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from monitor.text import digest
 
@@ -21,10 +21,7 @@ class Template(Struct, frozen=True, array_like=True):
 
     @classmethod
     def recall(cls, learned: bytes) -> "Template | None":
-        try:
-            return msgpack.decode(learned, type=cls)
-        except DecodeError:  # nothing yet, or another reader's memory from before `kind` changed
-            return None
+        return msgpack.decode(learned, type=cls) if learned else None
 
     def pack(self) -> bytes:
         return msgpack.encode((sorted(self.shape), self.size))

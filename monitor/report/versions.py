@@ -5,11 +5,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from peewee import Database
-
 from monitor.compare.page import page_diff
 from monitor.model import Block, StoredPosting
 from monitor.store import posting_versions, reports, versions
+from monitor.store.database import Database
 from monitor.store.tables import SourceRow
 
 

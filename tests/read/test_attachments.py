@@ -26,6 +26,7 @@ def files(body):
         ('<a href="/download.do?id=7">Job pack</a>', "Job pack", "/download.do?id=7"),
         ('<a href="/f/job%20pack.pdf">Download</a>', "job pack.pdf", "/f/job%20pack.pdf"),
         ('<a href="/f/1.pdf"><img></a> <a href="/f/1.pdf#page=2">Job pack</a>', "Job pack", "/f/1.pdf"),
+        ("""<a href="#" onclick="window.open('/get?id=7')">Posts.xls</a>""", "Posts.xls", "/get?id=7"),
         ('<div pdfsrc="/f/1.pdf"></div>', "1.pdf", "/f/1.pdf"),
         ('<iframe src="/pdfjs/viewer.html?file=%2Ff%2F1.pdf"></iframe>', "1.pdf", "/f/1.pdf"),
         ('<article><footer><a href="/f/1.doc">Form</a></footer></article>', "Form", "/f/1.doc"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from monitor.model import Posting
-from monitor.text import clean_lines, one_line
+from monitor.text import clean_lines, clip, one_line
 
 MADE_TITLE = 100  # characters of text that stand in for a missing title
 # Publishers put teasers where the whole text belongs, and mistaking one hides the rest from `match`.
@@ -43,11 +43,7 @@ def titled(postings: Iterable[Posting]) -> tuple[Posting, ...]:
 
 
 def title_from(text: str) -> str:
-    line = one_line(text[: MADE_TITLE * 2])
-    if len(line) <= MADE_TITLE:
-        return line
-    last_space = line.rfind(" ", MADE_TITLE // 2, MADE_TITLE)
-    return line[: last_space if last_space > 0 else MADE_TITLE] + "…"
+    return clip(one_line(text[: MADE_TITLE * 2]), MADE_TITLE)
 
 
 def lines(text: str) -> str:

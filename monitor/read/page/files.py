@@ -80,20 +80,25 @@ def _flatten(value: Any, path: str, owner: str, ignored: frozenset[str]) -> Iter
         return
     check_lines(len(value) if isinstance(value, list) else 0)
     if isinstance(value, dict) and value:
-        paths = {key: f"{path}.{key}" if path else key for key in sorted(value)}
-        keys = [key for key in paths if paths[key] not in ignored]
-        own = [key for key in keys if path.endswith("[]") and not isinstance(value[key], dict | list)]
-        if own:
-            record = ", ".join(f"{key}: {_shown(value[key])}" for key in own)
-            yield Block(one_line(f"{path}: {record}"), place=owner)
-            owner = under(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
-        for key in sorted(set(keys) - set(own)):
-            yield from _flatten(value[key], paths[key], owner, ignored)
+        yield from _flatten_object(value, path, owner, ignored)
     elif isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
         for item in value:
             yield from _flatten(item, f"{path}[]", owner, ignored)
     else:
         yield Block(one_line(f"{path}: {_shown(value)}" if path else _shown(value)), place=owner)
+
+
+def _flatten_object(value: dict[str, Any], path: str, owner: str, ignored: frozenset[str]) -> Iterator[Block]:
+    """A record of an array has its plain values on one line, and owns the lines of its other values."""
+    paths = {key: f"{path}.{key}" if path else key for key in sorted(value)}
+    keys = [key for key in paths if paths[key] not in ignored]
+    own = [key for key in keys if path.endswith("[]") and not isinstance(value[key], dict | list)]
+    if own:
+        record = ", ".join(f"{key}: {_shown(value[key])}" for key in own)
+        yield Block(one_line(f"{path}: {record}"), place=owner)
+        owner = under(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
+    for key in sorted(set(keys) - set(own)):
+        yield from _flatten(value[key], paths[key], owner, ignored)
 
 
 def _shown(value: Any) -> str:
