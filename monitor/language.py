@@ -1,4 +1,4 @@
-"""What people read, in their language. A language is one gettext catalogue, locale/CODE.po, which is read as it is.
+"""What people read, in their language. A language is the gettext catalogues named CODE.po under locale/.
 
 The language is chosen for each call, since one process writes to channels and browsers that differ.
 """
@@ -21,6 +21,11 @@ def languages() -> tuple[str, ...]:
     return (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
 
 
+def catalogues(language: str) -> list[Path]:
+    """That of the alerts, and in a folder each those of the web page. They are read as they are, uncompiled."""
+    return sorted(FOLDER.rglob(f"{language}.po"))
+
+
 class Translator:
     """Call it `_`, so that the test of the catalogues finds its messages: `_("from %(source)s", source=name)`.
 
@@ -34,7 +39,8 @@ class Translator:
         if language != ENGLISH:
             import polib
 
-            entries = polib.pofile(str(FOLDER / f"{language}.po"), encoding="utf-8")
+            entries, *others = (polib.pofile(str(path), encoding="utf-8") for path in catalogues(language))
+            entries.extend(entry for other in others for entry in other)
             self.catalogue = GNUTranslations(BytesIO(entries.to_binary()))
             self._recorded = [(e.msgid, e.msgstr) for e in entries.translated_entries() if e.msgctxt == RECORDED]
 

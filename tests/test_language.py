@@ -12,10 +12,14 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 
 import monitor
 from monitor.export.columns import EVERY
-from monitor.language import FOLDER, languages, translator
+from monitor.language import catalogues, languages, translator
 from monitor.model import Period
 
 every_catalogue = pytest.mark.parametrize("language", languages()[1:])
+
+
+def entries_of(language):
+    return [entry for path in catalogues(language) for entry in polib.pofile(path, check_for_duplicates=True)]
 
 
 @cache
@@ -37,13 +41,13 @@ def messages():
 
 @every_catalogue
 def test_no_message_is_missing(language):
-    entries = polib.pofile(FOLDER / f"{language}.po", check_for_duplicates=True).translated_entries()
+    entries = [entry for entry in entries_of(language) if entry.translated()]
     assert messages() - {(entry.msgctxt, entry.msgid) for entry in entries} == set()
 
 
 @every_catalogue
 def test_a_translation_uses_only_the_values_that_its_message_has(language):
-    for entry in polib.pofile(FOLDER / f"{language}.po"):
+    for entry in entries_of(language):
         values = dict.fromkeys(re.findall(r"%\((\w+)\)", entry.msgid + entry.msgid_plural), 1)
         for text in entry.msgstr_plural.values() or [entry.msgstr]:
             assert text % values

@@ -10,7 +10,7 @@ from werkzeug.routing import IntegerConverter
 
 from monitor.model import MonitorError, UsageError
 from monitor.store.database import explained
-from monitor.web import adding, api, channels, editing, guard, postings, signin, sources, today, wording
+from monitor.web import adding, api, channels, editing, guard, language, postings, signin, sources, today, wording
 from monitor.web.backend import Backend, backend
 
 log = logging.getLogger(__name__)
@@ -28,6 +28,7 @@ def create_app(served: Backend) -> Flask:
     app.url_map.converters["id"] = _Id
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_FORM
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    language.install(app)
     signin.keep_sessions(app, served.config)
     for part in (guard, signin, wording, today, postings, sources, adding, editing, channels, api):
         app.register_blueprint(part.routes)

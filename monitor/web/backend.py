@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from flask import abort, current_app, request
 
 from monitor import config as configs
-from monitor.config import Config
+from monitor.config import Config, document
 from monitor.deployment import run_lock
 from monitor.model import MonitorError
 from monitor.report.pulse import Pulse, pulse
@@ -39,6 +39,7 @@ class Backend:
             sync_sources(self.db, config)
         self.tags = sorted({tag for source in config.sources for tag in source.tags}, key=str.casefold)
         self.sources = {source.name: source for source in config.sources}
+        self.language = config.language if "language" in document.parse_without_sources(config.text) else None
         self.config = config
 
     def refresh(self, settle: float = SETTLE) -> None:

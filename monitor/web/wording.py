@@ -1,5 +1,6 @@
 """How templates put times, links and messages."""
 
+import calendar
 import json
 import re
 import time
@@ -12,11 +13,12 @@ from flask import Blueprint, flash, request
 from markupsafe import Markup, escape
 
 from monitor.blocks import watched
-from monitor.model import MINUTE, Posting
+from monitor.model import DAY, HOUR, MINUTE, Posting
 from monitor.report import health, marked
 from monitor.report.wording import counted
 from monitor.text import CJK
 from monitor.web.backend import backend
+from monitor.web.language import _
 
 routes = Blueprint("wording", __name__)
 routes.add_app_template_filter(counted)
@@ -27,7 +29,7 @@ _CODE = re.compile(r"`([^`]+)`")
 # One character is drawn differently in each of these, and a browser goes by `lang`.
 _SCRIPTS = {"ja": re.compile("[\u3041-\u30fa]"), "ko": re.compile("[\uac00-\ud7af]"), "zh": re.compile(f"[{CJK}]")}
 
-for _function in (health.span, health.state, health.remark, marked.from_diff, watched, json.loads):
+for _function in (health.state, health.remark, marked.from_diff, watched, json.loads):
     routes.add_app_template_filter(_function)
 routes.add_app_template_global(backend)
 
@@ -51,32 +53,52 @@ def local(moment: float) -> datetime:
 
 
 @routes.app_template_filter()
-def date(moment: float) -> str:
-    then = local(moment)
-    return f"{then.day} {then:%b}" + ("" if then.year == local(time.time()).year else f" {then.year}")
+def date(moment: float | datetime) -> str:
+    then = moment if isinstance(moment, datetime) else local(moment)
+    parts = {"day": then.day, "month": _.pgettext("month", calendar.month_name[then.month])[:3], "year": then.year}
+    this_year = then.year == local(time.time()).year
+    return _("%(day)s %(month)s", **parts) if this_year else _("%(day)s %(month)s %(year)s", **parts)
 
 
 @routes.app_template_filter()
 def when(moment: float) -> str:
-    return f"{date(moment)}, {local(moment):%H:%M}"
+    return _("%(date)s, %(time)s", date=date(moment), time=f"{local(moment):%H:%M}")
 
 
 @routes.app_template_filter()
 def day(moment: float) -> str:
     then = local(moment)
-    return {0: "Today", 1: "Yesterday"}.get((local(time.time()).date() - then.date()).days, f"{then:%A} {date(moment)}")
+    if (days := (local(time.time()).date() - then.date()).days) in (0, 1):
+        return _("Yesterday") if days else _("Today")
+    return _("%(weekday)s %(date)s", weekday=_.pgettext("weekday", calendar.day_name[then.weekday()]), date=date(then))
 
 
 @routes.app_template_filter()
-def ago(moment: float) -> str | None:
-    now = time.time()
-    return "just now" if now - moment < MINUTE else health.relative(moment, now)
+def span(seconds: float) -> str:
+    if seconds >= 1.5 * DAY:
+        return _("%(count)s d", count=round(seconds / DAY))
+    if seconds >= 1.5 * HOUR:
+        return _("%(count)s h", count=round(seconds / HOUR))
+    if seconds >= 1.5 * MINUTE:
+        return _("%(count)s min", count=round(seconds / MINUTE))
+    return _("%(count)s s", count=round(seconds))
 
 
 @routes.app_template_filter()
-def soon(moment: float) -> str | None:
-    now = time.time()
-    return "due now" if moment < now + 1 else health.relative(moment, now)
+def ago(moment: float) -> str:
+    passed = time.time() - moment
+    return _("just now") if passed < MINUTE else _("%(span)s ago", span=span(passed))
+
+
+@routes.app_template_filter()
+def soon(moment: float) -> str:
+    left = moment - time.time()
+    return _("due now") if left < 1 else _("in %(span)s", span=span(left))
+
+
+@routes.app_template_filter()
+def thousands(count: int) -> str:
+    return f"{count:,}"
 
 
 @routes.app_template_filter()
@@ -84,8 +106,9 @@ def pay(posting: Posting) -> str | None:
     amounts = dict.fromkeys(f"{n:,.2f}".removesuffix(".00") for n in (posting.salary_min, posting.salary_max) if n)
     if posting.salary_text or not amounts:
         return posting.salary_text
-    period = posting.salary_period and f"per {posting.salary_period}"
-    return " ".join(filter(None, (posting.salary_currency, "–".join(amounts), period)))
+    period = posting.salary_period and _.pgettext("period", posting.salary_period)
+    amount = " ".join(filter(None, (posting.salary_currency, "–".join(amounts))))
+    return _("%(pay)s per %(period)s", pay=amount, period=period) if period else amount
 
 
 @routes.app_template_test()
@@ -102,14 +125,26 @@ def lang(text: str | None) -> Markup:
 
 
 @routes.app_template_filter()
-def sentence(message: str) -> Markup:
-    """One of our own messages, with its `keys` set as code."""
-    first = message.partition(" ")[0]
-    text = message[:1].upper() + message[1:] if first.isalpha() else message
+def recorded(message: str) -> str:
+    """A message that was stored or raised in English, in the page's language."""
+    return _.recorded(message)
+
+
+@routes.app_template_filter()
+def sentence(message: str, stop: bool = False) -> Markup:
+    """One of our own messages, translated, with its `keys` set as code. `stop` adds a full stop."""
+    text = _.recorded(message)
+    if stop:
+        text = f"{text}." if text == message else _("%(sentence)s.", sentence=text)
+    if text.partition(" ")[0].isalpha():
+        text = text[:1].upper() + text[1:]
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
 @routes.app_template_filter()
 def cause_and_remedy(error: str) -> tuple[str, str]:
-    cause, _, remedy = error.partition(": " if error.startswith("HTTP ") else "; ")
+    """A message that the catalogue has whole is not split, as its parts may have no translation."""
+    if _.recorded(error) != error:
+        return error, ""
+    cause, _separator, remedy = error.partition(": " if error.startswith("HTTP ") else "; ")
     return cause, remedy

@@ -7,8 +7,10 @@ import pytest
 import requests
 
 from monitor import config as configs
+from monitor.fetch.browser import chromium_path
 from monitor.store import database
 from monitor.web.server import serving
+from tests.web.serving import PATIENCE
 
 
 class Page:
@@ -78,3 +80,30 @@ class Web(ExitStack):
 def web(app):
     with Web(app) as served:
         yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=[offline, "--no-proxy-server"])
+
+
+@pytest.fixture
+def expect():
+    return pytest.importorskip("playwright.sync_api").expect
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, or on anything that the content security policy blocked."""
+    with browser.new_context() as context:
+        opened, faults = context.new_page(), []
+        opened.set_default_timeout(PATIENCE * 1000)
+        opened.on("pageerror", lambda error: faults.append(error))
+        opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        yield opened
+    assert faults == []

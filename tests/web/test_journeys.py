@@ -1,109 +1,15 @@
 """The main journeys, in a real browser, against the real commands."""
 
-import os
-import re
-import signal
-import subprocess
 import time
-from contextlib import contextmanager
 
-import pytest
 import requests
 
 from monitor import config
 from monitor.deployment import run_lock
-from monitor.fetch.browser import chromium_path
 from monitor.scheduler.lock import holding
 from tests.fetch.rig import needs_browser
-from tests.web.postings import JOBS, STORIES, careers, feed, publish
-
-PATIENCE = 60  # seconds, for a loaded machine
-
-
-@contextmanager
-def running(app, *command):
-    with app.spawn(*command, "--port", 0, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        try:
-            yield next(found[0] for line in process.stderr if (found := re.search(r"(?<=page is at )\S+(?=/)", line)))
-        finally:
-            process.send_signal(signal.SIGTERM)
-            try:
-                log = process.communicate(timeout=PATIENCE)[1]
-            finally:
-                process.kill()
-        assert process.returncode == 0 or os.name == "nt", log
-        assert "Traceback" not in log
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=[offline, "--no-proxy-server"])
-
-
-@pytest.fixture
-def expect():
-    return pytest.importorskip("playwright.sync_api").expect
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script error, or on anything that the content security policy blocked."""
-    with browser.new_context() as context:
-        opened, faults = context.new_page(), []
-        opened.set_default_timeout(PATIENCE * 1000)
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
-        yield opened
-    assert faults == []
-
-
-@needs_browser
-def test_from_an_empty_install_to_a_first_alert_without_a_terminal(app, site, page, expect):
-    site["/careers"], site["/hook"] = careers(), "thanks"
-    with running(app, "serve") as url:
-        page.goto(url)
-        page.get_by_label("Address").fill(site.url + "/careers")
-        page.get_by_label("Alert only on").fill("python -senior")
-        page.keyboard.press("Enter")
-        expect(page.locator("#found")).to_contain_text("5 postings, 1 matching")
-        for button, title in {"Use this list": STORIES[0], "Choose again": JOBS[0]}.items():
-            page.get_by_role("button", name=button).first.click()
-            expect(page.locator("#found")).to_contain_text(title)
-        page.get_by_label("Name").fill("Ferries")
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("heading", level=1)).to_have_text("Ferries")
-
-        page.get_by_role("link", name="Channels").click()
-        page.get_by_label("Address").fill(site.url + "/hook")
-        page.get_by_role("button", name="Test and add").click()
-        page.get_by_role("button", name="Send a test").click()
-        expect(page.locator(".note")).to_contain_text("Sent a test")
-
-        site["/careers"] = careers((*JOBS, "Python tester"))
-        page.get_by_role("link", name="Sources").click()
-        page.get_by_role("link", name="Ferries").click()
-        page.get_by_role("button", name="Check now").click()
-        expect(page.get_by_role("link", name="Python tester")).to_be_visible()
-        page.get_by_role("link", name="Today").click()
-        expect(page.locator(".posting")).to_contain_text("Port Ellery")
-        page.get_by_role("link", name="Details").click()
-        expect(page.locator(".story")).to_contain_text("New: alerted")
-
-        page.get_by_role("link", name="Ferries").click()
-        page.get_by_role("link", name="Edit").click()
-        page.get_by_label("Check every").fill("2h")
-        page.get_by_role("button", name="Save").click()
-        page.get_by_role("button", name="Pause").click()
-        expect(page.get_by_role("button", name="Resume")).to_be_visible()
-        assert 'every = "2h"' in app.config.read_text("utf-8")
-        page.get_by_role("link", name="Remove").click()
-        page.get_by_role("button", name="Remove it").click()
-        expect(page.locator("main")).to_contain_text("Nothing is being watched")
+from tests.web.postings import feed, publish
+from tests.web.serving import PATIENCE, running
 
 
 @needs_browser

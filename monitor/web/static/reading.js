@@ -1,9 +1,8 @@
-// Conveniences only: every page works without this file.
-"use strict";
+// Marks, keys and newer postings.
+import { $ } from "./base.js";
 
 const POLL = 15_000; // milliseconds between looks for newer postings
 const OPPOSITE = { read: "unread", unread: "read", star: "unstar", unstar: "star" };
-const $ = (selector, within = document) => within?.querySelector(selector);
 
 async function mark(button) {
   const [action, id] = button.value.split(" ");
@@ -28,22 +27,8 @@ document.addEventListener("submit", async (event) => {
       form.dataset.plainly = "yes"; // the page that comes back says what went wrong
       form.requestSubmit(button);
     }
-  } else if (form.matches("[aria-busy]")) {
-    event.preventDefault();
-  } else if (form.matches("[data-slow]")) {
-    form.setAttribute("aria-busy", "true");
-    $(".working", button?.parentElement)?.replaceChildren("Working…");
   }
 });
-
-// Enter presses a form's first button, which is Preview; in the last step of adding, it should save.
-$("[data-last-step]")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing && event.target.matches("input")) {
-    event.preventDefault();
-    $("button", event.currentTarget).click();
-  }
-});
-addEventListener("pageshow", () => $("[aria-busy]")?.removeAttribute("aria-busy"));
 
 for (const type of ["click", "auxclick"]) {
   document.addEventListener(type, ({ target, button }) => {
@@ -51,21 +36,9 @@ for (const type of ["click", "auxclick"]) {
   });
 }
 markRead($("[data-opened]"));
-$("#found")?.scrollIntoView({ block: "nearest" });
-
-// Arrow keys step through a closed menu's choices, so one chosen that way waits for Enter.
-let stepping = false;
-$(".finder")?.addEventListener("pointerdown", () => (stepping = false));
-$(".finder")?.addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && stepping && target.matches("select")) target.form.requestSubmit();
-  stepping = key !== "Enter";
-});
-$(".finder")?.addEventListener("change", ({ target }) => {
-  if (target.matches("select") && !stepping) target.form.requestSubmit();
-});
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
   const all = [...document.querySelectorAll("[data-posting]")];
   const current = event.target.closest("[data-posting]") ?? $("[data-opened]");
   const action = {
@@ -91,11 +64,4 @@ async function lookForNewer() {
 if (fresh) {
   setInterval(lookForNewer, POLL);
   document.addEventListener("visibilitychange", lookForNewer);
-}
-
-// After "Check now", show how it went. A check that is stuck in a queue must not reload the page for ever.
-const reloads = $("[data-due]") ? (history.state?.reloads ?? ($(".note.good") ? 0 : Infinity)) : Infinity;
-if (reloads < 5) {
-  history.replaceState({ reloads: reloads + 1 }, "");
-  setTimeout(() => location.reload(), 2500);
 }
