@@ -10,9 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from monitor.model import DAY
-from monitor.read import deadline_words as words
 from monitor.read.dates import parse_common_date, parse_date
-from monitor.text import fold
+from monitor.read.deadline_cues import Cue, cue_of
 
 MAX_TEXT = 50_000  # characters that are read
 LEAD, TAIL = 110, 60  # characters before and after a date that may say what it is
@@ -68,46 +67,15 @@ def read_deadline(stated: str, setting: Setting) -> str | None:
 
 def deadline_in(text: str, setting: Setting) -> str | None:
     """The date that a text most plainly gives as its deadline, and of equals the first."""
-    best, best_score, last_end = None, 0, 0
+    best, best_cue, last_end = None, Cue.NONE, 0
     text = text[:MAX_TEXT]
     for mention in _mentions(text, setting):
-        lead = _plain(text[max(mention.start - LEAD, last_end) : mention.start])
-        tail = _plain(text[mention.end : mention.end + TAIL])
-        if (score := _score(lead, tail, mention.is_range, best is not None)) > best_score:
-            best, best_score = mention.value, score
+        lead = text[max(mention.start - LEAD, last_end) : mention.start]
+        tail = text[mention.end : mention.end + TAIL]
+        if (cue := cue_of(lead, tail, mention.is_range, best is not None)) > best_cue:
+            best, best_cue = mention.value, cue
         last_end = mention.end
     return best and _unless_placeholder(best, setting)
-
-
-def _plain(text: str) -> str:
-    return "\n".join(map(fold, text.split("\n")))
-
-
-def _score(lead: str, tail: str, is_range: bool, has_earlier: bool) -> int:
-    """How plainly the words before and after a date make it the deadline; 0 if they do not."""
-    *earlier, line = lead.split("\n")
-    label = re.split(r"[。;]|(?<=[a-z]{3})(?<!mon|tue|wed|thu|fri)[.!?] ", line)[-1]
-    while earlier and label.endswith(line) and len(label.encode()) < 24 and not re.search(words.APPLYING, label):
-        label = f"{earlier.pop()[-50:]}\n{label}"  # a table's cell or a paragraph, under its heading
-    clause = re.split(r"[。;\n]|\. ", tail)[0]
-    label = re.sub(words.WITH_APPLYING, "", label)
-    applying = [*re.finditer(f"{words.APPLYING}|{words.CLOSING}", label)]
-    another = [*re.finditer(words.ANOTHER, label)]
-    if another and (not applying or another[-1].end() > applying[-1].start() - 4):
-        return 0
-    ending = re.search(words.ENDING, label[-50:]) or re.match(words.ENDING_AFTER, tail)
-    about_applying = bool(re.search(words.APPLYING, label))
-    if (applying or has_earlier) and ending and re.search(words.EXTENDED, label):
-        return 6
-    if re.search(words.CLOSING, label):
-        return 5 if about_applying else 3
-    if about_applying and (ending or (is_range and re.search(words.PERIOD, label))):
-        return 4 if is_range or len(label.encode()) < 50 else 2
-    if re.search(words.ONE_DAY, label) and not re.match("[^，,]{0,8}(?:起|开始|開始)", tail):
-        return 2
-    if not ending or re.search(words.ANOTHER, clause[:12]):
-        return 0
-    return 2 if re.search(words.APPLYING, clause) else int(bool(re.search("提交|上报|报送|发送|填写|提出", clause)))
 
 
 def _mentions(text: str, setting: Setting) -> Iterator[_Mention]:

@@ -40,20 +40,21 @@ def from_schema(data: Json, base_url: str, now: float, timezone: str | None) -> 
 
 def job_on_page(root: Element, base_url: str, now: float, timezone: str | None) -> Posting | None:
     """The job that a posting's own page describes. None if it describes none, or is a list of several."""
-    objects = linked_data(root)
-    by_id = {data["@id"]: data for data in objects if isinstance(data.get("@id"), str)}
-    entities = (entity for data in objects for entity in (data, *each(data.get("mainEntity"))))
-    described = [_resolved(data, by_id) for data in entities if is_job(data)]
-    if not described:
-        described = [
-            _microdata(scope) for scope in root.iterfind(".//*[@itemtype]") if is_job({"@type": scope.get("itemtype")})
-        ]
-    jobs = [job for data in described if (job := from_schema(data, base_url, now, timezone))]
+    jobs = [job for data in _described(root) if (job := from_schema(data, base_url, now, timezone))]
     if len({job.title for job in jobs}) > 1:  # "similar jobs" are marked up too
         own = [job for job in jobs if job.url and job.url.rstrip("/") == base_url.partition("?")[0].rstrip("/")]
         headings = {text_of(heading) for heading in root.iter("h1")}
         jobs = own or [job for job in jobs if job.title in headings]
     return jobs[0] if jobs else None
+
+
+def _described(root: Element) -> list[Json]:
+    """The page's JobPosting objects, from its JSON-LD or else its microdata."""
+    objects = linked_data(root)
+    by_id = {data["@id"]: data for data in objects if isinstance(data.get("@id"), str)}
+    entities = (entity for data in objects for entity in (data, *each(data.get("mainEntity"))))
+    scopes = (scope for scope in root.iterfind(".//*[@itemtype]") if is_job({"@type": scope.get("itemtype")}))
+    return [_resolved(data, by_id) for data in entities if is_job(data)] or list(map(_microdata, scopes))
 
 
 def is_job(data: Any) -> bool:

@@ -203,6 +203,7 @@ def _since(db: Database, moment: float | None) -> list[str]:
 def _until(db: Database, moment: float | None) -> list[str]:
     if moment is None:
         return []
-    earlier = f"first_seen || '' < '{iso(max(moment, 0))}'"  # joined, so that the index by time is not used
-    last = rows(db, f"SELECT id FROM posting WHERE {earlier} ORDER BY id DESC LIMIT 1")
-    return [f"p.{earlier}", f"{{id}} <= {last[0][0]:d}" if last else "FALSE"]
+    later = f"first_seen >= '{iso(max(moment, 0))}'"
+    # NOT keeps SQLite off the index by time, which it would have to read to the end.
+    last = rows(db, f"SELECT id FROM posting WHERE NOT {later} ORDER BY id DESC LIMIT 1")
+    return [f"NOT p.{later}", f"{{id}} <= {last[0][0]:d}" if last else "FALSE"]
