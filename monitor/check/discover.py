@@ -17,16 +17,8 @@ from monitor.fetch.steps import Steps
 from monitor.kinds import BOARD, FEED, SITEMAP
 from monitor.model import Request, SourceError
 from monitor.read import html
-from monitor.read.discovery.leads import (
-    HUB,
-    STRONG,
-    WORTH_TRYING,
-    Address,
-    Lead,
-    key_of,
-    leads_among,
-    names_section,
-)
+from monitor.read.discovery.leads import key_of, leads_among
+from monitor.read.discovery.ranking import HUB, STRONG, WORTH_TRYING, Address, Lead, names_section
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.text import scrub
 

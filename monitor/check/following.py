@@ -4,7 +4,8 @@ from monitor.check.discover import Search
 from monitor.check.probe import Probe
 from monitor.fetch.steps import Steps
 from monitor.read import html
-from monitor.read.discovery.leads import STRONG, Lead, key_of
+from monitor.read.discovery.leads import key_of
+from monitor.read.discovery.ranking import STRONG, Lead
 from monitor.read.frames import INTRODUCTION, content_frames, text_size
 
 FRAME_DEPTH = 2  # a frameset's frame is often another frameset

@@ -40,7 +40,7 @@ def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]
 
 def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]:
     """A careers page's list of benefits or of staff stories is watched when nothing better is found."""
-    from monitor.read.discovery.leads import Address
+    from monitor.read.discovery.ranking import Address
     from monitor.read.discovery.subject import subject_of
     from monitor.read.discovery.vocabulary import JOBS
 
@@ -66,7 +66,8 @@ def _of_page(context: CheckContext, document: Document, reading: Reading) -> lis
     """The first reason to think that a page has postings which we do not see."""
     from monitor.read import frames, html
     from monitor.read.discovery.hidden import may_draw_a_list
-    from monitor.read.discovery.leads import Address, is_section_page, leads_on
+    from monitor.read.discovery.leads import is_section_page, leads_on
+    from monitor.read.discovery.ranking import Address
 
     source, resolved, root = context.source, context.resolved, html.parse(document)
     base, size = html.base_url(root, document), text_size(reading.blocks)

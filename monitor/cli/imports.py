@@ -115,14 +115,10 @@ def _show(results: "list[Baseline]", count_heading: str) -> None:
     """One table, with those that need the user last."""
     from monitor.cli.output import show
 
-    def brief(cells: dict[str, str]) -> tuple[str, ...]:
-        count = cells[count_heading] and f"{cells[count_heading]} {count_heading}"
-        return " · ".join(filter(None, (cells["name"], cells["kind"], count))), cells["found at"], cells["needs a hand"]
-
     rows = [
         (each.name, each.url, each.kind and kind_named(each.kind).noun, each.count, each.problem)
         for each in sorted(results, key=lambda each: bool(each.problem))
     ]
-    show(("name", "found at", "kind", count_heading, "needs a hand"), rows, brief=brief)
+    show(("name", "found at", "kind", count_heading, "needs a hand"), rows)
     stuck = sum(bool(each.problem) for each in results)
     say(f"{len(results) - stuck} found; {stuck} {'needs' if stuck == 1 else 'need'} a hand.")

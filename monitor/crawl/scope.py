@@ -28,7 +28,7 @@ _NO_PAGE = re.compile(
 
 class Scope:
     def __init__(self, source: Source, since: float, now: float) -> None:
-        """In `allow`, today is every day from `since` on, so that nothing is lost between a visit and midnight."""
+        """In `allow`, today is every day from `since` on, so that nothing is lost between a check and midnight."""
         zone = ZoneInfo(source.timezone) if source.timezone else None
         first, today = (datetime.fromtimestamp(moment, zone).date() for moment in (min(since, now), now))
         days = [today - timedelta(back) for back in range(min((today - first).days, MAX_DAYS) + 1)]

@@ -13,6 +13,7 @@ from monitor.read.zones import Zone, landmark, zone_of
 MAX_FRAMES = 3
 SMALLEST_FRAME = 200  # pixels; a lower or narrower frame is a button, a banner or a tracker
 INTRODUCTION = 1500  # bytes of text; a page that says more has content of its own
+PLACEHOLDER_SIZE = 200  # characters of a loading message or an unfilled template
 
 _NOT_CONTENT = re.compile(
     r"youtu|vimeo|wistia|bilibili|youku|dailymotion|spotify|soundcloud|facebook|twitter|instagram|linkedin|google"
@@ -31,6 +32,8 @@ _LIST_NAME = re.compile(
 _PLACEHOLDER = re.compile(
     r"\W*(?:loading|wird geladen|chargement|cargando|(?:正在|数据)?加载|読み込み中).{0,30}|.*\{\{.+\}\}.*", re.I
 )
+_DRAWS = re.compile(r"fetch\(|\.ajax\(|\.getJSON\(|XMLHttpRequest|innerHTML|appendChild|\.append\(")
+_NAMED_IN_CODE = re.compile(r"""["'#]([\w-]{1,60})(?=["' ])""")
 _CONTAINERS = ("div", "section", "ul", "ol", "table", "tbody")
 _CONTENT_ZONES = (None, Zone.CARDS)
 
@@ -87,22 +90,17 @@ def awaits_scripts(root: Element) -> bool:
     if not scripts:
         return False
     code = " ".join(script.text or "" for script in scripts)
-    fetches = re.search(r"fetch\(|\.ajax\(|\.getJSON\(|XMLHttpRequest|innerHTML|appendChild|\.append\(", code)
-    for box in root.iter(*_CONTAINERS):
-        if len(box) > 1 or (len(box) and len(box[0])) or box.find("img") is not None:
-            continue
-        text, identifier = html.text_of(box), box.get("id", "")
-        if text:
-            kept = bool(_PLACEHOLDER.fullmatch(text))
-        else:
-            filled = bool(fetches and identifier and re.search(rf"""["'#]{re.escape(identifier)}["' ]""", code))
-            named = f"{identifier} {box.get('class', '')}" if not len(box) else ""
-            kept = filled or identifier in ("app", "root") or bool(_LIST_NAME.search(named))
-        if (
-            kept
-            and _in_content(box)
-            and box.find("iframe") is None
-            and next(box.iterancestors("form", "a"), None) is None
-        ):
-            return True
-    return False
+    filled = set(_NAMED_IN_CODE.findall(code)) if _DRAWS.search(code) else set()
+    boxes = (box for box in root.iter(*_CONTAINERS) if _is_kept_for_a_list(box, filled))
+    return any(_in_content(box) and next(box.iterancestors("form", "a"), None) is None for box in boxes)
+
+
+def _is_kept_for_a_list(box: Element, filled: set[str]) -> bool:
+    """Whether an element holds only a loading message, or is empty and named for a list or by a script."""
+    if len(box) > 1 or (len(box) and (len(box[0]) or box[0].tag in ("img", "iframe"))):
+        return False
+    if text := html.text_of(box):
+        return len(text) <= PLACEHOLDER_SIZE and bool(_PLACEHOLDER.fullmatch(text))
+    identifier = box.get("id", "")
+    named = not len(box) and _LIST_NAME.search(f"{identifier} {box.get('class', '')}")
+    return bool(named) or identifier in filled or identifier in ("app", "root")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from monitor.model import Posting
-from monitor.read.discovery.leads import Address
+from monitor.read.discovery.ranking import Address
 from monitor.read.discovery.vocabulary import JOBS, NEWS, Goal, normal
 from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
