@@ -9,6 +9,7 @@ from monitor.read.html import Element, absolute
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.places import Area, flat_text
 from monitor.read.lists.scripts import call_of, is_plain
+from monitor.read.next_page import ARROWS, says_next
 from monitor.urls import page_of, site_of
 
 PAGER_HEIGHT = 3  # a > span > li > ul
@@ -18,12 +19,6 @@ CANNOT_TURN = (
     " between checks, lower `max_interval`, or set `browser` with a `click`"
 )
 
-_NEXT = re.compile(
-    r"(?:go to |show |view )?(?:the )?(?:next|older)(?: (?:page|posts|entries|articles|stories|results|jobs|news|\d+))*"
-    r"|nächste(?: seite)?|weiter|vor(?:wärts)?|ältere(?: \w+)?|(?:page )?suivante?|(?:página )?(?:siguiente|seguinte)"
-    r"|pr[oó]xim[ao](?: página)?|(?:pagina )?successiv[aoi]|avanti|volgende(?: pagina)?|nästa|neste|næste"
-    r"|następna|další|следующая(?: страница)?|далее|вперед|[下后後]一?[页頁]|次へ|次のページへ?|다음(?: ?페이지)?"
-)
 _MORE = re.compile(r"(?:load|show|view|see)? ?more(?: \w+)?|mehr(?: \w+)?|(?:加载|查看)?更多")
 _BACK = re.compile(r"prev|newer|\bback\b|zurück|vorherige|précédent|anterior|上一?[页頁]|前へ|이전")
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|nextpage|pagenext", re.I)
@@ -45,7 +40,6 @@ _PAGE_VARIABLES = [
         r"""index["+ ]*_.{0,40}?\.["+ ]*(s?html?)""",
     )
 ]
-_ARROWS = " <>«»‹›←→⟶❯▶►.…[]"
 
 
 class Pager(NamedTuple):
@@ -85,14 +79,12 @@ def _rank(element: Element, page: Page) -> int | None:
     """How surely a link leads on: the lower, the surer. None if it does not."""
     if len(raw := flat_text(element).lower()) >= PAGER_TEXT:
         return 0 if element.get("rel") == "next" and not _BACK.search(raw) else None
-    text, href = raw.strip(_ARROWS), element.get("href", "")
+    text, href = raw.strip(ARROWS), element.get("href", "")
     if element.tag == "button" and not text:  # these turn carousels
         return None
     if "next" in element.get("rel", "").lower().split() and not _BACK.search(text):
         return 0
-    if _NEXT.fullmatch(element.get("aria-label", "").lower().strip(_ARROWS)) or _NEXT.fullmatch(
-        text or _described(element)
-    ):
+    if says_next(element.get("aria-label", "")) or says_next(text or _described(element)):
         return 1
     if text.isdecimal():
         return 2 if _follows_current(element, int(text), page) else None
