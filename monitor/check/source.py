@@ -155,6 +155,10 @@ def _compare_postings(found: Check, collected: Collected, context: CheckContext,
         blocks = None if last.spec.has_postings else lookups.ask(versions.latest, found.was.id)
         old = old_rows(snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
         snapshot = replace(snapshot, backlog=snapshot.backlog | old)
+    if snapshot.baseline_status == "upgraded":
+        before = lookups.ask(sources.last_size, found.was.id)
+        if abs(found.size - before) < before:  # otherwise the two checks read different numbers of pages
+            snapshot = replace(snapshot, growth=found.size - before)
     comparison = prepare(snapshot, collected.state.seen, context.source.ignore_text)
     keys = [replace(keys, title=0) if collected.by_address else keys for keys in comparison.wanted_keys]
     known = context.find(keys, comparison.wanted_ids) if keys else []

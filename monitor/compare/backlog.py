@@ -11,6 +11,7 @@ from monitor.model import DAY, Posting
 
 FLOOD = 5  # more unknown rows than this, below the known ones, are seldom all news
 ANCHORS = 3  # known rows at the end of a list that show its order
+LEAST_ROW = 40  # bytes; a page that has grown by less has gained no row
 DATE_SLACK = 2 * DAY  # a date with no time of day, in an unknown zone, may be this far before the posting appeared
 
 
@@ -45,7 +46,7 @@ class Backlog:
         """What a change to the settings, to the site or to our readers has brought into view."""
         status, recognised = self.snapshot.baseline_status, sum(map(bool, self.ids.values()))
         if status == "reselected" or (status == "upgraded" and self.snapshot.guessed):
-            return unknown - self._joined_the_list()
+            return unknown - self._joined_the_list(unknown)
         if status == "moved" and (not recognised or len(unknown) > max(recognised, FLOOD)):
             return unknown
         if self.snapshot.found_again and len(unknown) <= FLOOD:  # the new address may have another order
@@ -54,29 +55,29 @@ class Backlog:
             return dropwhile(lambda row_hash: not self.ids[row_hash], self.ids)
         return ()
 
-    def _joined_the_list(self) -> set[int]:
-        """Rows that head the list which we knew, and have pushed others off it or have higher numbers than it has.
+    def _joined_the_list(self, unknown: set[int]) -> set[int]:
+        """Rows like those of the list that we knew, which have pushed others off it or made the page longer.
 
-        A reader that sees more finds other lists and odd rows, but pushes nothing off.
+        A reader that sees more finds other lists and odd rows, but does neither.
         """
-        rows = list(self.ids)
-        known = [place for place, row_hash in enumerate(rows) if self.ids[row_hash]]
-        if not known:
-            return set()
-        like = [link for place in known if (link := self._link(rows[place]))]
-        forms = set(map(_form, like))
-        above = reversed(rows[: known[0]])
-        run = list(takewhile(lambda row_hash: (link := self._link(row_hash)) and _form(link) in forms, above))
-        if any(map(self._is_old, run)):
-            return set()
+        known = [link for row_hash, posting in self.ids.items() if posting and (link := self._link(row_hash))]
+        forms = set(map(_form, known))
+        alike = {row_hash for row_hash in unknown if (link := self._link(row_hash)) and _form(link) in forms}
+        above = list(takewhile(lambda row_hash: not self.ids[row_hash], self.ids))
+        heading = set(takewhile(alike.__contains__, reversed(above)))
+        growth = self.snapshot.growth
+        for rows in (alike, heading):
+            if growth and len(rows) <= FLOOD and growth >= LEAST_ROW * len(rows):
+                return rows
         shown = set(self.ids.values())
         pushed_off = len(list(takewhile(lambda posting: posting not in shown, reversed(self.seen.rows.values()))))
-        if len(run) <= pushed_off:
-            return set(run)
-        numbers = [_serial(link) for link in like]
-        if self.snapshot.baseline_status == "reselected" or not all(numbers):
+        recent = {row_hash for row_hash in heading if not self._is_old(row_hash)}
+        if len(heading) <= pushed_off:
+            return recent
+        if (growth is not None and growth < LEAST_ROW) or self.snapshot.baseline_status == "reselected":
             return set()
-        return {row_hash for row_hash in run if _serial(self._link(row_hash)) > max(numbers, default=0)}
+        numbers = list(map(_serial, known))
+        return {row_hash for row_hash in recent if _serial(self._link(row_hash)) > max(numbers) and all(numbers)}
 
     def _link(self, row_hash: int) -> Link | None:
         posting = self.postings.get(row_hash)

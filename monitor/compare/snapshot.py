@@ -43,6 +43,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     emptied: bool = False  # a page that had postings has none
     complete: bool = False  # the source is one whose postings close
     guessed: bool = False  # the reader had to guess which parts of the page are postings
+    growth: int | None = None  # bytes gained since the last reading; measured only when rows cannot be compared
     newest_first: bool = False  # dates or earlier arrivals have shown that order
     found_again: bool = False  # a search has followed the same publisher's postings to another address
     baseline_status: BaselineStatus = "steady"

@@ -47,6 +47,13 @@ def status(db: Database, source_id: int) -> SourceStatus:
     return SourceStatus(*rows(db, _STATUS, source_id)[0]) if source_id else SourceStatus()
 
 
+def last_size(db: Database, source_id: int) -> int:
+    """The bytes that the last good check with a body read, or 0."""
+    good = "source_id = ? AND bytes > 0 AND outcome NOT IN ('failed', 'partial')"
+    found = rows(db, f"SELECT bytes FROM check_log WHERE {good} ORDER BY id DESC LIMIT 1", source_id)
+    return int(found[0][0]) if found else 0
+
+
 def due(db: Database, by: float) -> list[Due]:
     return [Due(*row) for row in rows(db, _DUE, by)]
 

@@ -12,11 +12,8 @@ from monitor.compare.identity import keys_of
 from monitor.model import StoredPosting
 from monitor.store import marks
 from monitor.store.migrations import facts, steps
-from monitor.store.statements import update
+from monitor.store.statements import run, update
 from monitor.store.tables import PostingRow
-
-# These run before anything is added: renames and drops.
-RESHAPES: list[Callable[[Database], None]] = []
 
 # These run once every table and column exists.
 BACKFILLS: list[Callable[[Database], None]] = [
@@ -28,8 +25,7 @@ POSTING_BACKFILLS: list[Callable[[StoredPosting], dict[str, Any]]] = [facts.deri
 
 
 def migrate(db: Database, models: Iterable[type[Model]]) -> None:
-    for reshape in RESHAPES:
-        reshape(db)
+    run(db, "DROP INDEX IF EXISTS errandrow_due")  # it is made again below, under its model's new name
     steps.add_missing(db, models)
     for backfill in BACKFILLS:
         backfill(db)
