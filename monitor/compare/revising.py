@@ -53,6 +53,8 @@ def from_row(
     if known.pruned:
         known = replace(known, row=replace(known.row, text=row.text), pruned=False)
     merged = _filled(replace(row, published=known.row.published or row.published), known.row)
+    if known.body and set(row.attachments) <= set(known.row.attachments):  # its page has shown those files, and more
+        merged = replace(merged, attachments=known.row.attachments, attachment_text=known.row.attachment_text)
     if keys.content == known.keys.content:
         merged = _sharpened(merged, known.row)
         return replace(known, row=replace(merged, title=known.row.title, text=known.row.text), keys=keys), None
@@ -75,7 +77,8 @@ def from_page(
 ) -> tuple[StoredPosting, str | None]:
     """The posting with its own page read, and the diff from when that was last read."""
     row = replace(_sharpened(_filled(known.row, page), page), updated=known.row.updated)
-    if page.attachments:  # a notice's files are replaced as it is corrected
+    # A notice's files are replaced as it is corrected. Files that cannot be read this time keep their text.
+    if page.attachments and not (page.unread and page.attachments == known.row.attachments and row.attachment_text):
         row = replace(row, attachments=page.attachments, attachment_text=page.attachment_text)
     if page.deadline and known.body not in (None, page.text):  # the edit may have put the deadline off
         row = replace(row, deadline=page.deadline)
@@ -85,7 +88,7 @@ def from_page(
     # Files count only against an earlier reading of the page, which has left its headline.
     files = [_file_names(posting) if known.page_title else "" for posting in (known.row, row)]
     old, new = [known.page_title or "", known.body or "", files[0]], [page.title, page.text or "", files[1]]
-    return after, _diff([*old, known.row.attachment_text or ""], [*new, page.attachment_text or ""], ignore_text)
+    return after, _diff([*old, known.row.attachment_text or ""], [*new, row.attachment_text or ""], ignore_text)
 
 
 def _file_names(posting: Posting) -> str:

@@ -28,8 +28,6 @@ _CAPTIONS = rf"\b(?:{_STAMP}|on|about|over)\b|{_STAMP}"
 
 def mask_noise(text: str) -> str:
     """The text with what changes by itself masked."""
-    if not _CUES.of(text):
-        return text
     return "\n".join(_masked(line, noise_spans(line)) for line in text.split("\n"))
 
 

@@ -11,25 +11,32 @@ _TO_WORDS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in rang
 class Cues(Generic[T]):
     """Things that each apply only to a text that holds one of their cues, which are given with spaces between.
 
-    A cue of ASCII letters must be a whole word. Any other may stand anywhere.
+    A cue of ASCII letters must be a whole word. Any other may stand anywhere, and has "_" for a space.
     """
 
     def __init__(self, cued: Iterable[tuple[str, T]]) -> None:
         self._things: list[T] = []
         self._words: dict[bytes, list[int]] = {}
-        self._others: dict[str, list[int]] = {}
+        self._signs: list[tuple[str, int]] = []
+        self._foreign: dict[str, list[tuple[str, int]]] = {}  # by their first character outside ASCII
         for n, (cues, thing) in enumerate(cued):
             self._things.append(thing)
             for cue in cues.split():
-                if cue.isascii() and cue.isalpha():
+                if not cue.isascii():
+                    self._foreign.setdefault(next(c for c in cue if not c.isascii()), []).append((cue, n))
+                elif cue.isalpha():
                     self._words.setdefault(cue.encode(), []).append(n)
                 else:
-                    self._others.setdefault(cue, []).append(n)
-        self._signs = [cue for cue in self._others if cue.isascii()]
+                    self._signs.append((cue.replace("_", " "), n))
+        self._known = frozenset(self._words)
 
     def of(self, text: str) -> list[T]:
         """Those that may apply to the text, in the order given."""
-        words = self._words.keys() & text.encode(errors="replace").translate(_TO_WORDS).split()
-        lower, others = (text, self._signs) if text.isascii() else (text.lower(), self._others)
-        found = [self._words[word] for word in words] + [self._others[cue] for cue in others if cue in lower]
-        return [self._things[n] for n in sorted({n for numbers in found for n in numbers})] if found else []
+        text = text.lower()
+        words = self._known.intersection(text.encode(errors="replace").translate(_TO_WORDS).split())
+        found = {n for word in words for n in self._words[word]}
+        found.update([n for cue, n in self._signs if cue in text])
+        if not text.isascii():
+            firsts = self._foreign.keys() & set(text)
+            found.update([n for first in firsts for cue, n in self._foreign[first] if cue in text])
+        return [self._things[n] for n in sorted(found)]

@@ -120,9 +120,12 @@ RULES = (
         r"(?:updated|last update|refreshed|last checked|(?-i:Stand)(?=:)|aktualisiert|mise? à jour|actualizado"
         rf"|aggiornato|bijgewerkt|更新时间|更新于|数据截至)[:：]? ?(?:(?:on|am|le|el|il|op) )?({_TIMED})",
     ),
-    Rule("as", rf"(?:{_REPORT}|\d[%)]?,?) (?:is |are )?as (?:of|at):? ({_TIMED})"),
-    Rule("as", rf"(?:data|figures|reported|accurate) (?:is |are )?as (?:of|at):? ({_WEEKDAY}{DATE})"),
-    Rule("as", rf"(?:^|[(*|·•–-] ?)as (?:of|at):? ({_TIMED})(?!.*\b(?:will|shall|must)\b)(?=\W*$|.*\d)"),
+    Rule("as_of as_at", rf"(?:{_REPORT}|\d[%)]?,?) (?:is |are )?as (?:of|at):? ({_TIMED})"),
+    Rule("as_of as_at", rf"(?:data|figures|reported|accurate) (?:is |are )?as (?:of|at):? ({_WEEKDAY}{DATE})"),
+    Rule(
+        "as_of as_at",
+        rf"(?:^|[(*|·•–-] ?)as (?:of|at):? ({_TIMED})(?!.{{0,200}}\b(?:will|must)\b)(?=\W*$|.{{0,200}}\d)",
+    ),
     # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
     Rule(
         ":0 :1 :2 :3 :4 :5",

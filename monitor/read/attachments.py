@@ -17,6 +17,7 @@ from monitor.read.zones import Zone, landmark, zone_of
 from monitor.text import clean_lines, clip, one_line
 
 MAX_LISTED = 50
+MAX_CANDIDATES = 300  # links or pictures looked at, since each costs a search of the boxes round it
 MAX_PDF_PAGES = 200  # other postings are waiting, and a page takes tens of milliseconds
 MAX_MEMBERS = 20  # files read in one archive
 NAME = 150  # characters
@@ -53,7 +54,7 @@ _SITE_WIDE = (Zone.MENU, Zone.HEADER, Zone.FOOTER, Zone.CONSENT, Zone.ADVERT, Zo
 def find_attachments(root: Element, base: str) -> tuple[Attachment, ...]:
     """In the page's order. A file that is linked twice goes by its more telling name."""
     names: dict[str, str] = {}
-    for element, link, name in _file_links(root):
+    for element, link, name in islice(_file_links(root), MAX_CANDIDATES):
         url = html.absolute(base, link)
         if url and not _is_site_wide(element) and not _is_elsewhere(element, url, base):
             url = url.partition("#")[0]
@@ -107,7 +108,8 @@ def shows_a_poster(root: Element, prose: int) -> bool:
     if prose >= CAPTION:
         return False
     heading = next(root.iter("h1", "h2"), None)
-    for picture in root.xpath("//img") if heading is None else heading.xpath("following::img"):
+    pictures = root.xpath("//img") if heading is None else heading.xpath("following::img")
+    for picture in pictures[:MAX_CANDIDATES]:
         width = re.match(r"\d+(?![\d%])", picture.get("width", ""))
         names = " ".join(picture.get(name, "")[:NAME] for name in ("src", "class", "id"))
         small = (width and int(width[0]) < POSTER_WIDTH) or _DECORATION.search(names)

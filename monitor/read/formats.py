@@ -10,13 +10,14 @@ Format = Literal["HTML", "XML", "JSON", "PDF", "binary", "text"]
 
 SNIFF = 2048  # how far into a file its format shows
 
+_BOMS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
 _MARKUP = re.compile(r"<(?:!doctype|!--|html|head|body)")
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:[\[{"\]]|[-\d.]+\s*(?:,|\]\s*$))')
 
 
 def format_of(document: Document) -> Format:
     body, label = document.body, document.content_type.lower()
-    encoding = "utf-16" if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    encoding = next((name for name, marks in _BOMS.items() if body.startswith(marks)), "utf-8-sig")
     start = body[:SNIFF].decode(encoding, errors="replace").lstrip().lower()
     if start.startswith("%pdf-"):
         return "PDF"
