@@ -6,6 +6,7 @@ from monitor.scheduler import executor
 
 _ON_BOTH = (
     "tests/store/",
+    "tests/check/test_applications.py",
     "tests/check/test_article_edits.py",
     "tests/check/test_copies.py",
     "tests/check/test_details.py",
@@ -14,6 +15,7 @@ _ON_BOTH = (
     "tests/check/test_sitemaps.py",
     "tests/check/test_stories.py",
     "tests/check/test_sweep.py",
+    "tests/check/test_unreadable.py",
     "tests/web/test_api.py",
     "tests/web/test_today.py",
 )

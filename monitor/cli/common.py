@@ -54,7 +54,7 @@ def as_edited(config: "Config", db: "Database") -> "list[SourceRow]":
         return []
 
 
-def catch_up(config: "Config", db: "Database") -> None:
+def warn_of_unseen_edits(config: "Config", db: "Database") -> None:
     """Warn if the store's names and tags are behind the config's. A command that only reads never changes them."""
     from monitor.store import source_sync
 

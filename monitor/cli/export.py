@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import LIMIT, catch_up, open_store, say, working
+from monitor.cli.common import LIMIT, open_store, say, warn_of_unseen_edits, working
 from monitor.cli.search import QueryCommand, filter_of, filter_options
 from monitor.report.wording import counted
 
@@ -48,7 +48,7 @@ def export(
     written = {key: options.pop(key) for key in ("to", "columns", "split", "table")}
     wanted = _export_of(written | {"empty_columns": not no_empty_columns})
     config, db = open_store(explicit, sources=is_of_sources(wanted), running=False)
-    catch_up(config, db)
+    warn_of_unseen_edits(config, db)
     selection, now = Selection(filter_of(config, baseline=not no_baseline, **options), limit or None), time.time()
     if wanted.label != "-":
         with working("Exporting"):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import LIMIT, catch_up, json_option, open_store, say, since_moment, source_names
+from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names, warn_of_unseen_edits
 from monitor.model import UsageError
 from monitor.report.wording import counted
 
@@ -105,7 +105,7 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
     from monitor.store.search import found_json, stream
 
     config, db = open_store(explicit)
-    catch_up(config, db)
+    warn_of_unseen_edits(config, db)
     found = stream(db, filter_of(config, **filters), batch=limit + 1 if limit else None)
     first = list(islice(found, 1))
     shown = islice(chain(first, found), limit or None)

@@ -71,7 +71,7 @@ class Writer:
     def _check(self, found: Check) -> None:
         found.time = min(found.time, time.time())  # the clock may have been set back since
         db, was, state = self._db, found.was, found.state
-        error = found.error and safe_line(found.error, found.source.secrets)
+        error = safe_line(found.error, found.source.secrets) if found.error else None
         if isinstance(found.error, Held) and state is None:  # no request was made, so this counts as no check
             sources.advance(db, was, {"due": found.error.retry_at, "last_error": error})
             return

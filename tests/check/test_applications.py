@@ -139,3 +139,10 @@ def test_marks_survive_pruning_and_a_backup(app, site, job, later):
         (JOB.title, "Too far"),
         (A.title, None),
     ]
+
+
+def test_marks_move_to_postgresql(app, job, postgresql_url):
+    app("mark", job, "interview", "--note", "Tuesday, 9:00")
+    app.settings["database"] = postgresql_url
+    app("copy", app.database)
+    assert [(p["title"], p["note"]) for p in app.json("search", "status:interview")] == [(JOB.title, "Tuesday, 9:00")]

@@ -84,7 +84,7 @@ def test_the_loop_outlasts_a_users_write_lock_and_complains_once(watch, locked, 
         watch.await_news()
         with locked():
             watch.publish()
-            until(lambda: "write lock" in caplog.text)
+            until(lambda: any(message.startswith("cannot use") for message in caplog.messages))
             time.sleep(0.6)
         watch.await_news()
     assert sum(message.startswith("cannot use") for message in caplog.messages) == 1
