@@ -122,6 +122,17 @@ def duration(language: Language) -> str:
     return rf"(?:(?:{language.roughly}) ?)?{part}(?:\.?,? ?(?:and |und |et |[ye] )?(?=\d){part}){{0,3}}"
 
 
+def is_duration(text: str) -> bool:
+    """Whether the text is only a length of time, in any language."""
+    return _any_duration().fullmatch(text) is not None
+
+
+@cache
+def _any_duration() -> re.Pattern[str]:
+    units = "|".join(language.units.replace(" ", "|") for language in LANGUAGES)
+    return re.compile(rf"(?:\d{{1,4}} ?(?:{units})\.? ?){{1,3}}", re.I)
+
+
 def _amount(language: Language) -> str:
     return rf"(?:(?<![\d年月])(?<!\d[.,])\d{{1,4}}|(?<!{LETTER})(?:{language.one})(?:(?<!\w)|(?![a-z])))"
 

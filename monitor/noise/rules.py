@@ -43,7 +43,10 @@ _TIMED = (
     rf"(?:{_WEEKDAY}{DATE}[ ,|–-]{{0,3}}(?:(?:at|um|à|a las|om|alle) |t)?{_CLOCK}"
     rf"|(?:(?:at|um|à) )?{_CLOCK}(?:,? (?:on )?{_WEEKDAY}{DATE})?)"
 )
-_REPORT = "data|information|figures|reported|current|accurate|updated|status|conditions|prices?|rates?|results|value"
+_REPORT = (
+    "data|information|figures|reported|current|accurate|correct|updated|status|conditions|prices?|rates?|results|value"
+)
+_TAKES_EFFECT = "will|shall|must|clos|shut|open|cancel|suspend|effect|in force|valid|appl|begin|start|end|availab"
 _HAN = r"\u4e00-\u9fff"
 
 # These count attention, which nobody edits.
@@ -74,8 +77,9 @@ RULES = (
     Rule(STAMPS, rf"{_any(STAMPS)}[:：]? ?({NEAR_DAY}(?![a-z])(?:,? (?:at |um |à )?{TIME})?)"),
     Rule("aktualisiert", rf"{NEAR_DAY}(?= aktualisiert)"),
     Rule(
-        "posted reposted updated published edited modified refreshed seen uptime",
-        rf"(?:(?:re)?posted|updated|published|edited|modified|refreshed|last seen|uptime):? ?({_SPAN})(?! ago)",
+        "posted reposted updated published edited modified refreshed last uptime",
+        r"(?:(?:re)?posted|updated|published|edited|modified|refreshed|uptime"
+        rf"|last (?:seen|activ\w+|reply|post|update|check(?:ed)?|edit)):? ?({_SPAN})(?! ago)",
         Proof.ALONE,
     ),
     Rule("d h", r"^(?-i:\d{1,2}[dh]\+?)$"),
@@ -117,7 +121,7 @@ RULES = (
     # A stamp that says how fresh the page is. "The pool is closed as of 17:00" is none.
     Rule(
         "updated update refreshed checked stand aktualisiert jour actualizado aggiornato bijgewerkt 更新 数据截至",
-        r"(?:updated|last update|refreshed|last checked|(?-i:Stand)(?=:)|aktualisiert|mise? à jour|actualizado"
+        r"(?:updated|last update|refreshed|last checked|(?-i:Stand)|aktualisiert|mise? à jour|actualizado"
         rf"|aggiornato|bijgewerkt|更新时间|更新于|数据截至)[:：]? ?(?:(?:on|am|le|el|il|op) )?({_TIMED})",
     ),
     Rule("as_of as_at", rf"(?:{_REPORT}|\d[%)]?,?) (?:is |are )?as (?:of|at):? ({_TIMED})"),
@@ -126,6 +130,7 @@ RULES = (
         "as_of as_at",
         rf"(?:^|[(*|·•–-] ?)as (?:of|at):? ({_TIMED})(?!.{{0,200}}\b(?:will|must)\b)(?=\W*$|.{{0,200}}\d)",
     ),
+    Rule("as_of as_at", rf"^(?!.{{0,300}}\b(?:{_TAKES_EFFECT})).{{0,200}}?\bas (?:of|at):? ({_TIMED})"),
     # People set deadlines on the minute, or at 23:59:59; only a machine stamps other seconds.
     Rule(
         ":0 :1 :2 :3 :4 :5",

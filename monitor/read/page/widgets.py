@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from monitor.noise.ages import is_duration
 from monitor.read.html import Element
 from monitor.read.layout import Box
 from monitor.read.page import wording
@@ -19,6 +20,7 @@ _COUNT = re.compile(r"\s*\(?\d[\d,.]{0,11} ?[kKmM万]?\)?\s*")
 _COUNTS = r"likes?|claps?|upvotes?|reactions?|comments?|favou?rites?|zan|digg|views(?![\w-])"
 _COUNTER_NAME = re.compile(rf"(?<![a-z])(?:{_COUNTS})(?![a-z])", re.I)
 _COUNTER_ICON = re.compile(rf"(?<![a-z])(?:{_COUNTS}|heart|eye|thumbs?)(?![a-z])", re.I)
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d")
 _LABELS = ("class", "aria-label", "title", "alt", "href", "xlink:href")
 # Scripts measure fonts, and speak to screen readers, in boxes that they put off the screen.
 _OFF_SCREEN = re.compile(r"(?=.*absolute).*(?:(?:left|top): ?-\d{4}|visibility: ?hidden)", re.S)
@@ -26,7 +28,7 @@ _OFF_SCREEN = re.compile(r"(?=.*absolute).*(?:(?:left|top): ?-\d{4}|visibility: 
 
 def is_widget(element: Element) -> bool:
     """Whether an inline element may be a widget, and so needs lines of its own."""
-    return zone_of(element) in _WIDGETS or _is_counter(element) or _is_off_screen(element)
+    return zone_of(element) in _WIDGETS or _is_counter(element) or _is_age(element) or _is_off_screen(element)
 
 
 def widget_zone(page: Measures, box: Box) -> Zone | None:
@@ -67,6 +69,8 @@ def _unnamed_widget(page: Measures, box: Box) -> Zone | None:
         return None
     if count == 1 and _COUNT.fullmatch(page.lines[box.start].text) and _is_counter(element):
         return Zone.COUNTER
+    if count == 1 and _is_age(element):
+        return Zone.COUNTER
     labelled = 1 < count <= WIDGET_LINES and wording.WIDGET_LABEL.fullmatch(page.bare[box.start])
     return Zone.WIDGET if labelled or _is_off_screen(element) else None
 
@@ -80,6 +84,14 @@ def _is_counter(element: Element) -> bool:
     beside = [before] if before is not None and not (before.tail or "").strip() else []
     icons = [part for part in (*parts[1:], *beside) if not (part.text or "").strip()]
     return bool(_COUNTER_NAME.search(_labels(element)) or any(_COUNTER_ICON.search(_labels(icon)) for icon in icons))
+
+
+def _is_age(element: Element) -> bool:
+    """Whether a <time> shows a moment as a length of time, "3h". "17h" for five o'clock is no age."""
+    if element.tag != "time" or not _MOMENT.match(moment := element.get("datetime", "")):
+        return False
+    text = "".join(element.itertext()).strip()
+    return text[:1].isdigit() and f"T{text.partition('h')[0].strip():0>2}:" not in moment and is_duration(text)
 
 
 def _labels(element: Element) -> str:
