@@ -14,10 +14,11 @@ __all__ = [
 RIVAL = 12  # a namesake whose rank is this near the best may be meant too, as with Georgia or Cambridge
 
 _COUNTED = (
-    r"(?i)(?<![\w-])(?:\d+|multiple|various|several|mehrere|verschiedene|plusieurs) (?:more |other |weitere |autres )?"
-    r"(?:locations?|cities|offices|sites|standorte|orte|lieux|ubicaciones)\b|(?:\+ ?|and |& )\d+ (?:more|others?"
+    r"(?i)(?<![\w-])(?:\d{1,4}|multiple|various|several|mehrere|verschiedene|plusieurs) (?:more |other |weitere "
+    r"|autres )?"
+    r"(?:locations?|cities|offices|sites|standorte|orte|lieux|ubicaciones)\b|(?:\+ ?|and |& )\d{1,4} (?:more|others?"
     r"|weitere)\b"
-    r"|(?<!UTC|GMT|CET)(?<!(?:UTC|GMT|CET) )\+ ?\d{1,2}\)?$|\d+ ?个(?:工作)?(?:地点|城市)|多个?(?:地点|城市|地)$"
+    r"|(?<!UTC|GMT|CET)(?<!(?:UTC|GMT|CET) )\+ ?\d{1,2}\)?$|\d{1,4} ?个(?:工作)?(?:地点|城市)|多个?(?:地点|城市|地)$"
 )
 
 
