@@ -120,7 +120,8 @@ class Writer:
         quiet = bool(was.quiet) and not count
         if not (count or quiet or was.good_checks % QUIET_EVERY):
             quiet = plan.explain(planned.state, found.time).unusually_quiet
-        values = {"kind": kind, "note": found.note, "last_good": found.time, "good_checks": was.good_checks + 1}
+        note = found.note and safe_line(found.note, found.source.secrets)
+        values = {"kind": kind, "note": note, "last_good": found.time, "good_checks": was.good_checks + 1}
         values |= {"found_at": found.found_url, "warns": bool(state.warnings)}
         if found.title:
             values["title"] = found.title

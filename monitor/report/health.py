@@ -24,7 +24,7 @@ def state(row: SourceRow) -> str:
 
 
 def remark(row: SourceRow) -> str | None:
-    """What the user should know about it, if anything."""
+    """What the user should know about a source, if anything."""
     return row.last_error or note(row) or ("nothing new for far longer than is usual for it" if row.quiet else None)
 
 
@@ -70,7 +70,7 @@ def crowded_hosts(rows: Iterable[SourceRow], pace: float) -> list[str]:
 
 
 def why_then(row: SourceRow) -> str:
-    """What set the time of its next check."""
+    """What set the time of a source's next check."""
     if row.last_checked is None:
         return "to take its baseline"
     if row.last_error:

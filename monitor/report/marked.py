@@ -10,7 +10,7 @@ from monitor.model import Block
 
 
 def from_diff(diff: str) -> list[Span]:
-    """Of the `[-removed-]{+added+}` text that an event keeps."""
+    """The runs in the `[-removed-]{+added+}` text that an event keeps."""
     pieces: Iterable[Span] = zip(cycle(("same", "removed", "added")), MARK.split(diff))
     return [piece for piece in pieces if piece[1]]
 

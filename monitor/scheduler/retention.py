@@ -33,7 +33,7 @@ class _Sweep(Struct, frozen=True):
 
 
 def sweep(db: Database, config: Config, now: float, seconds: float) -> None:
-    """Carry on for about so long, if a sweep is due or unfinished."""
+    """Work on the sweep for about `seconds`, if one is due or unfinished."""
     stored, settings = kv.load(db, "sweep"), (config.keep, config.keep_checks)
     state = msgpack.decode(stored, type=_Sweep) if stored else _Sweep(now, now, settings)
     if state.settings != settings or now < state.clock or (state.done and abs(now - state.began) >= DAY):
@@ -67,7 +67,7 @@ def _stages(db: Database, config: Config, now: float) -> list[Callable[[Database
     if config.keep is not None:
         stages += [
             partial(retention.prune_postings, cutoff=now - config.keep, listed=_listings(db, config)),
-            # For so long, an original's edit or closing holds back the same news about a copy.
+            # For REOPENS_QUIETLY, an original's edit or closing holds back the same news about a copy.
             partial(retention.drop_events, cutoff=now - max(config.keep, REOPENS_QUIETLY)),
             partial(retention.drop_notices, cutoff=now - config.keep),
             partial(retention.drop_versions, cutoff=now - config.keep),

@@ -23,7 +23,7 @@ def _tables() -> Iterator[tuple[type[Model], str, str]]:
 
 
 def into_server(file: Database, server: Database) -> dict[str, int]:
-    """All or nothing. Gives the number of rows in each table."""
+    """Copy in one transaction, and give the number of rows in each table."""
     counts = {}
     with database.explained(server), server.atomic():
         if any(rows(server, f"SELECT 1 FROM {table} LIMIT 1") for table in _HISTORY):
@@ -43,7 +43,7 @@ def into_server(file: Database, server: Database) -> dict[str, int]:
 
 
 def into_file(server: Database, path: Path) -> None:
-    """As the store stood at one moment, while others write to it. The file must be new or empty."""
+    """Copy the store as it stood at one moment, while others write to it. The file must be new or empty."""
     with closing(database.connect(str(path))) as file, database.explained(file):
         with file.atomic():
             with connection.snapshot(server) as frozen:

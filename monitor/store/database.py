@@ -28,7 +28,7 @@ def is_server(location: str) -> bool:
 
 
 def handle(location: str, *, thread_safe: bool = True) -> Database:
-    """For a store that exists. It connects when it is first used."""
+    """A handle on a store that exists. It connects when it is first used."""
     if is_server(location):
         from monitor.store.postgres.connection import Postgres
 

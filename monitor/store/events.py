@@ -55,12 +55,12 @@ def _about(event: Event, known: StoredPosting | None) -> Event:
 
 
 def by_id(db: Database, ids: Iterable[int]) -> list[Event]:
-    """Oldest first, each with its posting as it now stands."""
+    """The events with these ids, oldest first, each with its posting as it now stands."""
     return _load(db, EventRow.id.in_(list(ids)))[::-1]
 
 
 def of_posting(db: Database, posting_id: int) -> list[Event]:
-    """Oldest first."""
+    """A posting's events, oldest first."""
     return _load(db, EventRow.posting_id == posting_id)[::-1]
 
 
@@ -72,7 +72,7 @@ def postings_told_at(db: Database, url: str) -> list[int]:
 def recent(
     db: Database, limit: int, *, source_id: int | None = None, types: Iterable[str] = (), since: float = 0.0
 ) -> list[Event]:
-    """Newest first."""
+    """The latest events, newest first."""
     condition = EventRow.time >= since if since else EventRow.id > 0
     if source_id is not None:
         condition &= EventRow.source_id == source_id

@@ -67,12 +67,12 @@ def _latest(db: Database, column: str, keys: Iterable[int | None], also: str = "
 
 
 def by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
-    """In every source."""
+    """The postings with these link keys, in every source."""
     return list(_among(db, "link_key", keys).values())
 
 
 def latest_by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
-    """In every source, the latest few under each key."""
+    """The latest few postings under each link key, in every source."""
     return list(by_id(db, _latest(db, "link_key", keys)).values())
 
 
@@ -82,7 +82,7 @@ def by_board_id(db: Database, ids: Iterable[str | None]) -> list[StoredPosting]:
 
 def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterable[int]) -> list[StoredPosting]:
     """A source's postings that have one of the ids or say just the same, and the latest few that share each key."""
-    # The plus keeps the planner off the index by source, which would read the source's whole history.
+    # The plus keeps SQLite off the index by source, which would read the source's whole history.
     mine = f" AND +source_id = {source_id:d}"
     found = {*ids, *_latest(db, "guid_key", (key.guid for key in keys), mine)}
     found |= _latest(db, "link_key", (key.link for key in keys), mine)
@@ -150,7 +150,7 @@ def _document(db: Database, posting_id: int) -> str:
 
 
 def mark_copy(db: Database, posting_id: int, original: int) -> None:
-    """Its own copies follow it, so that every copy points straight at the original."""
+    """Make a posting a copy. Its own copies follow it, so that every copy points straight at the original."""
     run(db, "UPDATE posting SET duplicate_of = ? WHERE id = ? OR duplicate_of = ?", original, posting_id, posting_id)
     marks.share(db, original)
 

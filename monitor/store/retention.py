@@ -57,7 +57,7 @@ def trim_bands(db: Database, after: Cursor, cutoff: float) -> int | None:
 
 
 def trim_stories(db: Database, after: Cursor, table: Literal["story", "story_term"], cutoff: float) -> int | None:
-    """Those that no posting has begun or used since the cutoff. Postings keep their `story`."""
+    """Delete the rows that no posting has begun or used since the cutoff. Postings keep their `story`."""
     end = _end(db, table, "id", after, LIGHT)
     run(db, f"DELETE FROM {table} WHERE id > ? AND id <= ? AND time < ?", after, end, cutoff)
     return end
@@ -73,7 +73,7 @@ def trim_kv(db: Database, after: Cursor, stale: Mapping[str, Callable[[bytes], b
 
 
 def prune_postings(db: Database, after: Cursor, cutoff: float, listed: Callable[[int], Collection[int]]) -> int | None:
-    """Drop the text, and keep all that tells a posting from a new one. `listed` gives the ids that a source shows."""
+    """Drop old postings' text, and keep what identifies them. `listed` gives the ids that a source shows."""
     step = f"SELECT id FROM posting WHERE id > ? AND id <= ? ORDER BY id LIMIT {LIGHT}"
     sql = f"""SELECT p.id, p.source_id, NOT p.pruned AND p.first_seen < ?
         AND NOT EXISTS (SELECT 1 FROM mark m WHERE m.id = p.id AND (m.starred OR coalesce(m.status, m.note) <> ''))
@@ -121,7 +121,7 @@ def drop_notices(db: Database, after: Cursor, cutoff: float) -> int | None:
 
 
 def drop_versions(db: Database, after: Cursor, cutoff: float) -> int | None:
-    """Those replaced before the cutoff. That is always a page's oldest ones, and no other is stored against them."""
+    """Delete the versions replaced before the cutoff. They are a page's oldest, so no other is stored against them."""
     end = _end(db, "version", "id", after, HEAVY)
     later = "SELECT 1 FROM version v WHERE v.source_id = version.source_id AND v.id > version.id AND v.time < ?"
     run(db, f"DELETE FROM version WHERE id > ? AND id <= ? AND EXISTS ({later})", after, end, _time(cutoff))

@@ -41,7 +41,7 @@ def _views(db: Database) -> dict[str, str]:
 
 
 def stored_format(db: Database) -> int:
-    """0 for an empty database. Refuses, without writing, what is not ours or comes from a newer release."""
+    """The format, or 0 for an empty database. Another program's or a newer release's is refused, untouched."""
     names = set(db.get_tables())
     found = kv.load(db, "format") if {"shared", "source"} <= names else None
     if found is None and names:
@@ -56,7 +56,7 @@ def is_current(db: Database) -> bool:
 
 
 def upgrade(db: Database) -> None:
-    """All or nothing. The format is read again under the write lock, as another process may have got there first."""
+    """Upgrade in one transaction. The format is read under the write lock, as another process may have been first."""
     with db.atomic():
         found = stored_format(db)
         views = _views(db)

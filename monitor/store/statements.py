@@ -18,7 +18,7 @@ def slots(values: Sized) -> str:
 
 
 def among(column: str, ids: Iterable[int]) -> str:
-    """Written out, as there may be more ids than a statement can have parameters."""
+    """An IN condition with the ids written out, as there may be more than a statement can have parameters."""
     return f"{column} IN ({', '.join(map(str, ids)) or 'NULL'})"
 
 

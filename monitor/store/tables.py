@@ -106,7 +106,7 @@ class StateRow(Model):
 
 
 class PostingRow(Model):
-    """Beside these columns it has one for each of `model.FIELDS`."""
+    """A posting. Beside these columns it has one for each of `model.FIELDS`."""
 
     id = BigAutoField()
     source_id = BigIntegerField(index=True)
