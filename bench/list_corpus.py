@@ -76,7 +76,7 @@ def single_pages(corpus: Path, part: str) -> Iterator[tuple[str, Document]]:
             names = [gold["steps"][0]["file"]] if "steps" in gold else [stem, f"{stem}.html", f"{stem}.html.gz"]
             file = next(file for name in names if (file := path.with_name(name)).exists())
             name = f"{path.parent.name}/{stem[:12]}"
-            yield name, saved(file, gold.get("url") or "https://example.org/", gold.get("charset"))
+            yield name, saved(file, gold.get("url") or "https://example.org/a/70512.html", gold.get("charset"))
 
 
 def squeeze(text: str | None) -> str:

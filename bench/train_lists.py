@@ -34,7 +34,7 @@ PENALTIES = {"PROMISE": 0.3, "MAIN_LIST": 0.15, "JOINS": 0.5, "IS_LIST": 0.3}  #
 DOUBTS = {
     "alone", "sidebar", "menu", "general", "off_site", "like_page", "in_menu_too", "bare",
     "lesser_link", "in_sentence", "names_a_firm", "not_jobs", "worse_area", "distance", "behind",
-    "other_subject", "prose", "declared_single", "own_url_specific", "own_url_like_rows",
+    "other_subject", "prose", "story", "prose_above", "declared_single", "own_url_specific", "own_url_like_rows",
     "own_headline", "attachments",
 }  # fmt: skip
 EITHER_WAY = {"group", "page", "position", "lead_count", "script"}

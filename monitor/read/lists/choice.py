@@ -88,6 +88,7 @@ class Choice:
             if free := [link for link in free if not is_within(link, rows)]:
                 own = self.features(group) | features.beside(group, free, lead, family)
                 own["behind"] = min(self.score(lead) - self.score(group), 12) / 4
+                own["list_itself"] = len(free) > 2 and self.score(group) > 0 and own["titled"] * (1 - own["off_site"])
                 own["other_subject"] = abs(own["jobs"] - self.features(lead)["jobs"])
                 found.append((group, free, own))
         return found

@@ -122,7 +122,7 @@ class Page:
             return Link(anchor, None, NO_ADDRESS, place, text, position) if _opens_by_script(anchor, text) else None
         if url not in self._shapes:
             self._shapes[url] = None if url.rstrip("/") == self.url.rstrip("/") else shape_of(url)
-        return (shape := self._shapes[url]) and Link(anchor, url, shape, place, text, position)
+        return Link(anchor, url, shape, place, text, position) if (shape := self._shapes[url]) else None
 
 
 def _text_of(anchor: Element) -> str:

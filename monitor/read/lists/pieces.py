@@ -62,8 +62,7 @@ _PIN = re.compile(r"map-?(?:marker|pin)|location|geo-alt")  # an icon that stand
 _NAMING = frozenset({"class", "itemprop", "data-testid"})
 _BLOCKS = BLOCK_TAGS | {"td", "th"}
 _CUTS = _BLOCKS | {"a", "time", "button"}
-_UNREAD_IN_A_LINK = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
-_UNREAD = _UNREAD_IN_A_LINK | {"button"}
+_UNREAD = UNSEEN_TAGS | {"select", "textarea", "img", "input"}
 
 
 class Piece(Struct, frozen=True):
@@ -169,7 +168,7 @@ class _Cutter:
             run.append(text)
         for index, child in enumerate(element):
             tag = child.tag
-            if tag not in (_UNREAD if within[2] is None else _UNREAD_IN_A_LINK) and depth <= MAX_DEPTH:
+            if _is_read(child, within[2] is not None) and depth <= MAX_DEPTH:
                 role = (columns and columns[index]) or _role(child, within[0])
                 if role or tag in _CUTS or (tag in ("span", "b", "strong") and _stands_alone(child, run)):
                     block, heading = tag in _BLOCKS, child if tag in HEADINGS else within[1]
@@ -181,6 +180,13 @@ class _Cutter:
                     self.visit(child, within, depth + 1)
             if (text := child.tail) and (run or not text.isspace()):
                 run.append(text)
+
+
+def _is_read(element: Element, in_link: bool) -> bool:
+    """An empty inline element, such as an icon, is passed over so that it cuts no word in two."""
+    if (tag := element.tag) in _UNREAD or (tag == "button" and not in_link):
+        return False
+    return bool(element.text or len(element) or tag in _BLOCKS)
 
 
 def _role(element: Element, outer: str) -> str:

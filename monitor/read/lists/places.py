@@ -32,8 +32,8 @@ class Area(IntEnum):
 
 
 _AREAS: dict[Zone | None, Area] = {
-    **dict.fromkeys((Zone.SIDEBAR, Zone.TEASERS), Area.SIDEBAR),
-    **dict.fromkeys((Zone.MENU, Zone.HEADER, Zone.FOOTER, Zone.CONSENT, Zone.SHARING, Zone.POPUP), Area.MENU),
+    **dict.fromkeys((Zone.SIDEBAR, Zone.TEASERS, Zone.POPUP), Area.SIDEBAR),
+    **dict.fromkeys((Zone.MENU, Zone.HEADER, Zone.FOOTER, Zone.CONSENT, Zone.SHARING), Area.MENU),
     Zone.ADVERT: Area.ADVERT,
 }
 _LANDMARK_TAGS = frozenset({"nav", "menu", "aside", "header", "footer", "dialog"})

@@ -6,7 +6,8 @@ from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
 from monitor.read.html import Element
-from monitor.read.lists.places import HEADINGS, size_of
+from monitor.read.lists.places import HEADINGS, flat_text, size_of
+from monitor.read.lists.wording import has_a_date
 
 SAMPLE = 30  # links that settle the height for a list of any length
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout
@@ -36,13 +37,19 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
         if shared[parent] > 1 or parent.tag in ("body", "main", "html"):
             return height
         wraps = element.tag == "tr" or (len(shared) > len(chain) and size_of(element) < LABEL_SIZE)
-        if element.tag in ITEMS and (not wraps or size_of(element) > size_of(chain[0]) or len(parent) > 4):
+        if element.tag in ITEMS and (not wraps or _says_more(element, chain[0]) or len(parent) > 4):
             return height
         if shared[chain[-1]] == 1 and _is_section(parent, element):
             return height
         if len(shared) <= 2 * len(chain) and size_of(parent) > LONE_ITEM_SIZE and not _is_titled_by(parent, chain[0]):
             return height
     return len(chain) - 1
+
+
+def _says_more(item: Element, link: Element) -> bool:
+    """Whether an item has more beside its link than a file's size. If not, it is a line of a larger row."""
+    beside = size_of(item) - size_of(link)
+    return beside > LABEL_SIZE or (beside > 0 and has_a_date(flat_text(item)))
 
 
 def _is_titled_by(item: Element, link: Element) -> bool:

@@ -30,8 +30,12 @@ def new_among(links: list[Link], learned: Learned) -> list[Link]:
 def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
     """Of links that are in no row, the new ones that have a posting's words or URL, or a row that reads as one."""
     family = Family(learned.homes)
-    links = new_among([link for link in links if link.place.area <= Area.SIDEBAR], learned)
-    found = {link for link in links if _looks_like_a_posting(link, page, family, learned.sure)}
+    area = learned.layouts[0].area if learned.layouts else Area.CONTENT  # class names may have misplaced the main list
+    links = new_among([link for link in links if link.place.area in (Area.CONTENT, Area.SIDEBAR, area)], learned)
+    found = {
+        link for link in links if link.place.area is area > Area.CONTENT and link.titled and family.holds(link.shape)
+    }
+    found.update(link for link in links if _looks_like_a_posting(link, page, family, learned.sure))
     rest = [link for link in links if page.is_content(link.place) and link.shape.specific and link not in found]
     if len(rest) > 1 or any(link.shape.naming != "query" for link in rest):  # a lone "?id=7" is as often an advert
         choice = Choice(page, rest)

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from monitor.read.html import Element, text_of
+from monitor.read.lists.addresses import is_document
 from monitor.read.lists.pieces import Piece
 from monitor.read.lists.wording import (
     HEADLINE_WORDS,
@@ -14,6 +16,7 @@ from monitor.read.lists.wording import (
     is_date,
     is_label,
     length,
+    names_a_case,
     names_a_role,
 )
 from monitor.text import one_line
@@ -46,6 +49,9 @@ def _by_date(pieces: list[Piece], anchors: Collection[Element]) -> Title | None:
     """A meeting's row may say no more than "3 May 2026" and "Agenda", and a ruling's no more than its number."""
     date = next((piece.text for piece in pieces if has_a_date(piece.text)), "")
     label = next((piece.text for piece in pieces if piece.link in anchors and piece.text != date), "")
+    if not date and (file := next((href for a in anchors if is_document(href := a.get("href", ""))), None)):
+        label = label if is_code(label) else unquote(file.partition("?")[0].rpartition("/")[2])
+        return Title(one_line(label))
     return Title(f"{date} {label}".strip()) if date or (is_code(label) and len(label) > PAGE_NUMBER) else None
 
 
@@ -67,6 +73,7 @@ def _unmarked(linked: list[Piece], free: list[Piece], anchors: Collection[Elemen
     """For a link that says only "PDF" or a number: the name beside it, or else what describes it."""
     yield _first([piece for piece in free if piece.role == "title" and not is_date(piece.text)])
     names = [piece for piece in free if piece.role not in _FACTS and not _is_figures(piece.text)]
+    yield _leading([piece for piece in names[:6] if names_a_case(piece.text)][:1])
     if any(piece.role not in _FACTS for piece in linked):
         yield _leading(names, NAME_WORDS)
     yield _leading([piece for piece in linked if piece.role != "unseen" and not is_date(piece.text)])
@@ -138,7 +145,7 @@ def _in_full(title: Title, anchors: Collection[Element]) -> Title:
 
 def unlinked_title(pieces: list[Piece]) -> Title:
     """A dated entry's heading or first words. A title that every meeting shares needs its date to tell it apart."""
-    if headed := _first([piece for piece in pieces if piece.heading is not None and not is_date(piece.text)]):
+    if headed := _first([p for p in pieces if p.heading is not None and len(p.text) > 1 and not is_date(p.text)]):
         return headed
     date = next((piece.text for piece in pieces if is_date(piece.text)), "")
     piece = next((piece for piece in pieces if has_words(piece.text)), pieces[0])

@@ -81,12 +81,13 @@ def _in_content(page: Page, element: Element) -> bool:
 
 
 def _dates(page: Page) -> Iterator[_Label]:
-    """Blocks that are a date, begin with one, or are a heading with one."""
+    """Blocks that are a date, begin with one, or are a heading with a date or a version."""
     for region in page.regions or [page.root]:
         for element in region.iter(*HEADINGS[1:], "td", "dt", "li", "p", "div", "summary"):
             if all(child.tag in INLINE_TAGS or child.tag == "br" for child in element):
                 text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
-                if wording.has_a_date(text) and _in_content(page, element):
+                dated = wording.has_a_date(text) or (element.tag in HEADINGS and wording.is_a_version(text))
+                if dated and _in_content(page, element):
                     yield _Label(element, text, False)
 
 

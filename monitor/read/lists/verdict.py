@@ -1,7 +1,9 @@
 """Whether a page that has a list on it is that list, or an article, a job or a notice with links beside it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from math import log
 
 from monitor.read.html import Element, text_of
@@ -40,11 +42,15 @@ def page_features(page: Page, selection: Selection, outside: list[Element], link
     of_lead, own = choice.features(lead), page.shape
     if choice.score(lead) < 0 and len(lead.links) < PATTERN and not of_lead["jobs"]:
         return {}
+    start = lead.sample[0][1][0].getparent()
+    prose, above = _prose(page, outside), list(takewhile(lambda element: element is not start, outside))
     return {name: of_lead[name] for name in _OF_LEAD} | {
         "page": 1,
         "attachments": of_lead["document"] * (len(selection.entries) <= ATTACHMENTS) * (1 - of_lead["dated_list"]),
         "lead_score": min(choice.score(lead), 12) / 4,
-        "prose": log(1 + _prose(page, outside) / SENTENCE),
+        "prose": log(1 + sum(prose.values()) / SENTENCE),
+        "story": log(1 + max(prose.values(), default=0) / SENTENCE),
+        "prose_above": log(1 + sum(_prose(page, above).values()) / SENTENCE),
         "dated_table": of_lead["dated_list"] * of_lead["in_table"],
         "declared_single": _declares_itself_single(page, linked, of_lead["jobs"] >= 0.5),
         "own_url_specific": own.specific,
@@ -61,7 +67,7 @@ def is_listed_in_data(page: Page, found: Embedded, outside: list[Element], linke
         return False
     if _declares_itself_single(page, linked, found.jobs):
         return False
-    return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside) < STORY)
+    return (found.jobs and page.about_jobs) or (len(titles) >= 3 and _prose(page, outside).total() < STORY)
 
 
 def lists_unlinked(page: Page, entries: list[Unlinked], outside: list[Element], linked: list[Json]) -> bool:
@@ -70,7 +76,7 @@ def lists_unlinked(page: Page, entries: list[Unlinked], outside: list[Element], 
         return False
     if entries[0].job:
         return not any(names_a_role(text_of(heading)) for heading in page.root.iter("h1", "title"))
-    prose, listed = _prose(page, outside), _size(entry.row for entry in entries)
+    prose, listed = _prose(page, outside).total(), _size(entry.row for entry in entries)
     return prose < min(STORY, listed) and not page.shape.numbered and not _has_headline(page, outside)
 
 
@@ -93,9 +99,9 @@ def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:
     return article and page.shape.specific and not jobs
 
 
-def _prose(page: Page, outside: list[Element]) -> int:
-    """The bytes of text in the content's paragraphs. Word processors cut a paragraph into many spans."""
-    total = 0
+def _prose(page: Page, outside: list[Element]) -> Counter[Element | None]:
+    """The bytes of text in the content's paragraphs, by their parent. A paragraph may be cut into spans."""
+    total = Counter[Element | None]()
     for element in outside:
         if element.tag == "p":
             size = len(flat_text(element).encode(errors="replace")) - _size((link,) for link in element.iter("a"))
@@ -105,5 +111,5 @@ def _prose(page: Page, outside: list[Element]) -> int:
         else:
             continue
         if size >= SENTENCE and next(element.iterancestors("a", "p"), None) is None:
-            total += size * page.is_content(page.places.of(element))
+            total[element.getparent()] += size * page.is_content(page.places.of(element))
     return total

@@ -2,34 +2,35 @@
 
 # Ranks a page's groups by their links alone, so that only the best have their rows looked at.
 PROMISE: dict[str, float] = {
-    "in_table": 3.41, "in_heading": 2.9, "long_title": 2.57, "numbered": 2.48, "titled": 2.44, "document": 2.2,
-    "in_main": 1.84, "slug": 1.41, "count": 1.41, "job_url": 1.0, "script": 0.97, "position": 0.51, "alone": -0.22,
-    "off_site": -0.4, "in_menu_too": -1.23, "general": -1.33, "like_page": -1.35, "menu": -2.73,
+    "in_table": 3.49, "numbered": 3.13, "long_title": 2.9, "document": 2.54, "in_heading": 2.45, "titled": 2.17,
+    "in_main": 2.16, "slug": 1.68, "count": 1.4, "script": 1.33, "position": 1.14, "job_url": 1.02, "alone": -0.41,
+    "off_site": -0.52, "in_menu_too": -1.13, "like_page": -1.41, "general": -1.9, "menu": -2.83,
 }  # fmt: skip
 
 # Picks the main list. The page has none if no group scores above 0.
 MAIN_LIST: dict[str, float] = {
-    "document": 4.41, "long_title": 3.09, "dated": 2.52, "jobs": 2.46, "in_heading": 2.39, "numbered": 1.69,
-    "in_table": 1.56, "headline_list": 1.3, "in_main": 1.27, "slug": 1.08, "script": 1.04, "titled": 0.87,
-    "page_share": 0.64, "row_heading": 0.61, "job_url": 0.56, "titled_by_row": 0.5, "row_headline": 0.39, "count": 0.22,
-    "position": 0.2, "dated_list": 0.19, "in_sentence": -0.37, "general": -0.38, "off_site": -0.44,
-    "in_menu_too": -0.55, "sidebar": -0.58, "like_page": -0.59, "alone": -0.61, "bare": -0.86, "names_a_firm": -1.38,
-    "not_jobs": -1.59, "lesser_link": -2.3, "menu": -3.51, "group": -5.63,
+    "document": 4.22, "long_title": 3.52, "dated": 2.85, "jobs": 2.56, "in_table": 2.04, "numbered": 2.01,
+    "in_heading": 1.99, "slug": 1.36, "in_main": 1.34, "titled": 0.97, "headline_list": 0.95, "job_url": 0.88,
+    "script": 0.84, "titled_by_row": 0.76, "row_heading": 0.75, "count": 0.61, "page_share": 0.46, "row_headline": 0.41,
+    "position": 0.25, "general": -0.46, "off_site": -0.69, "like_page": -0.7, "alone": -0.79, "in_sentence": -0.82,
+    "in_menu_too": -1.01, "bare": -1.03, "sidebar": -1.59, "not_jobs": -1.62, "names_a_firm": -2.04,
+    "lesser_link": -2.29, "menu": -3.55, "group": -6.14,
 }  # fmt: skip
 
 # A further group is part of the list if it scores above 0.
 JOINS: dict[str, float] = {
-    "same_form": 2.34, "slug": 1.82, "same_step": 1.76, "same_urls": 1.6, "in_main": 1.54, "titled_by_row": 1.32,
-    "numbered": 1.23, "same_tags": 1.09, "document": 1.01, "headline_list": 0.92, "position": 0.79, "long_title": 0.73,
-    "jobs": 0.7, "in_table": 0.66, "dated_list": 0.65, "same_urls_titled": 0.33, "row_headline": 0.28, "job_url": 0.21,
-    "script": 0.12, "lead_count": 0.09, "menu": -0.11, "in_sentence": -0.13, "in_menu_too": -0.16,
-    "other_subject": -0.21, "lesser_link": -0.26, "distance": -0.66, "not_jobs": -0.85, "like_page": -1.1,
-    "behind": -1.13, "group": -6.0,
+    "same_form": 2.16, "slug": 2.12, "same_urls": 1.85, "numbered": 1.72, "same_step": 1.68, "titled_by_row": 1.59,
+    "long_title": 1.37, "list_itself": 1.32, "in_main": 1.26, "document": 0.98, "same_tags": 0.88, "row_headline": 0.65,
+    "headline_list": 0.53, "jobs": 0.51, "in_table": 0.48, "position": 0.3, "same_urls_titled": 0.27, "job_url": 0.25,
+    "script": 0.16, "dated_list": 0.09, "other_subject": -0.12, "lead_count": -0.13, "names_a_firm": -0.17,
+    "in_menu_too": -0.21, "lesser_link": -0.44, "in_sentence": -0.44, "not_jobs": -0.64, "like_page": -0.71,
+    "distance": -0.79, "behind": -1.16, "group": -5.51,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.
 IS_LIST: dict[str, float] = {
-    "page": 4.69, "jobs": 1.58, "dated_table": 1.53, "lead_score": 0.68, "off_site": -0.8, "own_url_like_rows": -1.11,
-    "sidebar": -1.13, "bare": -1.25, "prose": -1.33, "own_url_specific": -1.56, "attachments": -1.69,
-    "own_headline": -1.74, "declared_single": -2.07, "in_sentence": -2.15,
+    "page": 4.05, "dated_table": 1.77, "jobs": 1.66, "lead_score": 0.81, "dated_list": 0.44, "story": -0.31,
+    "prose_above": -0.31, "sidebar": -0.52, "own_headline": -0.52, "prose": -0.82, "bare": -0.84,
+    "own_url_like_rows": -0.87, "off_site": -1.18, "in_sentence": -1.86, "declared_single": -1.92, "attachments": -1.95,
+    "own_url_specific": -2.29,
 }  # fmt: skip

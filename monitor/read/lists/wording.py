@@ -20,6 +20,7 @@ _LABEL = re.compile(
     r"|releases|press|online|offer|announcement|opportunity|opportunities|entries|listing))*"
     r"|(?:job|position|role) (?:details?|description)|here|link|permalink"
     r"|pdf|docx?|xlsx?|html|mp[34]|play|listen|watch|agenda|minutes|documents?|open|share|next|previous|new|saved"
+    r"|sticky|pinned|置顶|置頂|最新|공지"
     r"|(?:leave a |no )?comments?|kommentare|mehr(?: \w+)?|weiter(?:lesen)?|(?:jetzt )?bewerben|zu[mr] \w+"
     r"|(?:lire|voir) (?:la suite|plus|l.\w+)|en savoir plus|postuler|(?:leer|ver|saber|saiba|leia) m[aá]i?s"
     r"|seguir leyendo|(?:continua a )?legg\w+(?: tutto)?|lees (?:meer|verder)|läs mer|czytaj \w+|подробнее"
@@ -73,6 +74,8 @@ _NOTHING_LISTED = re.compile(
 _FILE_SIZE = re.compile(r"[\d.,]+ ?[km]b\b")
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d(?!\d)|\b[vV](?:ersion )?\d")
 _LETTERS = re.compile(r"[\u3040-\u9fff]{2,3}|[^\W\d]{2,}")
+_PARTIES = re.compile(r" (?:vs?\.?|versus|contra|c/) |^(?:in re|in the matter|matter of)\b", re.I)
+_NUMBERED = re.compile(r"(?:\bN[or°]\.?|#) ?\S*\d\S*$")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(
     rf"(?<![\w:./-])[^\W\d]{{5,}}(?![\w:./-]*\d)|[{CJK}\uac00-\ud7af]{{4}}"
@@ -128,8 +131,18 @@ def reads_as_a_title(text: str) -> bool:
 
 
 def is_code(text: str) -> bool:
-    """As "No. 24", "CA-19-0245" and "20-1436.mp3" are: figures with no word among them."""
-    return len(text) <= LABEL_SIZE and bool(_DIGIT.search(text)) and not _WORD.search(text)
+    """Whether text is only a reference, as "Case No. 24", "CA-19-0245" and "20-1436.mp3" are."""
+    if len(text) > LABEL_SIZE or not _DIGIT.search(text):
+        return False
+    return not _WORD.search(text) or (length(text) <= HEADLINE_WORDS and bool(_NUMBERED.search(text)))
+
+
+def names_a_case(text: str) -> bool:
+    return bool(_PARTIES.search(text))
+
+
+def is_a_version(text: str) -> bool:
+    return len(text) <= LABEL_SIZE and bool(_VERSION.search(text))
 
 
 def has_words(text: str | bytes) -> bool:
