@@ -35,7 +35,7 @@ def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
     found = {
         link for link in links if link.place.area is area > Area.CONTENT and link.titled and family.holds(link.shape)
     }
-    found.update(link for link in links if _looks_like_a_posting(link, page, family, learned.sure))
+    found.update(link for link in links if _looks_like_a_posting(link, page, family, learned))
     rest = [link for link in links if page.is_content(link.place) and link.shape.specific and link not in found]
     if len(rest) > 1 or any(link.shape.naming != "query" for link in rest):  # a lone "?id=7" is as often an advert
         choice = Choice(page, rest)
@@ -45,13 +45,24 @@ def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
     return found
 
 
-def _looks_like_a_posting(link: Link, page: Page, family: Family, sure: bool) -> bool:
-    """Until the page has a `sure` list, any link to its own site will do."""
-    kin = family.holds(link.shape)
+def _looks_like_a_posting(link: Link, page: Page, family: Family, learned: Learned) -> bool:
+    """Until the page has a sure list, any link to its own site will do."""
+    kin, sure = family.holds(link.shape), learned.sure
     if features.in_a_sentence(link) or (sure and page.about_jobs and not (kin or features.is_job(link, [], page))):
         return False
-    if not page.is_content(link.place):  # "Most read" shows old stories; a box of notices shows dates
-        item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
-        return link.titled and link.shape.specific and not kin and wording.has_a_date(flat_text(item))
+    if not page.is_content(link.place):  # beside the content, the list's own kind of URL is "Most read" or "Related"
+        return link.titled and link.shape.specific and not kin and _is_in_a_news_box(link, learned)
     plain = not (sure or link.shape.general) and link.shape.host == page.shape.host and len(link.text) > 2
     return plain or could_be_a_posting(link, family)
+
+
+def _is_in_a_news_box(link: Link, learned: Learned) -> bool:
+    """A box of notices dates them, or keeps the older ones beside the new. One of teasers changes them all."""
+    item = next(link.element.iterancestors("li", "tr", "article", "p", "dd"), link.element)
+    others = (
+        anchor
+        for sibling in (item.getnext(), item.getprevious())
+        if sibling is not None
+        for anchor in sibling.iter("a")
+    )
+    return wording.has_a_date(flat_text(item)) or not set(unpack(learned.passed)).isdisjoint(passed_hashes(others))

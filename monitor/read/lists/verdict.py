@@ -9,6 +9,7 @@ from math import log
 from monitor.read.html import Element, text_of
 from monitor.read.jsonld import Json
 from monitor.read.lists import features, weights
+from monitor.read.lists.choice import SURE
 from monitor.read.lists.embedded import Embedded
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
@@ -40,7 +41,7 @@ def page_features(page: Page, selection: Selection, outside: list[Element], link
     if not (choice := selection.choice) or not (lead := choice.lead):
         return {}
     of_lead, own = choice.features(lead), page.shape
-    if choice.score(lead) < 0 and len(lead.links) < PATTERN and not of_lead["jobs"]:
+    if choice.score(lead) < SURE / 2 and len(lead.links) < PATTERN and not of_lead["jobs"]:
         return {}
     start = lead.sample[0][1][0].getparent()
     prose, above = _prose(page, outside), list(takewhile(lambda element: element is not start, outside))

@@ -19,18 +19,18 @@ MAIN_LIST: dict[str, float] = {
 
 # A further group is part of the list if it scores above 0.
 JOINS: dict[str, float] = {
-    "same_form": 2.16, "slug": 2.12, "same_urls": 1.85, "numbered": 1.72, "same_step": 1.68, "titled_by_row": 1.59,
-    "long_title": 1.37, "list_itself": 1.32, "in_main": 1.26, "document": 0.98, "same_tags": 0.88, "row_headline": 0.65,
-    "headline_list": 0.53, "jobs": 0.51, "in_table": 0.48, "position": 0.3, "same_urls_titled": 0.27, "job_url": 0.25,
-    "script": 0.16, "dated_list": 0.09, "other_subject": -0.12, "lead_count": -0.13, "names_a_firm": -0.17,
-    "in_menu_too": -0.21, "lesser_link": -0.44, "in_sentence": -0.44, "not_jobs": -0.64, "like_page": -0.71,
-    "distance": -0.79, "behind": -1.16, "group": -5.51,
+    "same_form": 2.14, "slug": 2.12, "same_urls": 1.86, "numbered": 1.71, "same_step": 1.68, "titled_by_row": 1.58,
+    "list_itself": 1.36, "long_title": 1.35, "in_main": 1.23, "document": 0.99, "same_tags": 0.87, "row_headline": 0.64,
+    "headline_list": 0.55, "jobs": 0.55, "in_table": 0.47, "position": 0.3, "same_urls_titled": 0.29, "job_url": 0.28,
+    "script": 0.16, "dated_list": 0.07, "names_a_firm": -0.1, "other_subject": -0.12, "lead_count": -0.13,
+    "in_menu_too": -0.2, "in_sentence": -0.43, "lesser_link": -0.44, "not_jobs": -0.64, "like_page": -0.7,
+    "distance": -0.81, "behind": -1.15, "group": -5.5,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.
 IS_LIST: dict[str, float] = {
-    "page": 4.05, "dated_table": 1.77, "jobs": 1.66, "lead_score": 0.81, "dated_list": 0.44, "story": -0.31,
-    "prose_above": -0.31, "sidebar": -0.52, "own_headline": -0.52, "prose": -0.82, "bare": -0.84,
-    "own_url_like_rows": -0.87, "off_site": -1.18, "in_sentence": -1.86, "declared_single": -1.92, "attachments": -1.95,
-    "own_url_specific": -2.29,
+    "page": 4.59, "dated_table": 1.81, "jobs": 1.48, "lead_score": 0.69, "dated_list": 0.18, "prose_above": -0.34,
+    "story": -0.39, "sidebar": -0.55, "own_headline": -0.66, "off_site": -0.7, "prose": -0.8,
+    "own_url_like_rows": -0.88, "bare": -1.05, "own_url_specific": -2.07, "declared_single": -2.08,
+    "attachments": -2.23, "in_sentence": -2.37,
 }  # fmt: skip

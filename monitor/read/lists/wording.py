@@ -72,7 +72,7 @@ _NOTHING_LISTED = re.compile(
     re.I,
 )
 _FILE_SIZE = re.compile(r"[\d.,]+ ?[km]b\b")
-_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d(?!\d)|\b[vV](?:ersion )?\d")
+_VERSION = re.compile(r"(?<![\d.])(?:\d+\.\d+\.\d(?!\d)|0\.\d)|^\d\d?\.\d\d?\W*$|\b[vV](?:ersion )?\d")
 _LETTERS = re.compile(r"[\u3040-\u9fff]{2,3}|[^\W\d]{2,}")
 _PARTIES = re.compile(r" (?:vs?\.?|versus|contra|c/) |^(?:in re|in the matter|matter of)\b", re.I)
 _NUMBERED = re.compile(r"(?:\bN[or°]\.?|#) ?\S*\d\S*$")

@@ -182,11 +182,19 @@ def test_a_new_headline_in_a_list_that_was_passed_over_is_taken_without_the_olde
         assert titles(reading) == [*STORIES, TIPS[2]]
 
 
-def test_a_sidebars_new_link_is_a_posting_only_if_it_is_dated():
-    def sidebar(extra):
-        return read(page(rows(STORIES), aside=rows(TIPS, extra, "tip", "tips")), after=read(page(rows(STORIES))))
-
-    assert (titles(sidebar("")), titles(sidebar("3 May 2026"))) == (STORIES, STORIES + TIPS)
+@pytest.mark.parametrize(
+    ("before", "after", "taken"),
+    [
+        (rows(TIPS[1:], folder="tips"), rows(TIPS, folder="tips"), TIPS[:1]),
+        ("", rows(TIPS, "3 May 2026", folder="tips"), TIPS),
+        (rows(TIPS[:1], folder="tips"), rows(TIPS[1:], folder="tips"), []),
+        (rows(TIPS[1:]), rows(TIPS), []),
+    ],
+    ids=["a box that grows", "dated notices", "teasers that rotate", "most read"],
+)
+def test_a_sidebars_new_link_is_a_posting_if_the_box_is_a_list_of_its_own(before, after, taken):
+    first = read(page(rows(STORIES), aside=before))
+    assert titles(read(page(rows(STORIES), aside=after), after=first)) == STORIES + taken
 
 
 def test_a_standing_link_whose_token_changes_is_not_new():
@@ -199,3 +207,20 @@ def test_a_standing_link_whose_token_changes_is_not_new():
 def test_a_story_that_a_sidebar_showed_first_is_a_posting_once_it_is_in_the_list():
     first = read(page(rows(STORIES[1:]), aside=rows(STORIES[:1])))
     assert titles(read(page(rows(STORIES)), after=first)) == STORIES
+
+
+def test_a_table_of_documents_that_appears_beside_the_list_is_taken():
+    cells = "".join(f'<tr><td>3 May 2026</td><td>{t}</td><td><a href="/f/{len(t)}.pdf">PDF</a></td></tr>' for t in TIPS)
+    reading = read(page(f"{rows(STORIES)}<table>{cells}</table>"), after=read(page(rows(STORIES))))
+    assert titles(reading) == STORIES + TIPS
+
+
+def test_a_list_that_is_shown_twice_is_found_again():
+    markup = page(rows(STORIES) + f'<div class="phones">{rows(STORIES, name="small")}</div>')
+    assert titles(read(markup, after=read(markup))) == STORIES
+
+
+def test_a_page_that_only_gains_a_link_outside_its_list_gives_no_rows_to_compare():
+    first = read(page(rows(STORIES)))
+    second = read(page(rows(STORIES), aside='<a href="/ad?c=7">Ad</a>'), after=first, skip=True)
+    assert (second.postings, second.row_hashes, second.learned) == ((), first.row_hashes, first.learned)

@@ -70,3 +70,15 @@ def test_a_notice_with_a_timetable_and_attachments_is_no_list():
     steps = "".join(f"<li>2026-12-0{n} {name}</li>" for n, name in enumerate(STORIES[:3], 1))
     files = "".join(f'<p><a href="/f/900{n}.pdf">Annex {n}: a form for bidders</a></p>' for n in range(3))
     assert recognised(page(f"<h1>Tender</h1>{prose * 3}<ul>{steps}</ul>{files}"), "/notices/4410") is None
+
+
+def test_a_changelog_needs_no_dates():
+    versions = ["2.1.0", "2.0.0", "0.5.23", "0.5"]
+    entries = "".join(
+        f"<h2>{v}<a href='#v'>¶</a></h2><ul><li>{t}</li></ul>" for v, t in zip(versions, STORIES, strict=False)
+    )
+    assert titles(recognised(page(entries), "/history")) == versions
+
+
+def test_a_document_with_no_words_beside_it_is_named_after_its_file():
+    assert titles(read(table("File", '<a href="/f/reply-260{n}.pdf">Download</a>')))[0] == "reply-2601.pdf"
