@@ -143,7 +143,8 @@ def _parsed(written: str, since: float, countries: tuple[str, ...]) -> date | No
     return None if moment is None else _day(moment)
 
 
-def _with_clock(text: str, mention: _Mention) -> _Mention:
+def _with_clock(text: str, mention: _Mention, may_go_on: bool = True) -> _Mention:
+    """With the time of day that follows it, or the end of hours such as "9:00-11:30"."""
     clock = re.match(_CLOCK, text[mention.end : mention.end + TAIL].lower())
     if not clock:
         return mention
@@ -152,10 +153,8 @@ def _with_clock(text: str, mention: _Mention) -> _Mention:
         hour = hour % 12 + 12 * (clock["meridiem"] != "a")
     time = f"T{hour:02}:{minute}" if 0 < hour < 24 else ""
     end = mention.end + clock.end()
-    if until := re.match(
-        r" ?[-~–—至到] ?(?=(?:[上下中]午)?\d\d?:\d\d)", text[end : end + TAIL]
-    ):  # the hours of one day
-        return _with_clock(text, mention._replace(end=end + until.end()))
+    if may_go_on and (until := re.match(r" ?[-~–—至到] ?(?=(?:[上下中]午)?\d\d?:\d\d)", text[end : end + TAIL])):
+        return _with_clock(text, mention._replace(end=end + until.end()), may_go_on=False)
     return mention._replace(end=end, value=mention.value + time)
 
 

@@ -1,12 +1,14 @@
 """Where a job is, and from where it may be done, by its location and its text."""
 
 import re
+from itertools import islice
 
 from monitor import places
 from monitor.read import remote
 from monitor.text import one_line
 
 LONGEST_LOCATION = 120  # more after a label is a sentence
+MOST_LABELS = 200  # bounds the work on a text that is a table or a log
 
 # A label is looked for only before a colon, since colons are far quicker to find.
 _LABEL = (
@@ -30,7 +32,7 @@ _RESTRICTION = (
 
 def location_in(text: str) -> str | None:
     """The place that a text gives under a label, as in "工作地点：郑州市"."""
-    for colon in re.finditer("[:：】]", text):
+    for colon in islice(re.finditer("[:：】]", text), MOST_LABELS):
         if re.search(_LABEL, text[max(colon.start() - 24, 0) : colon.start()]):
             value = re.split(_VALUE_END, text[colon.end() : colon.end() + 2 * LONGEST_LOCATION].lstrip(" \n:："))[0]
             value = one_line(value).rstrip(".,;，；")

@@ -97,6 +97,10 @@ def test_a_field_keeps_the_publishers_own_calendar_date(stated, deadline):
     assert deadline is None or read_deadline(deadline, DECEMBER) == deadline
 
 
+def test_a_timetable_after_the_date_is_not_followed_to_its_end():
+    assert deadline_in("Closing date: 15 January 2027 " + "9:00-" * 3000, DECEMBER) == "2027-01-15T09:00"
+
+
 def test_the_jobs_country_says_whether_the_day_or_the_month_is_first():
     assert read_deadline("03/04/2027", DECEMBER._replace(countries=("US",))) == "2027-03-04"
     assert read_deadline("03/04/2027", DECEMBER._replace(countries=("GB",))) == "2027-04-03"
