@@ -16,7 +16,7 @@ MAX_TOKEN = 100  # a longer run of letters is encoded data, and is cut up becaus
 # Thai, Lao, Burmese and Khmer have no spaces between words either, and Korean joins particles to its nouns.
 _UNSPACED = CJK + "\u3005\U00020000-\U000323af\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\uac00-\ud7a3"
 _LETTER = rf"[^\W_{_UNSPACED}]"
-_INDIC = "[\u0900-\u0963\u0966-\u0dff]"  # their vowel signs are not letters to `re`
+_INDIC = "[\u0900-\u0963\u0966-\u0dff]"  # the vowel signs of these scripts are not letters to `re`
 _TOKEN = (
     rf"[{_UNSPACED}]+|{_INDIC}{{1,{MAX_TOKEN}}}"
     rf"|[a-z]#|[a-z]{{1,2}}&[a-z](?!{_LETTER})"  # so that `c` does not find C#, nor `r` R&D
@@ -41,7 +41,7 @@ def tokens(text: str) -> list[str]:
 
 
 def _plain_words(folded: str) -> list[str] | None:
-    """Most lines need no more than this, at a tenth of the pattern's cost."""
+    """The words of plain ASCII text, at a tenth of the pattern's cost; None for other text."""
     if not folded.isascii() or "#" in folded or "++" in folded or ".net" in folded or "&" in folded.replace(" & ", ""):
         return None
     plain = folded.translate(_ASCII_WORDS).split()

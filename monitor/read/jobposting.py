@@ -63,7 +63,7 @@ def is_job(data: Any) -> bool:
 
 
 def _location(data: Json) -> str | None:
-    """Its offices, and the countries or states that a remote job is open to."""
+    """A job's offices, and the countries or states that a remote job is open to."""
     open_to = (line(area) for area in each(data.get("applicantLocationRequirements")))
     offices = places(data.get("jobLocation"))
     return joined((offices, *(area for area in open_to if area and area not in (offices or ""))), "; ")

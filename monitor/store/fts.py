@@ -59,7 +59,7 @@ def matching(
     db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
 ) -> list[int]:
     """Ids, highest first, and only from among `ids` if those are given. store/walk.py explains the conditions."""
-    if ids is not None:  # the sum keeps it to one walk of the index, where each id would start one of its own
+    if ids is not None:  # "+ 0" keeps FTS5 to one walk, where it would start another for each id
         conditions = [f"{{id}} BETWEEN {min(ids):d} AND {max(ids):d}", among("{id} + 0", ids), *conditions]
     where = " AND ".join(["search MATCH ?", *conditions]).format(id="search.rowid")
     joined = " CROSS JOIN posting p INDEXED BY posting_origin ON p.id = search.rowid"
@@ -75,7 +75,7 @@ def _joined(operator: str, parts: list[str]) -> str:
 
 
 def _completions(db: Database, prefix: str) -> list[str] | None:
-    """The terms that start so, or None if there are too many."""
+    """The terms that start with the prefix, or None if there are too many."""
     found: list[str] = []
     while len(found) <= COMPLETIONS:
         following = rows(

@@ -1,4 +1,4 @@
-"""The search index that a database has."""
+"""Choosing between the search indexes of SQLite and PostgreSQL."""
 
 from collections.abc import Collection, Sequence
 from typing import Protocol
@@ -10,7 +10,7 @@ from monitor.store import fts
 
 
 class Index(Protocol):
-    """As store/fts.py explains them."""
+    """What both indexes offer. store/fts.py explains each function."""
 
     def create(self, db: Database) -> None: ...
 

@@ -12,18 +12,18 @@ from monitor.query.facts import facts, measures
 from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS, Fact, Leaf, Node, Or, Range, State, Term, mapped
 from monitor.query.words import TOKEN_MARKS, tokens
 
-MARKS = TOKEN_MARKS + "_"  # what a term may hold beside letters and digits; no word of a text has the last
+MARKS = TOKEN_MARKS + "_"  # what a term may hold beside letters and digits; no word of a text has "_"
 EVERYTHING = "__all"
 
 # Words of the text stand bare, and those of another field follow its initial, so no two fields may share one.
 _PREFIXES = {word: "" if word == "text" else f"_{word[0]}" for word in POSTING_TEXTS}
 _TEXTS = [(name, _PREFIXES[field.searched_as]) for name, field in FIELDS.items() if field.searched_as]
 _TEXTS.sort(key=lambda text: bool(text[1]))
-_DIGITS = ".0123456789abcdef"  # in order; the first ends a number
+_DIGITS = ".0123456789abcdef"  # in sorting order, and the dot ends a number
 
 
 def document(known: StoredPosting) -> str:
-    """A posting's terms, between spaces. Nothing, once it is pruned."""
+    """A posting's terms, between spaces. A pruned posting has none."""
     if known.pruned:
         return ""
     row = known.row
@@ -41,7 +41,7 @@ def document(known: StoredPosting) -> str:
 
 
 def fact(name: str) -> Term:
-    """Postings that are "open", "closed", or "news": not part of a baseline."""
+    """The term for one of `facts`, or for "open", "closed" or "news", which means not part of a baseline."""
     return Term((), (f"__{name}",), False, name)
 
 

@@ -32,7 +32,7 @@ def replace(db: Database, posting_id: int, old: str, new: str) -> None:
 
 
 def _distinct(terms: str) -> str:
-    """From the end, where the facts and the title stand, so that an enormous text loses only words of its body."""
+    """Each term once, from the end, so that an enormous posting loses words of its body and not its title or facts."""
     return " ".join(dict.fromkeys(reversed(terms.split()))).encode()[:LARGEST_VECTOR].decode(errors="ignore").strip()
 
 
@@ -56,7 +56,7 @@ def expression(db: Database, node: Node) -> str:
 
 
 def is_slow_prefix(db: Database, term: Term) -> bool:
-    """None is, since `matching` tries the newest postings first."""
+    """No prefix is slow here, since `matching` tries the newest postings first."""
     return False
 
 
@@ -79,7 +79,7 @@ def matching(
 
 
 def _tsquery(node: Node) -> str | None:
-    """None unless the index can answer it alone, in one look."""
+    """The node as one tsquery, or None if it holds a phrase or a negation."""
     if isinstance(node, Term) and len(node.tokens) == 1:
         return _quoted(node.tokens[0]) + ":*" * node.prefix
     if isinstance(node, And | Or) and node.parts and None not in (parts := [_tsquery(part) for part in node.parts]):
@@ -88,5 +88,5 @@ def _tsquery(node: Node) -> str | None:
 
 
 def _quoted(text: str) -> str:
-    """As both SQL and tsquery quote. A term holds no backslash and no question mark."""
+    """Quoted for both SQL and tsquery. A term holds no backslash and no question mark."""
     return "'" + text.replace("'", "''") + "'"
