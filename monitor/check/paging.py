@@ -11,6 +11,7 @@ from monitor.check import detect
 from monitor.check.collected import Collected, blamed, request_key
 from monitor.check.context import CheckContext
 from monitor.check.state import PageCache, SourceState
+from monitor.check.walk import ALL_PAGES, Walk, still_owed
 from monitor.compare.postings import prepare, recognise
 from monitor.compare.snapshot import Chain, Snapshot
 from monitor.fetch.steps import Steps
@@ -20,9 +21,7 @@ from monitor.model import Document, Hints, Posting, Reading, Request, SourceErro
 MAX_PAGES, MAX_PAGES_COMPLETE = 5, 500
 DEEP_EVERY = 6  # checks; a list in some other order gains postings on its later pages
 DOUBT_EVERY = 48  # checks; a list by name passes for newest first once it has gained an "Accountant"
-MOST_OWED = 12  # checks that read every page in search of what a gap hid; a stale cache may answer the first few
 KNOWN_END = 2  # known rows that end a run of new ones; a single one may be an old post that was bumped
-ALL_PAGES = 1_000_000  # the depth of a source whose end has been seen
 
 
 def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
@@ -38,36 +37,11 @@ def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Col
 
 
 @dataclass
-class _Walk:
-    """The progress along one chain of pages."""
-
-    depth_before: int  # how many pages any earlier check has read
-    depth: int
-    row_hashes: dict[int, None] = field(default_factory=dict)
-    visited: int = 0  # rows on the pages within `depth_before`
-    caught_up: bool = True  # the last page read ends in known postings
-    broken: bool = False  # the next page failed, or was empty
-    ended: bool = False  # the source's own end, or `max_pages`, was reached
-    promised: int = 0  # distinct rows, by the source's own count
-
-    @property
-    def has_gap(self) -> bool:
-        """Whether the end came too soon. A source whose order shifts between pages repeats rows and hides others."""
-        return len(self.row_hashes) < self.promised
-
-    def end_in_doubt(self, number: int) -> None:
-        """An empty or dead page may be the end or the site's fault. It is the end once two checks stop there."""
-        self.broken = True
-        if number == self.depth_before + 1 > 1:
-            self.depth = ALL_PAGES
-
-
-@dataclass
 class _Pager:
     context: CheckContext
     pages: dict[int, PageCache] = field(default_factory=dict)
     rows: dict[int, Posting] = field(default_factory=dict)
-    walks: list[_Walk] = field(default_factory=list)
+    walks: list[Walk] = field(default_factory=list)
     backlog: set[int] = field(default_factory=set)
     first: Reading | None = None
     hints: Hints | None = None
@@ -97,7 +71,7 @@ class _Pager:
 
     def follow(self, request: Request, depth: int) -> Steps[None]:
         """Read one chain of pages, of which earlier checks have read `depth`."""
-        self.walks.append(walk := _Walk(depth, depth))
+        self.walks.append(walk := Walk(depth, depth))
         self.learned = None
         for number in count(1):
             try:
@@ -131,7 +105,7 @@ class _Pager:
         """A pager may offer a next page for ever. A board's empty page is only a section with no jobs."""
         return number > 1 and not page.row_hashes and not self.context.kind.complete
 
-    def _ended(self, page: PageCache, walk: _Walk, number: int) -> None:
+    def _ended(self, page: PageCache, walk: Walk, number: int) -> None:
         if not self.context.kind.has_postings:
             walk.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
         elif page.row_hashes or (number == 1 and not walk.depth) or (self.context.kind.complete and not walk.has_gap):
@@ -139,7 +113,7 @@ class _Pager:
         else:
             walk.end_in_doubt(number)
 
-    def _failed(self, error: SourceError, walk: _Walk, number: int) -> None:
+    def _failed(self, error: SourceError, walk: Walk, number: int) -> None:
         walk.broken = True
         if number == 1 or error.transient or self.complete:
             self.error = self.error or (error if number == 1 else blamed(error, f"page {number}"))
@@ -221,7 +195,7 @@ class _Pager:
         gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
         return gap or any(page.partial for page in self.pages.values())
 
-    def _chain(self, walk: _Walk) -> Chain:
+    def _chain(self, walk: Walk) -> Chain:
         steady = self.context.baseline_status in ("steady", "upgraded")  # otherwise the status says which rows are old
         open_ended = walk.ended and 0 < walk.depth_before < ALL_PAGES and not self.context.state.gap
         visited = walk.visited if steady and (walk.depth_before or not self.context.state.upgraded) else None
@@ -235,7 +209,7 @@ class _Pager:
     def _next_state(self, unread: dict[int, PageCache]) -> SourceState:
         context, state = self.context, self.context.state
         kept = {key: page for key, page in (self.pages | unread).items() if not self._holds_secret(page)}
-        owed, gap = self._owed()
+        owed, gap = still_owed(self.walks, state, failed=self.error is not None, dead=self.note is not None)
         return replace(
             state,
             resolved=context.resolved,
@@ -250,17 +224,6 @@ class _Pager:
             and bool(self.error or (state.seen.rows and not self.rows and context.kind.has_postings)),
             newest_first=state.newest_first or bool(self.first and _dated_newest_first(self.first)),
         )
-
-    def _owed(self) -> tuple[int, int]:
-        """How many checks are to read every page, and the row whose successors they are to find."""
-        state, broken = self.context.state, [walk for walk in self.walks if walk.broken]
-        for walk in broken:
-            if not walk.caught_up and walk.row_hashes:
-                return MOST_OWED, next(reversed(walk.row_hashes))
-        if self.error or (broken and self.note):
-            return max(state.owed, 1 if self.error else 0), state.gap
-        passed = not broken and any(state.gap in list(walk.row_hashes)[:-1] for walk in self.walks)
-        return (0, 0) if passed or state.owed <= 1 else (state.owed - 1, state.gap)
 
     def _window(self) -> int:
         page = next(iter(self.pages.values()))

@@ -38,13 +38,20 @@ def _next_issue(row: KeyedRow, old: KeyedRow) -> bool:
     return other_text(row, old) and not (row.serial or numbered or (row.headline and row.titled_link))
 
 
+def _advertised_again(row: KeyedRow, old: KeyedRow) -> bool:
+    """A job comes back with its title and a new id, at a link that has no id to change, or with no link."""
+    if not other_id(row, old) or row.habits.renewed_ids or row.headline or row.link_id or same_instant(row, old):
+        return False
+    return row.keys.title == old.keys.title
+
+
 def all_names_hold(row: KeyedRow, old: KeyedRow) -> bool:
     """For a shared id, link and title."""
     return not _next_issue(row, old)
 
 
 def title_and_link_hold(row: KeyedRow, old: KeyedRow) -> bool:
-    if _next_issue(row, old):
+    if _next_issue(row, old) or _advertised_again(row, old):
         return False
     if other_facts(row, old):
         return row.own_link and not other_id(row, old)
@@ -87,7 +94,7 @@ def _id_holds_through_a_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def link_holds(row: KeyedRow, old: KeyedRow) -> bool:
-    if _next_issue(row, old):
+    if _next_issue(row, old) or _advertised_again(row, old):
         return False
     if row.link and row.own_link:
         made_for_it = row.link.is_made_for(f"{row.row.title} {old.row.title}") and not other_id(row, old)
@@ -175,9 +182,7 @@ def was_reissued(row: KeyedRow, old: KeyedRow) -> bool:
     texts = bool(row.row.text and old.row.text)
     if same_instant(row, old):
         return row.headline or (texts and old.just_left)
-    if row.headline:
-        return old.just_left and (texts or change(row, old) is Change.TOKEN)
-    return old.just_left and same_text(row.row.text, old.row.text)
+    return row.headline and old.just_left and (texts or change(row, old) is Change.TOKEN)
 
 
 def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
@@ -219,7 +224,8 @@ def is_shown_twice(row: KeyedRow, other: KeyedRow) -> bool:
 
 def _repeats_at_one_link(row: KeyedRow, other: KeyedRow) -> bool:
     if other_id(row, other):
-        return (row.link_id is not None or row.titled_link) and says_the_same(row, other) and not other_day(row, other)
+        own_page = row.link_id is not None or (row.titled_link and not _advertised_again(row, other))
+        return own_page and says_the_same(row, other) and not other_day(row, other)
     if row.serial and "://" not in (row.row.guid or ""):
         return True
     return (row.titled_link and not other_day(row, other)) or says_the_same(row, other)

@@ -142,6 +142,7 @@ class _Pairing:
         habits.timed = (
             len({date % DAY for entry in self.old if (date := entry.row.published)}) > 2
         )  # two for summer time
+        habits.renewed_ids = not self.stayed and wholesale.ids_were_renewed(rows, self.old, len(left))
         habits.restamped = wholesale.were_restamped(rows, left, self.stayed)
         if wholesale.are_positions(rows, left, lambda entry: entry.guid):
             for entry in (*rows, *self.old):

@@ -25,6 +25,7 @@ class Habits:
     lasting: Set[str] = frozenset()  # parameters in the links that have stayed as they were
     retired: Set[str] = frozenset()  # sections of the site that a redesign emptied
     restamped: bool = False  # most dates moved at once
+    renewed_ids: bool = False  # most ids were replaced at once, under the same content
     timed: bool = False  # its dates have a time of day
     alone: bool = False  # the source shows one posting, as it did before
     numbered: bool = False  # several postings have an id of their own in their links

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
-from monitor.compare.keyed import KeyedRow, change, says_the_same
+from monitor.compare.keyed import KeyedRow, change, other_id, says_the_same
 from monitor.compare.links import Change, Part
 
 MANY_MOVED = 5  # this many equal titles in a new section are a redesign, whatever became of their summaries
-MANY_RENUMBERED = 8  # this many jobs that get new numbers together, in their order, were imported and not advertised
+MANY_RENUMBERED = 20  # this many jobs that get new numbers together, in their order, were imported, not advertised
 LONG_RUN = 4  # titles in their old order; a window of jobs with recurring titles gives shorter runs by chance
 NEARLY_ALL = 0.8
 SAMPLE = 200  # rows whose order is compared, which bounds the cost
@@ -43,13 +43,21 @@ def _only_holders(entries: Sequence[KeyedRow], name: Callable[[KeyedRow], Hashab
     return {value: entry for entry in entries if (value := name(entry)) is not None and uses[value] == 1}
 
 
+def ids_were_renewed(rows: Sequence[KeyedRow], old: Sequence[KeyedRow], left: int) -> bool:
+    """Whether most postings got a new id and nothing else, as when each build of a site makes them afresh."""
+    before = _only_holders(old, _all_but_id_and_date)
+    pairs = [(row, before[key]) for key, row in _only_holders(rows, _all_but_id_and_date).items() if key in before]
+    renewed = sum(row.guid != was.guid for row, was in pairs)
+    return renewed >= max(2 / 3 * min(len(rows), left), len(pairs) / 2)
+
+
+def _all_but_id_and_date(entry: KeyedRow) -> Hashable:
+    return entry.address, entry.keys.content
+
+
 def were_restamped(rows: Sequence[KeyedRow], old: Sequence[KeyedRow], stayed: int) -> bool:
     """Whether most postings got a new date and nothing else, as in a feed that is stamped when it is scraped."""
-
-    def name(entry: KeyedRow) -> Hashable:
-        return entry.address, entry.keys.content
-
-    before, now = _only_holders(old, name), _only_holders(rows, name)
+    before, now = _only_holders(old, _all_but_id_and_date), _only_holders(rows, _all_but_id_and_date)
     moved = sum(key in before and row.row.published != before[key].row.published for key, row in now.items())
     return moved > max(stayed, 2)
 
@@ -93,17 +101,21 @@ def _redesigned(
 
 def _renewed(pairs: Pairs, unknown: Sequence[KeyedRow], left: Sequence[KeyedRow], renews: bool) -> bool:
     """Whether the same list came back with every link replaced, unlike a window of jobs in which titles recur."""
-    if renews or _titles(pairs) < 2:
-        return renews and 2 * len(pairs) >= min(len(unknown), len(left))
     size = min(len(unknown), len(left))
-    if 2 * sum(row.headline and bool(row.row.text) for row in pairs) >= max(size + 1, LONG_RUN):
-        return True
-    renumbered = all(change(row, old) is Change.RENUMBERED for row, old in islice(pairs.items(), SAMPLE))
-    if renumbered and not all(row.headline for row in pairs) and _titles(pairs) < MANY_RENUMBERED:
-        return False
+    if renews or _titles(pairs) < 2:
+        return renews and 2 * len(pairs) >= size
     now, before = ([entry.keys.title for entry in entries] for entries in (unknown, left))
-    once = {title for title, count in Counter(now).items() if count == 1}
-    if len(once & {row.keys.title for row in pairs}) >= NEARLY_ALL * size:
-        return True
     run = SequenceMatcher(None, now[:SAMPLE], before[:SAMPLE], autojunk=False).find_longest_match().size
-    return min(run, len(pairs)) >= min(size, max(LONG_RUN, min(size, SAMPLE) / 2))
+    in_order = min(run, len(pairs)) >= min(size, max(LONG_RUN, min(size, SAMPLE) / 2))
+    if all(_has_new_number(row, old) for row, old in islice(pairs.items(), SAMPLE)):
+        return in_order and _titles(pairs) >= (MANY_MOVED if all(row.headline for row in pairs) else MANY_RENUMBERED)
+    stories = sum(row.headline and bool(row.row.text) for row in pairs)
+    once = {title for title, count in Counter(now).items() if count == 1} & {row.keys.title for row in pairs}
+    return in_order or 2 * stories >= max(size + 1, LONG_RUN) or len(once) >= NEARLY_ALL * size
+
+
+def _has_new_number(row: KeyedRow, old: KeyedRow) -> bool:
+    """Whether the publisher has given it another id, and not just another token."""
+    if not row.link or row.address == old.address:
+        return not row.headline
+    return change(row, old) is Change.RENUMBERED or (other_id(row, old) and not row.headline)

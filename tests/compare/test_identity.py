@@ -319,6 +319,23 @@ def test_a_redesign_that_uncovers_the_archive_tells_only_what_is_above_the_known
     assert Watcher(*rows[1:4]).see(*rows, baseline_status="redesigned") == [rows[0].title]
 
 
+@pytest.mark.parametrize("path", [None, "/careers", "/jobs/senior-pastry-cook"])
+def test_a_job_under_a_new_id_is_new_though_its_link_is_not(path):
+    first, again = (post("Senior pastry cook", path, id, "Leeds") for id in ("1004", "1006"))
+    assert Watcher(first, *OTHERS).see(again, *OTHERS) == [again.title]
+    assert Watcher(first, *OTHERS).see(again, first, *OTHERS) == [again.title]
+
+
+def test_a_small_board_whose_every_job_is_advertised_again_tells_them_all():
+    first, again = ([post(title, f"/jobs/{start + n}") for n, title in enumerate(ROLES)] for start in (100, 200))
+    assert Watcher(*first).see(*again) == ROLES
+
+
+def test_a_site_that_renumbers_its_stories_tells_only_the_new_one():
+    first, again = ([post(f"{HEADLINE} {n}", f"/n/{start + n}") for n in range(7)] for start in (100, 200))
+    assert Watcher(*first[1:]).see(*again) == [again[0].title]
+
+
 def test_a_new_slug_under_an_id_is_a_rewrite_only_where_each_posting_has_its_own_id():
     before, after = post("Storm nears", "/n/881234/storm-nears"), post("Power is out", "/n/881234/power-out")
     assert Watcher(before).see(after) == [after.title]

@@ -1,0 +1,49 @@
+"""How far a check got along a chain of pages, and what later checks owe for the pages that it could not read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from monitor.check.state import SourceState
+
+ALL_PAGES = 1_000_000  # the depth of a source whose end has been seen
+MOST_OWED = 12  # checks that read every page in search of what a gap hid; a stale cache may answer the first few
+
+
+@dataclass
+class Walk:
+    """The progress along one chain of pages."""
+
+    depth_before: int  # how many pages any earlier check has read
+    depth: int
+    row_hashes: dict[int, None] = field(default_factory=dict)
+    visited: int = 0  # rows on the pages within `depth_before`
+    caught_up: bool = True  # the last page read ends in known postings
+    broken: bool = False  # the next page failed, or was empty
+    ended: bool = False  # the source's own end, or `max_pages`, was reached
+    promised: int = 0  # distinct rows, by the source's own count
+
+    @property
+    def has_gap(self) -> bool:
+        """Whether the end came too soon. A source whose order shifts between pages repeats rows and hides others."""
+        return len(self.row_hashes) < self.promised
+
+    def end_in_doubt(self, number: int) -> None:
+        """An empty or dead page may be the end or the site's fault. It is the end once two checks stop there."""
+        self.broken = True
+        if number == self.depth_before + 1 > 1:
+            self.depth = ALL_PAGES
+
+
+def still_owed(walks: Sequence[Walk], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
+    """How many checks are to read every page, and the row whose successors they are to find.
+
+    `failed` says that a page gave an error which may pass, and `dead` that a "next" link led nowhere.
+    """
+    broken = [walk for walk in walks if walk.broken]
+    for walk in broken:
+        if not walk.caught_up and walk.row_hashes:
+            return MOST_OWED, next(reversed(walk.row_hashes))
+    if failed or (broken and dead):
+        return max(state.owed, int(failed)), state.gap
+    passed = not broken and any(state.gap in list(walk.row_hashes)[:-1] for walk in walks)
+    return (0, 0) if passed or state.owed <= 1 else (state.owed - 1, state.gap)
