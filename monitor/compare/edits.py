@@ -24,6 +24,7 @@ _LINK_HINT = re.compile(
     r"\(?(opens? in (a )?new (window|tab)|link (is external|sends e-?mail)|external (link|icon)|pdf icon)\)?|[¶↗]", re.I
 )
 _AT_DOT = re.compile(r"[\[({](at|dot)[\])}]", re.I)  # jobs [at] example [dot] org
+_SETS_A_TIME = re.compile(r"duration|length|hours|opens|closes|dauer|dur[ée]e|duración|horaire|ouver|ferme", re.I)
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
 
@@ -143,6 +144,8 @@ def _masked(caption: str, text: str) -> str:
         caption = f"{caption.rstrip(':：')}: "
         if mask_noise(caption + text) in (MASK, caption + MASK):
             return MASK
+        if _SETS_A_TIME.search(caption):  # "8h" is an age in a list, but not under "Duration"
+            return mask_noise(caption + text).removeprefix(caption)
     return mask_noise(text)
 
 
