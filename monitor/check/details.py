@@ -54,6 +54,13 @@ def stands_in(row: Posting, page: Posting) -> bool:
     return len(said) < WALL_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
 
 
+def is_cut_by_paywall(body: str | None, page: Posting) -> bool:
+    """Whether a page that we once read whole now gives its opening, and asks for a subscription or a login."""
+    text, known = page.text or "", set((body or "").split("\n"))
+    added = [line for line in text.split("\n") if line not in known]
+    return 2 * len(text) < len(body or "") and any(map(_GATE.search, added))
+
+
 def read_details(
     source: Source, url: str, fetcher: Fetcher, known: Posting | None = None
 ) -> Steps[Posting | SourceError]:

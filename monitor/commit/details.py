@@ -28,6 +28,8 @@ def record_details(recorder: Recorder, read: Details) -> None:
     retitle = kind_named(kind).titled_by_page
     if isinstance(page, Posting) and not retitle and details.stands_in(known.row, page):
         page = SourceError("a wall stands before the page")
+    if isinstance(page, Posting) and details.is_cut_by_paywall(known.body, page):
+        page = SourceError("a paywall now stands before the page")
     if isinstance(page, SourceError) and _worth_waiting(recorder, task, known, page, outcomes):
         detail_tasks.save(db, replace(task, due=min(recorder.now + RETRY, task.since + PATIENCE)))
     else:

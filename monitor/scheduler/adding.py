@@ -143,6 +143,7 @@ def _verdicts(
             page = yield from details.read_details(source, url, fetcher)
             outcomes = readability.after(outcomes, page)
             if isinstance(page, Posting):
-                verdict, _ = matches(source, searchable(revising.from_page(known, page, retitle=False)[0]))
+                whole, _ = revising.from_page(known, page, retitle=False)
+                verdict, _ = matches(source, searchable(whole), unread=page.unread)
         verdicts.append(verdict)
     return verdicts, outcomes

@@ -67,6 +67,13 @@ def test_a_page_that_is_missing_once_was_not_taken_down(app, site, source, later
     assert app.news(runs=2) == []
 
 
+def test_a_paywall_that_comes_down_later_is_no_edit(app, site, source, later):
+    for paragraph, told in ((WHOLE, 1), ("Subscribe now to read the rest of this story, and many more.", 0)):
+        site[B.link] = article(B.title, paragraph)
+        later(hours=5)
+        assert len(diffs(app)) == told
+
+
 def test_ignored_text_is_no_edit_to_a_row_or_its_page_and_is_still_stored(app, site, source, later):
     source["ignore_text"] = [r"Entry costs \d pounds", r" ?\(ref \d+\)"]
     site["/p"], site[B.link] = feed(B._replace(title=B.title + " (ref 7)"), A), article(B.title, DEAR)
