@@ -1,4 +1,4 @@
-"""Score and time the list reader on labelled pages: python -m bench.lists CORPUS [MEASURE...] [--part held-out]."""
+"""Score and time the list reader on labelled pages: python -m bench lists CORPUS [MEASURE...] [--part held-out]."""
 
 import argparse
 import time

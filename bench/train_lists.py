@@ -1,4 +1,4 @@
-"""Fit the list reader's weights, and cross-validate them: python -m bench.train_lists CORPUS [--write]. Needs numpy.
+"""Fit the list reader's weights, and cross-validate them: python -m bench train_lists CORPUS [--write]. Needs numpy.
 
 Each labelled page is also shown to the model cut down to one, two and no rows, with its links turned into script calls
 or "Read more", and with no classes, since sites that it has never seen differ in such ways.
@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from zlib import crc32
 
@@ -27,6 +28,8 @@ from monitor.read.lists.reader import ListReader
 from monitor.read.lists.scripts import Scripts
 from monitor.text import printable
 
+VARIANTS = (["none"], ["one", "two", "three"], ["script", "classless"], ["more", "bare"])  # a page gets one of each
+ROWS_KEPT = {"none": 0, "one": 1, "two": 2, "three": 3, "bare": 6}
 FOLDS = 5
 MOST_GROUPS = 40  # of a page's groups, by promise, that the main list is told from
 PENALTIES = {"PROMISE": 0.3, "MAIN_LIST": 0.15, "JOINS": 0.5, "IS_LIST": 0.3}  # on the squares of the weights
@@ -70,6 +73,10 @@ class Sample:
         root = html.parse(self.document)
         return Page(root, html.base_url(root, self.document), self.document.url, Scripts(root, self.document.body))
 
+    def example(self, rivals: list[dict], right: list[bool], share: float = 1) -> Example:
+        case = self.case
+        return Example(case.host, case.genre, rivals, right, self.weight * share, "" if self.variant else case.name)
+
     def truth(self, link: Link) -> int | bool | None:
         """The number of the posting that a link leads to, True if it is optional, and None if it is wrong."""
         url = link.element.get("data-was") or (link.url and urls.tidy(link.url))
@@ -92,12 +99,7 @@ def samples(cases: list[Case]) -> Iterator[Sample]:
 def variants(whole: Sample) -> Iterator[Sample]:
     chance, parsed = random.Random(whole.case.name), html.parse(whole.document)
     base = html.base_url(parsed, whole.document)
-    for variant in (
-        "none",
-        chance.choice(["one", "two", "three"]),
-        chance.choice(["script", "classless"]),
-        chance.choice(["more", "bare"]),
-    ):
+    for variant in [chance.choice(options) for options in VARIANTS]:
         root, holds, links = deepcopy(parsed), defaultdict(set), {}
         for link in root.iter("a"):
             url = html.absolute(base, link.get("href", ""))
@@ -105,28 +107,29 @@ def variants(whole: Sample) -> Iterator[Sample]:
                 links[link] = number, url
                 for element in (link, *link.iterancestors()):
                     holds[element].add(number)
-        kept = {"none": 0, "one": 1, "two": 2, "three": 3, "bare": 6}.get(variant, len(whole.labels.items))
+        if len(holds[root]) < 2:
+            return
+        rows = {a: next(e for e in (a, *a.iterancestors()) if len(holds[e.getparent()]) > 1) for a in links}
         label = chance.choice(["Read more", "Lue lisää", ""])
         for link, (number, url) in links.items():
-            if variant == "script":
-                link.attrib.update({"href": f"javascript:show({number + 5000})", "data-was": url})
-            elif variant == "more":  # the title loses its link to a "Read more" after it, or to an empty overlay
-                link.addnext(more := etree.Element("a", href=link.get("href")))
-                link.tag, more.text = "span", label
-            elif number >= kept and len(holds[root]) > 1:
-                row = next(e for e in (link, *link.iterancestors()) if len(holds.get(e.getparent(), "..")) > 1)
-                if row.getparent() is not None:
-                    row.getparent().remove(row)
-        if variant == "bare":
-            for link in (link for link in links if len(holds[root]) > 1):
-                row = next(e for e in (link, *link.iterancestors()) if len(holds.get(e.getparent(), "..")) > 1)
-                if row is not link and len(text := html.text_of(link)) > 20 and row.tag != "tr":
-                    row.clear(keep_tail=True)
-                    etree.SubElement(row, "a", href=link.get("href")).text = printable(text)
+            alter(variant, link, rows[link], number, url, label)
         if variant == "classless":
             etree.strip_attributes(root, "class", "id")
-        if len(holds[root]) > 1:
-            yield Sample(whole.case, written(root, whole.document.url), whole.labels, 0.3, variant)
+        yield Sample(whole.case, written(root, whole.document.url), whole.labels, 0.3, variant)
+
+
+def alter(variant: str, link: html.Element, row: html.Element, number: int, url: str, label: str) -> None:
+    if variant == "script":
+        link.attrib.update({"href": f"javascript:show({number + 5000})", "data-was": url})
+    elif variant == "more":  # the title loses its link to a "Read more" after it, or to an empty overlay
+        link.addnext(more := etree.Element("a", href=link.get("href", "")))
+        link.tag, more.text = "span", label
+    elif number >= ROWS_KEPT.get(variant, number + 1):
+        if row.getparent() is not None:
+            row.getparent().remove(row)
+    elif variant == "bare" and row is not link and row.tag != "tr" and len(text := html.text_of(link)) > 20:
+        row.clear(keep_tail=True)
+        etree.SubElement(row, "a", href=link.get("href")).text = printable(text)
 
 
 def worth(sample: Sample, links: list[Link]) -> float:
@@ -136,7 +139,7 @@ def worth(sample: Sample, links: list[Link]) -> float:
 
 
 def list_examples(sample: Sample) -> Iterator[tuple[str, Example]]:
-    page, case = sample.page(), sample.case
+    page = sample.page()
     choice = Choice(page, page.links)
     worths = {group: worth(sample, group.links) for group in choice.groups}
     best = max(worths.values(), default=0)
@@ -146,21 +149,18 @@ def list_examples(sample: Sample) -> Iterator[tuple[str, Example]]:
     groups = [g for n, g in enumerate(choice.groups) if (n < MOST_GROUPS or worths[g] == best) and g not in optional]
     groups = [group for group in groups if not 0 < worths[group] < best * 0.5]  # part of the list is no rival to it
     right = [worths[group] > 0 for group in groups]
-    about = {
-        "site": case.host,
-        "genre": case.genre,
-        "weight": sample.weight,
-        "name": "" if sample.variant else case.name,
-    }
     if any(right):
-        yield "PROMISE", Example(rivals=[choice.of_links[group] for group in groups], right=right, **about)
-    yield "MAIN_LIST", Example(rivals=[*map(choice.features, groups), {}], right=[*right, not any(right)], **about)
-    if any(right) and weights.MAIN_LIST and sample.variant in ("", "classless"):
-        joining = choice.joining(max((group for group in groups if worths[group] > 0), key=choice.score))
-        for _, links, features in joining:
-            if (value := worth(sample, links)) or sample.truth(links[0]) is None:
-                about["weight"] = sample.weight * min(abs(value) ** 0.5, 3) / max(1, len(joining) / 10) ** 0.5
-                yield "JOINS", Example(rivals=[features, {}], right=[value > 0, value <= 0], **about)
+        yield "PROMISE", sample.example([choice.of_links[group] for group in groups], right)
+    yield "MAIN_LIST", sample.example([*map(choice.features, groups), {}], [*right, not any(right)])
+    if any(right) and sample.variant in ("", "classless"):
+        yield from joining_examples(sample, choice.joining(max(compress(groups, right), key=choice.score)))
+
+
+def joining_examples(sample: Sample, joining: list) -> Iterator[tuple[str, Example]]:
+    for _, links, features in joining:
+        if (value := worth(sample, links)) or sample.truth(links[0]) is None:
+            share = min(abs(value) ** 0.5, 3) / max(1, len(joining) / 10) ** 0.5  # a front page has dozens
+            yield "JOINS", sample.example([features, {}], [value > 0, value <= 0], share)
 
 
 def with_attachments(document: Document) -> Document:
@@ -189,8 +189,9 @@ def page_example(document: Document, is_list: bool, **about) -> Iterator[Example
 
 def fit(examples: list[Example], penalty: float) -> dict[str, float]:
     """A conditional logit, by Adam."""
-    names = list(dict.fromkeys(name for example in examples for rival in example.rivals for name in rival))
-    values = np.array([[rival.get(name, 0) for name in names] for each in examples for rival in each.rivals], float)
+    rivals = [rival for example in examples for rival in example.rivals]
+    names = sorted(set().union(*rivals))
+    values = np.array([[rival.get(name, 0) for name in names] for rival in rivals], float)
     sizes = [len(example.rivals) for example in examples]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(range(len(sizes)), sizes)
     right, weight = np.array([r for e in examples for r in e.right]), np.array([e.weight for e in examples])[owner]

@@ -115,7 +115,7 @@ def _drawn(context: CheckContext, page: Detected) -> Steps[Detected | None]:
     if page.document.rendered or source.select or not is_html(page.document):
         return None
     from monitor.read.discovery.hidden import may_draw_a_list
-    from monitor.read.lists.wording import says_nothing_is_listed
+    from monitor.read.phrases import says_nothing_is_listed
 
     if not (may_turn_to_browser(source) and may_draw_a_list(page.document, page.reading)):
         return None

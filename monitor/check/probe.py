@@ -12,7 +12,7 @@ from monitor.read.discovery.ranking import Address, Lead
 from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.read.formats import is_html
-from monitor.read.lists.wording import says_nothing_is_listed
+from monitor.read.phrases import says_nothing_is_listed
 
 
 @dataclass(frozen=True)

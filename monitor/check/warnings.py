@@ -57,7 +57,7 @@ def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]
 
 def _says_empty(document: Document) -> bool:
     from monitor.read import html
-    from monitor.read.lists.wording import says_nothing_is_listed
+    from monitor.read.phrases import says_nothing_is_listed
 
     return says_nothing_is_listed(html.text_of(html.parse(document)))
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from monitor import urls
 from monitor.crawl.scope import Scope
 from monitor.read import html
-from monitor.read.lists.addresses import Shape, about_jobs, shape_of
 from monitor.read.lists.places import Area, Place, Places
 from monitor.read.lists.scripts import href_of
-from monitor.read.lists.wording import HEADLINE_WORDS, length
 from monitor.read.next_page import says_next
+from monitor.read.phrases import HEADLINE_WORDS, length
+from monitor.read.url_shapes import Shape, about_jobs, shape_of
 from monitor.text import digest, one_line
 
 MAX_LINKS = 5000  # taken from one page; a portal's front page has about a thousand

@@ -13,9 +13,9 @@ from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.dates import parse_common_date
 from monitor.read.formats import format_of
 from monitor.read.kinds import read_own_page
-from monitor.read.lists.addresses import shape_of
-from monitor.read.lists.wording import length
+from monitor.read.phrases import length
 from monitor.read.prose import stretches
+from monitor.read.url_shapes import shape_of
 from monitor.text import words
 
 LIST = 5  # headlines that make a page a list, however long its introduction

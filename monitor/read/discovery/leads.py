@@ -13,7 +13,7 @@ from monitor.read.discovery.ranking import HUB, WORTH_TRYING, Address, Lead, Ran
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.read.feed import advertised_feeds
 from monitor.read.frames import content_frames
-from monitor.read.lists.wording import names_a_role
+from monitor.read.phrases import names_a_role
 from monitor.text import one_line
 
 MAX_LINKS = 5000  # a portal's front page has about a thousand

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from monitor.model import Posting
 from monitor.read.discovery.ranking import Address
 from monitor.read.discovery.vocabulary import JOBS, NEWS, Goal, normal
-from monitor.read.lists.addresses import shape_of
-from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+from monitor.read.phrases import HEADLINE_WORDS, length, names_a_role
+from monitor.read.url_shapes import shape_of
 
 SAMPLE = 30  # rows that are looked at
 ROLE_WORDS = 9  # a longer title that names a role is a headline about someone

@@ -6,13 +6,13 @@ from itertools import chain, islice
 
 from monitor.read.html import Element
 from monitor.read.lists import features, weights
-from monitor.read.lists.addresses import Family
 from monitor.read.lists.features import Features
 from monitor.read.lists.groups import Group, groups_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.places import Area
 from monitor.read.lists.rows import MAX_HEIGHT, rows_of
-from monitor.read.lists.wording import HEADLINE_WORDS, length
+from monitor.read.phrases import HEADLINE_WORDS, length
+from monitor.read.url_shapes import Family
 
 CONTENDERS = 8  # groups whose rows are looked at, to find the main list
 MOST_JOINING = 200  # and those that are weighed as further parts of it

@@ -15,7 +15,7 @@ from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.jsonld import DECODER, Json, linked_data
 from monitor.read.lists.links import Page
-from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+from monitor.read.phrases import HEADLINE_WORDS, length, names_a_role
 from monitor.read.values import code, each, line, moment, prose
 from monitor.text import digest, printable
 

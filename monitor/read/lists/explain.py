@@ -8,7 +8,6 @@ from functools import cache
 from monitor.model import Candidate, Source
 from monitor.read.html import Element, select
 from monitor.read.lists import features
-from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import Choice
 from monitor.read.lists.facts import RowReader
 from monitor.read.lists.gather import Entry, Gathering, layout_of
@@ -17,6 +16,7 @@ from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Layout
 from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.selectors import read_rows
+from monitor.read.url_shapes import Family
 
 RIVALS_SHOWN = 4
 SECTIONS_SHOWN = 8  # more are the days or the topics of one list

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from monitor.model import Attachment, Posting
 from monitor.noise import mask_noise
+from monitor.read import phrases
 from monitor.read.html import Element
-from monitor.read.lists import wording
-from monitor.read.lists.addresses import about_jobs, is_document
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_of
 from monitor.read.lists.places import flat_text
@@ -20,6 +19,7 @@ from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in
 from monitor.read.lists.rows import Row
 from monitor.read.lists.scripts import href_of, id_of, is_plain
 from monitor.read.lists.titles import Title, title_of, unlinked_title
+from monitor.read.url_shapes import about_jobs, is_document
 from monitor.text import digest, one_line
 
 FACT_SIZE = 120  # a longer piece is prose inside a wrapper that happens to be called "company" or "location"
@@ -44,7 +44,7 @@ _COMPANY_LINK = re.compile(r"/(?:compan(?:y|ies)|employers?|cmp)/[^/]+/?$")
 def row_hash_of(posting: Posting) -> int:
     """The date is left out and noise is masked: "3 hours ago" is another moment at every check."""
     lines = (posting.text or "").split("\n")
-    text = "\n".join(mask_noise(line) if len(line) <= FACT_SIZE and wording.may_tick(line) else line for line in lines)
+    text = "\n".join(mask_noise(line) if len(line) <= FACT_SIZE and phrases.may_tick(line) else line for line in lines)
     return digest(msgpack.encode(replace(posting, published=None, text=text)))
 
 
@@ -69,7 +69,7 @@ class RowReader:
         pieces = pieces_of(row, self.columns(row))
         title = title_of(pieces, twins or [link.element], labels)
         job = self.page.about_jobs or link.shape.job
-        if not title or (not job and any(wording.marks_an_advert(piece.text) for piece in pieces[:FIRST_PIECES])):
+        if not title or (not job and any(phrases.marks_an_advert(piece.text) for piece in pieces[:FIRST_PIECES])):
             return None
         posting = self.posting(row, pieces, title, link.url)
         return posting if link.url else replace(posting, guid=id_of(link.element))
@@ -87,7 +87,7 @@ class RowReader:
     def posting(self, row: Row, pieces: list[Piece], title: Title, url: str | None) -> Posting:
         others = [part for piece in pieces if not _repeats(piece, title) for part in _parts(piece)]
         published, dates = published_in(others, title, self.now, self._timezone)
-        job = self.page.about_jobs or about_jobs(url or "") or wording.names_a_role(title.text)
+        job = self.page.about_jobs or about_jobs(url or "") or phrases.names_a_role(title.text)
         facts = _facts([piece for piece in others if piece not in dates and not _says_nothing(piece)], job)
         return Posting(title=title.text, url=url, published=published, attachments=self._documents(row, url), **facts)
 
@@ -142,13 +142,13 @@ def _says_nothing(piece: Piece) -> bool:
     text = piece.text
     if len(text) > DATE_SIZE:
         return False
-    if piece.role in ("unseen", "count") or _DAY_WORDS.fullmatch(text) or wording.is_counter(text):
+    if piece.role in ("unseen", "count") or _DAY_WORDS.fullmatch(text) or phrases.is_counter(text):
         return True
     if piece.link is not None and not piece.role and len(text) <= BUTTON_SIZE and not href_of(piece.link):
         return True
-    bare = text.strip(wording.EDGES + ".").replace(",", "")
+    bare = text.strip(phrases.EDGES + ".").replace(",", "")
     figure = any(map(str.isdigit, bare)) and (piece.role == "salary" or (piece.link is None and not bare.isdigit()))
-    return not figure and wording.is_label(text)
+    return not figure and phrases.is_label(text)
 
 
 def _field(piece: Piece, job: bool) -> str | None:
@@ -162,7 +162,7 @@ def _field(piece: Piece, job: bool) -> str | None:
         return None
     if _MONEY.search(text):
         return "salary_text"
-    if wording.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
+    if phrases.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
         return "company"
     return "location" if _names_a_place(text) else None
 
@@ -171,7 +171,7 @@ def _names_a_place(text: str) -> bool:
     """As "Remote", "London" and "Newton, Kansas" do. Many a town's name is also a word, so one alone must be famous."""
     if _REMOTE.fullmatch(text):
         return True
-    if not (found := _PLACE.fullmatch(text)) or wording.names_job_terms(text):
+    if not (found := _PLACE.fullmatch(text)) or phrases.names_job_terms(text):
         return False
     from monitor import places
 

@@ -5,14 +5,14 @@ from itertools import islice
 from math import log, sqrt
 from typing import TypeVar
 
+from monitor.read import phrases
 from monitor.read.html import Element
-from monitor.read.lists import wording
-from monitor.read.lists.addresses import Family
 from monitor.read.lists.groups import Group, tags_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.places import HEADINGS, Area, flat_text
 from monitor.read.lists.rows import Row
-from monitor.read.lists.wording import HEADLINE_WORDS, length
+from monitor.read.phrases import HEADLINE_WORDS, length
+from monitor.read.url_shapes import Family
 
 LINK_SAMPLE = 8  # links that speak for their group
 MOST_RUNS = 60  # text nodes of a row that are looked at; the rest may be a whole article
@@ -80,8 +80,8 @@ def of_rows(group: Group, page: Page) -> Features:
     runs = [_runs(row) for row in rows]
     texts = [" ".join(each) for each in runs]
     size = sum(map(len, texts)) / len(texts)
-    dated = _share(wording.has_a_date, texts)
-    headline = _share(lambda each: wording.reads_as_a_title(max(each, key=len, default="")), runs)
+    dated = _share(phrases.has_a_date, texts)
+    headline = _share(lambda each: phrases.reads_as_a_title(max(each, key=len, default="")), runs)
     jobs = _share(lambda n: is_job(links[n], runs[n], page), range(len(links)))
     several = count > 2
     return {
@@ -96,7 +96,7 @@ def of_rows(group: Group, page: Page) -> Features:
         "lesser_link": _share(lambda n: _is_lesser(links[n], rows[n]), range(len(links))),
         "in_sentence": _share(in_a_sentence, links),
         "names_a_firm": _share(
-            lambda link: wording.names_a_firm(link.text) or wording.names_a_search(link.text), links
+            lambda link: phrases.names_a_firm(link.text) or phrases.names_a_search(link.text), links
         ),
         "jobs": jobs,
         "not_jobs": page.about_jobs * (1 - jobs),
@@ -130,10 +130,10 @@ def _is_lesser(link: Link, row: Row) -> bool:
     """Whether the row's title is on a link to another page, so that this one leads to its firm or its comments."""
     own = link.element.get("href")
     for anchor in islice((anchor for part in row for anchor in part.iter("a")), LINK_SAMPLE):
-        if wording.reads_as_a_title(text := flat_text(anchor)):
+        if phrases.reads_as_a_title(text := flat_text(anchor)):
             return (
                 anchor.get("href") != own
-                and (not link.titled or not wording.names_a_role(link.text))
+                and (not link.titled or not phrases.names_a_role(link.text))
                 and text != link.text
             )
     return False
@@ -145,7 +145,7 @@ def is_job(link: Link, runs: list[str], page: Page) -> bool:
     if link.shape.job and link.shape.numbered and (link.place.in_heading or len(runs) > 1):  # a filter's link is bare
         return True
     titles = (text for text in (link.text, *runs[:2]) if link.shape.job or length(text) <= ROLE_WORDS)
-    return any(map(wording.names_a_role, titles)) or any(map(wording.names_job_terms, runs[:12]))
+    return any(map(phrases.names_a_role, titles)) or any(map(phrases.names_job_terms, runs[:12]))
 
 
 def in_a_sentence(link: Link) -> bool:
@@ -155,7 +155,7 @@ def in_a_sentence(link: Link) -> bool:
         before = " ".join(((parent.text if previous is None else previous.tail) or "").split())
         after = (element.tail or "").strip()
         if before or after or previous is not None or parent.tag not in ("span", "b", "strong", "em", "i", "u"):
-            prose = length(before) >= HEADLINE_WORDS and not wording.has_a_date(before)
+            prose = length(before) >= HEADLINE_WORDS and not phrases.has_a_date(before)
             return prose or (link.text[0].islower() and bool(before or after))
         element = parent
     return False

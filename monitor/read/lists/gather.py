@@ -6,16 +6,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from monitor import urls
+from monitor.read import phrases
 from monitor.read.html import Element
-from monitor.read.lists import wording
-from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import could_be_a_posting, is_within
 from monitor.read.lists.features import in_a_sentence
 from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.memory import Layout, short_hash
+from monitor.read.lists.memory import Layout, Learned, short_hash
 from monitor.read.lists.places import Area, step_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row, build_of, row_height, rows_of
+from monitor.read.lists.second_look import new_among
+from monitor.read.url_shapes import Family
 
 LABEL_SHARE = 0.5  # words on more of a list's links than this are "Read more" in some language
 MOST_BUILDS = 100  # rows that show every way in which a list builds them
@@ -35,14 +36,14 @@ def layout_of(group: Group, page: Page, wanted: Collection[Link]) -> Layout:
     others = (link for link in page.links if link.key not in taken and key_of(link.place) in keys)
     texts = Counter(link.text for link in links)
     repeated = (text for text, count in texts.items() if count >= PATTERN and count > len(links) * LABEL_SHARE)
-    labels = (text for text in repeated if not wording.reads_as_a_title(text) or len(texts) == 1)
+    labels = (text for text in repeated if not phrases.reads_as_a_title(text) or len(texts) == 1)
     return Layout(
         keys=keys,
         area=group.place.area,
         height=group.height,
         settled=len(links) >= PATTERN,
         home=group.home,
-        labels=frozenset(() if group.place.in_heading else (t for t in labels if not wording.names_a_role(t))),
+        labels=frozenset(() if group.place.in_heading else (t for t in labels if not phrases.names_a_role(t))),
         skipped=frozenset(_address_hash(link) for link in others if link.place.area is group.place.area),
     )
 
@@ -54,10 +55,10 @@ def _address_hash(link: Link) -> int:
 class Gathering:
     """One entry for each URL, and none for the lesser links in another entry's row."""
 
-    def __init__(self, page: Page, links: list[Link], family: Family) -> None:
+    def __init__(self, page: Page, links: list[Link], family: Family, learned: Learned | None = None) -> None:
         self.entries: list[Entry] = []
         self.family = family
-        self._page, self._links = page, links
+        self._page, self._links, self._learned = page, links, learned
         self._taken: set[str] = set()
         self._rows: dict[Element, Entry] = {}
         self._by_template: dict[int, list[Link]] = {}
@@ -104,7 +105,7 @@ class Gathering:
         owner = next((self._rows[element].link for element in around if element in self._rows), None)
         if owner is None:
             return True
-        if not (link.titled and owner.titled) or wording.length(link.text) <= wording.HEADLINE_WORDS:
+        if not (link.titled and owner.titled) or phrases.length(link.text) <= phrases.HEADLINE_WORDS:
             return False
         elsewhere = not link.key.startswith(owner.key.partition("?")[0]) or link.shape.naming == "query"
         kin = link.shape.home == owner.shape.home and not link.shape.document
@@ -134,6 +135,8 @@ class Gathering:
             row = None if link.key in self._taken else _child_of(parents, link.element)
             if row is not None and (row.getparent(), row.tag) in beside and row not in self._rows:
                 rows.setdefault(row, []).append(link)
+        if learned := self._learned:  # a link that was passed over stays so
+            return {row: new for row, links in rows.items() if (new := new_among(links, learned))}
         return rows
 
     def _repeats(self, row: Element, link: Link) -> bool:

@@ -7,10 +7,10 @@ from itertools import groupby, islice
 
 from monitor.model import SourceError
 from monitor.read.html import INLINE_TAGS, Element
-from monitor.read.lists.addresses import Home
 from monitor.read.lists.links import Link
 from monitor.read.lists.places import HEADINGS, Area, Place
 from monitor.read.lists.rows import ITEMS, Row, row_height, rows_of
+from monitor.read.url_shapes import Home
 from monitor.text import digest
 
 MAX_TEMPLATES = 1000  # ten times a busy front page's; each may cost a look at the page around it

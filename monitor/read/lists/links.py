@@ -8,11 +8,11 @@ from zlib import crc32
 from lxml import etree
 
 from monitor.model import SourceError
+from monitor.read import phrases
 from monitor.read.html import Element, absolute
-from monitor.read.lists import wording
-from monitor.read.lists.addresses import NO_ADDRESS, Shape, about_jobs, shape_of
 from monitor.read.lists.places import Area, Place, Places, flat_text
 from monitor.read.lists.scripts import STAND_IN, Scripts, call_of, is_plain
+from monitor.read.url_shapes import NO_ADDRESS, Shape, about_jobs, shape_of
 from monitor.urls import page_of
 
 MAX_LINKS = 50_000  # five links a row on a list of ten thousand
@@ -33,7 +33,7 @@ class Link:
         self.element, self.shape, self.place, self.text, self.order = element, shape, place, text, order
         self.url = url  # None if only a script knows
         self.key = url or f"{call_of(element)} {text}"  # equal for links to one posting
-        self.titled = wording.reads_as_a_title(text)
+        self.titled = phrases.reads_as_a_title(text)
 
 
 class Page:
@@ -102,9 +102,9 @@ class Page:
     @cached_property
     def says_empty(self) -> bool:
         """Whether the page says that it has nothing to list. Many carry that notice hidden, for when it is needed."""
-        if not wording.says_nothing_is_listed(flat_text(self.root).replace(".", " ")):
+        if not phrases.says_nothing_is_listed(flat_text(self.root).replace(".", " ")):
             return False
-        notices = (text for text in self.root.xpath("//text()") if wording.says_nothing_is_listed(text))
+        notices = (text for text in self.root.xpath("//text()") if phrases.says_nothing_is_listed(text))
         return any(not _HIDDEN(text.getparent()) for text in islice(notices, MOST_NOTICES))
 
     def _link(self, position: int) -> Link | None:
@@ -116,7 +116,7 @@ class Page:
                 return None
         text = _text_of(anchor)
         # Style sheets call many a list a menu, but its links then have more to say than a menu's.
-        if place.area is Area.MENU and not place.in_main and wording.length(text) < wording.HEADLINE_WORDS:
+        if place.area is Area.MENU and not place.in_main and phrases.length(text) < phrases.HEADLINE_WORDS:
             return None
         if not (url := self.url_of(anchor)):
             return Link(anchor, None, NO_ADDRESS, place, text, position) if _opens_by_script(anchor, text) else None
@@ -138,4 +138,4 @@ def _opens_by_script(anchor: Element, text: str) -> bool:
         return False
     if call_of(anchor)[0]:
         return any(map(str.isalpha, text))
-    return href is not None and (href[:1] != "#" or href in ("#", "#none")) and wording.reads_as_a_title(text)
+    return href is not None and (href[:1] != "#" or href in ("#", "#none")) and phrases.reads_as_a_title(text)

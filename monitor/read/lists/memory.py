@@ -9,9 +9,9 @@ from msgspec import Struct, msgpack
 
 from monitor.model import Source
 from monitor.read.html import Element
-from monitor.read.lists.addresses import Home
 from monitor.read.lists.places import Area, step_of
 from monitor.read.template import Template
+from monitor.read.url_shapes import Home
 
 MOST_LAYOUTS = 40  # a busy front page has half as many
 MOST_HOMES = 8  # kinds of URL

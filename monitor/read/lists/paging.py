@@ -48,14 +48,14 @@ class Pager(NamedTuple):
     anchors: list[Element]  # the links that were weighed, and are to be weighed again at the next check
 
 
-def pager_of(page: Page, anchors: Iterable[Element], postings: list[Link]) -> Pager:
-    """`postings` are not taken for pages: an article's "Next" leads to another article."""
+def pager_of(page: Page, anchors: Iterable[Element], postings: list[Link], area: Area) -> Pager:
+    """`postings` are not taken for pages: an article's "Next" leads to another article. `area` is the list's."""
     taken, urls = {link.element for link in postings}, {link.url for link in postings if link.url}
     offers = _offers(page, [anchor for anchor in anchors if anchor not in taken])
     weighed, by_script = [element for element in offers if page.url_of(element) not in urls], False
     for element in weighed:
         url = page.url_of(element)
-        if _is_widget(element, url or page.url, page):
+        if _is_widget(element, url or page.url, page, area):
             continue
         if not url:
             by_script = by_script or _runs_a_script(element)
@@ -77,13 +77,12 @@ def _offers(page: Page, anchors: list[Element]) -> list[Element]:
 
 def _rank(element: Element, page: Page) -> int | None:
     """How surely a link leads on: the lower, the surer. None if it does not."""
-    if len(raw := flat_text(element).lower()) >= PAGER_TEXT:
-        return 0 if element.get("rel") == "next" and not _BACK.search(raw) else None
+    raw = flat_text(element).lower()
     text, href = raw.strip(ARROWS), element.get("href", "")
-    if element.tag == "button" and not text:  # these turn carousels
-        return None
     if "next" in element.get("rel", "").lower().split() and not _BACK.search(text):
         return 0
+    if len(raw) >= PAGER_TEXT or (element.tag == "button" and not text):  # such a button turns a carousel
+        return None
     if says_next(element.get("aria-label", "")) or says_next(text or _described(element)):
         return 1
     if text.isdecimal():
@@ -154,11 +153,11 @@ def _is_current(item: Element, number: int, page: Page) -> bool:
     return bool(marked) or (number == 1 and not _PAGE_NUMBER.search(page.url))
 
 
-def _is_widget(element: Element, url: str, page: Page) -> bool:
+def _is_widget(element: Element, url: str, page: Page, area: Area) -> bool:
     """Whether a link turns a calendar, a carousel or a box in a sidebar."""
     if _CALENDAR.findall(url) != _CALENDAR.findall(page.url) and not _PAGE_NUMBER.search(url):
         return True
     if element.tag == "link":
         return False
-    areas = {page.places.of(ancestor).area for ancestor in element.iterancestors()}
+    areas = {page.places.of(ancestor).area for ancestor in element.iterancestors()} - {area}
     return bool(_NOT_A_PAGER.search(_names(element, PAGER_HEIGHT + 1)) or areas & {Area.SIDEBAR, Area.ADVERT})

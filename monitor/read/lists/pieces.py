@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row, build_of
-from monitor.read.lists.wording import has_a_date, length
+from monitor.read.phrases import has_a_date, length
 from monitor.text import one_line
 
 HEADING_ROWS = 3  # a table may begin with its name, or a pager

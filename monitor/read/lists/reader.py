@@ -17,6 +17,7 @@ from monitor.read.lists.facts import RowReader, row_hash_of
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Learned
+from monitor.read.lists.places import Area
 from monitor.read.lists.scripts import Scripts
 from monitor.read.lists.selection import Selection
 from monitor.read.lists.unchanged import fingerprint_of, other_anchors
@@ -68,7 +69,7 @@ class ListReader:
         others = other_anchors(self.page, learned, self._unknown, self._setting)
         if others is None:
             return None
-        return self._reading([*learned.rows.values()], paging.pager_of(self.page, others, []))
+        return self._reading([*learned.rows.values()], paging.pager_of(self.page, others, [], learned.layouts[0].area))
 
     def _reading(self, rows: Sequence[Posting | int], pager: paging.Pager) -> Reading:
         return Reading(
@@ -116,8 +117,9 @@ class ListReader:
         context, selection = self.context, self.selection
         rows = self._rows()
         self._refuse_stand_in(len(rows))
+        area = selection.layouts[0].area if selection.layouts else Area.CONTENT
         anchors = [self.page.anchors[n] for n in self._unknown]
-        pager = paging.pager_of(self.page, anchors, [entry.link for entry in self.entries])
+        pager = paging.pager_of(self.page, anchors, [entry.link for entry in self.entries], area)
         redesigned = self.learned and rows and context.page == 1 and not (selection.still_there or self.familiar)
         reading = replace(self._reading(rows, pager), relearned=bool(redesigned))
         if context.explain:

@@ -7,7 +7,7 @@ from monitor.model import DAY
 from monitor.read.dates import parse_common_date, parse_date
 from monitor.read.lists.pieces import Piece
 from monitor.read.lists.titles import Title
-from monitor.read.lists.wording import has_a_date, may_tick
+from monitor.read.phrases import has_a_date, may_tick
 from monitor.text import CJK
 
 DATE_SIZE = 60  # a longer piece is a sentence that mentions a date

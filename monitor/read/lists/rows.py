@@ -7,7 +7,7 @@ from statistics import median_low
 
 from monitor.read.html import Element
 from monitor.read.lists.places import HEADINGS, flat_text, size_of
-from monitor.read.lists.wording import has_a_date
+from monitor.read.phrases import has_a_date
 
 SAMPLE = 30  # links that settle the height for a list of any length
 MAX_HEIGHT = 8  # levels from a link to its row; above that is the page's layout

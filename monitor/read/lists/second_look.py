@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from monitor.read import phrases
 from monitor.read.html import Element
-from monitor.read.lists import features, wording
-from monitor.read.lists.addresses import Family
+from monitor.read.lists import features
 from monitor.read.lists.choice import SURE, Choice, could_be_a_posting
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Learned, short_hash, unpack
 from monitor.read.lists.places import Area, flat_text
 from monitor.read.lists.scripts import is_plain
+from monitor.read.url_shapes import Family
 
 
 def passed_hashes(anchors: Iterable[Element]) -> Iterator[int]:
@@ -18,7 +19,7 @@ def passed_hashes(anchors: Iterable[Element]) -> Iterator[int]:
     for anchor in anchors:
         if is_plain(href := anchor.get("href", "")):
             yield short_hash(href)
-        if wording.length(text := flat_text(anchor)) >= wording.HEADLINE_WORDS:
+        if phrases.length(text := flat_text(anchor)) >= phrases.HEADLINE_WORDS:
             yield short_hash(text)
 
 
@@ -36,13 +37,19 @@ def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
         link for link in links if link.place.area is area > Area.CONTENT and link.titled and family.holds(link.shape)
     }
     found.update(link for link in links if _looks_like_a_posting(link, page, family, learned))
-    rest = [link for link in links if page.is_content(link.place) and link.shape.specific and link not in found]
-    if len(rest) > 1 or any(link.shape.naming != "query" for link in rest):  # a lone "?id=7" is as often an advert
-        choice = Choice(page, rest)
-        if (lead := choice.lead) and choice.score(lead) > 0:
-            many = len(lead.links) >= PATTERN and choice.score(lead) > SURE
-            found.update(lead.links if many or not page.about_jobs or choice.is_jobs(lead) else ())
-    return found
+    return found.union(_by_their_rows([link for link in links if link not in found], page))
+
+
+def _by_their_rows(links: list[Link], page: Page) -> list[Link]:
+    """Those that the scorer takes for a list, though they say only "PDF" or "Read more"."""
+    links = [link for link in links if page.is_content(link.place) and link.shape.specific]
+    if not links or (len(links) == 1 and links[0].shape.naming == "query"):  # a lone "?id=7" is as often an advert
+        return []
+    choice = Choice(page, links)
+    if not (lead := choice.lead) or choice.score(lead) <= 0:
+        return []
+    many = len(lead.links) >= PATTERN and choice.score(lead) > SURE
+    return lead.links if many or not page.about_jobs or choice.is_jobs(lead) else []
 
 
 def _looks_like_a_posting(link: Link, page: Page, family: Family, learned: Learned) -> bool:
@@ -65,4 +72,4 @@ def _is_in_a_news_box(link: Link, learned: Learned) -> bool:
         if sibling is not None
         for anchor in sibling.iter("a")
     )
-    return wording.has_a_date(flat_text(item)) or not set(unpack(learned.passed)).isdisjoint(passed_hashes(others))
+    return phrases.has_a_date(flat_text(item)) or not set(unpack(learned.passed)).isdisjoint(passed_hashes(others))

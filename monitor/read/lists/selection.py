@@ -5,13 +5,13 @@ from itertools import chain
 
 from monitor.read.html import Element
 from monitor.read.lists import memory
-from monitor.read.lists.addresses import Family
 from monitor.read.lists.choice import SURE, Choice, postings_among
 from monitor.read.lists.gather import Entry, Gathering, layout_of
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
 from monitor.read.lists.memory import Layout, Learned
 from monitor.read.lists.second_look import new_among, newcomers, passed_hashes
+from monitor.read.url_shapes import Family
 
 MANY = 7  # rows; a box of teasers has fewer
 
@@ -25,7 +25,7 @@ class Selection:
         self.choice: Choice | None = None  # made only if the main list is not where it was
         self.sure = self.settled = False  # the main list is convincing; and on a careers page, it lists jobs
 
-        self._gathering = Gathering(page, self._links, Family(learned.homes if learned else ()))
+        self._gathering = Gathering(page, self._links, Family(learned.homes if learned else ()), learned)
         self._gathering.take(self.layouts)
         self.still_there = any(entry.layout is self.layouts[0] for entry in self._gathering.entries)
         if learned and self.still_there:
@@ -55,7 +55,7 @@ class Selection:
         wanted = postings_among(lead, choice.lists)
         chosen = [layout_of(group, page, wanted) for group in choice.lists]
         self.layouts = [*chosen, *(old for old in known if all(old.keys != new.keys for new in chosen))]
-        self._gathering = Gathering(page, self._links, Family(link.shape.home for link in lead.links))
+        self._gathering = Gathering(page, self._links, Family(link.shape.home for link in lead.links), learned)
         self._gathering.take(self.layouts)
 
     def _look_again(self, learned: Learned) -> None:

@@ -8,7 +8,6 @@ from monitor.model import Posting, Source, UsageError
 from monitor.read.dates import parse_date
 from monitor.read.fields import ALSO_CALLED, field_named
 from monitor.read.html import Element, absolute, select, text_of
-from monitor.read.lists.addresses import shape_of
 from monitor.read.lists.facts import RowReader
 from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import pieces_of
@@ -16,7 +15,8 @@ from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row, row_height, rows_of
 from monitor.read.lists.scripts import href_of
 from monitor.read.lists.titles import Title, title_of
-from monitor.read.lists.wording import is_label
+from monitor.read.phrases import is_label
+from monitor.read.url_shapes import shape_of
 from monitor.text import one_line
 
 MOST_LINKS = 30  # of a row's links, those among which its own is looked for
@@ -55,8 +55,10 @@ def read_rows(items: list[Element], reader: RowReader, source: Source) -> list[P
             continue
         url, anchors = _own_link(item, row, reader.page)
         pieces = pieces_of(row, reader.columns(row))
-        title = title_of(pieces, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
         scope = (item,) if not links else (item, *(part for part in row if part is not item))
+        named = with_fields(Posting(title=""), scope, reader, source)  # what the user calls a fact is not the title
+        rest = [piece for piece in pieces if piece.text not in (named.company, named.location, named.salary_text)]
+        title = title_of(rest, anchors) or Title(pieces[0].text if pieces else "", tuple(pieces[:1]))
         postings.append(with_fields(reader.posting(row, pieces, title, url), scope, reader, source))
     # A page may show one posting twice, as a top story and again in its place.
     return list(

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from monitor.read.html import Element, text_of
-from monitor.read.lists.addresses import is_document
 from monitor.read.lists.pieces import Piece
-from monitor.read.lists.wording import (
+from monitor.read.phrases import (
     HEADLINE_WORDS,
     has_a_date,
     has_words,
@@ -19,6 +18,7 @@ from monitor.read.lists.wording import (
     names_a_case,
     names_a_role,
 )
+from monitor.read.url_shapes import is_document
 from monitor.text import one_line
 
 NAME_WORDS = 3  # as in "State v. Jones"
@@ -58,15 +58,19 @@ def _by_date(pieces: list[Piece], anchors: Collection[Element]) -> Title | None:
 def _marked(linked: list[Piece], free: list[Piece]) -> Iterator[Title | None]:
     """What the page presents as a title, or else the link's own words."""
     plain = [piece for piece in linked if piece.role not in _FACTS]
-    headings = [piece for piece in plain if piece.heading is not None]
+    headings = _in_headings(plain)
     yield _first([piece for piece in headings if piece.role == "title"]) or _first(headings)
-    headed = _first([piece for piece in free if piece.heading is not None and piece.role not in _FACTS])
+    headed = _first([piece for piece in _in_headings(free) if piece.role not in _FACTS])
     if headed and any(headed.text in piece.text for piece in linked):  # an overlay link repeats it for screen readers
         yield headed._replace(linked=True)
     yield _first([piece for piece in plain if piece.role == "title"])
-    yield _first([piece for piece in linked if piece.heading is not None and piece.role != "unseen"])
+    yield _first([piece for piece in _in_headings(linked) if piece.role != "unseen"])
     yield _leading([piece for piece in plain if not is_code(piece.text)])
     yield headed
+
+
+def _in_headings(pieces: list[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if piece.heading is not None]
 
 
 def _unmarked(linked: list[Piece], free: list[Piece], anchors: Collection[Element]) -> Iterator[Title | None]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
+from monitor.read import phrases
 from monitor.read.html import INLINE_TAGS, UNSEEN_TAGS, Element, text_of
-from monitor.read.lists import wording
 from monitor.read.lists.facts import columns_for
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
@@ -15,7 +15,7 @@ from monitor.read.lists.pieces import pieces_of, role_captioned, role_of
 from monitor.read.lists.places import HEADINGS, flat_text, size_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
 from monitor.read.lists.selection import Selection
-from monitor.read.lists.wording import length
+from monitor.read.phrases import length
 
 TITLE_SIZE = 100  # in letters; longer is a sentence
 DATE_SIZE = 30  # letters at the start of a block that are searched for its date
@@ -47,7 +47,7 @@ def unlinked_entries(page: Page, selection: Selection, learned: Learned | None) 
     """The page's entries, if its links tell fewer of them apart."""
     linked = [entry.link for entry in selection.entries]
     if page.about_jobs:
-        jobs = [link for link in linked if selection.settled or wording.names_a_role(link.text)]
+        jobs = [link for link in linked if selection.settled or phrases.names_a_role(link.text)]
         if may_have_openings(page, jobs) and (found := _openings_beside(page, jobs)):
             return found
     if selection.sure or selection.still_there:
@@ -86,7 +86,7 @@ def _dates(page: Page) -> Iterator[_Label]:
         for element in region.iter(*HEADINGS[1:], "td", "dt", "li", "p", "div", "summary"):
             if all(child.tag in INLINE_TAGS or child.tag == "br" for child in element):
                 text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
-                dated = wording.has_a_date(text) or (element.tag in HEADINGS and wording.is_a_version(text))
+                dated = phrases.has_a_date(text) or (element.tag in HEADINGS and phrases.is_a_version(text))
                 if dated and _in_content(page, element):
                     yield _Label(element, text, False)
 
@@ -94,13 +94,13 @@ def _dates(page: Page) -> Iterator[_Label]:
 def _dated_entries(dates: list[_Label]) -> list[Unlinked]:
     """Rows that say something in words. A table of daily figures has dates too."""
     rows = list(_rows([date.element for date in dates]))
-    worded = [row for row in rows if any(map(wording.has_words, (t for part in row for t in part.itertext())))]
+    worded = [row for row in rows if any(map(phrases.has_words, (t for part in row for t in part.itertext())))]
     return [Unlinked(row, None, None, False) for row in worded] if len(worded) * 2 > len(rows) else []
 
 
 def _outermost(kinds: list[list[Unlinked]]) -> list[Unlinked]:
     """Not the duties listed within an opening, which may name roles too, nor the departments that hold openings."""
-    named = [kind for kind in kinds if any(wording.names_a_role(opening.title or "") for opening in kind)]
+    named = [kind for kind in kinds if any(phrases.names_a_role(opening.title or "") for opening in kind)]
     found: list[Unlinked] = []
     taken: set[Element] = set()
     for opening in chain(*(named or kinds)):
@@ -120,11 +120,11 @@ def _labels(page: Page) -> Iterator[_Label]:
         if not _in_content(page, element):
             continue
         text = text_of(element).partition("\n")[0]
-        if wording.announces_openings(text):
+        if phrases.announces_openings(text):
             announcer = announcer if tag in ("li", "button") else _rank(element)
             continue
-        if tag in HEADINGS and (tag <= announcer or (tag == "h2" and wording.names_a_section(text))):
-            announcer = announcer if wording.names_a_role(text) else ""
+        if tag in HEADINGS and (tag <= announcer or (tag == "h2" and phrases.names_a_section(text))):
+            announcer = announcer if phrases.names_a_role(text) else ""
         if tag != "h1" and _reads_as_a_title(text):
             yield _Label(element, text, bool(announcer))
 
@@ -147,19 +147,19 @@ def _could_be_a_title(element: Element) -> bool:
 
 def _reads_as_a_title(text: str) -> bool:
     sentence = length(text) > TITLE_WORDS or text.endswith(tuple(".?!:。？！："))
-    caption = length(text) <= 2 and role_captioned(text) and not wording.names_a_role(text)
-    return not (sentence or caption or wording.is_label(text) or wording.names_a_section(text))
+    caption = length(text) <= 2 and role_captioned(text) and not phrases.names_a_role(text)
+    return not (sentence or caption or phrases.is_label(text) or phrases.names_a_section(text))
 
 
 def _openings(page: Page, labels: list[_Label]) -> list[Unlinked]:
     """Of labels that one piece of the template wrote, those with enough signs, and their like in the same box."""
-    if not any(label.announced or wording.names_a_role(label.text) for label in labels):
+    if not any(label.announced or phrases.names_a_role(label.text) for label in labels):
         return []
     found = []
     for label, row in zip(labels, _rows([label.element for label in labels]), strict=True):
         pieces = pieces_of(row, columns_for(row))
-        terms = any(piece.role in _FACTS or wording.describes_a_job(piece.text) for piece in pieces)
-        signs = wording.names_a_role(label.text) + terms + label.announced
+        terms = any(piece.role in _FACTS or phrases.describes_a_job(piece.text) for piece in pieces)
+        signs = phrases.names_a_role(label.text) + terms + label.announced
         box = row[0].getparent(), label.announced
         found.append((signs, box, Unlinked(row, label.text, _link(page, row), True)))
     boxes = {box for signs, box, _ in found if signs >= LEAST_SIGNS}
@@ -191,7 +191,7 @@ def _link(page: Page, row: Row) -> str | None:
     """Where "Apply" or "Details" leads. Any other link in a description is to the firm's benefits or its product."""
     for anchor in (anchor for part in row for anchor in part.iter("a")):
         text = text_of(anchor)
-        own = wording.is_label(text) or wording.names_job_terms(text) or wording.names_a_role(text)
+        own = phrases.is_label(text) or phrases.names_job_terms(text) or phrases.names_a_role(text)
         if own and (url := page.url_of(anchor)):
             return url
     return None

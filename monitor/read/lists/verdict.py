@@ -17,7 +17,7 @@ from monitor.read.lists.places import flat_text
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selection import Selection
 from monitor.read.lists.unlinked import Unlinked
-from monitor.read.lists.wording import HEADLINE_WORDS, length, names_a_role
+from monitor.read.phrases import HEADLINE_WORDS, length, names_a_role
 
 SENTENCE = 100  # bytes of unlinked text that make a paragraph rather than a caption
 ATTACHMENTS = 6  # a notice seldom has more

@@ -79,3 +79,9 @@ def test_two_lists_in_like_markup_are_offered_apart(section):
     markup = page(section.format("News", rows(STORIES[:3])) + section.format("Tenders", rows(STORIES[3:])))
     offered = [titles(read(markup, items=each.items)) for each in read(markup, explain=True).candidates]
     assert offered == [STORIES, STORIES[:3], STORIES[3:]]
+
+
+@pytest.mark.parametrize("name", ["Role 3", "A-12"])
+def test_a_named_field_is_never_taken_for_the_title(name):
+    markup = page(f'<ol><li><a href="/j/3">{name}</a><b>Pay is $25 to $37 an hour</b></li></ol>')
+    assert titles(read(markup, items="ol > li", fields={"salary": "b"})) == [name]

@@ -78,7 +78,7 @@ _PARTIES = re.compile(r" (?:vs?\.?|versus|contra|c/) |^(?:in re|in the matter|ma
 _NUMBERED = re.compile(r"(?:\bN[or°]\.?|#) ?\S*\d\S*$")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(
-    rf"(?<![\w:./-])[^\W\d]{{5,}}(?![\w:./-]*\d)|[{CJK}\uac00-\ud7af]{{4}}"
+    rf"(?<![\w:./-])(?!Case|Bill|File)(?:[^\W\d]{{5,}}|[A-Z][a-z]{{3}})(?![\w:./-]*\d)|[{CJK}\uac00-\ud7af]{{4}}"
     r"|[^\W\d] v\.? |(?:[^\W\d]{{3}} ){{2}}"
 )
 # A date's digits come first in each form, which makes the search several times quicker.
