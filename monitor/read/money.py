@@ -53,7 +53,8 @@ _RUPEES = ("INR", "PKR", "LKR", "NPR")
 _KRONER = ("SEK", "NOK", "DKK", "ISK")
 _MARKS = "".join({sign[-1] for sign in (*CURRENCIES, *_SHARED_SIGNS) if not sign[-1].isalnum()} - {"."})
 _NUMBER = re.compile(r"[0-9０-９][\d.,'’]*(?:[ \xa0\u202f]\d{3}\b[.,\d]*)*(?=[-–]?\s?([^\W\d]+|\S)?)")
-_UNITS = frozenset((*CURRENCIES, *_SHARED_SIGNS, *_SCALES, "keur", "kchf", "kusd"))
+_SIGNS = frozenset((*CURRENCIES, *_SHARED_SIGNS))
+_UNITS = _SIGNS.union(_SCALES, ("keur", "kchf", "kusd"))
 _JAPANESE = re.compile(r"[\u3040-\u30ff給収]")
 _TRADITIONAL = re.compile("[萬時週資幣議臺灣經]")
 _CHINESE = re.compile(f"[{CJK}]")
@@ -119,12 +120,12 @@ def sums(text: str, start: int = 0, stop: int | None = None) -> list[Sum]:
 
 
 def figures_like_money(text: str) -> Iterator[int]:
-    """Where each number starts that has a currency or a scale beside it. This is far quicker than `sums`."""
+    """Where each number starts that has a currency beside it, or a scale after it. This is far quicker than `sums`."""
     for number in _NUMBER.finditer(text):
         at, after = number.start(), (number[1] or " ").lower()
         before = text[max(at - 5, 0) : at].rstrip().lower() or " "
         word = before.rpartition(" ")[2].rpartition("\n")[2].lstrip("(:")
-        if before[-1] in _MARKS + "￥＄￡" or word in _UNITS or after in _UNITS or after[0] in "元万萬千円원만块":
+        if before[-1] in _MARKS + "￥＄￡" or word in _SIGNS or after in _UNITS or after[0] in "元万萬千円원만块":
             yield at
 
 
