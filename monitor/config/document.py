@@ -17,6 +17,7 @@ _SOURCE = r"""[ \t]*["']?source["']?[ \t]*"""
 _SOURCE_HEADER = re.compile(rf"\n[ \t]*\[\[{_SOURCE}\]\]")
 # Not `[source.headers]`, which belongs to the source above it, nor a row of a list of lists.
 _CHANNEL_HEADER = re.compile(r"\n[ \t]*\[\[[ \t]*notify[ \t]*\]\]")
+_TOPIC_HEADER = re.compile(r"\n[ \t]*\[\[[ \t]*topic[ \t]*\]\]")
 _OTHER_HEADER = re.compile(
     r"""\n[ \t]*+\[\[?+[ \t]*+(?!["']?source["']?[ \t]*[\].])[^\n\],]*\]\]?[ \t\r]*(?=[#\n]|\Z)"""
 )
@@ -89,6 +90,10 @@ def source_spans(text: str) -> list[tuple[int, int]]:
 
 def channel_spans(text: str) -> list[tuple[int, int]]:
     return _spans(text, _CHANNEL_HEADER)
+
+
+def topic_spans(text: str) -> list[tuple[int, int]]:
+    return _spans(text, _TOPIC_HEADER)
 
 
 def _spans(text: str, header: re.Pattern[str]) -> list[tuple[int, int]]:

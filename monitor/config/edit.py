@@ -63,6 +63,22 @@ def update_channel(path: Path, written: Table, changes: Table | None) -> None:
     _edit(path, change)
 
 
+def save_topic(path: Path, name: str, match: str | None) -> None:
+    """Add a topic, or set the query of the one that has this name. None removes it."""
+
+    def change(text: str) -> str:
+        tables = loading.tables_in(document.parse(text), "topic")
+        names = [given_name(table).casefold() for table in tables]
+        if name.casefold() not in names:
+            return text if match is None else _append(text, "topic", [{"name": literal(name), "match": match}])
+        before, block, after = _split(text, "topic", tables, document.topic_spans(text), names.index(name.casefold()))
+        if match is None:
+            return _joined(before, after)
+        return before + _updated(block, "topic", {"match": match}).replace("\n", _newline(text)) + after
+
+    _edit(path, change)
+
+
 def remove_source(path: Path, name: str) -> None:
     change_sources(path, [name], None)
 
