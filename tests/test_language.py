@@ -14,6 +14,8 @@ import monitor
 from monitor.export.columns import EVERY
 from monitor.language import catalogues, languages, translator
 from monitor.model import Period
+from monitor.store.marks import STATUSES
+from monitor.web.api import TYPES
 
 every_catalogue = pytest.mark.parametrize("language", languages()[1:])
 
@@ -32,6 +34,8 @@ def messages():
     looked_up = {
         "column": [column.heading for column in EVERY],
         "period": get_args(Period),
+        "status": STATUSES,
+        "event": [type.capitalize() for type in TYPES],
         "weekday": calendar.day_name,
         "month": calendar.month_name[1:],
     }

@@ -17,6 +17,7 @@ PAGE_EVENTS = 5
 def why(explicit: Path | None, url: str, as_json: bool) -> None:
     """Say why a posting did or did not alert, and where it went."""
     from monitor.cli.output import echo, local, show_objects
+    from monitor.language import translator
     from monitor.model import MonitorError
     from monitor.report import health
     from monitor.report import why as stories
@@ -24,16 +25,22 @@ def why(explicit: Path | None, url: str, as_json: bool) -> None:
     from monitor.text import iso
     from monitor.urls import canonical
 
-    _, db = open_store(explicit)
+    config, db = open_store(explicit)
+    # A channel's variables may be unset in this shell, and the rest of the history is still worth telling.
+    history = stories.History(db, () if isinstance(config.notify, str) else config.notify, translator())
     url = with_scheme(url.strip())
     found = stories.postings_at(db, url)
     names = reports.source_names(db, (known.source_id for known in found))
-    told = [(names[known.source_id], known.row.title, stories.posting_story(db, known)) for known in found]
+    told = [(names[known.source_id], known.row.title, history.of_posting(known)) for known in found]
     if not told:
         site = canonical(url).partition("/")[0]
         nearby = [row for row in source_sync.current(db) if canonical(row.url).partition("/")[0] == site]
         told = [
-            (row.name, row.title or row.url, stories.event_story(db, events.recent(db, PAGE_EVENTS, source_id=row.id)))
+            (
+                row.name,
+                row.title or row.url,
+                history.of_events(row.id, events.recent(db, PAGE_EVENTS, source_id=row.id)),
+            )
             for row in nearby
             if canonical(row.url) == canonical(url)
         ]

@@ -37,6 +37,9 @@ class Recorder:
     def deadline(self, known: StoredPosting) -> None:
         self._store(self.policy.deadline(known))
 
+    def reopened(self, known: StoredPosting) -> None:
+        self._store(self.policy.reopened(known))
+
     def follows(self, known: StoredPosting) -> bool:
         """Whether the user has applied to it, and so hears of its edits and its closing."""
         return not FOLLOWED.isdisjoint(states.of(self.db, known.id))

@@ -94,6 +94,12 @@ class Policy(Struct, frozen=True):
         event = replace(event, reason="you have marked it", posting_id=known.id, posting=searchable(known))
         return Decision(event, "alerted", self.now, followed=True)
 
+    def reopened(self, known: StoredPosting) -> Decision:
+        """A posting that is back soon after it closed is no news, but its history should say so."""
+        return Decision(
+            replace(self._event("reopened", known.row.title, known.row.url), posting_id=known.id), "recorded"
+        )
+
     def needs_text(self, known: StoredPosting) -> bool:
         """Whether a posting's own page could decide the source's `match`, or a channel's."""
         passed, _ = matches(self.source, searchable(known), unread=True, now=self.now)

@@ -76,6 +76,8 @@ def _record_edit(recorder: Recorder, edit: Edit, kind: KindSpec) -> None:
     if edit.returned:
         known = replace(known, repost_of=known.repost_of or known.id)
     postings.rewrite(recorder.db, edit.before, known)
+    if edit.before.closed_at is not None and known.closed_at is None and not edit.returned:
+        recorder.reopened(known)
     if edit.diff:
         posting_versions.add(recorder.db, edit.before, known, now)
     if edit.returned:

@@ -45,12 +45,15 @@ def write(
     timezone: str | None = None,
     language: str = ENGLISH,
     address: str | None = None,
+    updated: float | None = None,
 ) -> int:
-    """Write in one of `MEDIA_TYPES`, and count the postings. `address` is where an Atom feed is served.
+    """Write in one of `MEDIA_TYPES`, and count the postings. `address` and `updated` are an Atom feed's.
 
     A workbook takes no more than a sheet holds.
     """
-    return write_as(found, file, layout_of(format, columns, title, timezone, language, address))
+    return write_as(
+        found, file, layout_of(format, columns, title, timezone, language, address)._replace(updated=updated)
+    )
 
 
 def write_as(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> int:

@@ -14,6 +14,7 @@ class ExportLayout(NamedTuple):
     zone: tzinfo | None  # None for the machine's
     address: str | None  # where the file is served
     language: Translator
+    updated: float | None = None  # when a feed last changed; None for now
 
     def local(self, moment: float) -> datetime:
         """A spreadsheet's dates have no zone."""

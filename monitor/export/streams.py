@@ -92,10 +92,11 @@ def _link(relation: str, url: str | None) -> str:
 
 
 def _atom_head(layout: ExportLayout) -> str:
+    updated = time.time() if layout.updated is None else layout.updated
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
         f"<id>urn:monitor:feed:{digest(layout.address or layout.title):x}</id><title>{_xml(layout.title)}</title>"
-        f"<updated>{iso(time.time())}</updated>{_link('self', layout.address)}\n"
+        f"<updated>{iso(updated)}</updated>{_link('self', layout.address)}\n"
     )
 
 

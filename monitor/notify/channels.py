@@ -3,6 +3,10 @@
 Options are a `[[notify]]` table's keys, and are written as given: see `literal`.
 """
 
+import time
+
+from msgspec import Struct, msgpack
+
 from monitor.config import Channel, Config, channel_urls, edit, load, written_channels
 from monitor.config.environment import expand
 from monitor.config.keys import SCHEME
@@ -12,11 +16,36 @@ from monitor.model import MonitorError, UsageError
 from monitor.notify import enrolment
 from monitor.notify.senders import send_test
 from monitor.notify.services import is_webhook, service
+from monitor.store import kv, outbox
 from monitor.store.database import Database
+from monitor.store.outbox import ChannelStatus
 
 
 class Unreached(MonitorError):
     """The test did not arrive, so the config was not changed."""
+
+
+class Attempt(Struct, frozen=True):
+    """A test or a delivery."""
+
+    time: float
+    recipient: int  # `Channel.recipient`, as an attempt says nothing of a later address
+    error: str | None
+
+
+def note_test(db: Database, channel: Channel, error: str | None) -> None:
+    """Kept apart from the channel's status, which a running dispatcher holds and writes over."""
+    kv.save(db, {f"test:{channel.key}": msgpack.encode(Attempt(time.time(), channel.recipient, error))})
+    if not error:
+        outbox.hasten(db, channel.key)
+
+
+def latest_attempt(db: Database, channel: Channel, status: ChannelStatus | None) -> Attempt | None:
+    tested = kv.load(db, f"test:{channel.key}")
+    attempts = [msgpack.decode(tested, type=Attempt)] if tested else []
+    if status and status.tried:
+        attempts.append(Attempt(status.tried, status.address, status.error if status.failures else None))
+    return max((a for a in attempts if a.recipient == channel.recipient), key=lambda a: a.time, default=None)
 
 
 def add_channel(config: Config, address: str, options: Table, *, test: bool = True) -> Channel:

@@ -13,9 +13,13 @@ from monitor.store.database import Database
 CONSOLE = Channel(key="\tconsole", label="console")
 
 
+def _has_tag(channel: Channel, tags: Sequence[str]) -> bool:
+    return not channel.tags or not {tag.casefold() for tag in tags}.isdisjoint(map(str.casefold, channel.tags))
+
+
 def _reason(db: Database, channel: Channel, event: Event, tags: Sequence[str], now: float) -> str | None:
     """What met the channel's own `match`, if anything. None if its `match` or `tags` rule the event out."""
-    if channel.tags and not {tag.casefold() for tag in tags} & {tag.casefold() for tag in channel.tags}:
+    if not _has_tag(channel, tags):
         return None
     if not channel.match or event.posting is None:  # a health notice has no posting
         return ""
@@ -34,6 +38,15 @@ def _hears(channel: Channel, event: Event) -> bool:
 def takes(db: Database, channel: Channel, event: Event, tags: Sequence[str], now: float) -> bool:
     """Whether an event from a source with these tags passes the channel's `on`, `tags` and `match`."""
     return _hears(channel, event) and _reason(db, channel, event, tags, now) is not None
+
+
+def obstacle(db: Database, channel: Channel, event: Event, tags: Sequence[str]) -> str | None:
+    """Which of the channel's keys, as they now stand, keeps an event from it."""
+    if not _hears(channel, event):
+        return "on"
+    if not _has_tag(channel, tags):
+        return "tags"
+    return "match" if _reason(db, channel, event, tags, event.time) is None else None
 
 
 def route(

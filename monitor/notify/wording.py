@@ -129,12 +129,14 @@ def _states(counts: Counter[str], _: Translator) -> list[str]:
     return [text for state, text in parts.items() if counts[state]]
 
 
+def in_words(reason: str, _: Translator) -> str:
+    """A query's reasons are a list of clauses, where the policy's own are whole sentences."""
+    parts = ([part] if part.startswith("it") else part.split(", ") for part in reason.split("; "))
+    return _.pgettext("between clauses", "; ").join(listed(list(map(_.recorded, part)), _) for part in parts)
+
+
 def _why(reason: str, _: Translator) -> str:
-    if not reason:
-        return ""
-    # A query's reasons are a list of clauses, where the policy's own are whole sentences.
-    clauses = [_.recorded(reason)] if reason.startswith("it") else list(map(_.recorded, reason.split(", ")))
-    return _("Why: %(reason)s", reason=listed(clauses, _))
+    return reason and _("Why: %(reason)s", reason=in_words(reason, _))
 
 
 def describe(event: Event, _: Translator, today: date | None = None) -> AlertText:

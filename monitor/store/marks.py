@@ -10,8 +10,10 @@ from msgspec.structs import asdict, replace
 from peewee import Database
 
 from monitor.model import UsageError
+from monitor.store import unread
 from monitor.store.statements import among, put, rows, run
 from monitor.store.tables import MarkRow
+from monitor.store.unread import set_read as set_read
 from monitor.text import printable
 
 STATUSES = ("applied", "interview", "offer", "rejected", "hidden")
@@ -40,10 +42,6 @@ def get(db: Database, posting_id: int) -> Mark:
     return _where(db, f"id = {posting_id:d}").get(posting_id, Mark())
 
 
-def set_read(db: Database, ids: Iterable[int], read: bool) -> None:
-    _change(db, ids, read=read)
-
-
 def set_starred(db: Database, ids: Iterable[int], starred: bool) -> None:
     _change(db, ids, starred=starred)
 
@@ -69,7 +67,10 @@ def set_reminded(db: Database, posting_id: int, now: float) -> None:
 def _change(db: Database, ids: Iterable[int], **values: object) -> None:
     with db.atomic():
         for posting_id in ids:
-            _save(db, _family(db, posting_id), replace(get(db, posting_id), **values))
+            family, mark = _family(db, posting_id), get(db, posting_id)
+            _save(db, family, replace(mark, **values))
+            if mark.status == "hidden" and not mark.read:
+                unread.lower_floor(db, family)
 
 
 def _family(db: Database, posting_id: int) -> list[int]:

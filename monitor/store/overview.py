@@ -113,25 +113,34 @@ def alerts(db: Database, limit: int, before: int | None, channel: str) -> list[t
     return _owned(db, f"verdict = 'alerted'{older} AND NOT EXISTS ({spared})", channel, limit)
 
 
-def alerted(db: Database, posting_ids: Collection[int]) -> set[int]:
-    """Those of these postings that alerted."""
-    query = EventRow.select(EventRow.posting_id, EventRow.verdict).where(EventRow.posting_id.in_(list(posting_ids)))
-    return {posting_id for posting_id, verdict in query.tuples().execute(db) if verdict == "alerted"}
+class Copy(NamedTuple):
+    """A posting as one source has it."""
 
-
-class Relative(NamedTuple):
     id: int
     source: str
+    closed: bool
+    alerted: bool
+    last_edit: int | None  # the event's id
 
 
-def families(db: Database, originals: Collection[int]) -> dict[int, list[Relative]]:
+def families(db: Database, originals: Collection[int]) -> dict[int, list[Copy]]:
     """Each original, followed by its copies."""
-    query = f"""SELECT coalesce(p.duplicate_of, p.id), p.id, s.name FROM posting p JOIN source s ON s.id = p.source_id
+    # The verdict is joined to nothing, so that the index of all alerts is not used.
+    query = f"""SELECT coalesce(p.duplicate_of, p.id), p.id, s.name, p.closed_at IS NOT NULL,
+        EXISTS (SELECT 1 FROM event e WHERE e.posting_id = p.id AND e.verdict || '' = 'alerted'),
+        (SELECT max(e.id) FROM event e WHERE e.posting_id = p.id AND e.diff IS NOT NULL)
+        FROM posting p JOIN source s ON s.id = p.source_id
         WHERE {among("p.id", originals)} OR {among("p.duplicate_of", originals)} ORDER BY p.id"""
-    found: dict[int, list[Relative]] = {original: [] for original in originals}
-    for original, posting_id, name in rows(db, query):
-        found.setdefault(original, []).append(Relative(posting_id, name))
+    found: dict[int, list[Copy]] = {original: [] for original in originals}
+    for original, *copy in rows(db, query):
+        found.setdefault(original, []).append(Copy(*copy))
     return found
+
+
+def story(db: Database, story_id: int | None, limit: int) -> list[int]:
+    """The latest reports of a story, without their copies."""
+    query = "SELECT id, duplicate_of FROM posting WHERE story = ? ORDER BY id DESC LIMIT ?"
+    return [number for number, original in rows(db, query, story_id, limit) if not original]
 
 
 def events_from(db: Database, limit: int, after: int | None, source_id: int | None, type: str) -> list[Event]:
@@ -151,14 +160,18 @@ def waiting_counts(db: Database) -> dict[tuple[str, str], int]:
     return {(channel, state): count for channel, state, count in rows(db, query)}
 
 
+def newest_delivery(db: Database) -> int:
+    return int(rows(db, "SELECT coalesce(max(id), 0) FROM delivery")[0][0])
+
+
 def _deliveries(db: Database, found: Sequence[tuple[int, int]]) -> list[Delivery]:
     return [d for number, event_id in found for d in outbox.of_event(db, event_id) if d.id == number]
 
 
-def waiting(db: Database, limit: int, channels: Collection[str]) -> list[Delivery]:
-    """The oldest pending and parked deliveries of each of these channels."""
-    query = f"SELECT id, event_id FROM delivery WHERE {WAITING} AND channel = ? ORDER BY id LIMIT ?"
-    return _deliveries(db, [row for channel in channels for row in rows(db, query, channel, limit)])
+def waiting(db: Database, limit: int, channel: str, after: int = 0) -> list[Delivery]:
+    """A channel's oldest pending and parked deliveries that follow an id."""
+    query = f"SELECT id, event_id FROM delivery WHERE {WAITING} AND channel = ? AND id > ? ORDER BY id LIMIT ?"
+    return _deliveries(db, rows(db, query, channel, after, limit))
 
 
 def waiting_ids(db: Database, channel: str) -> list[int]:

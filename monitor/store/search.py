@@ -16,7 +16,7 @@ from monitor.model import Posting, StoredPosting
 from monitor.query.meaning import reduced
 from monitor.query.tree import And, Not, State
 from monitor.serialise import posting_json
-from monitor.store import cases, orders, postings, source_sync, terms
+from monitor.store import cases, orders, postings, source_sync, terms, unread
 from monitor.store.source_terms import SourceTerms
 from monitor.store.statements import CHUNK, among, rows
 from monitor.store.walk import Walk
@@ -40,6 +40,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     fold: bool = False  # leave out a copy if its original, or an earlier copy, is found too
     baseline: bool = True  # False leaves out what was there when its source was added
     order: orders.Order = "newest"
+    after: int = 0  # only postings with a higher id
     before: int | None = None  # for paging: the id of the last posting shown
 
 
@@ -52,6 +53,7 @@ class Found(Struct, frozen=True, kw_only=True):
     first_seen: float
     closed_at: float | None = None
     duplicate_of: int | None = None
+    story: int | None = None
     baseline: bool = False
     read: bool = False
     starred: bool = False
@@ -83,7 +85,12 @@ def found_json(found: Found) -> dict[str, Any]:
 
 def find(db: Database, filter: Filter, limit: int) -> list[Found]:
     """In the filter's order. Raises a UsageError for a faulty query or an unknown source."""
-    return load(db, list(islice(_Search(db, filter).ids(limit), limit)))
+    return load(db, ids(db, filter, limit))
+
+
+def ids(db: Database, filter: Filter, limit: int | None = None) -> list[int]:
+    """Those of the postings that `find` would give."""
+    return list(islice(_Search(db, filter).ids(limit or BATCH), limit))
 
 
 def stream(db: Database, filter: Filter, *, oldest_first: bool = False, batch: int | None = None) -> Iterator[Found]:
@@ -143,6 +150,8 @@ class _Search:
             parts.append(terms.fact("news"))
         self._cases = cases.split(And(tuple(parts)))
         self._conditions = [*_since(db, filter.since), *_until(db, filter.until)]
+        if after := max(filter.after, unread.floor(db) if filter.unread and not filter.baseline else 0):
+            self._conditions.append(f"{{id}} > {after:d}")
 
     def ids(self, batch: int) -> Iterator[int]:
         filter = self._filter

@@ -10,7 +10,21 @@ from werkzeug.routing import IntegerConverter
 
 from monitor.model import MonitorError, UsageError
 from monitor.store.database import explained
-from monitor.web import adding, api, channels, editing, guard, language, postings, signin, sources, today, wording
+from monitor.web import (
+    adding,
+    api,
+    channels,
+    editing,
+    guard,
+    language,
+    marking,
+    outbox,
+    postings,
+    signin,
+    sources,
+    today,
+    wording,
+)
 from monitor.web.backend import Backend, backend
 
 log = logging.getLogger(__name__)
@@ -30,7 +44,7 @@ def create_app(served: Backend) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     language.install(app)
     signin.keep_sessions(app, served.config)
-    for part in (guard, signin, wording, today, postings, sources, adding, editing, channels, api):
+    for part in (guard, signin, wording, today, postings, marking, outbox, sources, adding, editing, channels, api):
         app.register_blueprint(part.routes)
     app.register_error_handler(Exception, _trouble)
     app.teardown_request(_close_connection)

@@ -17,14 +17,14 @@ from monitor.model import Change
 from monitor.notify.wording import HEALTH
 from monitor.report.health import source_json
 from monitor.serialise import alert_json
-from monitor.store import overview, search, source_sync
+from monitor.store import overview, reports, search, source_sync
 from monitor.web.backend import backend, choice, number
-from monitor.web.today import VIEWS, chosen_filter, view_title
+from monitor.web.views import VIEWS, chosen_filter, view_title
 from monitor.web.wording import here
 
 routes = Blueprint("api", __name__)
 
-TYPES = (*get_args(Change), *sorted(HEALTH))
+TYPES = (*get_args(Change), "reopened", "deadline", *sorted(HEALTH))
 USUAL, MOST = 100, 500  # items in one reply
 FEED_ENTRIES = 200  # a reader that looks once a day must not miss any of a busy day's
 
@@ -46,7 +46,9 @@ def events() -> ResponseReturnValue:
     db, name, after = backend().db, request.args.get("source"), number("after")
     source_id = source_sync.find(db, name).id if name else None
     found = overview.events_from(db, _limit(), after, source_id, choice("type", TYPES))
-    return {"events": list(map(alert_json, found)), "next": here(after=str(found[-1].id if found else after or 0))}
+    verdicts = reports.verdicts(db, (event.id for event in found))
+    told = [alert_json(e) | {"alerted": verdicts[e.id] == "alerted", "verdict": verdicts[e.id]} for e in found]
+    return {"events": told, "next": here(after=str(found[-1].id if found else after or 0))}
 
 
 @routes.get("/api/sources")
@@ -61,7 +63,8 @@ def sources() -> ResponseReturnValue:
 @routes.get("/feed.atom")
 def feed() -> ResponseReturnValue:
     found, file = search.find(backend().db, chosen_filter(), FEED_ENTRIES), BytesIO()
-    export.write(found, file, "atom", title=view_title(), timezone=backend().config.timezone, address=request.url)
+    updated = max((item.first_seen for item in found), default=0)  # the ETag changes only when the entries do
+    export.write(found, file, "atom", title=view_title(), address=request.url, updated=updated)
     response = Response(file.getvalue(), mimetype=export.MEDIA_TYPES["atom"])
     response.headers["Cache-Control"] = "private, no-cache"
     response.add_etag()

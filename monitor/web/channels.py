@@ -1,39 +1,48 @@
-"""Channels, and the outbox."""
+"""Channels: how each fares, and adding, editing, testing and removing one."""
 
 import time
+from collections import defaultdict
+from itertools import count
 
+import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from monitor.config import literal
+from monitor import query
+from monitor.config import Channel, Config, literal, written_channels
+from monitor.config.values import WEEKDAYS
+from monitor.language import languages, translator
 from monitor.model import MonitorError
-from monitor.notify import send_test
-from monitor.notify.channels import add_channel
-from monitor.notify.routing import CONSOLE
-from monitor.notify.timing import next_try
-from monitor.report.wording import counted
+from monitor.notify import channels, guided, send_test
 from monitor.store import outbox, overview
-from monitor.web.backend import backend
+from monitor.web import channel_form
+from monitor.web.backend import backend, choice
+from monitor.web.channel_form import ChannelForm
+from monitor.web.language import _
+from monitor.web.outbox import queues
 from monitor.web.wording import note
 
 routes = Blueprint("channels", __name__, url_prefix="/channels")
+routes.add_app_template_global(guided.SERVICES.keys, "service_keys")
 
-SHOWN = 15  # waiting deliveries of each channel, and sent ones
+WAITING, SENT = 3, 15  # deliveries shown: of each channel's outbox, and of all that were sent
 
 
 @routes.get("")
 def index() -> str:
-    db, now = backend().db, time.time()
-    channels = {channel.key: channel for channel in backend().config.channels}
-    statuses, counts = outbox.statuses(db), overview.waiting_counts(db)
-    queues = []
-    for key in sorted({key for key, _ in counts} - {CONSOLE.key}):
-        waiting = overview.waiting(db, SHOWN, [key])
-        rows = [(d, next_try(d, channels.get(key), statuses.get(key), now)) for d in waiting]
-        if rows:
-            queues.append((key, counts.get((key, "pending"), 0) + counts.get((key, "parked"), 0), rows))
-    sent = overview.sent(db, SHOWN, channels)
-    return render_template("channels.html", channels=channels, statuses=statuses, queues=queues, sent=sent)
+    db, config = backend().db, backend().config
+    statuses = outbox.statuses(db)
+    rows = []
+    for channel, table in zip(config.channels, written_channels(config), strict=True):
+        attempt = channels.latest_attempt(db, channel, statuses.get(channel.key))
+        rows.append((channel, channel_form.filled(channel, table, config), attempt))
+    sent = overview.sent(db, SENT, [channel.key for channel in config.channels])
+    return render_template("channels.html", rows=rows, queues=queues(WAITING), sent=sent, now=time.time())
+
+
+def _named(config: Config) -> Channel:
+    found = (channel for channel in config.channels if channel.key == request.values.get("channel"))
+    return next(found, None) or abort(404, _("That channel has gone."))
 
 
 def _done() -> ResponseReturnValue:
@@ -42,36 +51,106 @@ def _done() -> ResponseReturnValue:
 
 @routes.post("/test")
 def test() -> ResponseReturnValue:
-    key = request.form.get("channel")
-    channel = next((c for c in backend().config.channels if c.key == key), None) or abort(404, "That channel has gone.")
-    if error := send_test(channel):
-        note(f"The test did not reach {channel.label}: {backend().told(error)}", "bad")
+    channel = _named(backend().config)
+    channels.note_test(backend().db, channel, error := send_test(channel))
+    if error:
+        cause = _.recorded(backend().told(error))
+        note(_("The test did not reach %(name)s: %(cause)s", name=channel.label, cause=cause), "bad")
     else:
-        note(f"Sent a test to {channel.label}.")
+        note(_("Sent a test to %(name)s.", name=channel.label))
     return _done()
 
 
-@routes.post("/<any(retry, drop):action>")
-def settle(action: str) -> ResponseReturnValue:
-    """One waiting delivery, or all of a channel's."""
-    db, only = backend().db, request.form.get("id")
-    ids = [n for n in overview.waiting_ids(db, request.form.get("channel", "")) if only in (None, str(n))]
-    if action == "retry":
-        note(f"{counted(outbox.retry(db, ids), 'alert')} will be tried again.")
-    else:
-        note(f"Dropped {counted(outbox.drop(db, ids), 'alert')}.")
-    return _done()
+def _form(
+    form: ChannelForm, channel: Channel | None = None, was: ChannelForm | None = None, error: MonitorError | None = None
+) -> ResponseReturnValue:
+    """The form as it was typed. A saved address is never shown, as it is a secret."""
+    page = render_template(
+        "channel.html",
+        service=choice("service", guided.SERVICES),
+        form=form,
+        channel=channel,
+        was=msgspec.json.encode(was).decode(),
+        error=error and backend().told(error),
+        untested=isinstance(error, channels.Unreached),
+        zone=backend().config.timezone or time.strftime("%Z"),
+    )
+    return page, 400 if error else 200
 
 
-@routes.post("/add")
+def _address() -> str | None:
+    """From the fields of the service that was chosen, if one was."""
+    if not (service := choice("service", guided.SERVICES)):
+        return None
+    answers = defaultdict(str, {name: value.strip() for name, value in request.form.items()})
+    return str(literal(guided.SERVICES[service](answers))) or abort(400, _("The address is missing."))
+
+
+@routes.app_template_filter()
+def weekday(days: str) -> str:
+    return _.pgettext("weekday", WEEKDAYS[channel_form.DAYS[days][0]])
+
+
+@routes.app_template_global()
+def language_names() -> list[tuple[str, str]]:
+    """Each in its own language."""
+    return [(code, translator(code).pgettext("the name of this language", "English")) for code in languages()]
+
+
+@routes.app_template_global()
+def free_name(wanted: str) -> str:
+    taken = {channel.name for channel in backend().config.channels}
+    return next(name for n in count(1) if (name := wanted + f" {n}" * (n > 1)) not in taken)
+
+
+@routes.route("/add", methods=["GET", "POST"])
 def add() -> ResponseReturnValue:
-    """The address is a secret, so it is not shown again even to put it right."""
-    url, name = (literal(request.form.get(field, "").strip()) for field in ("url", "name"))
+    if request.method != "POST":
+        return _form(ChannelForm(language=_.language, days="daily" if request.args.get("service") == "email" else ""))
+    form, tested = channel_form.posted(request.form), "untested" not in request.form
     try:
         with backend().editing() as config:
-            channel = add_channel(config, url, {"name": name})
+            query.parse(config.query(form.match))  # so that an error points into what was typed
+            added = channels.add_channel(config, _address() or "", channel_form.options(form, config), test=tested)
     except MonitorError as error:
-        note(f"The channel was not added: {backend().told(error)}", "bad")
-    else:
-        note(f"Added {channel.label}, and sent it a test.")
+        return _form(form, error=error)
+    if tested:
+        channels.note_test(backend().db, added, None)
+    name = added.label
+    note(_("Added %(name)s, and sent it a test.", name=name) if tested else _("Added %(name)s.", name=name))
+    return _done()
+
+
+@routes.route("/edit", methods=["GET", "POST"])
+def edit() -> ResponseReturnValue:
+    """Only the keys whose fields were changed are written, so an edit made meanwhile in the file is kept."""
+    config = backend().config
+    channel = _named(config)
+    was = channel_form.filled(channel, written_channels(config)[config.channels.index(channel)], config)
+    if request.method != "POST":
+        return _form(was, channel, was)
+    form, tested = channel_form.posted(request.form), "untested" not in request.form
+    try:
+        was = msgspec.json.decode(request.form["was"], type=ChannelForm)
+    except msgspec.DecodeError:
+        abort(400)
+    try:
+        with backend().editing() as config:
+            query.parse(config.query(form.match))
+            before, address = channel_form.options(was, config), _address()
+            changes = {key: value for key, value in channel_form.options(form, config).items() if value != before[key]}
+            edited = channels.edit_channel(config, backend().db, _named(config), changes, address, test=tested)
+    except MonitorError as error:
+        return _form(form, channel, was, error)
+    if address and tested:
+        channels.note_test(backend().db, edited, None)
+    note(_("Saved %(name)s.", name=edited.label))
+    return _done()
+
+
+@routes.post("/remove")
+def remove() -> ResponseReturnValue:
+    with backend().editing() as config:
+        channels.remove_channel(config, backend().db, channel := _named(config))
+    note(_("Removed %(name)s.", name=channel.label))
     return _done()

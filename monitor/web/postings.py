@@ -1,70 +1,100 @@
-"""One posting or watched page: its text, its edits, and why it did or did not alert."""
+"""One posting or watched page: its text, its versions, and why it did or did not alert."""
 
+import time
 from bisect import bisect_right
+from datetime import datetime
 from itertools import islice
 
-from flask import Blueprint, abort, render_template, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, abort, render_template
 
-from monitor.report import marked, why
-from monitor.store import events, marks, overview, postings, search, versions
+from monitor.report import folding, marked
+from monitor.report.versions import Versions, versions_of
+from monitor.report.why import History, Step
+from monitor.store import events, overview, posting_versions, postings, search
+from monitor.store.search import Found
 from monitor.web.backend import backend, number, source_or_404
-from monitor.web.guard import go_back
+from monitor.web.language import _
+from monitor.web.wording import date, local
 
 routes = Blueprint("postings", __name__)
 
 NEARBY = 10  # versions listed on either side of the one shown
-_MARKS = {
-    "read": (marks.set_read, True),
-    "unread": (marks.set_read, False),
-    "star": (marks.set_starred, True),
-    "unstar": (marks.set_starred, False),
-}
+RELATED = 20  # copies whose history is told, and reports of the same story that are listed
+
+
+@routes.app_template_filter()
+def days_left(deadline: str) -> int:
+    return (datetime.fromisoformat(deadline).date() - local(time.time()).date()).days
+
+
+@routes.app_template_filter()
+def stated_date(deadline: str) -> str:
+    """In the publisher's own calendar, with its time of day if it states one."""
+    return f"{date(datetime.fromisoformat(deadline))} {deadline[11:16]}".strip()
+
+
+def posting_or_404(posting_id: int) -> Found:
+    found = search.load(backend().db, [posting_id])
+    return found[0] if found else abort(404, _("There is no such posting, or it is older than `keep`."))
+
+
+def _history() -> History:
+    return History(backend().db, backend().config.channels, _)
 
 
 @routes.get("/postings/<id:posting_id>")
 def one(posting_id: int) -> str:
-    db = backend().db
-    found = search.load(db, [posting_id]) or abort(404, "There is no such posting, or it is older than `keep`.")
-    known = postings.by_id(db, [posting_id])[posting_id]
-    original = known.duplicate_of or known.id
+    db, history = backend().db, _history()
+    (row,) = folding.with_copies(db, [posting_or_404(posting_id)])
+    sources = {posting_id: row.item.source} | {copy.id: copy.source for copy in row.others[:RELATED]}
+    steps: dict[object, tuple[str, Step]] = {}
+    for known in sorted(postings.by_id(db, sources).values(), key=lambda known: known.id):
+        for step in history.of_posting(known):
+            steps.setdefault(step if step.shared else (known.id, step), (sources[known.id], step))
+    edits = [event for number in sources for event in events.of_posting(db, number) if event.diff]
+    story = overview.story(db, row.item.story, RELATED)
     return render_template(
         "posting.html",
-        item=found[0],
-        story=why.posting_story(db, known),
-        edits=[event for event in reversed(events.of_posting(db, posting_id)) if event.diff],
-        copies=[other for other in overview.families(db, [original])[original] if other.id != posting_id],
+        row=row,
+        steps=list(steps.values()),
+        edits=sorted(edits, key=lambda event: -event.id),
+        versioned={n for n in {event.posting_id for event in edits} if n and posting_versions.oldest_first(db, n)},
+        reports=[found for found in search.load(db, story) if found.id not in sources],
     )
 
 
-@routes.post("/marks")
-def mark() -> ResponseReturnValue:
-    """A button's value is what to do and to which postings: "star 12" or "read 12 11 9"."""
-    action, *ids = request.form.get("mark", "").split() or [""]
-    if action not in _MARKS or not all(text.isascii() and text.isdigit() and len(text) < 19 for text in ids):
-        abort(400, "That is not a mark.")
-    change, value = _MARKS[action]
-    change(backend().db, map(int, ids), value)
-    return ("", 204) if "quietly" in request.form else go_back("/")
+@routes.get("/postings/<id:posting_id>/versions")
+def posting_version(posting_id: int) -> str:
+    db, item = backend().db, posting_or_404(posting_id)
+    kept = versions_of(db, None, list(postings.by_id(db, [posting_id]).values()))
+    return _version(kept, item.posting.title, item.source_id, posting_id)
 
 
 @routes.get("/sources/<id:source_id>/versions")
-def version(source_id: int) -> str:
+def page_version(source_id: int) -> str:
+    row = source_or_404(source_id)
+    return _version(versions_of(backend().db, row, ()), row.title or row.name, row.id, None)
+
+
+def _version(kept: Versions | None, title: str, source_id: int, posting_id: int | None) -> str:
     """The latest, or the one numbered `n`, or the one that stood `at` a time."""
-    db, row = backend().db, source_or_404(source_id)
-    times, at = versions.times(db, row.id), number("at")
+    times, at = kept.times if kept else [], number("at")
     shown = number("n") or (len(times) if at is None else max(bisect_right(times, at), 1))
-    if not 1 <= shown <= len(times):
-        abort(404, "There is no such version of this page.")
+    if not kept or not 1 <= shown <= len(times):
+        abort(404, _("There is no such version."))
     back = len(times) - shown
-    (time, blocks), *earlier = islice(versions.newest_first(db, row.id), back, back + 2)
+    (moment, blocks), *earlier = islice(kept.newest_first(), back, back + 2)
+    happened = overview.events_at(backend().db, source_id, moment)
+    own = [event for event in happened if event.posting_id == posting_id and (posting_id or event.diff)]
     return render_template(
         "version.html",
-        row=row,
+        kept=kept,
+        title=title,
+        source_id=source_id,
+        posting_id=posting_id,
         shown=shown,
-        time=time,
-        count=len(times),
+        time=moment,
         nearby=list(enumerate(times, 1))[max(shown - NEARBY - 1, 0) : shown + NEARBY][::-1],
         lines=marked.page_lines(earlier[0][1] if earlier else None, blocks),
-        story=why.event_story(db, [e for e in overview.events_at(db, row.id, time) if e.type == "changed"]),
+        steps=[("", step) for step in _history().of_events(source_id, own)],
     )

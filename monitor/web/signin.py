@@ -22,6 +22,7 @@ from monitor.config.names import fingerprint
 from monitor.model import MINUTE, MonitorError
 from monitor.web.backend import backend
 from monitor.web.guard import go_back
+from monitor.web.language import _
 from monitor.web.wording import here
 
 routes = Blueprint("signin", __name__)
@@ -47,7 +48,7 @@ class _PasswordCheck:
         who, now = request.remote_addr, time.monotonic()
         with self._lock:
             if sum(other == who and now - when < MINUTE for other, when in self._wrong) >= GUESSES:
-                raise TooManyRequests("Too many wrong passwords. Try again in a minute.", retry_after=MINUTE)
+                raise TooManyRequests(_("Too many wrong passwords. Try again in a minute."), retry_after=MINUTE)
             if not (right := hmac.compare_digest(_seal(guess), _seal(password))):
                 self._wrong.append((who, now))
         return right
@@ -130,13 +131,23 @@ def _end_session() -> None:
     session.clear()
 
 
+def _offered_password() -> str | None:
+    """werkzeug takes a Bearer token with `=` inside for parameters, and reads every header as Latin-1."""
+    scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return request.authorization.password if request.authorization else None
+    with suppress(UnicodeError):
+        token = token.encode("latin-1").decode()
+    return token.strip(" ")
+
+
 @routes.before_app_request
 def _require_password() -> ResponseReturnValue | None:
     if not backend().config.password or request.endpoint in _OPEN or signed_in():
         return None
     if request.blueprint != "api":
         return redirect(url_for("signin.form", back=here() if request.method == "GET" else None), 303)
-    if (given := request.authorization) and _accepts(given.token or given.password):
+    if (given := _offered_password()) and _accepts(given):
         return None
     challenge = WWWAuthenticate("basic", {"realm": "monitor", "charset": "UTF-8"})
     raise Unauthorized("Send the password by Basic authentication, or as a Bearer token.", www_authenticate=challenge)

@@ -1,17 +1,27 @@
-"""Today: the postings, as the user has chosen to see them; and the alerts that were raised."""
+"""Today: the postings, as the user has chosen to see them; their topics; and the alerts that were raised."""
 
 from itertools import islice
 from tempfile import TemporaryFile
 
-from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, redirect, render_template, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 
-from monitor import export
-from monitor.model import UsageError
+from monitor import export, query
+from monitor.config import document, edit, literal
+from monitor.config.environment import unescape
+from monitor.config.loading import tables_in
+from monitor.config.values import Topic
+from monitor.model import MonitorError, UsageError
 from monitor.notify.routing import CONSOLE
+from monitor.notify.wording import in_words
+from monitor.report import folding
 from monitor.store import overview, search
-from monitor.store.search import Filter
-from monitor.web.backend import backend, choice, number
+from monitor.web import views
+from monitor.web.backend import backend, number
+from monitor.web.guard import go_back
+from monitor.web.language import _
+from monitor.web.views import chosen_filter, view_title
+from monitor.web.wording import here, note
 
 routes = Blueprint("today", __name__)
 
@@ -19,33 +29,24 @@ PAGE = 50
 EDITS = 4  # of watched pages, beside the postings
 MENU = 200  # sources or tags; with more, a menu is slower to use than typing
 SHEET_ROWS = 50_000  # a longer download would outlast a browser's patience; `monitor export` has no limit
-VIEWS = {"new": "New", "unread": "Unread", "starred": "Starred", "all": "All"}
 
 
-def _view() -> str:
-    """A search looks through everything, but a source's back catalogue is not news."""
-    return choice("view", VIEWS) or ("all" if request.args.get("q") or request.args.get("source") else "new")
+routes.add_app_template_filter(lambda reason: in_words(reason, _), "in_words")
 
 
-def chosen_filter(view: str | None = None) -> Filter:
-    """The page, its download, its feed and the API all read the same parameters."""
-    view = view or _view()
-    return Filter(
-        query=backend().config.query(request.args.get("q", "").strip()),
-        source=request.args.get("source") or None,
-        tag=request.args.get("tag") or None,
-        open={"open": True, "closed": False}.get(choice("state", ("open", "closed"))),
-        starred=view == "starred",
-        unread=view == "unread",
-        baseline=view in ("all", "starred"),
-        fold=True,
-        before=number("before"),
-    )
+@routes.app_template_test()
+def matched(row: folding.Folded) -> bool:
+    """Whether it alerted in a source that has a `match`."""
+    sources = (backend().sources.get(copy.source) for copy in row.copies if copy.alerted)
+    return any(source and source.match for source in sources)
 
 
-def view_title() -> str:
-    chosen = (request.args.get(name) for name in ("q", "source", "tag", "state"))
-    return ", ".join(filter(None, (f"{VIEWS[_view()]} postings", *chosen)))
+@routes.app_template_filter()
+def topic_query(topic: Topic) -> str:
+    """As written, where `Topic.match` has its variables and other topics filled in."""
+    config = backend().config
+    written = tables_in(document.parse_without_sources(config.text), "topic")[config.topics.index(topic)]
+    return unescape(written["match"])
 
 
 @routes.get("/")
@@ -55,41 +56,58 @@ def index() -> ResponseReturnValue:
     if not served.config.sources and not stored:
         return redirect(url_for("adding.form"))
     try:
-        found, error = search.find(db, chosen_filter(), PAGE + 1), None
+        found, counts, error = search.find(db, chosen_filter(), PAGE + 1), views.counts(), None
     except UsageError as fault:
-        found, error = [], str(fault)
-    shown = found[:PAGE]
-    picky = [item.id for item in shown if (source := served.sources.get(item.source)) and source.match]
+        found, counts, error = [], {}, str(fault)
+    if not found and not error and number("before"):  # the last page has been read, but the earlier ones may not be
+        return redirect(here(before=""))
+    rows = folding.with_copies(db, found[:PAGE])
     page = render_template(
         "today.html",
-        found=shown,
-        more=len(found) > PAGE,
+        rows=rows if request.args.get("q") else folding.by_story(rows),  # a search shows each posting that it finds
+        older=found[PAGE - 1].id if found[PAGE:] else None,
         error=error,
         stored=stored,
-        view=_view(),
-        views=VIEWS,
-        families=overview.families(db, {item.duplicate_of or item.id for item in shown}),
-        matched=overview.alerted(db, picky),
+        view=views.chosen_view(),
+        views=views.view_names(),
+        topic=views.chosen_topic(),
+        counts=counts,
+        undo=session.pop("undo", None),
         edits=overview.page_edits(db, EDITS),
-        counts=overview.state_counts(db),
+        health=overview.state_counts(db),
         names=sorted(served.sources, key=str.casefold) if len(served.sources) <= MENU else None,
         tags=served.tags if len(served.tags) <= MENU else None,
-        sheet_rows=SHEET_ROWS,
     )
     return page, 400 if error else 200
 
 
-@routes.get("/newest")
-def newest() -> str:
-    """The id at the top of a view, which an open page asks for now and then."""
-    return str(next((item.id for item in search.find(backend().db, chosen_filter(), 1)), 0))
+@routes.get("/latest")
+def latest() -> ResponseReturnValue:
+    """The id at the top of a view, and its counts, which an open page asks for now and then."""
+    return {"newest": max(search.ids(backend().db, chosen_filter(), 1), default=0), "counts": views.counts()}
+
+
+@routes.post("/topics")
+def save_topic() -> ResponseReturnValue:
+    """Saving under a topic's name replaces its query."""
+    name, match = (request.form.get(field, "").strip() for field in ("name", "match"))
+    removing = "remove" in request.form
+    try:
+        with backend().editing() as config:
+            query.parse(config.query(match))
+            edit.save_topic(config.path, name, None if removing else literal(match))
+    except MonitorError as error:
+        note(_("The topic was not changed: %(cause)s", cause=_.recorded(backend().told(error))), "bad")
+        return go_back("/")
+    note(_("Removed the topic %(name)s.", name=name) if removing else _("Saved the topic %(name)s.", name=name))
+    return redirect(url_for(".index", topic=None if removing else name), 303)
 
 
 @routes.get("/postings.xlsx")
 def workbook() -> ResponseReturnValue:
-    found = search.stream(backend().db, chosen_filter())
+    found, zone = search.stream(backend().db, chosen_filter()), backend().config.timezone
     file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    export.write(islice(found, SHEET_ROWS), file, "xlsx", title=view_title(), timezone=backend().config.timezone)
+    export.write(islice(found, SHEET_ROWS), file, "xlsx", title=view_title(), timezone=zone, language=_.language)
     file.seek(0)
     name = f"postings-newest-{SHEET_ROWS}.xlsx" if next(found, None) else "postings.xlsx"
     return send_file(file, export.MEDIA_TYPES["xlsx"], as_attachment=True, download_name=name)

@@ -62,7 +62,8 @@ def date(moment: float | datetime) -> str:
 
 @routes.app_template_filter()
 def when(moment: float) -> str:
-    return _("%(date)s, %(time)s", date=date(moment), time=f"{local(moment):%H:%M}")
+    clock = f"{local(moment):%H:%M}"
+    return _("%(date)s, %(time)s", date=date(moment), time=clock)
 
 
 @routes.app_template_filter()

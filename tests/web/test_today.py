@@ -73,7 +73,7 @@ def test_marks_are_kept_apart_and_can_be_undone(web, app, site):
     assert web.post("/marks", mark="read 2 3 999", back="/?view=starred").titles == ["Alpha"]
     assert web.post("/marks", mark="unread 3", back="/?view=unread").titles == ["Bravo"]
     assert web.post("/marks", mark="unstar 2", back="/?view=starred").titles == []
-    assert app.sql("SELECT id FROM mark ORDER BY id") == [(2,), (3,)]
+    assert app.sql("SELECT id FROM mark ORDER BY id") == [(2,)]
 
 
 def test_the_view_downloads_as_excel_and_is_offered_as_atom(web, app, site):

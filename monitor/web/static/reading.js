@@ -2,15 +2,17 @@
 import { $ } from "./base.js";
 
 const POLL = 15_000; // milliseconds between looks for newer postings
+const fresh = $("[data-poll]");
 const OPPOSITE = { read: "unread", unread: "read", star: "unstar", unstar: "star" };
 
 async function mark(button) {
-  const [action, id] = button.value.split(" ");
+  const [action, ...ids] = button.value.split(" ");
   const body = new URLSearchParams({ csrf: button.form.elements.csrf.value, mark: button.value, quietly: "1" });
   const reply = await fetch("/marks", { method: "POST", body, keepalive: true }).catch(() => null);
   if (reply?.status !== 204) return false;
-  button.value = `${OPPOSITE[action]} ${id}`;
+  button.value = `${OPPOSITE[action]} ${ids.join(" ")}`;
   button.setAttribute("aria-pressed", !action.startsWith("un"));
+  refresh();
   return true;
 }
 
@@ -55,13 +57,26 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-const fresh = $("[data-poll]");
-async function lookForNewer() {
-  if (document.hidden || !fresh.hidden) return;
+// Brings the tabs' counts up to date, and offers the postings that have arrived since the page was drawn.
+async function refresh() {
+  if (!fresh || document.hidden) return;
   const reply = await fetch(fresh.dataset.poll).catch(() => null);
-  fresh.hidden = !(reply?.ok && Number(await reply.text()) > Number(fresh.dataset.shown));
+  if (!reply?.ok || reply.redirected) return;
+  const { newest, counts } = await reply.json();
+  fresh.hidden = !(newest > Number(fresh.dataset.shown));
+  for (const count of document.querySelectorAll("[data-count]")) count.textContent = counts[count.dataset.count] ?? "";
 }
-if (fresh) {
-  setInterval(lookForNewer, POLL);
-  document.addEventListener("visibilitychange", lookForNewer);
+setInterval(refresh, POLL);
+document.addEventListener("visibilitychange", refresh);
+
+// A popover closes at Escape, or at a click elsewhere.
+for (const type of ["click", "keydown"]) {
+  document.addEventListener(type, ({ target, key }) => {
+    const open = $(".popover[open]");
+    if (open && (key ? key === "Escape" : !open.contains(target))) open.open = false;
+  });
 }
+
+// On a narrow screen the topics scroll sideways, and the chosen one must be in sight.
+const topic = $(".topics [aria-current]");
+if (topic) topic.parentElement.scrollLeft = topic.offsetLeft - topic.parentElement.clientWidth / 3;

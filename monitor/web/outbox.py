@@ -1,0 +1,70 @@
+"""The outbox: what waits for each channel, and retrying, dropping or redirecting it."""
+
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from monitor.config import Channel
+from monitor.notify.routing import CONSOLE
+from monitor.notify.timing import next_try
+from monitor.store import outbox, overview
+from monitor.store.outbox import Delivery
+from monitor.web.backend import backend, number
+from monitor.web.guard import go_back
+from monitor.web.language import _
+from monitor.web.wording import note
+
+routes = Blueprint("outbox", __name__, url_prefix="/channels")
+
+PAGE = 50
+
+
+class Queue(NamedTuple):
+    key: str
+    channel: Channel | None  # None once it has left the config
+    total: int
+    newest: int  # the id up to which "all" reaches, so that an alert queued after the page was drawn is spared
+    rows: list[tuple[Delivery, float | None]]  # each with its next try
+    more: bool
+
+
+def queues(limit: int, only: str | None = None, after: int = 0) -> list[Queue]:
+    db, now, totals = backend().db, time.time(), Counter[str]()
+    channels, statuses = {channel.key: channel for channel in backend().config.channels}, outbox.statuses(db)
+    newest = overview.newest_delivery(db)
+    for (key, _state), count in overview.waiting_counts(db).items():
+        totals[key] += count
+    found = []
+    for key in sorted(key for key in totals if key != CONSOLE.key and only in (None, key)):
+        channel, waiting = channels.get(key), overview.waiting(db, limit + 1, key, after)
+        if rows := [(each, next_try(each, channel, statuses.get(key), now)) for each in waiting[:limit]]:
+            found.append(Queue(key, channel, totals[key], newest, rows, len(waiting) > limit))
+    return found
+
+
+@routes.get("/outbox")
+def index() -> str:
+    only, after = request.args.get("channel"), number("after") or 0
+    return render_template("outbox.html", queues=queues(PAGE, only, after) or queues(PAGE, only))
+
+
+@routes.post("/<any(retry, drop, move):action>")
+def settle(action: str) -> ResponseReturnValue:
+    """One waiting delivery, or all of a channel's."""
+    db, only, newest = backend().db, request.form.get("id", type=int), request.form.get("newest", type=int)
+    waiting = overview.waiting_ids(db, request.form.get("channel", ""))
+    ids = [n for n in waiting if (n == only if "id" in request.form else n <= (newest or n))]
+    if action == "drop":
+        note(_.ngettext("Dropped %(num)s alert.", "Dropped %(num)s alerts.", outbox.drop(db, ids)))
+    elif action == "retry":
+        count = outbox.retry(db, ids)
+        note(_.ngettext("%(num)s alert will be tried again.", "%(num)s alerts will be tried again.", count))
+    else:
+        heirs = (channel for channel in backend().config.channels if channel.key == request.form.get("to"))
+        heir = next(heirs, None) or abort(404, _("That channel has gone."))
+        outbox.move(db, ids, heir.key, heir.label)
+        note(_("Those that %(name)s has not had will go to it.", name=heir.label))
+    return go_back(url_for("channels.index"))

@@ -1,0 +1,80 @@
+"""The view that an address chooses. Today, its download, its feed and the API all read the same parameters."""
+
+from typing import cast, get_args
+
+from flask import abort, request
+from msgspec.structs import replace
+
+from monitor import query
+from monitor.config.values import Topic
+from monitor.store import overview, search, unread
+from monitor.store.orders import Order
+from monitor.store.search import Filter
+from monitor.web.backend import backend, choice, number
+from monitor.web.language import _
+
+VIEWS = ("new", "unread", "starred", "all")
+# So that counting never slows a page, a count stops at these and reads "99+".
+MOST_IN_VIEW, MOST_IN_TOPIC = 999, 99
+COUNTED_POSTINGS, COUNTED_TOPICS = 20_000, 12
+
+
+def view_names() -> dict[str, str]:
+    names = (_.pgettext("view", "New"), _("Unread"), _("Starred"), _("All"))
+    return dict(zip(VIEWS, names, strict=True))
+
+
+def chosen_view() -> str:
+    """A search looks through everything, but a source's back catalogue is not news."""
+    return choice("view", VIEWS) or ("all" if request.args.get("q") or request.args.get("source") else "new")
+
+
+def chosen_topic() -> Topic | None:
+    if not (name := request.args.get("topic")):
+        return None
+    found = (topic for topic in backend().config.topics if topic.name.casefold() == name.casefold())
+    return next(found, None) or abort(404, _("There is no such topic."))
+
+
+def chosen_filter(view: str | None = None) -> Filter:
+    view, wanted = view or chosen_view(), backend().config.query(request.args.get("q", "").strip())
+    if topic := chosen_topic():
+        query.parse(wanted)  # so that an error points into what was typed
+        wanted = f"topic:({topic.match})" + (wanted and f" ({wanted})")
+    return Filter(
+        query=wanted,
+        source=request.args.get("source") or None,
+        tag=request.args.get("tag") or None,
+        open={"open": True, "closed": False}.get(choice("state", ("open", "closed"))),
+        starred=view == "starred",
+        unread=view == "unread",
+        baseline=view in ("all", "starred"),
+        fold=True,
+        order=cast(Order, choice("sort", get_args(Order)) or "newest"),
+        before=number("before"),
+    )
+
+
+def view_title() -> str:
+    chosen = (request.args.get(name) for name in ("topic", "q", "source", "tag", "state"))
+    return ", ".join(filter(None, (_("%(view)s postings", view=view_names()[chosen_view()]), *chosen)))
+
+
+def counts() -> dict[str, str]:
+    """What the tabs show: the view's unread and starred postings, and each topic's unread ones."""
+    served = backend()
+    recent = overview.totals(served.db).postings - COUNTED_POSTINGS
+    after = recent if recent > unread.floor(served.db) else 0
+    found = {
+        "unread": _count(replace(chosen_filter("unread"), after=after), MOST_IN_VIEW),
+        "starred": _count(chosen_filter("starred"), MOST_IN_VIEW),
+    }
+    for topic in served.config.topics[:COUNTED_TOPICS]:
+        wanted = Filter(query=topic.match, unread=True, baseline=False, fold=True, after=after)
+        found[f"topic {topic.name}"] = _count(wanted, MOST_IN_TOPIC)
+    return found
+
+
+def _count(wanted: Filter, most: int) -> str:
+    count = len(search.ids(backend().db, replace(wanted, order="newest", before=None), most + 1))
+    return f"{min(count, most)}{'+' if count > most or wanted.after else ''}" if count else ""
