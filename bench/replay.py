@@ -2,7 +2,7 @@
 
     python -m bench.replay                    # a generated trace
     python -m bench.replay TRACE.csv[.gz]     # columns: source, host, kind, published (Unix seconds)
-    python -m bench.replay --plot docs/planning.svg
+    python -m bench.replay --plot delay.svg
 
 A trace file may have a JSON file of the same name beside it, giving `start`, `end` and `warmup_days`.
 """

@@ -1,4 +1,4 @@
-"""An incremental news and job monitor. docs/python.md describes the names below."""
+"""An incremental news and job monitor. docs/export.md describes the names below."""
 
 from typing import TYPE_CHECKING
 

@@ -43,7 +43,7 @@ def test_a_check_beside_another_run_is_refused(opened, app):
 def test_the_documented_example_runs(opened, app, site, monkeypatch, capsys):
     site["/feed"] = feed(Item("Python developer", "/jobs/1"))
     monkeypatch.chdir(app.folder)
-    manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text("utf-8")
+    manual = (Path(__file__).parents[1] / "docs" / "export.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
     assert "Python developer" in capsys.readouterr().out
 

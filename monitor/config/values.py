@@ -1,4 +1,4 @@
-"""The config as the rest of the program sees it. docs/config.md explains each key. Durations are seconds."""
+"""The config as the rest of the program sees it. docs/reference.md explains each key. Durations are seconds."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta

@@ -26,7 +26,7 @@ def commands(group=main, prefix=""):
 
 @pytest.mark.parametrize(("name", "command"), dict(commands()).items(), ids=list(dict(commands())))
 def test_every_command_and_option_has_help_and_is_in_the_manual(name, command):
-    (row,) = re.findall(rf"^\| `{name}(?: [^a-z`][^`]*)?` \|.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.M)
+    (row,) = re.findall(rf"^\| `{name}(?: [^a-z`][^`]*)?` \|.*", (ROOT / "docs/reference.md").read_text("utf-8"), re.M)
     assert not command.get_short_help_str(limit=65).endswith("...")  # what a terminal of 80 columns has room for
     assert command.help
     for option in command.params:
@@ -158,7 +158,7 @@ def test_sql_cannot_write(app, query, monkeypatch):
 
 
 def test_every_query_in_the_manual_runs(app):
-    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/sql.md").read_text("utf-8"), re.S)
+    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.S)
     assert [app.json("sql", query) for query in queries] == [[]] * len(queries) != []
 
 

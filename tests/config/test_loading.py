@@ -279,12 +279,12 @@ def test_every_field_of_a_source_can_be_written():
     ],
 )
 def test_every_key_is_documented(heading, keys):
-    section = (ROOT / "docs/config.md").read_text("utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    section = (ROOT / "docs/reference.md").read_text("utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
     assert set(re.findall(r"^\| `(\w+)` \|", section, re.M)) == set(keys)
 
 
 def test_the_documented_examples_load(loaded, monkeypatch):
-    page = (ROOT / "docs/config.md").read_text("utf-8")
+    page = (ROOT / "docs/reference.md").read_text("utf-8")
     for name in re.findall(r"\$\{(\w+)\}", page):
         monkeypatch.setenv(name, "value")
     configs = [loaded(example) for example in re.findall(r"```toml\n(.*?)```", page, re.S)]
