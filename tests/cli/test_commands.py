@@ -26,7 +26,8 @@ def commands(group=main, prefix=""):
 
 @pytest.mark.parametrize(("name", "command"), dict(commands()).items(), ids=list(dict(commands())))
 def test_every_command_and_option_has_help_and_is_in_the_manual(name, command):
-    (row,) = re.findall(rf"^\| `{name}(?: [^a-z`][^`]*)?` \|.*", (ROOT / "docs/reference.md").read_text("utf-8"), re.M)
+    section = (ROOT / "docs/reference.md").read_text("utf-8").split("\n## ")[1]
+    (row,) = re.findall(rf"^\| `{name}(?: [^a-z`][^`]*)?` \|.*", section, re.M)
     assert not command.get_short_help_str(limit=65).endswith("...")  # what a terminal of 80 columns has room for
     assert command.help
     for option in command.params:
