@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor import urls
-from monitor.compare.links import Change, Link, change
+from monitor.compare.links import LinkChange, ParsedLink, change
 
 
 @pytest.mark.parametrize("query", ["session_id=705", "sessionId=B12", "sessionid=2027-spring-meeting-3", "sid=12"])
@@ -48,6 +48,6 @@ URLS = st.lists(st.sampled_from(PIECES), max_size=14).map(lambda pieces: "https:
 
 @given(URLS, URLS)
 def test_any_two_links_can_be_compared(one, other):
-    assert change(Link(one), Link(one), "A title") is Change.SPELLING
-    assert change(Link(one), Link(other), "A title") in Change
-    assert Link(one).key == Link(urls.tidy(one)).key
+    assert change(ParsedLink(one), ParsedLink(one), "A title") is LinkChange.SPELLING
+    assert change(ParsedLink(one), ParsedLink(other), "A title") in LinkChange
+    assert ParsedLink(one).key == ParsedLink(urls.tidy(one)).key

@@ -18,7 +18,7 @@ from monitor.crawl.crawl import Crawl
 from monitor.crawl.frontier import Frontier
 from monitor.crawl.links import key_of
 from monitor.crawl.novelty import Origin
-from monitor.crawl.ordering import CrawlPage, PageQueue, Topic
+from monitor.crawl.ordering import CrawlPage, MatchWords, PageQueue
 from monitor.crawl.pages import ExaminedPage, examine
 from monitor.crawl.scope import Scope
 from monitor.crawl.state import CrawlState
@@ -53,7 +53,7 @@ def _resume(context: CheckContext) -> Crawl:
         Frontier(CrawlPage, context.frontier_store if began else None, source.secrets),
         replace(was, checks=was.checks + 1, last_check=context.now),
         Scope(source, max(began, was.last_check - DAY) if began else context.now, context.now),
-        Topic(query.parse(source.match or "").words),
+        MatchWords(query.parse(source.match or "").words),
         matches=lambda article: bool(matches(source, article)[0]),
         revisits=REVISITS if "changed" in (source.on or ()) else (),
         now=context.now,

@@ -114,7 +114,7 @@ def _drawn(context: CheckContext, page: Detected) -> Steps[Detected | None]:
     source = context.source
     if page.document.rendered or source.select or not is_html(page.document):
         return None
-    from monitor.read.discovery.hidden import may_draw_a_list
+    from monitor.read.discovery.hidden_lists import may_draw_a_list
     from monitor.read.phrases import says_nothing_is_listed
 
     if not (may_turn_to_browser(source) and may_draw_a_list(page.document, page.reading)):
@@ -173,7 +173,7 @@ def _shells_feed(context: CheckContext, shell: Document) -> Steps[Detected | Non
     """The feed of a careers page is usually the whole site's blog, and that will not do."""
 
     def suits(feed: Reading) -> bool:
-        from monitor.read.discovery.hidden import is_careers_page
+        from monitor.read.discovery.hidden_lists import is_careers_page
         from monitor.read.discovery.subject import subject_of
 
         for_jobs = context.source.find == "jobs" or is_careers_page(shell)

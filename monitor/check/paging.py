@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from monitor.check import detect
 from monitor.check.collected import Collected, blamed, request_key
 from monitor.check.context import CheckContext
+from monitor.check.paging_progress import ALL_PAGES, PagingProgress, still_owed
 from monitor.check.state import PageCache, SourceState
-from monitor.check.walk import ALL_PAGES, Walk, still_owed
 from monitor.compare.postings import prepare, recognise
 from monitor.compare.snapshot import Chain, Snapshot
 from monitor.fetch.steps import Steps
@@ -41,7 +41,7 @@ class _Pager:
     context: CheckContext
     pages: dict[int, PageCache] = field(default_factory=dict)
     rows: dict[int, Posting] = field(default_factory=dict)
-    walks: list[Walk] = field(default_factory=list)
+    walks: list[PagingProgress] = field(default_factory=list)
     backlog: set[int] = field(default_factory=set)
     first: Reading | None = None
     hints: Hints | None = None
@@ -71,7 +71,7 @@ class _Pager:
 
     def follow(self, request: Request, depth: int) -> Steps[None]:
         """Read one chain of pages, of which earlier checks have read `depth`."""
-        self.walks.append(walk := Walk(depth, depth))
+        self.walks.append(walk := PagingProgress(depth, depth))
         self.learned = None
         for number in count(1):
             try:
@@ -105,7 +105,7 @@ class _Pager:
         """A pager may offer a next page for ever. A board's empty page is only a section with no jobs."""
         return number > 1 and not page.row_hashes and not self.context.kind.complete
 
-    def _ended(self, page: PageCache, walk: Walk, number: int) -> None:
+    def _ended(self, page: PageCache, walk: PagingProgress, number: int) -> None:
         if not self.context.kind.has_postings:
             walk.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
         elif page.row_hashes or (number == 1 and not walk.depth) or (self.context.kind.complete and not walk.has_gap):
@@ -113,7 +113,7 @@ class _Pager:
         else:
             walk.end_in_doubt(number)
 
-    def _failed(self, error: SourceError, walk: Walk, number: int) -> None:
+    def _failed(self, error: SourceError, walk: PagingProgress, number: int) -> None:
         walk.broken = True
         if number == 1 or error.transient or self.complete:
             self.error = self.error or (error if number == 1 else blamed(error, f"page {number}"))
@@ -195,7 +195,7 @@ class _Pager:
         gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
         return gap or any(page.partial for page in self.pages.values())
 
-    def _chain(self, walk: Walk) -> Chain:
+    def _chain(self, walk: PagingProgress) -> Chain:
         steady = self.context.baseline_status in ("steady", "upgraded")  # otherwise the status says which rows are old
         open_ended = walk.ended and 0 < walk.depth_before < ALL_PAGES and not self.context.state.gap
         visited = walk.visited if steady and (walk.depth_before or not self.context.state.upgraded) else None

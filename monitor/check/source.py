@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from monitor.check import detect
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
-from monitor.check.finding import collect_or_search
+from monitor.check.discovery.relocation import collect_or_search
 from monitor.check.first_list import old_rows
 from monitor.check.start_requests import first_requests
 from monitor.check.state import SourceState, decode, for_settings
@@ -24,7 +24,7 @@ from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Block, MonitorError, Request, Source, SourceError
 from monitor.scrubbing import unseal
-from monitor.store import frontier, postings, sources, versions
+from monitor.store import frontier, page_versions, postings, sources
 from monitor.store.database import StoreError
 from monitor.store.lookups import Lookups
 from monitor.store.sources import SourceStatus
@@ -152,7 +152,7 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
 def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
     snapshot, last = collected.snapshot, context.state.resolved
     if not last.spec.has_postings or (found.source.find and last.kind and not last.found_url):
-        blocks = None if last.spec.has_postings else lookups.ask(versions.latest, found.was.id)
+        blocks = None if last.spec.has_postings else lookups.ask(page_versions.latest, found.was.id)
         old = old_rows(snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
         snapshot = replace(snapshot, backlog=snapshot.backlog | old)
     if snapshot.baseline_status == "upgraded":
@@ -179,13 +179,13 @@ def _compare_page(found: Check, collected: Collected, context: CheckContext, loo
     from monitor.check import page
     from monitor.compare.page import is_same_file
 
-    blocks, before = collected.first.blocks, lookups.ask(versions.latest, found.was.id)
+    blocks, before = collected.first.blocks, lookups.ask(page_versions.latest, found.was.id)
     last, now = context.state.resolved, context.resolved
     another = (last.found_url, last.render) != (now.found_url, now.render) or is_same_file(before or (), blocks)
     if before is None or another or collected.snapshot.baseline_status in ("moved", "reselected"):
         found.version = None if blocks == before else blocks
         return collected.state
-    stored_at = lookups.ask(versions.latest_time, found.was.id)
+    stored_at = lookups.ask(page_versions.latest_time, found.was.id)
     verdict = yield from page.compare(context, before, stored_at, blocks, collected.state.page_comparison)
     found.unsettled = verdict.unsettled
     if verdict.diff:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from msgspec import json
 
 from monitor.fetch import Fetcher
-from monitor.fetch.search import Search, body_type, combinations, fill_body, fill_url, placeholders
+from monitor.fetch.form_search import FormRequest, body_type, combinations, fill_body, fill_url, placeholders
 from monitor.fetch.steps import Steps
 from monitor.model import Request, Source, SourceError
 
@@ -26,7 +26,7 @@ def first_requests(source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
         if typed:
             pages.setdefault(url, []).append({name: values[name] for name in typed})
         else:
-            requests.append(Search(url, source.method, *_payload(fill_body(source.body, values), source)))
+            requests.append(FormRequest(url, source.method, *_payload(fill_body(source.body, values), source)))
     for url, searches in pages.items():
         requests += yield from _submissions(url, searches, source, fetcher)
     return requests
@@ -37,7 +37,7 @@ def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetch
     from monitor.read.form import find_form, forms, submission
     from monitor.read.html import parse
 
-    page = yield from fetcher.get(Search(url, opens_form=True), source, robots=source.robots is not False)
+    page = yield from fetcher.get(FormRequest(url, opens_form=True), source, robots=source.robots is not False)
     try:
         form = find_form(forms(page), searches[0])
     except SourceError:
@@ -45,8 +45,8 @@ def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetch
         raise
     filled = [submission(form, values) for values in searches]  # a value that is not on offer stops them all
     if not form.may_hold_token:
-        return [Search(request.url, request.method, request.body, request.headers) for request in filled]
-    return [Search(f"{url.partition('#')[0]}#{urlencode(values)}", values=values) for values in searches]
+        return [FormRequest(request.url, request.method, request.body, request.headers) for request in filled]
+    return [FormRequest(f"{url.partition('#')[0]}#{urlencode(values)}", values=values) for values in searches]
 
 
 def _payload(body: str | dict[str, Any] | None, source: Source) -> tuple[bytes | None, dict[str, str]]:

@@ -45,7 +45,7 @@ class ResolvedKind(Struct, frozen=True, omit_defaults=True):
     unclosed_html: bool = field(default=False, name="ragged")  # its pages always look cut off
     decided: float = 0.0  # when; 0 if the next check is to decide
 
-    # check/finding.py keeps these, for a source whose postings may be away from its own URL.
+    # check/discovery/relocation.py keeps these, for a source whose postings may be away from its own URL.
     found_url: str | None = None  # where a search found them; `kind`, `via` and `render` are then about this address
     search_due: float = 0.0  # when to search again; 0 for never
     leads: int = 0  # a hash of the ways onward that the page had at the last search

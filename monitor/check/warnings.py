@@ -65,7 +65,7 @@ def _says_empty(document: Document) -> bool:
 def _of_page(context: CheckContext, document: Document, reading: Reading) -> list[str]:
     """The first reason to think that a page has postings which we do not see."""
     from monitor.read import frames, html
-    from monitor.read.discovery.hidden import may_draw_a_list
+    from monitor.read.discovery.hidden_lists import may_draw_a_list
     from monitor.read.discovery.leads import is_section_page, leads_on
     from monitor.read.discovery.ranking import Address
 

@@ -43,13 +43,13 @@ def export(
     import time
 
     from monitor.export import write
-    from monitor.export.destinations import Selection, dated, deliver, is_of_sources, title_of
+    from monitor.export.destinations import ExportSelection, dated, deliver, is_of_sources, title_of
 
     written = {key: options.pop(key) for key in ("to", "columns", "split", "table")}
     wanted = _export_of(written | {"empty_columns": not no_empty_columns})
     config, db = open_store(explicit, sources=is_of_sources(wanted), running=False)
     warn_of_unseen_edits(config, db)
-    selection, now = Selection(filter_of(config, baseline=not no_baseline, **options), limit or None), time.time()
+    selection, now = ExportSelection(filter_of(config, baseline=not no_baseline, **options), limit or None), time.time()
     if wanted.label != "-":
         with working("Exporting"):
             count, parts = deliver(db, config, wanted, selection, now, format)

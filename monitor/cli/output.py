@@ -37,7 +37,7 @@ def show(
 
 def show_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """As an export writes CSV, except that only a file gets the byte-order mark by which Excel knows UTF-8."""
-    from monitor.export.streams import csv_line, csv_text
+    from monitor.export.text_formats import csv_line, csv_text
     from monitor.text import printable
 
     def cell(value: Any) -> str:

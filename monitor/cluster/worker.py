@@ -15,7 +15,7 @@ from celery import Celery
 from monitor.check.source import Check, contained
 from monitor.cluster import wire
 from monitor.cluster.broker import BROWSER, TASK
-from monitor.cluster.sharing import HostLeases, WorkerLookups
+from monitor.cluster.worker_store import HostLeases, WorkerLookups
 from monitor.commit.writer import Result
 from monitor.config import Config, resolve
 from monitor.fetch import Fetcher

@@ -18,7 +18,7 @@ from monitor.commit.postings import record_changes
 from monitor.config import Config
 from monitor.model import FAILING_AFTER, Held, SourceError
 from monitor.scrubbing import seal
-from monitor.store import frontier, kv, sources, versions
+from monitor.store import frontier, kv, page_versions, sources
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
 from monitor.store.sources import SourceStatus
@@ -102,7 +102,7 @@ class Writer:
         if found.frontier_delta:
             frontier.apply(self._db, found.was.id, found.frontier_delta)
         if found.version is not None:
-            versions.add(self._db, found.was.id, found.version, found.time)
+            page_versions.add(self._db, found.was.id, found.version, found.time)
         if found.diff:
             recorder.page_changed(found.title, found.diff, found.changed_text)
         if (encoded := seal(encode(state), found.source.secrets)) != found.was.state:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise, takewhile
 
 from monitor.compare import links
-from monitor.compare.links import Link
+from monitor.compare.links import ParsedLink
 from monitor.compare.snapshot import Chain, SeenRows, Snapshot
 from monitor.model import DAY, Posting
 
@@ -79,7 +79,7 @@ class Backlog:
         numbers = list(map(_serial, known))
         return {row_hash for row_hash in recent if _serial(self._link(row_hash)) > max(numbers) and all(numbers)}
 
-    def _link(self, row_hash: int) -> Link | None:
+    def _link(self, row_hash: int) -> ParsedLink | None:
         posting = self.postings.get(row_hash)
         return links.parse(posting.url) if posting and posting.url else None
 
@@ -144,11 +144,11 @@ class Backlog:
         return [row_hash for row_hash in head if (self._date(row_hash) or self.now) < dates[0]]
 
 
-def _form(link: Link) -> tuple[str, bool]:
+def _form(link: ParsedLink) -> tuple[str, bool]:
     return link.section, link.id() is None
 
 
-def _serial(link: Link | None) -> int:
+def _serial(link: ParsedLink | None) -> int:
     """The number in a link, or 0."""
     found = link and link.id()
     return int(found) if found and found.isdecimal() and len(found) < 20 else 0

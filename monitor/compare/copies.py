@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from xxhash import xxh64_digest
 
 from monitor.compare import links
-from monitor.compare.likeness import conflict, is_job, is_long, numbers, overlap, word_set
-from monitor.compare.links import Change, Link, change
+from monitor.compare.links import LinkChange, ParsedLink, change
+from monitor.compare.similarity import conflict, is_job, is_long, numbers, overlap, word_set
 from monitor.model import DAY, Posting, StoredPosting
 from monitor.noise import mask_noise
 from monitor.text import words
@@ -144,7 +144,7 @@ class AddressBook:
         return [] if any(len(each) > 1 for each in held) else _in_other_sources(posting, [each[0] for each in held])
 
 
-def _is_copy_at(link: Link, row: Posting, other: StoredPosting, now: float) -> bool:
+def _is_copy_at(link: ParsedLink, row: Posting, other: StoredPosting, now: float) -> bool:
     theirs = links.parse(other.row.url or "")
     own = link.address == theirs.address and link.is_made_for(f"{row.title} {other.row.title}")
     if own and now - other.first_seen < ORIGINAL_AGE:
@@ -153,11 +153,11 @@ def _is_copy_at(link: Link, row: Posting, other: StoredPosting, now: float) -> b
     if not _alike_titles(row, other.row) or (not own and _conflict(row, other.row)):
         return False
     texts = row.text or "", other.row.text or ""
-    if own or how is Change.SPELLING:
+    if own or how is LinkChange.SPELLING:
         return own or not fills_one_template(*texts)
     # Two sections of one site can each have a posting with this id and a common title.
     telling = bool(texts[0] and texts[0] == texts[1]) or (is_long(row.title) and not fills_one_template(*texts))
-    return how in (Change.AROUND_ID, Change.COUNTER) and telling
+    return how in (LinkChange.AROUND_ID, LinkChange.COUNTER) and telling
 
 
 def _conflict(one: Posting, other: Posting) -> bool:
@@ -187,7 +187,7 @@ def _has_another_id(one: Posting, other: Posting) -> bool:
     if not (one.url and other.url):
         return False
     how = change(links.parse(one.url), links.parse(other.url), one.title)
-    return how is Change.RENUMBERED or (how is Change.TOKEN and not is_long(one.title))
+    return how is LinkChange.RENUMBERED or (how is LinkChange.TOKEN and not is_long(one.title))
 
 
 def _in_other_sources(posting: StoredPosting, others: Iterable[StoredPosting]) -> list[StoredPosting]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from monitor.blocks import BOILERPLATE, HEADLINE, document_name, watched
-from monitor.compare import moments
+from monitor.compare import date_changes
 from monitor.compare.diff import Gap, gaps
 from monitor.model import Block
 from monitor.noise import MASK, mask_ignored, mask_noise, undated
@@ -28,7 +28,7 @@ _SETS_A_TIME = re.compile(r"duration|length|hours|opens|closes|dauer|dur[ée]e|d
 _HASH = re.compile(r"(?=\d{0,40}[a-f])[0-9a-f]{8,64}")
 
 
-class Line(NamedTuple):
+class MaskedLine(NamedTuple):
     """A watched block with its noise masked."""
 
     key: str  # equal for lines that say the same
@@ -37,25 +37,25 @@ class Line(NamedTuple):
     links: tuple[str, ...]
     panel: str
 
-    def plus(self, words: str) -> "Line":
+    def plus(self, words: str) -> "MaskedLine":
         return self._replace(key=self.key + words, text=self.text + words)
 
 
 class Edits(NamedTuple):
     """Two versions, and the numbers of the lines that real edits took from the old one and put in the new."""
 
-    before: list[Line]
-    after: list[Line]
+    before: list[MaskedLine]
+    after: list[MaskedLine]
     differences: list[Gap]
     removed_at: set[int]
     added_at: set[int]
 
     @property
-    def removed(self) -> list[Line]:
+    def removed(self) -> list[MaskedLine]:
         return [self.before[n] for n in sorted(self.removed_at)]
 
     @property
-    def added(self) -> list[Line]:
+    def added(self) -> list[MaskedLine]:
         return [self.after[n] for n in sorted(self.added_at)]
 
     def outside(self, panels: Collection[str]) -> "Edits | None":
@@ -71,7 +71,7 @@ class Edits(NamedTuple):
     @property
     def old(self) -> list[str]:
         """The new version with only the real edits undone."""
-        undone: list[Line] = []
+        undone: list[MaskedLine] = []
         j = 0
         for gap in self.differences:
             undone += self.after[j : gap.new_start]
@@ -99,7 +99,7 @@ def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float,
         return None
     a, b = lines_of(old), lines_of(new)
     if not a and not b:  # the user has selected a counter or a clock, and so wants to hear of it
-        a, b = ([Line(block.text, block.text, "", (), "") for block in watched(blocks)] for blocks in (old, new))
+        a, b = ([MaskedLine(block.text, block.text, "", (), "") for block in watched(blocks)] for blocks in (old, new))
         fetched = None
     _spell_out_changed_links(a, b)
     _spell_out_changed_places(a, b)
@@ -126,13 +126,13 @@ def key_of(text: str) -> str:
     return _AT_DOT.sub(lambda found: "@" if found[1].lower() == "at" else ".", text)
 
 
-def lines_of(blocks: Sequence[Block]) -> list[Line]:
+def lines_of(blocks: Sequence[Block]) -> list[MaskedLine]:
     content = watched(blocks)
     # A card may open with "2 hours ago", which names nothing.
     places = {place: "" if MASK in mask_noise(place) else place for place in {block.place for block in content}}
     texts = map(_masked, ["", *(block.text for block in content)], (block.text for block in content))
     return [
-        Line(key, text, places[block.place], block.links, block.panel)
+        MaskedLine(key, text, places[block.place], block.links, block.panel)
         for text, block in zip(texts, content, strict=True)
         if (key := key_of(text))
     ]
@@ -149,11 +149,11 @@ def _masked(caption: str, text: str) -> str:
     return mask_noise(text)
 
 
-def _joined(lines: Sequence[Line]) -> str:
+def _joined(lines: Sequence[MaskedLine]) -> str:
     return "".join(line.key.replace("|", "") for line in lines)
 
 
-def _says_the_same(a: Sequence[Line], b: Sequence[Line]) -> bool:
+def _says_the_same(a: Sequence[MaskedLine], b: Sequence[MaskedLine]) -> bool:
     """Whether lines were only split or joined, or "6 days ago" has aged into a date."""
     if len(a) != len(b):
         return _joined(a) == _joined(b)
@@ -161,13 +161,13 @@ def _says_the_same(a: Sequence[Line], b: Sequence[Line]) -> bool:
     return aged or "".join(x.key for x in a) == "".join(y.key for y in b)
 
 
-def _documents(line: Line) -> list[str]:
+def _documents(line: MaskedLine) -> list[str]:
     """The names of the files that a line links to. Their folders, and the hashes in them, change with each build."""
     names = (unquote(name).casefold() for name in map(document_name, line.links) if name)
     return sorted({_HASH.sub("", name) for name in names})
 
 
-def _spell_out_changed_links(a: list[Line], b: list[Line]) -> None:
+def _spell_out_changed_links(a: list[MaskedLine], b: list[MaskedLine]) -> None:
     """Where the same words have become a link, or lead to another document, make the address part of the line.
 
     Other changes of address are trackers, redirectors and moved sites far more often than they are news.
@@ -183,7 +183,7 @@ def _spell_out_changed_links(a: list[Line], b: list[Line]) -> None:
             lines[n] = lines[n].plus("".join(f" <{link}>" for link in lines[n].links if link not in others))
 
 
-def _spell_out_changed_places(a: list[Line], b: list[Line]) -> None:
+def _spell_out_changed_places(a: list[MaskedLine], b: list[MaskedLine]) -> None:
     """Where a line has moved from under one heading to under another, make the heading part of the line."""
     common = {line.key for line in a} & {line.key for line in b}
     if [line.key for line in a if line.key in common] == [line.key for line in b if line.key in common]:
@@ -196,7 +196,7 @@ def _spell_out_changed_places(a: list[Line], b: list[Line]) -> None:
         _name_places(lines, changed, moved)
 
 
-def _name_places(lines: list[Line], changed: Counter[tuple[str, str]], moved: set[str]) -> None:
+def _name_places(lines: list[MaskedLine], changed: Counter[tuple[str, str]], moved: set[str]) -> None:
     for n, line in enumerate(lines):
         if line.key in moved and changed[line.key, line.place] > 0:
             changed[line.key, line.place] -= 1
@@ -207,14 +207,14 @@ def _excuse_moments(edits: Edits, gap: Gap, fetched: tuple[float, float] | None)
     """Pair the lines of a gap that differ only in dates and times, and excuse rewritten dates and clocks."""
     if gap.start == gap.end or gap.new_start == gap.new_end:
         return
-    waiting: dict[str, list[tuple[int, moments.Moments]]] = {}
+    waiting: dict[str, list[tuple[int, date_changes.Moments]]] = {}
     for i in reversed(range(gap.start, gap.end)):
-        if before := moments.moments_in(edits.before[i].text):
+        if before := date_changes.moments_in(edits.before[i].text):
             waiting.setdefault(before.rest, []).append((i, before))
     for j in range(gap.new_start, gap.new_end):
-        if (after := moments.moments_in(edits.after[j].text)) and waiting.get(after.rest):
+        if (after := date_changes.moments_in(edits.after[j].text)) and waiting.get(after.rest):
             i, before = waiting[after.rest].pop()
-            if moments.are_the_same(before, after) or (fetched and moments.is_clock(before, after, *fetched)):
+            if date_changes.are_the_same(before, after) or (fetched and date_changes.is_clock(before, after, *fetched)):
                 edits.removed_at.remove(i)
                 edits.added_at.remove(j)
 

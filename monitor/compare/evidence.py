@@ -4,7 +4,7 @@ A shared name (an id, a link or a file) is believed unless the publisher has use
 more the link has changed, the more of the title, text and time must be the same.
 """
 
-from monitor.compare.keyed import (
+from monitor.compare.keyed_row import (
     KeyedRow,
     change,
     could_be,
@@ -18,8 +18,8 @@ from monitor.compare.keyed import (
     same_time,
     says_the_same,
 )
-from monitor.compare.likeness import is_typo, numbers, same_text, same_title, word_set
-from monitor.compare.links import LONG_ID, Change
+from monitor.compare.links import LONG_ID, LinkChange
+from monitor.compare.similarity import is_typo, numbers, same_text, same_title, word_set
 
 
 def _spelt(row: KeyedRow, old: KeyedRow) -> bool:
@@ -78,7 +78,7 @@ def id_holds(row: KeyedRow, old: KeyedRow) -> bool:
         named = row.own_link or row.serial or reworded(row, old) or retold(row, old)
         return named and not _next_issue(row, old)
     if same_title(row.row.title, old.row.title):
-        return row.serial or change(row, old) not in (Change.RENUMBERED, Change.TOKEN) or same_instant(row, old)
+        return row.serial or change(row, old) not in (LinkChange.RENUMBERED, LinkChange.TOKEN) or same_instant(row, old)
     return _id_holds_through_a_rewrite(row, old)
 
 
@@ -123,12 +123,12 @@ def file_holds(row: KeyedRow, old: KeyedRow) -> bool:
 def link_was_respelt(row: KeyedRow, old: KeyedRow) -> bool:
     """For a shared title, under a link that may be the old one in another form."""
     how = change(row, old)
-    if how is Change.SPELLING:
+    if how is LinkChange.SPELLING:
         same = row.link_id is not None or row.titled_link or (could_be(row, old) and says_the_same(row, old))
         return row.address != old.address and same and title_and_link_hold(row, old)
-    if how is Change.AROUND_ID:  # two anchors on one thread are two comments, unless they say the same
+    if how is LinkChange.AROUND_ID:  # two anchors on one thread are two comments, unless they say the same
         return not other_facts(row, old) and (not (row.anchor and old.anchor) or says_the_same(row, old))
-    return how is Change.COUNTER and row.headline and could_be(row, old) and not other_text(row, old)
+    return how is LinkChange.COUNTER and row.headline and could_be(row, old) and not other_text(row, old)
 
 
 def is_translation(row: KeyedRow, old: KeyedRow) -> bool:
@@ -148,7 +148,7 @@ def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
     """For links that share an id or a page, under different titles."""
     if row.address == old.address or not row.own_link or other_facts(row, old):
         return False
-    if change(row, old) not in (Change.SPELLING, Change.AROUND_ID):
+    if change(row, old) not in (LinkChange.SPELLING, LinkChange.AROUND_ID):
         return False
     corrected = same_title(row.row.title, old.row.title)
     if row.anchor != old.anchor or not (row.link_id or old.titled_link):  # entries of a live blog, or signed links
@@ -182,7 +182,7 @@ def was_reissued(row: KeyedRow, old: KeyedRow) -> bool:
     texts = bool(row.row.text and old.row.text)
     if same_instant(row, old):
         return row.headline or (texts and old.just_left)
-    return row.headline and old.just_left and (texts or change(row, old) is Change.TOKEN)
+    return row.headline and old.just_left and (texts or change(row, old) is LinkChange.TOKEN)
 
 
 def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
@@ -197,8 +197,8 @@ def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
 
 def _names_nothing_else(row: KeyedRow, old: KeyedRow) -> bool:
     how = change(row, old)
-    if how is not Change.MOVED or not row.link or not old.link:
-        return how is Change.TOKEN and row.habits.alone
+    if how is not LinkChange.MOVED or not row.link or not old.link:
+        return how is LinkChange.TOKEN and row.habits.alone
     title = word_set(row.row.title)
     ours, theirs = (word_set(link.path) - title - word_set(link.section) for link in (row.link, old.link))
     swapped = ours - theirs and theirs - ours  # "-berlin" for "-lisbon"
@@ -216,10 +216,10 @@ def is_shown_twice(row: KeyedRow, other: KeyedRow) -> bool:
     if row.address == other.address:
         return row.own_link and _repeats_at_one_link(row, other)
     how = change(row, other)
-    if how is Change.TOKEN:
+    if how is LinkChange.TOKEN:
         return row.headline and same_instant(row, other) and retold(row, other)
     own_page = row.link_id is not None or (row.own_link and row.titled_link)
-    return how is Change.SPELLING and own_page and says_the_same(row, other) and not other_day(row, other)
+    return how is LinkChange.SPELLING and own_page and says_the_same(row, other) and not other_day(row, other)
 
 
 def _repeats_at_one_link(row: KeyedRow, other: KeyedRow) -> bool:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from msgspec import Struct
 
-from monitor.compare import evidence, links, wholesale
-from monitor.compare.keyed import Habits, KeyedRow, could_be
-from monitor.compare.wholesale import Pairs
+from monitor.compare import bulk_changes, evidence, links
+from monitor.compare.bulk_changes import Pairs
+from monitor.compare.keyed_row import KeyedRow, SourceTraits, could_be
 from monitor.model import DAY, Keys, Posting, StoredPosting
 from monitor.noise import mask_ignored, mask_noise
 from monitor.text import digest, words
@@ -22,7 +22,7 @@ TRIED = 20  # postings under one key that a row is tested against, so that a tho
 MOST_RETIRED = 50  # sections; a token in the first folder would make a new one at every check
 
 
-class Quirks(Struct, frozen=True, omit_defaults=True):
+class LinkQuirks(Struct, frozen=True, omit_defaults=True):
     """What a source has been seen to do to its links. Each is forgotten as soon as the source does otherwise."""
 
     retired: frozenset[str] = frozenset()  # sections of the site that a redesign emptied
@@ -100,15 +100,15 @@ def identify(
     known: Sequence[StoredPosting],
     stayed: Collection[int],
     left: Sequence[int],
-    quirks: Quirks,
+    quirks: LinkQuirks,
     found_again: bool = False,
-) -> tuple[list[KeyedRow], Quirks]:
+) -> tuple[list[KeyedRow], LinkQuirks]:
     """One entry for each distinct posting among the rows; those with no `known` are new.
 
     `stayed` holds the ids of postings that the source still shows just as before, so that no other row can be them.
     `left` holds those of the others that it showed at the last check, in their order.
     """
-    habits, places = Habits(retired=quirks.retired), {number: place for place, number in enumerate(left)}
+    habits, places = SourceTraits(retired=quirks.retired), {number: place for place, number in enumerate(left)}
     new = _merged([KeyedRow(row, keys, habits, row_hashes=[row.row_hash]) for row, keys in rows])
     ranked = sorted(known, key=lambda was: (places.get(was.id, len(places)), -was.id))
     old = [KeyedRow(was.row, was.keys, habits, was, was.id in places) for was in ranked]
@@ -132,22 +132,22 @@ class _Pairing:
         for row in rows:
             row.known = shown.get(_repeat_key(row))
 
-    def observe(self, habits: Habits) -> None:
+    def observe(self, habits: SourceTraits) -> None:
         """Fill in what the postings show together, and forget names that turn out to be places in the list."""
         rows, left = self.rows, [entry for entry in self.old if entry.just_left]
         habits.alone = not self.stayed and len(rows) == len(left) == 1
-        habits.shared = wholesale.shared_tokens(rows) | wholesale.shared_tokens(self.old)
+        habits.shared = bulk_changes.shared_tokens(rows) | bulk_changes.shared_tokens(self.old)
         habits.lasting = {name for entry in self.shown if entry.link for name in entry.link.parameters}
         habits.numbered = sum(entry.link_id is not None for entry in (*self.shown, *left)) > 1
         habits.timed = (
             len({date % DAY for entry in self.old if (date := entry.row.published)}) > 2
         )  # two for summer time
-        habits.renewed_ids = not self.stayed and wholesale.ids_were_renewed(rows, self.old, len(left))
-        habits.restamped = wholesale.were_restamped(rows, left, self.stayed)
-        if wholesale.are_positions(rows, left, lambda entry: entry.guid):
+        habits.renewed_ids = not self.stayed and bulk_changes.ids_were_renewed(rows, self.old, len(left))
+        habits.restamped = bulk_changes.were_restamped(rows, left, self.stayed)
+        if bulk_changes.are_positions(rows, left, lambda entry: entry.guid):
             for entry in (*rows, *self.old):
                 entry.guid = None
-        if wholesale.are_positions(rows, left, lambda entry: entry.address):
+        if bulk_changes.are_positions(rows, left, lambda entry: entry.address):
             for entry in (*rows, *self.old):
                 entry.link = entry.link_id = None
 
@@ -178,13 +178,13 @@ class _Pairing:
             row.known, row.translated = match.known, evidence.is_translation(row, match)
         self.claimed.update(pairs.values())
 
-    def claim_moved(self, quirks: Quirks) -> Quirks:
+    def claim_moved(self, quirks: LinkQuirks) -> LinkQuirks:
         """Trust titles alone when most links changed at once, and remember what the source did."""
         unknown = [row for row in self.rows if row.known is None]
         left = [entry for entry in self.old if entry.just_left and entry not in self.claimed]
         stayed = self.stayed + len(self.rows) - len(unknown)
         titled = self.pairs(lambda entry: entry.keys.title, could_be, repeats=True)
-        moved = wholesale.moved_together(titled, unknown, left, stayed, quirks.renews) if titled else {}
+        moved = bulk_changes.moved_together(titled, unknown, left, stayed, quirks.renews) if titled else {}
         self.claim(moved)
         retired = {old.section for old in moved.values()} | (
             quirks.retired if len(quirks.retired) < MOST_RETIRED else set()
@@ -192,7 +192,7 @@ class _Pairing:
         if retired:
             retired -= {entry.section for entry in (*self.rows, *self.shown)}
         in_place = any(row.section == old.section for row, old in moved.items())
-        return Quirks(frozenset(retired), renews=in_place)
+        return LinkQuirks(frozenset(retired), renews=in_place)
 
     def distinct_rows(self) -> list[KeyedRow]:
         """The rows, less those that only show another row's posting again."""

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 from monitor import urls
-from monitor.compare.likeness import MONTHS
+from monitor.compare.similarity import MONTHS
 from monitor.text import words
 
 _LANGUAGES = "ar bg ca cn cs da de el en es et fi fr he hi hu it ja jp ko kr lt lv nb nl no pl pt ro ru sk sl sv th tr"
@@ -47,7 +47,7 @@ LONG_ID = 4  # characters; shorter ids recur in the sections of one site
 Part = tuple[int | str, str]  # a token, after its place: the number of a path segment, a parameter's name, or "#"
 
 
-class Change(Enum):
+class LinkChange(Enum):
     """How a link differs from an earlier one."""
 
     SPELLING = auto()  # capitals, language, signature, or a part that only one has
@@ -58,13 +58,13 @@ class Change(Enum):
     RENUMBERED = auto()  # another number or date in the same part of the site
 
 
-class Link:
+class ParsedLink:
     """A posting's link, without any redirect that is wrapped around it."""
 
     def __init__(self, url: str) -> None:
         self.address = urls.canonical(url)
         target = urls.wrapped(url)
-        if target and not any(map(_ID_PARAMETER.fullmatch, urls.parameters(url))) and Link(target).is_specific:
+        if target and not any(map(_ID_PARAMETER.fullmatch, urls.parameters(url))) and ParsedLink(target).is_specific:
             self.address = urls.canonical(target)
 
     @cached_property
@@ -171,9 +171,9 @@ class Link:
 
 
 @lru_cache(maxsize=2048)
-def parse(url: str) -> Link:
+def parse(url: str) -> ParsedLink:
     """Cached, since a row's link is wanted for its key, for identity and for copies in turn."""
-    return Link(url)
+    return ParsedLink(url)
 
 
 def _without_languages(site: str, segments: list[str]) -> tuple[str, list[str], list[str]]:
@@ -193,23 +193,23 @@ def _without_languages(site: str, segments: list[str]) -> tuple[str, list[str], 
 
 
 def change(
-    new: Link, old: Link, title: str, shared: Set[Part] = frozenset(), lasting: Set[str] = frozenset()
-) -> Change:
+    new: ParsedLink, old: ParsedLink, title: str, shared: Set[Part] = frozenset(), lasting: Set[str] = frozenset()
+) -> LinkChange:
     """How the link under this title differs. `lasting` are the parameters that other postings' links have kept."""
     came, gone = (_only_in(one, other, shared) for one, other in ((new, old), (old, new)))
     ids = new.id(shared), old.id(shared)
     if ids[0] == ids[1] and _is_respelt(new, old, title, lasting):
-        return Change.SPELLING
+        return LinkChange.SPELLING
     if ids[0] and ids[1] and ids[0].casefold() == ids[1].casefold():
         counted = any(isinstance(place, int) and token.isdigit() and len(token) < 3 for place, token in came)
-        return Change.COUNTER if counted else Change.AROUND_ID
+        return LinkChange.COUNTER if counted else LinkChange.AROUND_ID
     if not came or new.section != old.section or (ids[0] and not gone):
-        return Change.MOVED
+        return LinkChange.MOVED
     named = ids[0].split() if ids[0] else [token for _, token in came]
-    return Change.TOKEN if any(map(_OPAQUE.fullmatch, named)) else Change.RENUMBERED
+    return LinkChange.TOKEN if any(map(_OPAQUE.fullmatch, named)) else LinkChange.RENUMBERED
 
 
-def _only_in(one: Link, other: Link, shared: Set[Part]) -> list[Part]:
+def _only_in(one: ParsedLink, other: ParsedLink, shared: Set[Part]) -> list[Part]:
     """The figures that the other link lacks. A date counts even if several postings have it."""
     theirs = {token.casefold() for _, token in other.figures}
     return [
@@ -220,7 +220,7 @@ def _only_in(one: Link, other: Link, shared: Set[Part]) -> list[Part]:
     ]
 
 
-def _is_respelt(new: Link, old: Link, title: str, lasting: Set[str]) -> bool:
+def _is_respelt(new: ParsedLink, old: ParsedLink, title: str, lasting: Set[str]) -> bool:
     inner, outer = sorted((new.site, old.site), key=len)
     if new.path != old.path or not f".{outer}".endswith(f".{inner}"):
         return False

@@ -33,7 +33,7 @@ class PageVerdict(Struct, frozen=True, kw_only=True):
     needs: Literal["again", "others"] | None = None  # compare once more, with this field of `Looks` filled
 
 
-class _Memory(Struct, array_like=True):
+class _PageState(Struct, array_like=True):
     former: dict[int, int] = {}  # fingerprints of replaced versions, and when each was last seen
     waiting: int = 0  # the fingerprint of a version that needs another look
     since: int = 0
@@ -67,7 +67,7 @@ def compare_page(old: Version, new: Version, source: Source, memory: bytes, chec
         return PageVerdict(memory=_pack(known), pending=True, unsettled=True)
     known.former.pop(version, None)
     former = dict([*known.former.items(), (fingerprint(before), int(new.time))][-REMEMBERED:])
-    return _told(edits, _Memory(former, flaps=known.flaps if stale else 0, panels=known.panels))
+    return _told(edits, _PageState(former, flaps=known.flaps if stale else 0, panels=known.panels))
 
 
 def is_same_file(old: Sequence[Block], new: Sequence[Block]) -> bool:
@@ -81,7 +81,7 @@ def page_diff(old: Sequence[Block], new: Sequence[Block]) -> str:
     return describe(edits.old, edits.new, WHOLE_DIFF) if edits else ""
 
 
-def _judge_panels(edits: Edits, known: _Memory, looks: Looks, check: int, front_page: bool) -> dict[str, Ruling]:
+def _judge_panels(edits: Edits, known: _PageState, looks: Looks, check: int, front_page: bool) -> dict[str, Ruling]:
     rulings = {}
     for change in changes_in(edits):
         was = known.panels.pop(change.name, None)
@@ -99,7 +99,7 @@ def _ruled(rulings: dict[str, Ruling], *wanted: Ruling) -> set[str]:
     return {name for name, ruling in rulings.items() if ruling in wanted}
 
 
-def _is_stale(known: _Memory, now: float, stored: Sequence[Block], looks: Looks, source: Source) -> bool | None:
+def _is_stale(known: _PageState, now: float, stored: Sequence[Block], looks: Looks, source: Source) -> bool | None:
     """Whether the waiting version may be an old copy from a cache. None if only another look would show."""
     if known.waiting not in known.former:
         return False
@@ -110,14 +110,14 @@ def _is_stale(known: _Memory, now: float, stored: Sequence[Block], looks: Looks,
     return any(not find_edits(stored, without_ignored(copy, source.ignore_text)) for copy in looks.again)
 
 
-def _must_wait(known: _Memory, now: float) -> bool:
+def _must_wait(known: _PageState, now: float) -> bool:
     """Two caches served at random often give the same copy twice running, so each flap doubles the wait."""
     known.looks += 1
     known.former[known.waiting] = int(now)
     return known.looks < min(2 << min(known.flaps, MOST_LOOKS), MOST_LOOKS) and now - known.since < CACHE_LIFE
 
 
-def _told(edits: Edits, known: _Memory) -> PageVerdict:
+def _told(edits: Edits, known: _PageState) -> PageVerdict:
     changed = "\n".join(line.text for line in edits.added + edits.removed)
     return PageVerdict(diff=describe(edits.old, edits.new) or None, changed_text=changed, memory=_pack(known))
 
@@ -127,13 +127,13 @@ def _has_collapsed(edits: Edits) -> bool:
     return not edits.added_at and lost > whole * COLLAPSE
 
 
-def _recall(memory: bytes, now: float) -> _Memory:
-    known = msgpack.decode(memory, type=_Memory) if memory else _Memory()
+def _recall(memory: bytes, now: float) -> _PageState:
+    known = msgpack.decode(memory, type=_PageState) if memory else _PageState()
     known.former = {version: seen for version, seen in known.former.items() if now - seen < MIRROR_LIFE}
     if all(now - seen >= CACHE_LIFE for seen in known.former.values()):
         known.flaps = 0
     return known
 
 
-def _pack(known: _Memory) -> bytes:
+def _pack(known: _PageState) -> bytes:
     return msgpack.encode(known) if known.former or known.panels else b""

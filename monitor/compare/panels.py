@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from monitor.blocks import HEADLINE, PanelKind, is_document, panel_kind
-from monitor.compare.edits import Edits, Line, key_of, lines_of
+from monitor.compare.edits import Edits, MaskedLine, key_of, lines_of
 from monitor.model import Block
 from monitor.noise import mask_noise
 from monitor.text import digest
@@ -54,32 +54,38 @@ class Ruling(Enum):
     LOOK_AROUND = auto()
 
 
-class Change(NamedTuple):
+class PanelChange(NamedTuple):
     """One panel in both versions."""
 
     name: str
-    old: list[Line]
-    new: list[Line]
-    removed: list[Line]
-    added: list[Line]
+    old: list[MaskedLine]
+    new: list[MaskedLine]
+    removed: list[MaskedLine]
+    added: list[MaskedLine]
 
     @property
     def of_links(self) -> bool:
         return panel_kind(self.name) is not PanelKind.TEXT
 
 
-def changes_in(edits: Edits) -> list[Change]:
+def changes_in(edits: Edits) -> list[PanelChange]:
     """The panels that the edits touch."""
     removed, added = edits.removed, edits.added
     names = dict.fromkeys(line.panel for line in (*added, *removed) if line.panel)
     if len(names) > MOST_PANELS:
         return []
     parts = (edits.before, edits.after, removed, added)
-    return [Change(name, *([line for line in part if line.panel == name] for part in parts)) for name in names]
+    return [PanelChange(name, *([line for line in part if line.panel == name] for part in parts)) for name in names]
 
 
 def judge(
-    change: Change, known: PanelState | None, looks: Looks, check: int, page: Sequence[Line], *, front_page: bool
+    change: PanelChange,
+    known: PanelState | None,
+    looks: Looks,
+    check: int,
+    page: Sequence[MaskedLine],
+    *,
+    front_page: bool,
 ) -> tuple[Ruling, PanelState | None]:
     """What to do about a changed panel, and what to remember of it. `page` is the whole of the new version."""
     rotated = _has_rotated(change)
@@ -102,7 +108,7 @@ def judge(
 
 
 def _from_memory(
-    change: Change, known: PanelState, restless: PanelState, rotated: bool
+    change: PanelChange, known: PanelState, restless: PanelState, rotated: bool
 ) -> tuple[Ruling, PanelState] | None:
     """The ruling that earlier checks have settled, if any. `restless` is the panel's state if it keeps changing."""
     age = restless.since - known.since
@@ -113,18 +119,18 @@ def _from_memory(
     return (Ruling.WAIT, restless) if age <= STILL and (rotated or known.patience == STILL) else None
 
 
-def _without_evidence(change: Change, rotated: bool, state: PanelState) -> tuple[Ruling, PanelState | None]:
+def _without_evidence(change: PanelChange, rotated: bool, state: PanelState) -> tuple[Ruling, PanelState | None]:
     if rotated and panel_kind(change.name) is PanelKind.CARDS:
         return Ruling.WAIT, PanelState(state.content, state.since, CARDS_STILL)
     return Ruling.TELL, state if rotated else None
 
 
-def _targets(lines: Sequence[Line]) -> list[str]:
+def _targets(lines: Sequence[MaskedLine]) -> list[str]:
     """What each link says, since addresses gain and lose tracking tokens."""
     return [_DIGITS.sub("", line.key) + line.links[0].partition("?")[0] for line in lines if line.links]
 
 
-def _has_rotated(change: Change) -> bool:
+def _has_rotated(change: PanelChange) -> bool:
     """Whether most of a list's links were replaced at once, and not merely pushed down by new ones."""
     old, new = _targets(change.old), _targets(change.new)
     before, after = set(old), set(new)
@@ -134,7 +140,7 @@ def _has_rotated(change: Change) -> bool:
     return change.of_links and replaced >= max(2, len(after) / 2) and not pushed_down
 
 
-def _is_a_fact(change: Change, rotated: bool) -> bool:
+def _is_a_fact(change: PanelChange, rotated: bool) -> bool:
     """Whether a document came or went, or a line changed only in its figures."""
     if any(is_document(link) for line in (*change.removed, *change.added) for link in line.links):
         return True
@@ -142,26 +148,26 @@ def _is_a_fact(change: Change, rotated: bool) -> bool:
     return not rotated and any(_DIGITS.sub("", line.key) in wordings for line in change.added)
 
 
-def _is_a_quotation(change: Change) -> bool:
+def _is_a_quotation(change: PanelChange) -> bool:
     """Whether sentences with no figure in them were replaced by others, as a quotation of the day is."""
     lines = (*change.removed, *change.added)
     wordy = all(any(len(line.text.encode()) >= SENTENCE for line in part) for part in (change.removed, change.added))
     return wordy and not any(_DIGITS.search(line.key) for line in lines)
 
 
-def _shows_a_third(change: Change, blocks: Sequence[Block]) -> bool:
+def _shows_a_third(change: PanelChange, blocks: Sequence[Block]) -> bool:
     """Whether the panel has moved on within moments. The old version coming back is only a stale cache."""
     keys = {line.key for line in lines_of(blocks) if line.panel == change.name}
     return bool(keys - {line.key for line in (*change.old, *change.new)})
 
 
-def _may_be_shared(change: Change, front_page: bool) -> bool:
+def _may_be_shared(change: PanelChange, front_page: bool) -> bool:
     """Menus and promotions have links. The headlines on a front page are its own, wherever else they are shown."""
     headlines = any(len(line.text.encode()) > HEADLINE for line in change.added)
     return any(line.links for line in change.new) and not (front_page and headlines)
 
 
-def _is_shared(change: Change, page: Sequence[Line], others: Sequence[Sequence[Block]]) -> bool:
+def _is_shared(change: PanelChange, page: Sequence[MaskedLine], others: Sequence[Sequence[Block]]) -> bool:
     own = [line for line in page if not line.panel] or page
     verdicts = []
     for blocks in others:

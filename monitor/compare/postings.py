@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from monitor.compare import closing, revising
 from monitor.compare.backlog import ANCHORS, Backlog
-from monitor.compare.identity import Quirks, content_lines, identify, keys_of
-from monitor.compare.keyed import KeyedRow
+from monitor.compare.identity import LinkQuirks, content_lines, identify, keys_of
+from monitor.compare.keyed_row import KeyedRow
 from monitor.compare.snapshot import SeenRows, Snapshot
 from monitor.model import Keys, Posting, StoredPosting
 
@@ -83,7 +83,7 @@ def prepare(snapshot: Snapshot, seen: SeenRows, ignore_text: Sequence[str] = ())
     return Comparison(snapshot, seen, rows, frozenset(stayed), tuple(left), neighbours, ignore_text)
 
 
-def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[list[KeyedRow], Quirks]:
+def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[list[KeyedRow], LinkQuirks]:
     """Each distinct posting among the changed rows, with the known posting that it is, if any."""
     quirks = comparison.seen.quirks
     if not comparison.rows:  # links that stay as they are disprove that the source renews them

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from monitor.compare.likeness import TELLING_WORDS, conflict, is_job, is_long, overlap, word_set
+from monitor.compare.similarity import TELLING_WORDS, conflict, is_job, is_long, overlap, word_set
 from monitor.model import DAY, Posting, StoredPosting
 from monitor.text import digest, words
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from monitor.compare.closing import Absence
-from monitor.compare.identity import Quirks
+from monitor.compare.identity import LinkQuirks
 from monitor.model import Posting
 
 # How far the last reading can be compared with this one. A posting that we have not met may have been there all along
@@ -17,7 +17,7 @@ class SeenRows(Struct, frozen=True, omit_defaults=True):
     """What comparison remembers of a source between checks."""
 
     rows: dict[int, int] = {}  # the hash of each row last shown, in order, and its posting's id
-    quirks: Quirks = Quirks()
+    quirks: LinkQuirks = LinkQuirks()
     absent: dict[int, Absence] = {}
     reverted: frozenset[int] = frozenset()  # postings last shown as they were before an edit
     newest: float = 0.0  # the latest date of publication seen

@@ -17,7 +17,7 @@ from typing import Any
 from msgspec import Struct
 
 from monitor.compare import copies
-from monitor.compare.likeness import is_job, numbers
+from monitor.compare.similarity import is_job, numbers
 from monitor.compare.stopwords import CHINESE, ENGLISH
 from monitor.model import DAY, WEEK, Posting, StoredPosting
 from monitor.text import CJK, digest, words
@@ -52,7 +52,7 @@ _ADVERT = re.compile(
 )
 
 
-class Term(Struct, frozen=True):
+class StoryTerm(Struct, frozen=True):
     uses: float = 0.0  # by postings, decayed to `time`
     time: float = 0.0
     stories: tuple[int, ...] = ()  # the latest that used it
@@ -103,9 +103,9 @@ def terms_of(posting: Posting) -> Vector:
     return {digest(term) >> 16: count**REPEATS * weight for (term, weight), count in counts.items()}
 
 
-def vector_of(weights: Vector, terms: Mapping[int, Term], now: float) -> Vector:
+def vector_of(weights: Vector, terms: Mapping[int, StoryTerm], now: float) -> Vector:
     """Of length 1. `terms` holds what is known of these terms and of `EVERY_POSTING`."""
-    unseen = Term()
+    unseen = StoryTerm()
     postings = terms.get(EVERY_POSTING, unseen).uses_at(now) + PRIOR_POSTINGS
     vector = {
         term: weight * math.log(postings / (terms.get(term, unseen).uses_at(now) + PRIOR_USES)) ** RARITY
@@ -115,7 +115,7 @@ def vector_of(weights: Vector, terms: Mapping[int, Term], now: float) -> Vector:
     return {term: weight / length for term, weight in vector.items()}
 
 
-def candidates(vector: Vector, terms: Mapping[int, Term]) -> list[int]:
+def candidates(vector: Vector, terms: Mapping[int, StoryTerm]) -> list[int]:
     """The ids of the stories that share most with it."""
     shared: dict[int, float] = {}
     for term in vector.keys() & terms.keys():
@@ -155,11 +155,11 @@ def joined(story: Story, vector: Vector) -> Story:
     return Story(story.id, story.began, story.size + 1, dict(total.most_common(STORY_TERMS)))
 
 
-def counted(vector: Vector, terms: Mapping[int, Term], story: int, now: float) -> dict[int, Term]:
+def counted(vector: Vector, terms: Mapping[int, StoryTerm], story: int, now: float) -> dict[int, StoryTerm]:
     """The posting's terms, now that it has used them in this story."""
-    after, unseen = {}, Term()
+    after, unseen = {}, StoryTerm()
     for term in (*vector, EVERY_POSTING):
         was = terms.get(term, unseen)
         others = [other for other in was.stories if other != story] if now - was.time < LIFE else []
-        after[term] = Term(was.uses_at(now) + 1, now, (*others[1 - STORIES_PER_TERM :], story))
+        after[term] = StoryTerm(was.uses_at(now) + 1, now, (*others[1 - STORIES_PER_TERM :], story))
     return after

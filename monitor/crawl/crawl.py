@@ -13,7 +13,7 @@ from monitor.crawl.frontier import Frontier
 from monitor.crawl.link_origins import PageLinks
 from monitor.crawl.links import CrawlLink
 from monitor.crawl.novelty import Origin
-from monitor.crawl.ordering import COLD_WAIT, LIVELY, CrawlPage, PageQueue, Topic
+from monitor.crawl.ordering import COLD_WAIT, LIVELY, CrawlPage, MatchWords, PageQueue
 from monitor.crawl.pages import ExaminedPage
 from monitor.crawl.scope import Scope
 from monitor.crawl.state import CrawlState
@@ -37,7 +37,7 @@ class Crawl:
     frontier: Frontier[CrawlPage]
     state: CrawlState
     scope: Scope
-    topic: Topic
+    topic: MatchWords
     matches: Callable[[Posting], bool]
     revisits: Sequence[float]  # how long after it was news an article is read again
     now: float

@@ -55,7 +55,7 @@ class CrawlPage(UrlRecord, frozen=True, omit_defaults=True):
     overflow: bool = False  # the page before it in its list was filled with new articles
 
 
-class Topic:
+class MatchWords:
     """The words of `match`, as a link can show them."""
 
     def __init__(self, words: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ trees are like its own, so that the thousand patterns of one filter page count a
 from msgspec import Struct, field
 
 from monitor.read.html import Element
-from monitor.read.layout import Layout
+from monitor.read.layout import TextLayout
 from monitor.read.page.interstitial import parts_of
 from monitor.read.template import Template
 from monitor.text import digest
@@ -35,7 +35,7 @@ class Yields(Struct, omit_defaults=True):
 
     def template_of(self, root: Element, is_start: bool) -> int:
         """The number of the page's template, or -1 if there are too many to keep another."""
-        layout = Layout()
+        layout = TextLayout()
         layout.add(root, lambda element: False)
         parts = parts_of(layout)
         if is_start and not self.site_parts:

@@ -19,7 +19,7 @@ from monitor.store.database import Database
 from monitor.store.search import Filter, Found, stream
 
 
-class Selection(Struct, frozen=True):
+class ExportSelection(Struct, frozen=True):
     """Which postings an export holds."""
 
     filter: Filter
@@ -51,7 +51,7 @@ def dated(name: str, now: float, timezone: str | None) -> str:
 
 
 def deliver(
-    db: Database, config: Config, export: Export, wanted: Selection, now: float, format: str | None = None
+    db: Database, config: Config, export: Export, wanted: ExportSelection, now: float, format: str | None = None
 ) -> tuple[int, int]:
     """Counts what was exported, and the parts that it took. `format` is for a file whose name does not tell it."""
     if SCHEME.match(export.to):
@@ -64,7 +64,7 @@ def deliver(
         raise UsageError("table goes with the URL of a database or of Redis, not with a file")
     path = Path(dated(export.to, now, config.timezone))
     if is_of_sources(export):
-        if wanted != Selection(Filter()) or export.columns or export.split or format:
+        if wanted != ExportSelection(Filter()) or export.columns or export.split or format:
             raise UsageError("an OPML file lists every source, and takes no query or other option")
         return files.save_sources(path, config), 1
     format = format or files.format_of(path)

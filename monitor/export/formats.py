@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from monitor.export.columns import FOR_PEOPLE, chosen
 from monitor.export.layout import ExportLayout
-from monitor.export.streams import STREAMS
+from monitor.export.text_formats import STREAMS
 from monitor.language import ENGLISH, translator
 from monitor.store.search import Found
 

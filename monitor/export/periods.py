@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from monitor.config import Export
-from monitor.export.destinations import Selection
-from monitor.store import briefing
+from monitor.export.destinations import ExportSelection
+from monitor.store import digests
 from monitor.store.database import Database
 from monitor.store.search import Filter
 
@@ -23,12 +23,12 @@ class Position(Struct, frozen=True):
 
 
 def position(db: Database) -> Position:
-    return Position(briefing.last_posting(db), briefing.incomplete(db))
+    return Position(digests.last_posting(db), digests.incomplete(db))
 
 
 def selection(
     export: Export, timezone: str | None, now: float, previous: float, start: Position, end: Position
-) -> Selection:
+) -> ExportSelection:
     """`previous` is the time of the last good export, or 0. `start` and `end` bound `since = "last"`."""
     since = None
     if isinstance(export.since, datetime):
@@ -39,6 +39,8 @@ def selection(
         since = (min(now, export.every.after(previous, timezone)) if previous else now) - export.since
     filter = Filter(query=export.query, since=since, fold=export.fold, baseline=export.baseline)
     if export.since != "last":
-        return Selection(filter)
+        return ExportSelection(filter)
     least = min([start.last_id + 1, *start.incomplete])
-    return Selection(filter, least_id=least, keep=lambda number: end.is_past(number) and not start.is_past(number))
+    return ExportSelection(
+        filter, least_id=least, keep=lambda number: end.is_past(number) and not start.is_past(number)
+    )

@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from monitor.export.columns import Column
 from monitor.export.layout import ExportLayout, is_link
-from monitor.export.streams import fitted, shown
+from monitor.export.text_formats import fitted, shown
 from monitor.store.search import Found
 
 MAX_ROWS = 2**20 - 1  # Excel's, less the header

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from monitor.fetch.form_search import FormRequest
 from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.request_context import RequestContext
 from monitor.fetch.retry_after import Load, Save
-from monitor.fetch.search import Search
 from monitor.fetch.sessions import Sessions
 from monitor.fetch.steps import Steps
 from monitor.model import Browser, Document, Request, Source, SourceError
@@ -61,9 +61,9 @@ class Fetcher:
     def _get(
         self, request: Request, source: Source, validators: dict[str, str], robots: bool, render: bool
     ) -> Steps[Document]:
-        first = isinstance(request, Search) or request.url == source.url
+        first = isinstance(request, FormRequest) or request.url == source.url
         context = RequestContext(source, self._sessions.of(source), robots, first)
-        if isinstance(request, Search):
+        if isinstance(request, FormRequest):
             if request.opens_form:
                 page = yield from self._open_form(request.url, context)
                 context.session.open_form = (request.url.partition("#")[0], page)
@@ -75,7 +75,7 @@ class Fetcher:
         document = yield from self._logged_in(request, context, render)
         return replace(document, request=request)
 
-    def _submission(self, search: Search, context: RequestContext) -> Steps[Request]:
+    def _submission(self, search: FormRequest, context: RequestContext) -> Steps[Request]:
         (url, page), context.session.open_form = context.session.open_form or ("", None), None
         if not search.values:
             return Request(search.url, search.method, search.body, search.headers)

@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from monitor.fetch.form_search import combinations, fill_url
 from monitor.fetch.robots import AGENT
-from monitor.fetch.search import combinations, fill_url
 from monitor.fetch.sessions import Session
 from monitor.fetch.target import Target, host_of, target_of
 from monitor.model import Request, Source

@@ -37,7 +37,7 @@ _DAY_NAME = (
 _NAME_DAY = r"\b([^\W\d]{3,})\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:,? ?(\d{4})\b)?"
 
 
-class Day(NamedTuple):
+class WrittenDay(NamedTuple):
     start: int
     end: int
     year: int | None
@@ -46,22 +46,22 @@ class Day(NamedTuple):
     ambiguous: bool = False  # in 03/04/2027 the day and the month may be the other way round
 
 
-def find_days(text: str) -> Iterator[Day]:
+def find_days(text: str) -> Iterator[WrittenDay]:
     """The surest forms come first, and a later one may overlap an earlier. No day is checked against the calendar."""
     for found in _pattern(_YEAR_FIRST).finditer(text):
-        yield Day(*found.span(), int(found[1]), int(found[2]), int(found[3]))
+        yield WrittenDay(*found.span(), int(found[1]), int(found[2]), int(found[3]))
     for found in _pattern(_YEAR_LAST).finditer(text):
         first, second = int(found[1]), int(found[3])
         day_first = found[2] == "." or first > 12 or first == second  # only day-first countries write dots
         month, day = (second, first) if day_first else (first, second)
-        yield Day(*found.span(), _year(found[4]), month, day, ambiguous=not day_first and second <= 12)
+        yield WrittenDay(*found.span(), _year(found[4]), month, day, ambiguous=not day_first and second <= 12)
     for found in _pattern(_CJK_DAY).finditer(text):
-        yield Day(*found.span(), None, int(found[1]), int(found[2]))
+        yield WrittenDay(*found.span(), None, int(found[1]), int(found[2]))
     named = [(found, found[2], found[1]) for found in _pattern(_DAY_NAME).finditer(text)]
     named += [(found, found[1], found[2]) for found in _pattern(_NAME_DAY).finditer(text)]
     for found, word, number in sorted(named, key=lambda one: -len(one[0][3] or "")):
         if (name := _unaccented(word.lower())) in _MONTHS and (found[3] or name not in _ALSO_WORDS):
-            yield Day(*found.span(), _year(found[3]), _MONTHS[name], int(number))
+            yield WrittenDay(*found.span(), _year(found[3]), _MONTHS[name], int(number))
 
 
 def _year(digits: str | None) -> int | None:

@@ -16,7 +16,7 @@ from monitor.language import Translator
 from monitor.model import Event
 from monitor.notify import wording
 from monitor.notify.outgoing import Alert, Outgoing
-from monitor.notify.wording import HEALTH, AlertText, Link, clip, describe, dotted, listed
+from monitor.notify.wording import HEALTH, AlertLink, AlertText, clip, describe, dotted, listed
 from monitor.text import CJK, clean_lines, one_line, words
 
 EXCERPT = 220  # columns, of which a Chinese character takes two
@@ -124,7 +124,7 @@ def places_entry(group: Sequence[Alert], today: date, _: Translator) -> AlertTex
     related = []
     for event, own in zip(events, each, strict=True):
         differing = dotted([value for value, common in zip(own, shared, strict=True) if not common])
-        related.append(Link("", event.url and one_line(event.url), differing or one_line(event.title)))
+        related.append(AlertLink("", event.url and one_line(event.url), differing or one_line(event.title)))
     count = _.ngettext("%(num)s opening", "%(num)s openings", len(events))
     whole = replace(events[0], title=_shared_title(group))
     return replace(describe(whole, _), facts=dotted([count, *shared]), url=None, files=(), related=tuple(related))
@@ -138,7 +138,7 @@ def _entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
         lead = replace(lead, title=_shared_title(group))
     else:
         entry = describe(lead, _, today)
-        related = (Link(one_line(e.title), e.url and one_line(e.url), one_line(e.source)) for e in others)
+        related = (AlertLink(one_line(e.title), e.url and one_line(e.url), one_line(e.source)) for e in others)
         shown = {alert.event.source for alert in group}
         copies = list(dict.fromkeys(name for alert in group for name in alert.copies if name not in shown))
         also = copies and _("also in %(sources)s", sources=listed(wording.first_lines(copies, 4, _), _))

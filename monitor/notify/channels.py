@@ -13,7 +13,7 @@ from monitor.config.keys import SCHEME
 from monitor.config.outputs import read_channels
 from monitor.config.values import Table
 from monitor.model import MonitorError, UsageError
-from monitor.notify import enrolment
+from monitor.notify import channel_sync
 from monitor.notify.senders import send_test
 from monitor.notify.services import is_webhook, service
 from monitor.store import kv, outbox
@@ -73,14 +73,14 @@ def edit_channel(
     _check(edited, tuple(other for other in config.channels if other != channel), test and bool(address))
     edit.update_channel(config.path, written, changes)
     edited = load(config.path, sources=False).channels[place]
-    enrolment.hand_over(db, channel.key, edited)
+    channel_sync.hand_over(db, channel.key, edited)
     return edited
 
 
 def remove_channel(config: Config, db: Database, channel: Channel) -> int:
     """Counts the alerts that were waiting for it. They are parked until its address returns or the user decides."""
     edit.update_channel(config.path, written_channels(config)[config.channels.index(channel)], None)
-    return len(enrolment.set_aside(db, channel.key, channel.recipient))
+    return len(channel_sync.set_aside(db, channel.key, channel.recipient))
 
 
 def _address(typed: str) -> Table:

@@ -13,12 +13,12 @@ from monitor.language import translator
 from monitor.notify.briefing import ENDING, Briefing, briefing, places_entry
 from monitor.notify.markup import Markup, web_link
 from monitor.notify.outgoing import MOST_ALERTS, Outgoing
-from monitor.notify.wording import HEALTH, AlertText, Link, clip, describe, describe_health, first_lines
+from monitor.notify.wording import HEALTH, AlertLink, AlertText, clip, describe, describe_health, first_lines
 
 SHORT = 10  # alerts; in chat, a longer summary is a list to scan, with no excerpts
 
 
-class Shape(Struct, frozen=True):
+class Verbosity(Struct, frozen=True):
     """How much is said of an alert."""
 
     lines: int  # of a diff
@@ -26,8 +26,13 @@ class Shape(Struct, frozen=True):
     extras: bool = True  # its excerpt, and its attachments' links
 
 
-_ALONE = (Shape(20, 400), Shape(8, 200), Shape(3, 120, False), Shape(0, 120, False))  # from the roomiest
-_ROOMY, _COMPACT = Shape(8, 240), Shape(3, 120, False)
+_ALONE = (
+    Verbosity(20, 400),
+    Verbosity(8, 200),
+    Verbosity(3, 120, False),
+    Verbosity(0, 120, False),
+)  # from the roomiest
+_ROOMY, _COMPACT = Verbosity(8, 240), Verbosity(3, 120, False)
 
 
 class Message(Struct, frozen=True):
@@ -84,7 +89,7 @@ class Composer:
         count = bisect_left(counts, True, key=lambda count: not self._limits.fits(self._summary(count, shape, 0)))
         return self._summary(count, shape, 0) if count else None
 
-    def _summary(self, count: int, shape: Shape, ending: int) -> Message:
+    def _summary(self, count: int, shape: Verbosity, ending: int) -> Message:
         whole, markup = briefing(self._outgoing, count, ending, self._today, self._language), self._limits.markup
         sections = (replace(s, entries=tuple(self._shaped(e, shape) for e in s.entries)) for s in whole.sections)
         shaped = replace(whole, sections=tuple(sections))
@@ -116,7 +121,7 @@ class Composer:
         for length in range(len(shaped.headline), 0, -4):
             yield AlertText(clip(shaped.headline, length), url=entry.url, related=shaped.related)
 
-    def _shaped(self, entry: AlertText, shape: Shape) -> AlertText:
+    def _shaped(self, entry: AlertText, shape: Verbosity) -> AlertText:
         def short(text: str) -> str:
             return clip(text, shape.length)
 
@@ -128,6 +133,8 @@ class Composer:
             details=tuple(map(short, details)),
             why=short(entry.why),
             excerpt=entry.excerpt if shape.extras else "",
-            files=tuple(Link(short(file.text), file.url if shape.extras else None, file.label) for file in entry.files),
-            related=tuple(Link(short(link.text), link.url, short(link.label)) for link in entry.related),
+            files=tuple(
+                AlertLink(short(file.text), file.url if shape.extras else None, file.label) for file in entry.files
+            ),
+            related=tuple(AlertLink(short(link.text), link.url, short(link.label)) for link in entry.related),
         )

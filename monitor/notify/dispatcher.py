@@ -9,7 +9,7 @@ from functools import partial
 
 from monitor.config import Channel, Config
 from monitor.model import MINUTE, Event
-from monitor.notify import enrolment, health, senders
+from monitor.notify import channel_sync, health, senders
 from monitor.notify.channel_queue import ChannelQueue
 from monitor.notify.outgoing import Sender
 from monitor.notify.routing import CONSOLE
@@ -127,7 +127,7 @@ class Dispatcher:
         return partial(senders.send, channel)
 
     def _enrol(self, channels: tuple[Channel, ...], now: float) -> None:
-        statuses = enrolment.enrol(self._db, channels, now)
+        statuses = channel_sync.enrol(self._db, channels, now)
         kept = {queue.channel: queue for queue in self._queues.values()}
         self._queues = {
             channel.key: kept.get(channel) or ChannelQueue(channel, statuses[channel.key], self._sender(channel))
@@ -178,7 +178,7 @@ class Dispatcher:
                 if ahead:
                     outbox.rewind(db, now)
                 for key in strays:
-                    enrolment.strand(db, key, None, channels, now)
+                    channel_sync.strand(db, key, None, channels, now)
                 if not self._console:
                     outbox.drop(db, [delivery.id for delivery in outbox.pending(db, CONSOLE.key)])
             return outbox.summaries(db)

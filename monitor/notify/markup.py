@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from monitor.language import Translator
 from monitor.notify.briefing import Briefing
-from monitor.notify.wording import AlertText, Link
+from monitor.notify.wording import AlertLink, AlertText
 
 # Chat services find mentions in plain text: @here, @name, <@123>, <!channel>, <at user_id="all">, <users/all>.
 # A zero-width space breaks each of them and shows nothing. An e-mail address is left alone.
@@ -50,7 +50,7 @@ class Markup:
     def _link(self, url: str | None) -> str:
         return self.link(safe) if (safe := web_link(url)) else ""
 
-    def _linked(self, link: Link) -> str:
+    def _linked(self, link: AlertLink) -> str:
         words = " · ".join(filter(None, (link.label, link.text)))
         return f"{self.text(f'↳ {words}')} {self._link(link.url)}".rstrip()
 

@@ -13,7 +13,7 @@ from monitor.notify.briefing import arrange
 from monitor.notify.outgoing import Alert, Outgoing
 from monitor.notify.wording import HEALTH
 from monitor.query import parse
-from monitor.store import briefing, marks, search, states
+from monitor.store import digests, marks, search, states
 from monitor.store.database import Database
 
 NEAR = "deadline<=7d"
@@ -44,8 +44,8 @@ def _first_met(db: Database, queries: Sequence[str], event: Event, tags: Sequenc
 
 def _alerts(db: Database, config: Config, events: Sequence[Event], now: float) -> list[Alert]:
     names, queries = [topic.name for topic in config.topics], [topic.match for topic in config.topics]
-    tags = briefing.tags(db, {event.source for event in events}) if names else {}
-    copies = briefing.copies(db, [event.posting_id for event in events if event.posting_id and event.type == "new"])
+    tags = digests.tags(db, {event.source for event in events}) if names else {}
+    copies = digests.copies(db, [event.posting_id for event in events if event.posting_id and event.type == "new"])
     alerts = []
     for event in events:
         place = None if event.type in HEALTH else _first_met(db, queries, event, tags.get(event.source, ()), now)
@@ -81,7 +81,7 @@ def _with_ending(db: Database, config: Config, channel: Channel, digest: Outgoin
     return replace(
         digest,
         deadlines=[Alert(event, group=group_of(event)) for event in near],
-        troubles=[event for event, tags in briefing.troubled(db, now) if routing.takes(db, channel, event, tags, now)],
+        troubles=[event for event, tags in digests.troubled(db, now) if routing.takes(db, channel, event, tags, now)],
     )
 
 

@@ -8,7 +8,7 @@ from monitor.notify import markup, preparing, routing
 from monitor.notify.composing import Composer, MessageLimits
 from monitor.notify.routing import CONSOLE
 from monitor.notify.wording import HEALTH
-from monitor.store import briefing, outbox
+from monitor.store import digests, outbox
 from monitor.store.database import Database
 
 
@@ -21,9 +21,9 @@ def default_channel(config: Config) -> Channel:
 
 def _since(db: Database, channel: Channel, since: float, now: float) -> list[Event]:
     """What was queued for the channel, and what would have been if it had been in the config."""
-    own, printed = (briefing.alerted_since(db, key, since) for key in (channel.key, CONSOLE.key))
+    own, printed = (digests.alerted_since(db, key, since) for key in (channel.key, CONSOLE.key))
     events = outbox.alerts(db, own)
-    tags = briefing.tags(db, {event.source for event in events.values()})
+    tags = digests.tags(db, {event.source for event in events.values()})
 
     def belongs(event: Event) -> bool:
         if state := own[event.id]:

@@ -21,7 +21,7 @@ def _in_ascii_json(text: str) -> int:
     return len(json.dumps(text))
 
 
-class Quirks(Struct, frozen=True):
+class ServiceQuirks(Struct, frozen=True):
     gap: float = 0.0  # seconds between messages, where Apprise's pace is not the service's
     limit: int = 0  # bytes of text, less room for the JSON around it
     size: Callable[[str], int] = _utf8
@@ -33,21 +33,21 @@ class Quirks(Struct, frozen=True):
 
 _MAIL_APIS = "Brevo MailerSend Mailgun Office365 Postmark Resend SendGrid SendPulse SES SMTP2Go SparkPost"
 QUIRKS = {
-    **{f"Notify{name}": Quirks(mail=True) for name in _MAIL_APIS.split()},
-    "NotifyEmail": Quirks(gap=1.0, limit=90_000, mail=True),  # Gmail hides what lies past about 100 KB
+    **{f"Notify{name}": ServiceQuirks(mail=True) for name in _MAIL_APIS.split()},
+    "NotifyEmail": ServiceQuirks(gap=1.0, limit=90_000, mail=True),  # Gmail hides what lies past about 100 KB
     # DingTalk takes 20 messages a minute, and then blocks the bot for ten. It, Feishu and Lark take 20,000 bytes.
-    "NotifyDingTalk": Quirks(gap=3.1, limit=19_000, size=_in_ascii_json),
-    "NotifyFeishu": Quirks(limit=19_000, size=_in_json),
-    "NotifyLark": Quirks(limit=19_000, size=_in_json),
-    "NotifyWeComBot": Quirks(gap=3.1, files=lambda plugin: True),  # see wecom.py
-    "NotifyTelegram": Quirks(gap=3.1),  # 20 a minute in a group
-    "NotifyDiscord": Quirks(gap=2.1, markdown=True),  # 30 a minute in a channel
-    "NotifyGuilded": Quirks(markdown=True),
-    "NotifyMattermost": Quirks(markdown=True),
-    "NotifyZulip": Quirks(markdown=True),
+    "NotifyDingTalk": ServiceQuirks(gap=3.1, limit=19_000, size=_in_ascii_json),
+    "NotifyFeishu": ServiceQuirks(limit=19_000, size=_in_json),
+    "NotifyLark": ServiceQuirks(limit=19_000, size=_in_json),
+    "NotifyWeComBot": ServiceQuirks(gap=3.1, files=lambda plugin: True),  # see wecom.py
+    "NotifyTelegram": ServiceQuirks(gap=3.1),  # 20 a minute in a group
+    "NotifyDiscord": ServiceQuirks(gap=2.1, markdown=True),  # 30 a minute in a channel
+    "NotifyGuilded": ServiceQuirks(markdown=True),
+    "NotifyMattermost": ServiceQuirks(markdown=True),
+    "NotifyZulip": ServiceQuirks(markdown=True),
     # Slack silently cuts the text at 8,000 bytes, and takes files from a bot but not from a webhook.
-    "NotifySlack": Quirks(limit=7_500, files=lambda plugin: plugin.mode == "bot"),
-    "NotifyBark": Quirks(limit=3_500, size=_in_ascii_json, tap="click"),  # Apple's push holds 4 KB
-    "NotifyNtfy": Quirks(tap="click"),
-    "NotifyPushover": Quirks(tap="supplemental_url"),
+    "NotifySlack": ServiceQuirks(limit=7_500, files=lambda plugin: plugin.mode == "bot"),
+    "NotifyBark": ServiceQuirks(limit=3_500, size=_in_ascii_json, tap="click"),  # Apple's push holds 4 KB
+    "NotifyNtfy": ServiceQuirks(tap="click"),
+    "NotifyPushover": ServiceQuirks(tap="supplemental_url"),
 }

@@ -24,7 +24,7 @@ from monitor.model import UsageError
 from monitor.notify import mail, markup, wecom
 from monitor.notify.composing import Composer, Message, MessageLimits
 from monitor.notify.outgoing import Outcome, Outgoing
-from monitor.notify.quirks import QUIRKS, Quirks
+from monitor.notify.quirks import QUIRKS, ServiceQuirks
 from monitor.text import digest
 
 CONNECT_WAIT, REPLY_WAIT = 10.0, 25.0  # seconds; after Apprise's own four, a slow success would be sent again
@@ -38,7 +38,7 @@ _NOT_THE_MESSAGE = re.compile(r"connection error|exception|timed out|\b(?:40[134
 logging.getLogger("apprise").propagate = False
 
 
-def _style(plugin: Any, quirks: Quirks) -> tuple[NotifyFormat, markup.Markup]:
+def _style(plugin: Any, quirks: ServiceQuirks) -> tuple[NotifyFormat, markup.Markup]:
     """The format to declare to Apprise, and the markup to write."""
     formats = type(plugin).notify_format
     prefers_html = (formats[0] if isinstance(formats, tuple) else formats) == NotifyFormat.HTML
@@ -72,7 +72,7 @@ class Service:
                 f"Apprise cannot use this {scheme}:// URL: the service is unknown or a part is wrong{hint}"
             )
         self.plugin, self._name, self._lock = plugin, type(plugin).__name__, Lock()
-        self._quirks = quirks = QUIRKS.get(self._name, Quirks())
+        self._quirks = quirks = QUIRKS.get(self._name, ServiceQuirks())
         self._format, style = _style(plugin, quirks)
         # Some services read a title as Markdown and others do not, so there the headline goes in the body.
         title = 0 if style is markup.MARKDOWN else plugin.title_maxlen // (4 if plugin.maxlen_in_bytes else 1)

@@ -11,7 +11,7 @@ from monitor.config import Channel, Schedule
 from monitor.model import DAY, HOUR, MINUTE
 from monitor.notify.outgoing import Outcome
 from monitor.notify.wording import HEALTH, OUTAGE
-from monitor.store.outbox import ChannelStatus, Delivery, Troubles
+from monitor.store.outbox import ChannelStatus, Delivery, FailureCounts
 
 Batch = list[Delivery]  # deliveries that share a message, as far as its length allows
 Jobs = Callable[[Batch], Mapping[int, object]]  # by event's id, a key that one job shares with its other places
@@ -90,7 +90,9 @@ def recent_notices(status: ChannelStatus, now: float) -> int:
     return status.notices if 0 <= now - status.notices_time < SPELL else 0
 
 
-def notices_wait(notices: Sequence[Delivery], status: ChannelStatus, troubles: Troubles, context: SendContext) -> bool:
+def notices_wait(
+    notices: Sequence[Delivery], status: ChannelStatus, troubles: FailureCounts, context: SendContext
+) -> bool:
     """Whether more notices are on their way, so that an outage is one message and its end another."""
     now = context.now
     if context.everything:

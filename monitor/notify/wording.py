@@ -17,7 +17,7 @@ CONSOLE_LINES = 40  # of a diff; a rewritten page must not scroll the other aler
 FILES = 5  # attachments named in an alert
 
 
-class Link(Struct, frozen=True):
+class AlertLink(Struct, frozen=True):
     text: str
     url: str | None
     label: str = ""  # who says it, where the job is, or that it is a file
@@ -33,8 +33,8 @@ class AlertText(Struct, frozen=True):
     url: str | None = None
     marks: tuple[str, ...] = ()  # in a digest, what sets it apart from a plain new posting
     excerpt: str = ""
-    files: tuple[Link, ...] = ()
-    related: tuple[Link, ...] = ()  # other alerts that it stands for, so their links are never left out
+    files: tuple[AlertLink, ...] = ()
+    related: tuple[AlertLink, ...] = ()  # other alerts that it stands for, so their links are never left out
 
 
 def clip(text: str, length: int) -> str:
@@ -155,7 +155,9 @@ def describe(event: Event, _: Translator, today: date | None = None) -> AlertTex
         _why(one_line(event.reason), _),
         url,
         files=tuple(
-            Link(one_line(file.name), one_line(file.url), _("Attachment")) for file in files if file.url != event.url
+            AlertLink(one_line(file.name), one_line(file.url), _("Attachment"))
+            for file in files
+            if file.url != event.url
         ),
     )
 

@@ -43,7 +43,7 @@ _FILLER = (
 )
 
 
-class _Mention(NamedTuple):
+class _PlaceMention(NamedTuple):
     namesakes: tuple[Namesake, ...]
     doubt: int  # the score for passing it over
     part: int  # mentions in different parts are not read as one address
@@ -73,7 +73,7 @@ def resolve(location: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(place.id for place in readings[0].places))
 
 
-def _with(reading: _Reading, place: Namesake, mention: _Mention) -> _Reading:
+def _with(reading: _Reading, place: Namesake, mention: _PlaceMention) -> _Reading:
     score, places, last = reading.score + place.rank, reading.places, reading.last
     if last is None:
         return _Reading(score, (place,), place, mention.part)
@@ -105,7 +105,7 @@ def _unlisted(town: Namesake, place: Namesake) -> int:
     return UNLISTED_IN_COUNTRY - town.rank if place.kind == "country" else 0
 
 
-def _named(text: str, part: int) -> Iterator[_Mention]:
+def _named(text: str, part: int) -> Iterator[_PlaceMention]:
     """The names in a stretch with no punctuation, the longest first at each word."""
     pieces = list(re.finditer(_PIECE, text))
     keys = [_key(piece[0]) for piece in pieces]
@@ -113,7 +113,7 @@ def _named(text: str, part: int) -> Iterator[_Mention]:
     while at < len(pieces):
         end, namesakes = _longest(pieces, keys, at)
         if namesakes and (namesakes[0].kind == "region" or not re.match(_NOT_THERE, text[pieces[end - 1].end() :])):
-            yield _Mention(namesakes, _doubt(text, pieces, keys, at, end, first), part)
+            yield _PlaceMention(namesakes, _doubt(text, pieces, keys, at, end, first), part)
             first = False
         at = end
 

@@ -9,7 +9,7 @@ from monitor import places, rates
 from monitor.model import FIELDS, Posting
 from monitor.query import tree
 from monitor.query.facts import facts, measures, yearly_pay
-from monitor.query.meaning import reduced
+from monitor.query.reducing import reduced
 from monitor.query.tree import And, Fact, Leaf, Node, Not, Or, Range, State, Term, haystack
 from monitor.text import fold
 

@@ -7,7 +7,7 @@ from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html
 from monitor.read.attachments import find_attachments, may_hold_the_substance, shows_a_poster
 from monitor.read.block_pages import refuse_wall_or_shell
-from monitor.read.feed.wording import title_from
+from monitor.read.feed.entry_text import title_from
 from monitor.read.formats import format_of
 from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page

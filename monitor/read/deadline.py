@@ -39,21 +39,21 @@ _UNTIL = r"\.? ?(?:\([^()\n]{1,6}\))? ?(?:起?[至到]|[-~〜–—]+|から|부
 _SHORT_END = r"(?:(\d\d?) ?[./] ?(\d\d?)(?![\d:]|[./] ?\d)|(\d\d?) ?[日号일])"
 
 
-class Setting(NamedTuple):
+class DateContext(NamedTuple):
     """What settles a date that leaves something open."""
 
     written: float  # about when
     countries: tuple[str, ...] = ()
 
 
-class _Mention(NamedTuple):
+class _DateMention(NamedTuple):
     start: int
     end: int
     value: str  # in ISO 8601
     is_range: bool = False  # `value` is the end of a period
 
 
-def read_deadline(stated: str, setting: Setting) -> str | None:
+def read_deadline(stated: str, setting: DateContext) -> str | None:
     """The deadline in a field that holds one, such as `validThrough` or a column of closing dates."""
     if re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)", stated) and (value := _from_iso(stated)):
         return _unless_placeholder(value, setting)
@@ -65,7 +65,7 @@ def read_deadline(stated: str, setting: Setting) -> str | None:
     return _unless_placeholder(_day(moment).isoformat(), setting) if moment else None
 
 
-def deadline_in(text: str, setting: Setting) -> str | None:
+def deadline_in(text: str, setting: DateContext) -> str | None:
     """The date that a text most plainly gives as its deadline, and of equals the first."""
     best, best_cue, last_end = None, Cue.NONE, 0
     text = text[:MAX_TEXT]
@@ -78,7 +78,7 @@ def deadline_in(text: str, setting: Setting) -> str | None:
     return best and _unless_placeholder(best, setting)
 
 
-def _mentions(text: str, setting: Setting) -> Iterator[_Mention]:
+def _mentions(text: str, setting: DateContext) -> Iterator[_DateMention]:
     """Each date, or the end of each period."""
     if not text.isascii():
         for wide, plain in _WIDE_FORMS:
@@ -93,7 +93,7 @@ def _mentions(text: str, setting: Setting) -> Iterator[_Mention]:
         since = _midnight(pending.value) + LOOK_BACK if pending and joined else setting.written
         if not (day := _parsed(written, since, setting.countries)):
             continue
-        mention = _with_short_end(text, _with_clock(text, _Mention(start, at, day.isoformat())))
+        mention = _with_short_end(text, _with_clock(text, _DateMention(start, at, day.isoformat())))
         if pending and joined:
             mention = mention._replace(start=pending.start, is_range=True)
         elif pending:
@@ -143,7 +143,7 @@ def _parsed(written: str, since: float, countries: tuple[str, ...]) -> date | No
     return None if moment is None else _day(moment)
 
 
-def _with_clock(text: str, mention: _Mention, may_go_on: bool = True) -> _Mention:
+def _with_clock(text: str, mention: _DateMention, may_go_on: bool = True) -> _DateMention:
     """With the time of day that follows it, or the end of hours such as "9:00-11:30"."""
     clock = re.match(_CLOCK, text[mention.end : mention.end + TAIL].lower())
     if not clock:
@@ -158,7 +158,7 @@ def _with_clock(text: str, mention: _Mention, may_go_on: bool = True) -> _Mentio
     return mention._replace(end=end, value=mention.value + time)
 
 
-def _with_short_end(text: str, mention: _Mention) -> _Mention:
+def _with_short_end(text: str, mention: _DateMention) -> _DateMention:
     end = re.match(_UNTIL + _SHORT_END, text[mention.end : mention.end + TAIL])
     if not end:
         return mention
@@ -168,7 +168,7 @@ def _with_short_end(text: str, mention: _Mention) -> _Mention:
         last = date(first.year + (month < first.month), month, day)
     except ValueError:
         return mention
-    return _with_clock(text, _Mention(mention.start, mention.end + end.end(), last.isoformat(), True))
+    return _with_clock(text, _DateMention(mention.start, mention.end + end.end(), last.isoformat(), True))
 
 
 def _from_iso(stated: str) -> str | None:
@@ -180,7 +180,7 @@ def _from_iso(stated: str) -> str | None:
     return moment.date().isoformat() if is_day else moment.isoformat(timespec="minutes")
 
 
-def _unless_placeholder(value: str, setting: Setting) -> str | None:
+def _unless_placeholder(value: str, setting: DateContext) -> str | None:
     latest = _day(setting.written).year + PLACEHOLDER_YEARS if setting.written else 2090
     return value if 1990 < int(value[:4]) <= latest else None
 

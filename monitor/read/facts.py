@@ -64,7 +64,7 @@ def _is_job(posting: Posting) -> bool:
 
 
 def _deadline(posting: Posting, now: float) -> str | None:
-    setting = deadline.Setting(posting.published or now, posting.countries)
+    setting = deadline.DateContext(posting.published or now, posting.countries)
     if posting.deadline and (stated := deadline.read_deadline(posting.deadline, setting)):
         return stated
     texts = filter(None, (f"{posting.title}\n{posting.text or ''}", posting.attachment_text))

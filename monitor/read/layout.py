@@ -35,7 +35,7 @@ class Box(NamedTuple):
 
 
 @dataclass
-class Layout:
+class TextLayout:
     lines: list[Line] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # children before their parents
     _parts: list[str] = field(default_factory=list)

@@ -79,9 +79,9 @@ def _lines(body: bytes, form: OfficeFormat) -> list[str]:
     if is_sheet:
         return [line for row in text.split("\n") if (line := one_line(row.rstrip("\t").replace("\t", " | ")))]
     from monitor.read.html import parse_text
-    from monitor.read.layout import Layout
+    from monitor.read.layout import TextLayout
 
-    layout = Layout()
+    layout = TextLayout()
     if (root := parse_text(text)) is not None:
         layout.add(root, apart=lambda _: False)
     return [line.text for line in layout.lines if line.text]

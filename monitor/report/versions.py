@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from monitor.compare.page import page_diff
 from monitor.model import Block, StoredPosting
-from monitor.store import posting_versions, reports, versions
+from monitor.store import page_versions, posting_versions, reports
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
 
@@ -27,8 +27,8 @@ class Versions(NamedTuple):
 
 def versions_of(db: Database, source: SourceRow | None, postings: Sequence[StoredPosting]) -> Versions | None:
     """Those of the source's page, or else of the first of these copies of a posting that has any."""
-    if source and (times := versions.times(db, source.id)):
-        return Versions(source.name, source.url, times, partial(versions.newest_first, db, source.id))
+    if source and (times := page_versions.times(db, source.id)):
+        return Versions(source.name, source.url, times, partial(page_versions.newest_first, db, source.id))
     for known in postings:
         if kept := posting_versions.oldest_first(db, known.id):
             name = reports.source_names(db, [known.source_id])[known.source_id]

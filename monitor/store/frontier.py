@@ -17,7 +17,7 @@ from monitor.crawl.frontier import FrontierDelta, Position, Slot
 from monitor.store.statements import CHUNK, rows, run, slots
 
 
-class SlotRow(Model):
+class FrontierRow(Model):
     source_id = BigIntegerField()
     key = BigIntegerField()
     lane = IntegerField(null=True)  # the queue that it waits in
@@ -29,13 +29,13 @@ class SlotRow(Model):
         primary_key = CompositeKey("source_id", "key")
 
 
-SlotRow.add_index(
-    SlotRow.index(SlotRow.source_id, SlotRow.lane, SlotRow.rank, SlotRow.key, name="frontier_queue").where(
-        SlotRow.lane.is_null(False)
-    )
+FrontierRow.add_index(
+    FrontierRow.index(
+        FrontierRow.source_id, FrontierRow.lane, FrontierRow.rank, FrontierRow.key, name="frontier_queue"
+    ).where(FrontierRow.lane.is_null(False))
 )
 
-TABLES = (SlotRow,)
+TABLES = (FrontierRow,)
 
 _PUT = """INSERT INTO frontier (source_id, "key", lane, "rank", data) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (source_id, "key") DO UPDATE SET lane = excluded.lane, "rank" = excluded."rank", data = excluded.data"""

@@ -55,7 +55,7 @@ class OutboxSummary(Struct, frozen=True):
     has_reminder: bool  # of a deadline, which may not wait for the digest
 
 
-class Troubles(Struct, frozen=True):
+class FailureCounts(Struct, frozen=True):
     """Numbers of sources, from which an outage shows."""
 
     checked: int = 0  # lately, or with a failure last
@@ -234,11 +234,11 @@ def forget(db: Database, event_ids: Iterable[int]) -> None:
         run(db, f"DELETE FROM delivery WHERE event_id IN {slots(chunk)}", *chunk)
 
 
-def troubles(db: Database, since: float) -> Troubles:
+def troubles(db: Database, since: float) -> FailureCounts:
     query = f"""SELECT count(*), count(CASE WHEN failures > 0 AND failures < {FAILING_AFTER} THEN 1 END),
         count(CASE WHEN failures >= {FAILING_AFTER} THEN 1 END)
         FROM source WHERE NOT paused AND NOT removed AND (failures > 0 OR last_checked >= ?)"""
-    return Troubles(*rows(db, query, since)[0])
+    return FailureCounts(*rows(db, query, since)[0])
 
 
 def statuses(db: Database) -> dict[str, ChannelStatus]:

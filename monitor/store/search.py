@@ -13,13 +13,13 @@ from peewee import Database, chunked
 
 from monitor import query
 from monitor.model import Posting, StoredPosting
-from monitor.query.meaning import reduced
+from monitor.query.reducing import reduced
 from monitor.query.tree import And, Not, State
 from monitor.serialise import posting_json
-from monitor.store import cases, orders, postings, source_sync, terms, unread
+from monitor.store import orders, postings, search_cases, source_sync, terms, unread
+from monitor.store.index_walk import IndexWalk
 from monitor.store.source_terms import SourceTerms
 from monitor.store.statements import CHUNK, among, rows
-from monitor.store.walk import Walk
 from monitor.text import iso, printable
 
 BATCH = 20_000  # ids that a stream fetches at once; it holds no transaction open, so the log can be checkpointed
@@ -148,7 +148,7 @@ class _Search:
             parts.append(terms.fact("open" if filter.open else "closed"))
         if not filter.baseline:
             parts.append(terms.fact("news"))
-        self._cases = cases.split(And(tuple(parts)))
+        self._cases = search_cases.split(And(tuple(parts)))
         self._conditions = [*_since(db, filter.since), *_until(db, filter.until)]
         if after := max(filter.after, unread.floor(db) if filter.unread and not filter.baseline else 0):
             self._conditions.append(f"{{id}} > {after:d}")
@@ -161,8 +161,8 @@ class _Search:
         return ids if filter.before is None else islice(dropwhile(filter.before.__ne__, ids), 1, None)
 
     @cached_property
-    def _everything(self) -> list[Walk]:
-        return [Walk(self._db, case, self._conditions) for case in self._cases]
+    def _everything(self) -> list[IndexWalk]:
+        return [IndexWalk(self._db, case, self._conditions) for case in self._cases]
 
     def _band(self, band: orders.Band, batch: int) -> Iterable[int]:
         node = terms.lowered(band.node, self._sources.of_term)
@@ -174,7 +174,7 @@ class _Search:
         sql = f"SELECT id FROM posting WHERE {among('id', ids)} ORDER BY {band.key}, id DESC"
         return [number for (number,) in rows(self._db, sql)]
 
-    def _newest(self, walks: Sequence[Walk], batch: int, before: int | None = None) -> Iterator[int]:
+    def _newest(self, walks: Sequence[IndexWalk], batch: int, before: int | None = None) -> Iterator[int]:
         while found := _matching(walks, "TRUE" if before is None else f"{{id}} < {before:d}", batch):
             yield from self._folded(found) if self._filter.fold else found
             if len(found) < batch:
@@ -195,7 +195,7 @@ class _Search:
             yield number
 
 
-def _matching(walks: Sequence[Walk], condition: str, limit: int) -> list[int]:
+def _matching(walks: Sequence[IndexWalk], condition: str, limit: int) -> list[int]:
     return sorted((number for walk in walks for number in walk.matching(condition, limit)), reverse=True)[:limit]
 
 

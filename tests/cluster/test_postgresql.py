@@ -11,7 +11,7 @@ from monitor import config as configs
 from monitor.deployment import run_lock
 from monitor.model import Block
 from monitor.scheduler.lock import holding
-from monitor.store import database, kv, schema, versions
+from monitor.store import database, kv, page_versions, schema
 from monitor.store.statements import rows
 from tests.pages import ITEMS, A, B, C, D, feed, new
 from tests.servers import PASSWORD
@@ -167,9 +167,9 @@ def test_writers_take_turns_and_a_restart_of_the_server_goes_unnoticed_between_q
         postgresql_server.start()
         assert kv.load(db, "n") == b"60"
         with pytest.raises(database.StoreError), database.explained(db), db.atomic():
-            versions.add(db, 1, (Block("Half done"),), 0)
+            page_versions.add(db, 1, (Block("Half done"),), 0)
             rows(db, "SELECT pg_terminate_backend(pg_backend_pid())")
-        assert versions.latest(db, 1) is None
+        assert page_versions.latest(db, 1) is None
 
 
 def test_a_migration_runs_once_and_a_failed_one_changes_nothing(app, monkeypatch):

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from monitor.export import sheet, streams
+from monitor.export import sheet, text_formats
 from monitor.model import MonitorError
 from tests.stock import NOON
 
@@ -145,7 +145,7 @@ def test_a_failed_export_leaves_every_earlier_file_whole(app, stock, monkeypatch
         stock.add(title, text="x" * 900)
     export(app, "out/a.txt", "--split", "1KB")
     before = {path: path.read_bytes() for path in (app.folder / "out").iterdir()}
-    monkeypatch.setitem(streams.STREAMS, "text", streams.Stream(fail))
+    monkeypatch.setitem(text_formats.STREAMS, "text", text_formats.Stream(fail))
     export(app, "out/a.txt", "--split", "1KB", status=1)
     assert {path: path.read_bytes() for path in (app.folder / "out").iterdir()} == before and len(before) == 3
 

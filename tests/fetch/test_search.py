@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.fetch.search import fill_body, fill_url
+from monitor.fetch.form_search import fill_body, fill_url
 from monitor.model import Request, SourceError
 from tests.sites import Reply
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.read.deadline import Setting, deadline_in, read_deadline
+from monitor.read.deadline import DateContext, deadline_in, read_deadline
 from monitor.text import from_iso
 
-DECEMBER = Setting(from_iso("2026-12-10T12:00:00Z"))
+DECEMBER = DateContext(from_iso("2026-12-10T12:00:00Z"))
 
 TEXTS = r"""
 Closing date: 15 January 2027 = 2027-01-15

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from monitor.model import Block
-from monitor.store import database, kv, schema, versions
+from monitor.store import database, kv, page_versions, schema
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(app):
@@ -47,7 +47,7 @@ def test_every_version_of_a_page_comes_back_and_old_ones_are_small(tmp_path):
     pages = [(*text, Block(f"Closes on day {day}")) for day in range(5)]
     with closing(database.connect(str(tmp_path / "m.db"))) as db:
         for time, blocks in enumerate(pages):
-            versions.add(db, 1, blocks, time)
-        assert [blocks for _, blocks in versions.newest_first(db, 1)] == pages[::-1]
+            page_versions.add(db, 1, blocks, time)
+        assert [blocks for _, blocks in page_versions.newest_first(db, 1)] == pages[::-1]
         *old, latest = [size for (size,) in db.execute_sql("select length(data) from version order by id")]
     assert sum(old) < latest / 4

@@ -9,7 +9,7 @@ from monitor.check.matching import searchable
 from monitor.model import DAY, FIELDS, Posting, UsageError
 from monitor.query.syntax import MAX_DEPTH
 from monitor.read.facts import with_facts
-from monitor.store import fts, postings, search, source_terms, walk
+from monitor.store import fts, index_walk, postings, search, source_terms
 from monitor.store.search import Filter, find, stream
 from monitor.store.tables import MarkRow
 from tests.stock import NOON, stocked
@@ -74,7 +74,7 @@ def titles(stock, words="", limit=50, **filters):
 def test_search_finds_just_what_match_passes_even_after_edits(stock, monkeypatch, shortcuts, rows, asked):
     if not shortcuts:
         monkeypatch.setattr(fts, "COMPLETIONS", 0)
-        monkeypatch.setattr(walk, "SAMPLE", 2)
+        monkeypatch.setattr(index_walk, "SAMPLE", 2)
         monkeypatch.setattr(source_terms, "FEW_SOURCES", 0)
     with stock.db.atomic() as transaction:
         known = [stock.add(source=1 + n % 2, **first) for n, (first, _, _) in enumerate(rows)]

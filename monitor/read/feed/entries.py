@@ -11,7 +11,7 @@ from monitor.model import Context, Posting, Source
 from monitor.read import html, xml
 from monitor.read.dates import YEARS, parse_common_date
 from monitor.read.feed.elements import JOB_FACT, Entry, TrimmedEntry, plain_entry, trimmed
-from monitor.read.feed.wording import best_text, is_picture, lines, titled
+from monitor.read.feed.entry_text import best_text, is_picture, lines, titled
 from monitor.text import one_line
 
 _BODY = re.compile(r"<(description|summary|content|content:encoded)(\s[^<>]*)?(?<!/)>")

@@ -7,7 +7,7 @@ from typing import Any
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
 from monitor.read import html
 from monitor.read.dates import parse_date
-from monitor.read.feed.wording import best_text, is_picture, lines, titled
+from monitor.read.feed.entry_text import best_text, is_picture, lines, titled
 from monitor.read.size import check_entries
 from monitor.read.values import each
 from monitor.text import digest, one_line

@@ -7,11 +7,11 @@ from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
 from monitor.read.block_pages import refuse_wall_or_shell
 from monitor.read.formats import format_of
-from monitor.read.layout import Layout
+from monitor.read.layout import TextLayout
 from monitor.read.page import boilerplate, files
 from monitor.read.page.interstitial import is_hollow, parts_of, refuse_interstitial
 from monitor.read.page.measures import Measures
-from monitor.read.page.places import places
+from monitor.read.page.sections import places
 from monitor.read.page.widgets import is_widget
 from monitor.read.template import Template
 from monitor.text import one_line
@@ -80,8 +80,8 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
     return _reading(title, blocks, template, notes, context)
 
 
-def _laid_out(regions: list[html.Element | str]) -> Layout:
-    layout, chosen = Layout(), set(regions)
+def _laid_out(regions: list[html.Element | str]) -> TextLayout:
+    layout, chosen = TextLayout(), set(regions)
     for region in regions:
         if isinstance(region, str):
             layout.add_text(region)

@@ -7,7 +7,7 @@ Markup lies: a whole article may sit in `<div class="sidebar-layout">`, and a pr
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from monitor.read.page import position, wording
+from monitor.read.page import cue_words, position
 from monitor.read.page.keep_rules import OUTSIDE, lines_to_keep
 from monitor.read.page.measures import Measures
 from monitor.read.page.panels import find_panels, teasers_beside_article, unnamed_menus
@@ -45,7 +45,7 @@ def in_page(page: Measures, *, front_page: bool, article: bool) -> Boilerplate:
     for n in kept:
         left_out[n] = ""
     _mark_widgets(page, left_out, kept)
-    _mark(left_out, (n for n, text in enumerate(page.bare) if wording.CONTROL.fullmatch(text)), "control")
+    _mark(left_out, (n for n, text in enumerate(page.bare) if cue_words.CONTROL.fullmatch(text)), "control")
     return Boilerplate(left_out, find_panels(page, left_out, kept))
 
 

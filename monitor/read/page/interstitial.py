@@ -2,7 +2,7 @@
 
 from monitor.model import Block, SourceError
 from monitor.read.html import Element
-from monitor.read.layout import Layout
+from monitor.read.layout import TextLayout
 from monitor.read.template import Template
 
 BRIEF = 500  # bytes of text; a waiting room or an outage notice says no more
@@ -10,7 +10,7 @@ SHRUNK = 4  # and it says this many times less than the page that it replaces
 QUOTED = 80
 
 
-def parts_of(layout: Layout) -> set[str]:
+def parts_of(layout: TextLayout) -> set[str]:
     elements = (box.element for box in layout.boxes)
     return {f"{getattr(e.getparent(), 'tag', '')} {e.tag!s} {e.get('class', '').split()[:1]}" for e in elements}
 

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from monitor.blocks import HEADLINE
 from monitor.read.layout import Box
-from monitor.read.page import wording
+from monitor.read.page import cue_words
 from monitor.read.page.measures import RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone
 
@@ -37,11 +37,11 @@ def is_alert(page: Measures, box: Box) -> bool:
     """A closure or a warning is shown across the top, like an advert. A menu's "Alerts" link is neither."""
     element = box.element
     names = f"{element.get('class', '')} {element.get('role', '')} {element.get('id', '')}"
-    if not wording.ALERT.search(names) or total(page.sizes, box) > RAIL:
+    if not cue_words.ALERT.search(names) or total(page.sizes, box) > RAIL:
         return False
     lines = [page.lines[n] for n in ends(box)]
     says = any(line.size > HEADLINE for line in lines) or not total(page.links, box)
-    return says and not any(wording.is_aside(line.text) for line in lines)
+    return says and not any(cue_words.is_aside(line.text) for line in lines)
 
 
 def _is_notice(page: Measures, box: Box) -> bool:
@@ -51,7 +51,7 @@ def _is_notice(page: Measures, box: Box) -> bool:
 def _lists_notices(page: Measures, box: Box, front_page: bool) -> bool:
     """A site's news is what its front page is watched for. Beside any other page it is a teaser."""
     label = page.bare[box.start]
-    named = wording.NOTICES_LABEL.fullmatch(label) or (front_page and wording.NEWS_LABEL.fullmatch(label))
+    named = cue_words.NOTICES_LABEL.fullmatch(label) or (front_page and cue_words.NEWS_LABEL.fullmatch(label))
     return bool(named) and not page.lines[box.start].linked and len(box.element.xpath(".//h2|.//ul|.//ol")) <= 2
 
 
@@ -60,6 +60,6 @@ def _has_figures(page: Measures, box: Box) -> bool:
     if total(page.links, box) or box.end - box.start < FIGURES:
         return False
     texts = [page.bare[n] for n in ends(box)]
-    figures = sum(wording.FIGURE.fullmatch(text) is not None for text in texts)
-    explained = any(map(str.isalpha, "".join(texts))) and not any(map(wording.TIME_UNIT.fullmatch, texts))
+    figures = sum(cue_words.FIGURE.fullmatch(text) is not None for text in texts)
+    explained = any(map(str.isalpha, "".join(texts))) and not any(map(cue_words.TIME_UNIT.fullmatch, texts))
     return figures >= FIGURES and explained

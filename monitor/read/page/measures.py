@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import accumulate, islice
 
 from monitor.blocks import HEADLINE, is_document
-from monitor.read.layout import Box, Layout, Line
-from monitor.read.page import wording
+from monitor.read.layout import Box, Line, TextLayout
+from monitor.read.page import cue_words
 from monitor.read.zones import Zone, landmark, zone_of
 
 # Sizes are in UTF-8 bytes.
@@ -24,7 +24,7 @@ LINKED = 0.25  # teasers are at least this much links, summaries and all
 class Measures:
     """The lists of numbers are running totals over the lines, so that `total` measures any box at once."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: TextLayout) -> None:
         self.lines, self.boxes = layout.lines, layout.boxes
         self.bare = [line.text.casefold().strip(" .…:：!?>»›") if line.size < WIDGET else "" for line in self.lines]
         self.sizes = [0, *accumulate(line.size for line in self.lines)]
@@ -86,7 +86,7 @@ class Measures:
 
     def has_key_facts(self, box: Box) -> bool:
         """Job pages put the pay and the deadline beside the text."""
-        return self.linked(box) < LINKED and any(wording.KEY_FACT.search(self.bare[n]) for n in ends(box))
+        return self.linked(box) < LINKED and any(cue_words.KEY_FACT.search(self.bare[n]) for n in ends(box))
 
     def weights(self, left_out: list[str]) -> list[int]:
         """How strongly the lines that are still watched speak for being content. A menu item hardly does."""

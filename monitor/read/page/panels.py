@@ -11,9 +11,9 @@ from itertools import accumulate, islice
 from monitor.blocks import HEADLINE, PanelKind, panel_name
 from monitor.read.html import Element
 from monitor.read.layout import Box
+from monitor.read.page.cue_words import KEY_FACT
 from monitor.read.page.keep_rules import is_alert
 from monitor.read.page.measures import MOST, Measures, holds, is_prose, total
-from monitor.read.page.wording import KEY_FACT
 from monitor.read.zones import Zone
 
 OWN_TEXT = 200  # bytes outside links; with less besides, a box of links is what the page is for

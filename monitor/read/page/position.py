@@ -5,7 +5,7 @@ Each function takes the reason for which each line has been left out so far, and
 
 from monitor.blocks import HEADLINE
 from monitor.read.layout import Box
-from monitor.read.page import wording
+from monitor.read.page import cue_words
 from monitor.read.page.measures import MAIN, WIDGET, Measures, has_digit, holds, is_menu_item, is_prose, total
 from monitor.read.zones import Zone
 
@@ -36,7 +36,7 @@ def _outside_main(page: Measures, left_out: list[str], title: Box | None, *, sur
     after = [n for n in range(end, len(page.lines)) if sure or not is_prose(page.lines[n])]
     # Sentences between the menus and <main> are a lead or a notice; offers go above the menus.
     menus = max((n for n in range(start) if left_out[n] in _TOP), default=start)
-    notices = {n for n in range(menus, start) if is_prose(page.lines[n]) and not wording.is_aside(page.lines[n].text)}
+    notices = {n for n in range(menus, start) if is_prose(page.lines[n]) and not cue_words.is_aside(page.lines[n].text)}
     return [*(n for n in range(start) if n not in notices), *after]
 
 

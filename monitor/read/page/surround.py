@@ -9,7 +9,7 @@ from collections.abc import Callable
 from monitor.blocks import HEADLINE
 from monitor.read.html import HEADINGS
 from monitor.read.layout import Box
-from monitor.read.page import wording
+from monitor.read.page import cue_words
 from monitor.read.page.measures import LINKED, MOST, RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone, landmark
 
@@ -45,7 +45,7 @@ def _holds_teasers(page: Measures, box: Box, named: Zone | None) -> bool:
     if named is Zone.CARDS:
         return page.zone_sizes[named] < total(page.sizes, page.whole(box)) * CARDS
     labels = page.bare[max(box.start - 1, 0) : box.start + 1] if box.end - box.start > 1 else []
-    return named is Zone.TEASERS or any(map(wording.TEASER_LABEL.fullmatch, labels))
+    return named is Zone.TEASERS or any(map(cue_words.TEASER_LABEL.fullmatch, labels))
 
 
 def _is_links(page: Measures, box: Box) -> bool:
@@ -66,7 +66,7 @@ def _is_pop_up(page: Measures, box: Box) -> bool:
         return False
     if not page.is_inside(box) or box.element.find(".//input[@type='email']") is not None:
         return True
-    return any(wording.OFFER.search(page.lines[n].text) for n in ends(box))
+    return any(cue_words.OFFER.search(page.lines[n].text) for n in ends(box))
 
 
 def _is_ticker(page: Measures, box: Box) -> bool:
@@ -107,7 +107,7 @@ def _is_unnamed_footer(page: Measures, box: Box) -> bool:
 
 
 def _has_small_print(page: Measures, box: Box) -> bool:
-    return any(wording.SMALL_PRINT.fullmatch(page.bare[n]) for n in ends(box))
+    return any(cue_words.SMALL_PRINT.fullmatch(page.bare[n]) for n in ends(box))
 
 
 _TESTS: dict[Zone, Callable[[Measures, Box], bool]] = {

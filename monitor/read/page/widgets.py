@@ -6,7 +6,7 @@ from itertools import islice
 from monitor.noise.ages import is_duration
 from monitor.read.html import Element
 from monitor.read.layout import Box
-from monitor.read.page import wording
+from monitor.read.page import cue_words
 from monitor.read.page.measures import MOST, RAIL, WIDGET, Measures, ends, total
 from monitor.read.zones import Zone, zone_named, zone_of
 
@@ -71,7 +71,7 @@ def _unnamed_widget(page: Measures, box: Box) -> Zone | None:
         return Zone.COUNTER
     if count == 1 and _is_age(element):
         return Zone.COUNTER
-    labelled = 1 < count <= WIDGET_LINES and wording.WIDGET_LABEL.fullmatch(page.bare[box.start])
+    labelled = 1 < count <= WIDGET_LINES and cue_words.WIDGET_LABEL.fullmatch(page.bare[box.start])
     return Zone.WIDGET if labelled or _is_off_screen(element) else None
 
 
@@ -106,7 +106,7 @@ def _offers_sharing(page: Measures, box: Box) -> bool:
     """Sections on social distancing or data sharing go by the same names as the buttons."""
     lines = [page.lines[n] for n in ends(box)]
     labels = all(line.size <= BUTTON for line in lines) and next(box.element.iter("h2", "h3"), None) is None
-    return labels or (not total(page.prose, box) and any(wording.SHARING.search(line.text) for line in lines))
+    return labels or (not total(page.prose, box) and any(cue_words.SHARING.search(line.text) for line in lines))
 
 
 def _asks_consent(page: Measures, box: Box) -> bool:
@@ -115,8 +115,8 @@ def _asks_consent(page: Measures, box: Box) -> bool:
         return False
     opening = page.lines[box.start : min(box.end, box.start + 2)]
     if page.zones[box.element] is Zone.CONSENT:
-        notice = page.unlinked(box) <= WIDGET and any(wording.COOKIE_NOTICE.search(line.text) for line in opening)
-        has_button = any(wording.CONSENT_BUTTON.fullmatch(page.bare[n]) for n in ends(box))
+        notice = page.unlinked(box) <= WIDGET and any(cue_words.COOKIE_NOTICE.search(line.text) for line in opening)
+        has_button = any(cue_words.CONSENT_BUTTON.fullmatch(page.bare[n]) for n in ends(box))
         return has_button or (notice and not page.is_inside(box))
-    ends_in_button = len(opening) == 2 and wording.CONSENT_BUTTON.fullmatch(page.bare[box.end - 1])
+    ends_in_button = len(opening) == 2 and cue_words.CONSENT_BUTTON.fullmatch(page.bare[box.end - 1])
     return bool(ends_in_button) and page.unlinked(box) < RAIL and any("cookie" in x.text.lower() for x in opening)

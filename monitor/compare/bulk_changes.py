@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
-from monitor.compare.keyed import KeyedRow, change, other_id, says_the_same
-from monitor.compare.links import Change, Part
+from monitor.compare.keyed_row import KeyedRow, change, other_id, says_the_same
+from monitor.compare.links import LinkChange, Part
 
 MANY_MOVED = 5  # this many equal titles in a new section are a redesign, whatever became of their summaries
 MANY_RENUMBERED = 20  # this many jobs that get new numbers together, in their order, were imported, not advertised
@@ -118,4 +118,4 @@ def _has_new_number(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether the publisher has given it another id, and not just another token."""
     if not row.link or row.address == old.address:
         return not row.headline
-    return change(row, old) is Change.RENUMBERED or (other_id(row, old) and not row.headline)
+    return change(row, old) is LinkChange.RENUMBERED or (other_id(row, old) and not row.headline)

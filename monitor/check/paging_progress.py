@@ -10,7 +10,7 @@ MOST_OWED = 12  # checks that read every page in search of what a gap hid; a sta
 
 
 @dataclass
-class Walk:
+class PagingProgress:
     """The progress along one chain of pages."""
 
     depth_before: int  # how many pages any earlier check has read
@@ -34,7 +34,7 @@ class Walk:
             self.depth = ALL_PAGES
 
 
-def still_owed(walks: Sequence[Walk], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
+def still_owed(walks: Sequence[PagingProgress], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
     """How many checks are to read every page, and the row whose successors they are to find.
 
     `failed` says that a page gave an error which may pass, and `dead` that a "next" link led nowhere.

@@ -7,7 +7,7 @@ from peewee import Database
 
 from monitor.query.tree import ALWAYS, NEVER, And, Node, Not, Or, State, Term, leaves, mapped
 from monitor.store import index, postings, source_terms, states, terms
-from monitor.store.cases import Case, FromSources
+from monitor.store.search_cases import Case, FromSources
 from monitor.store.statements import among, rows
 
 FEW_POSTINGS = 5000  # a condition that holds of no more is listed first, and the index is asked about those alone
@@ -15,7 +15,7 @@ SAMPLE = 100  # postings that are read at a time
 MOST_READ = 1000  # reading more postings than this costs more than any question to the index
 
 
-class Walk:
+class IndexWalk:
     """Conditions are SQL that names the posting `p`, and its id `{id}` where the index should seek by it."""
 
     def __init__(self, db: Database, case: Case, conditions: Sequence[str]) -> None:
@@ -45,9 +45,9 @@ class Walk:
         else:
             self._require(f"SELECT id FROM posting WHERE {among('source_id', ids)}", among("+p.source_id", ids))
 
-    def narrowed(self, node: Node) -> "Walk":
+    def narrowed(self, node: Node) -> "IndexWalk":
         """A walk over those of its postings that meet this node too."""
-        walk = Walk(self._db, Case(mapped(And((node, self._node)), lambda leaf: leaf)), self._conditions)
+        walk = IndexWalk(self._db, Case(mapped(And((node, self._node)), lambda leaf: leaf)), self._conditions)
         walk._among = self._among
         return walk
 

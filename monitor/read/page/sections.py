@@ -2,7 +2,7 @@
 
 from monitor.blocks import HEADLINE, under
 from monitor.read.html import HEADINGS, Element
-from monitor.read.layout import Box, Layout
+from monitor.read.layout import Box, TextLayout
 
 RECORD_LINES = 8  # a repeated box with more lines is a section or column, whose first line names nothing
 
@@ -10,7 +10,7 @@ _HEADINGS = frozenset({*HEADINGS, "dt", "summary", "caption", "legend"})
 _LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
 
 
-def places(layout: Layout) -> list[str]:
+def places(layout: TextLayout) -> list[str]:
     """For each line, the heading above it, or the first line of the card that holds it."""
     lines = layout.lines
     found: list[str | None] = [None] * len(lines)

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from monitor.model import DAY, MINUTE
-from monitor.noise.days import Day, find_days
+from monitor.noise.days import WrittenDay, find_days
 
 LONGEST = 2000  # characters; a longer line is not searched for dates
 CLOCK_ERROR = 3 * MINUTE  # how far a page's clock may be from ours, with caches on the way
@@ -23,7 +23,7 @@ class Moments(NamedTuple):
     """A line taken apart."""
 
     rest: str  # its words and figures, without dates, times and weekdays
-    days: list[Day]
+    days: list[WrittenDay]
     minutes: list[int]  # after midnight
     weekdays: list[str]
     style: str  # how its dates are written, whichever they are
@@ -32,7 +32,7 @@ class Moments(NamedTuple):
 def moments_in(text: str) -> Moments | None:
     if len(text) > LONGEST or not any(map(str.isdigit, text)):
         return None
-    days: list[Day] = []
+    days: list[WrittenDay] = []
     for day in find_days(text):
         if all(day.end <= other.start or other.end <= day.start for other in days):
             days.append(day)
@@ -60,7 +60,7 @@ def are_the_same(old: Moments, new: Moments) -> bool:
     return all(_readings(a, rewritten) & _readings(b, rewritten) for a, b in zip(old.days, new.days, strict=True))
 
 
-def _readings(day: Day, either_way: bool) -> set[tuple[int | None, int, int]]:
+def _readings(day: WrittenDay, either_way: bool) -> set[tuple[int | None, int, int]]:
     swapped = {(day.year, day.day, day.month)} if day.ambiguous and either_way else set()
     return {(day.year, day.month, day.day), *swapped}
 
@@ -78,7 +78,7 @@ def is_clock(old: Moments, new: Moments, then: float, now: float) -> bool:
     return max(errors) <= 2 * CLOCK_ERROR and any(minute % ROUND for pair in pairs for minute in pair)
 
 
-def _is_today(day: Day, at: float) -> bool:
+def _is_today(day: WrittenDay, at: float) -> bool:
     """Whether it is that day somewhere on Earth."""
     todays: list[date] = [datetime.fromtimestamp(at + offset, UTC).date() for offset in (-DAY / 2, 0, DAY * 0.6)]
     return any(_readings(day, True) & {(year, t.month, t.day) for year in (t.year, None)} for t in todays)

@@ -16,7 +16,7 @@ MAX_COMBINATIONS = 200  # each is a search at every check: three careless lists 
 _PLACEHOLDER = re.compile(r"\{([\w.\[\]-]+)(?::([\w-]+))?\}")
 
 
-class Search(Request, frozen=True):
+class FormRequest(Request, frozen=True):
     """A first request of a source with `form`.
 
     With `values`, it stands for opening the form at `url` and submitting them, because a form's token may be good

@@ -58,7 +58,7 @@ def _has_died(error: SourceError, failures: int) -> bool:
 
 def _search(context: CheckContext, search: "Search | None" = None) -> "Steps[tuple[Search, Probe | None]]":
     from monitor.check.discover import Search
-    from monitor.check.following import follow
+    from monitor.check.discovery.following import follow
 
     search = search or Search(context)
     goal = context.source.find
@@ -68,7 +68,7 @@ def _search(context: CheckContext, search: "Search | None" = None) -> "Steps[tup
 def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
     """Until something is found, a check costs one request, and the search is repeated daily or for a new link."""
     from monitor.check.discover import Search
-    from monitor.read.discovery.hidden import fingerprint
+    from monitor.read.discovery.hidden_lists import fingerprint
 
     source, last = context.source, context.state.resolved
     search = Search(context)
@@ -147,7 +147,7 @@ def _leads_now(context: CheckContext, collected: Collected) -> int:
         return resolved.leads
     if context.kind.has_postings and (context.kind is not LIST or resolved.found_url or context.state.resolved.kind):
         return 0
-    from monitor.read.discovery.hidden import fingerprint, may_lead_on
+    from monitor.read.discovery.hidden_lists import fingerprint, may_lead_on
 
     decided_now = resolved.decided != context.state.resolved.decided
     if not may_lead_on(context.first_document, collected.first, thorough=decided_now or bool(resolved.leads)):
@@ -190,7 +190,7 @@ def _move(context: CheckContext, collect: Collect, search: "Search", found: "Pro
 
 def _scheduled(context: CheckContext, collected: Collected, search: "Search", leads: int) -> Collected:
     """With the time of the next routine search, and what this one could not read."""
-    from monitor.check.following import has_content_frames
+    from monitor.check.discovery.following import has_content_frames
 
     resolved = collected.state.resolved
     if resolved.spec.has_postings:

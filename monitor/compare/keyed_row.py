@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from monitor.compare import links
-from monitor.compare.likeness import conflict, is_job, is_long, overlap, same_text, same_title
-from monitor.compare.links import Change, Link, Part
+from monitor.compare.links import LinkChange, ParsedLink, Part
+from monitor.compare.similarity import conflict, is_job, is_long, overlap, same_text, same_title
 from monitor.model import HOUR, MINUTE, Keys, Posting, StoredPosting
 from monitor.noise import mask_noise
 
@@ -18,7 +18,7 @@ ROUND_TIME = 15 * MINUTE  # midnight in any zone is a multiple of this, so such 
 
 
 @dataclass
-class Habits:
+class SourceTraits:
     """What the source's other postings show about its links and dates."""
 
     shared: Set[Part] = frozenset()  # tokens in the links of several postings, which therefore name none
@@ -37,14 +37,14 @@ class KeyedRow:
 
     row: Posting
     keys: Keys
-    habits: Habits
+    habits: SourceTraits
     known: StoredPosting | None = None  # itself, or for a row the posting that it turned out to be
     just_left: bool = False  # a known posting that the last check showed, and this one does not show as it was
     row_hashes: list[int] = field(default_factory=list)  # of the rows that show it
     translated: bool = False  # the row shows the known posting in another language
 
     @cached_property
-    def link(self) -> Link | None:
+    def link(self) -> ParsedLink | None:
         return links.parse(self.row.url) if self.row.url else None
 
     @cached_property
@@ -95,10 +95,10 @@ class KeyedRow:
         return links.parse(guid).is_specific if "://" in guid else bool(re.search(r"\d{3}|\w{16}", guid))
 
 
-def change(row: KeyedRow, old: KeyedRow) -> Change:
+def change(row: KeyedRow, old: KeyedRow) -> LinkChange:
     if row.link and old.link:
         return links.change(row.link, old.link, row.row.title, row.habits.shared, row.habits.lasting)
-    return Change.MOVED
+    return LinkChange.MOVED
 
 
 def other_id(row: KeyedRow, old: KeyedRow) -> bool:
