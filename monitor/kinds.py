@@ -29,6 +29,10 @@ class KindSpec(NamedTuple):
     def usual_change(self) -> str:
         return "new" if self.has_postings else "changed"
 
+    def is_complete(self, setting: bool | None) -> bool:
+        """Whether a source of this kind lists all that is open, given its own `complete` key."""
+        return self.complete if setting is None else setting
+
     def tagged(self, learned: bytes, version: int | None = None) -> bytes:
         """What the reader has learned, marked with the kind and version that can decode it."""
         return learned and b"%s/%d:%s" % (self.name.encode(), version or self.learned_version, learned)

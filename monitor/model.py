@@ -121,6 +121,15 @@ class Source(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     shown_url: Annotated[str, DERIVED] = ""  # `url` as it may be stored or printed: unexpanded, with no password
     secrets: Annotated[tuple[str, ...], DERIVED] = ()  # values that must reach no log, table, export or page
 
+    @property
+    def detects_kind(self) -> bool:
+        """Whether the user has left it to us to work out what kind of source this is."""
+        return self.kind == "auto"
+
+    def asks_for(self, change: Change) -> bool:
+        """Whether `on` names this change."""
+        return change in (self.on or ())
+
     def settings(self, resets: Literal["address", "selection"]) -> dict[str, Any]:
         """The keys that reset that part of the baseline. Defaults and switches that are off are left out."""
         values = ((name, getattr(self, name), default) for name, default in _RESETTING[resets])

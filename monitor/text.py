@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from xxhash import xxh3_64_intdigest
 
@@ -77,6 +78,11 @@ def safe_line(fault: object, secrets: Iterable[str]) -> str:
 
 def iso(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def local_time(moment: float, timezone: str | None) -> datetime:
+    """The moment in the zone of this name, or with None in the machine's own."""
+    return datetime.fromtimestamp(moment, ZoneInfo(timezone) if timezone else None)
 
 
 def from_iso(text: str) -> float:

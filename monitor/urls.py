@@ -56,6 +56,11 @@ def page_of(url: str) -> str:
     return url if fragment.startswith(("/", "!")) else page
 
 
+def page_key(url: str) -> str:
+    """The same for every link to one page, however it is spelt and whichever part of the page it names."""
+    return canonical(page_of(url))
+
+
 def parameters(url: str) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in split(url)[1])
 

@@ -40,7 +40,7 @@ def _read(url: str, page_url: str | None, source: Source, fetcher: Fetcher) -> S
     same_site = page_url and page_url.isascii() and url.split("/")[:3] == page_url.split("/")[:3]
     request = Request(url, headers={"Referer": page_url} if page_url and same_site else {})
     try:
-        return attachments.read_attachment((yield from fetcher.get(request, source, robots=source.robots is not False)))
+        return attachments.read_attachment((yield from fetcher.get(request, source)))
     except SourceError as error:
         log.info("%s: an attachment could not be read: %s", source.name, error)
         return "", False

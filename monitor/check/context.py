@@ -112,7 +112,9 @@ class CheckContext:
                 return (yield from self.fetch(other, resolved=resolved))
             raise explain_failure(request, error, has_worked=self.checks > 0) from None
 
-    def get(self, request: Request, known: PageCache | None = None, *, robots: bool, render: bool) -> Steps[Document]:
+    def get(
+        self, request: Request, known: PageCache | None = None, *, robots: bool | None = None, render: bool = False
+    ) -> Steps[Document]:
         """One request, counted in the check's cost, unless this check has made it already."""
         key = request_key(request), render
         document = self.documents.get(key)
@@ -144,4 +146,4 @@ class CheckContext:
 
 def may_turn_to_browser(source: Source) -> bool:
     """Whether a page that scripts draw may be given to the browser although the user has not asked for that."""
-    return source.kind == "auto" and source.browser is None and browser_available()
+    return source.detects_kind and source.browser is None and browser_available()

@@ -55,7 +55,7 @@ def _resume(context: CheckContext) -> Crawl:
         Scope(source, max(began, was.last_check - DAY) if began else context.now, context.now),
         MatchWords(query.parse(source.match or "").words),
         matches=lambda article: bool(matches(source, article)[0]),
-        revisits=REVISITS if "changed" in (source.on or ()) else (),
+        revisits=REVISITS if source.asks_for("changed") else (),
         now=context.now,
     )
 

@@ -42,7 +42,7 @@ def wanted(source: Source, row: Posting) -> str | None:
 
 def watched_for_edits(source: Source, row: Posting, kind: KindSpec) -> str | None:
     """The page to read again for edits. A feed that gives an article's whole text seldom gives its corrections."""
-    if "changed" not in (source.on or ()):
+    if not source.asks_for("changed"):
         return None
     latest_articles = not (kind.complete or kind.any_order or kind.archive) and row.url != row.enclosure
     return wanted(source, replace(row, full=False) if latest_articles else row)
@@ -70,7 +70,7 @@ def read_details(
 
     def read(render: bool, url: str = url) -> Steps[Posting]:
         request = detail_request(url)
-        document = yield from fetcher.get(request, source, robots=source.robots is not False, render=render)
+        document = yield from fetcher.get(request, source, render=render)
         reached = urls.canonical(document.url)
         if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
             # Many sites do this for a page that they have taken down.
@@ -116,7 +116,7 @@ def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[P
     own = (page and page.text) or ""
     for url in frames.frames_of(document)[:1] if len(own.encode()) <= frames.INTRODUCTION else ():
         try:
-            reply = yield from fetcher.get(Request(url), source, robots=source.robots is not False)
+            reply = yield from fetcher.get(Request(url), source)
             framed = read_own_page(reply, source, time.time())
         except SourceError:
             # Another site's frame is often only a form. The site's own may hold the words that `match` asks for.

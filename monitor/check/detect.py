@@ -47,13 +47,13 @@ def at_address(resolved: ResolvedKind, source: Source) -> ResolvedKind:
 
         if listing := listing_request(resolved.found_url or source.url, source):
             return replace(resolved, kind=BOARD.name, via=listing, render=False)
-    return resolved if source.kind == "auto" else replace(resolved, kind=source.kind)
+    return resolved if source.detects_kind else replace(resolved, kind=source.kind)
 
 
 def from_first_bytes(context: CheckContext, starts: Sequence[Request]) -> Steps[ResolvedKind]:
     """Tell a sitemap, which has a collector of its own, from the kinds that are read page by page."""
     resolved = context.resolved
-    if not context.deciding or context.source.kind != "auto" or resolved.via or starts != [Request(starts[0].url)]:
+    if not context.deciding or not context.source.detects_kind or resolved.via or starts != [Request(starts[0].url)]:
         return resolved
     from monitor.read.sitemap import is_sitemap
 
@@ -135,7 +135,7 @@ def _drawn(context: CheckContext, page: Detected) -> Steps[Detected | None]:
 
 def _recognise(context: CheckContext, document: Document) -> Reading:
     settled = not context.deciding and context.kind.has_postings
-    if context.source.kind != "auto" or context.resolved.via or settled:
+    if not context.source.detects_kind or context.resolved.via or settled:
         return context.read(document)
     # A source that has had postings is never taken for a page: a maintenance notice would pass as one.
     reading = kinds.recognise(document, context.source, context.reader_context(1, context.learned))
@@ -184,11 +184,11 @@ def _shells_feed(context: CheckContext, shell: Document) -> Steps[Detected | Non
 
 def _feed(context: CheckContext, page: Document, suits: Callable[[Reading], bool]) -> Steps[Detected | None]:
     source = context.source
-    if source.kind != "auto" or source.select or source.items or source.form or source.complete:
+    if not source.detects_kind or source.select or source.items or source.form or source.complete:
         return None
     for request in map(Request, kinds.advertised_feeds(page)[:FEEDS_TRIED]):
         try:
-            document = yield from context.get(request, robots=source.robots is not False, render=False)
+            document = yield from context.get(request)
             feed = kinds.read(FEED.name, document, source, context.reader_context(1, b"", seen=frozenset()))
         except SourceError:
             continue

@@ -17,10 +17,11 @@ from monitor.fetch.steps import Steps
 from monitor.kinds import BOARD, FEED, SITEMAP
 from monitor.model import Request, SourceError
 from monitor.read import html
-from monitor.read.discovery.leads import key_of, leads_among
+from monitor.read.discovery.leads import leads_among
 from monitor.read.discovery.ranking import HUB, STRONG, WORTH_TRYING, Address, Lead, names_section
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.text import scrub
+from monitor.urls import page_key
 
 MAX_REQUESTS = 18  # robots.txt and redirects bring a search to about 20
 MAX_DEPTH = 3  # links from the starting page
@@ -74,7 +75,7 @@ class Search:
 
     def probe(self, lead: Lead) -> Steps[Probe]:
         """Read an address as a new source would be read, without the selectors that are for the postings' page."""
-        if known := self.probes.get(key_of(lead.url)):
+        if known := self.probes.get(page_key(lead.url)):
             return known
         source = replace(self.context.source, kind="auto", select=None, items=None, ignore=(), fields={})
         resolved = detect.at_address(ResolvedKind(lead.kind, found_url=lead.url), source)
@@ -89,9 +90,9 @@ class Search:
             probe = Probe(lead, resolved, document, error=error)
         self.context.size, self.context.seconds = context.size, context.seconds
         self.context.status = self.context.status or context.status
-        self.probes[key_of(lead.url)] = probe
+        self.probes[page_key(lead.url)] = probe
         if document:
-            self.probes.setdefault(key_of(document.url), probe)
+            self.probes.setdefault(page_key(document.url), probe)
         return probe
 
     def best(self, goal: Goal, guess: bool = True) -> Steps[Probe | None]:
@@ -160,11 +161,11 @@ class Search:
         if not (own or probe.is_section(goal) or probe.lead.score >= (STRONG if foreign else HUB)):
             return []
         rows = (
-            {key_of(row.url) for row in probe.reading.postings if row.url}
+            {page_key(row.url) for row in probe.reading.postings if row.url}
             if probe.reading and probe.lists(goal)
             else ()
         )
-        leads = (lead for lead in probe.leads(goal) if key_of(lead.url) not in rows)
+        leads = (lead for lead in probe.leads(goal) if page_key(lead.url) not in rows)
         return list(islice(leads, LEADS_PER_PAGE))
 
     def _unlinked(self, start: Probe, goal: Goal, spare: int) -> Steps[list[Lead]]:

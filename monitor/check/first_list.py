@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from monitor import urls
 from monitor.check.state import ResolvedKind
-from monitor.model import DAY, Block, Posting
+from monitor.compare.backlog import DATE_SLACK
+from monitor.model import Block, Posting
 
 MOST_AT_ONCE = 25  # more rows than this were there before, somewhere that we could not see
-DATE_SLACK = 2 * DAY  # a date with no time or zone can be this much earlier than the posting
 
 
 def old_rows(

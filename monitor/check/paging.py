@@ -53,8 +53,7 @@ class _Pager:
 
     @property
     def complete(self) -> bool:
-        wanted = self.context.source.complete
-        return self.context.kind.complete if wanted is None else wanted
+        return self.context.kind.is_complete(self.context.source.complete)
 
     @property
     def cap(self) -> int:

@@ -37,7 +37,7 @@ def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetch
     from monitor.read.form import find_form, forms, submission
     from monitor.read.html import parse
 
-    page = yield from fetcher.get(FormRequest(url, opens_form=True), source, robots=source.robots is not False)
+    page = yield from fetcher.get(FormRequest(url, opens_form=True), source)
     try:
         form = find_form(forms(page), searches[0])
     except SourceError:

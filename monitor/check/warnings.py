@@ -76,7 +76,7 @@ def _of_page(context: CheckContext, document: Document, reading: Reading) -> lis
         return [f"its frame{cause}; if that holds what you want, make it the source's URL"]
     if not size and (feeds := kinds.advertised_feeds(document)):
         return [f"it has no text to watch; its feed may be what you want: {feeds[0]}"]
-    if source.kind != "auto":
+    if not source.detects_kind:
         return []
     if (
         not document.rendered

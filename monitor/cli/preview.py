@@ -63,15 +63,17 @@ def preview(
         raise UsageError(f"{target!r} is not a URL, a file or the name of a source{likely}")
     address = with_scheme(url or UNKNOWN_URL if is_file else target)
     table = configs.written_sources(config)[target] if named else {"url": address}
-    keys |= {"kind": None if kind == "posting" else kind, "ignore": list(keys["ignore"])}
+    one_posting = kind == "posting"
+    keys |= {"kind": None if one_posting else kind, "ignore": list(keys["ignore"])}
     source = configs.make_source(table | {key: value for key, value in keys.items() if value}, config)
     saved = saved_document(Path(target), source.url, content_type) if is_file else None
     with working("Reading"):
-        if kind == "posting":
+        if one_posting:
             reading = previews.preview_posting(source, config, saved)
         else:
             reading = previews.preview_saved(saved, source) if saved else previews.preview(source, config)
-    (_print_json if as_json else _print)(replace(reading, blocks=tuple(watched(reading.blocks))))
+    show = _print_json if as_json else _print_posting if one_posting else _print
+    show(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 
 def _print_json(reading: "Reading") -> None:
@@ -92,12 +94,20 @@ def _print_json(reading: "Reading") -> None:
     click.echo(to_json(result))
 
 
+def _print_posting(reading: "Reading") -> None:
+    from monitor.cli.output import echo
+
+    say("Kind: posting.")
+    show_postings(reading.postings)
+    echo("\n" + (reading.postings[0].text or ""))
+
+
 def _print(reading: "Reading") -> None:
     from monitor.cli.output import echo, to_json
 
     blocks, postings = counted(len(reading.blocks), "block"), counted(len(reading.postings), "posting")
     size = postings if kind_named(reading.kind).has_postings else f"{blocks} of text"
-    say(f"Kind: {reading.kind}" + (f", with {size}." if reading.kind != "posting" else "."))
+    say(f"Kind: {reading.kind}, with {size}.")
     if reading.instead:
         say(f"The page embeds a job board, which would be read at {reading.instead.url}")
     for note in reading.notes:
@@ -105,8 +115,6 @@ def _print(reading: "Reading") -> None:
     for warning in reading.warnings:
         say(f"Warning: {warning}.")
     show_postings(reading.postings)
-    if reading.kind == "posting":
-        echo("\n" + (reading.postings[0].text or ""))
     for block in reading.blocks:
         echo(block.text)
     candidates = [candidate for candidate in reading.candidates if len(candidate.items) <= LONGEST_SELECTOR]

@@ -120,7 +120,7 @@ class Worker:
         result = yield from steps_of(ticket.task, ticket.subject, source, self._fetcher, self._store)
         # A machine without Chromium takes a JavaScript shell for a failure, where one with it would draw the page.
         shell = isinstance(result, Check) and isinstance(result.error, Shell)
-        if shell and source.kind == "auto" and source.browser is None and BROWSER not in self._queues:
+        if shell and source.detects_kind and source.browser is None and BROWSER not in self._queues:
             raise _NeedsBrowser
         return result
 

@@ -86,7 +86,7 @@ def _record_unread_revisit(
     if task.diff:
         tell_edit(recorder, known, task.diff, unread=known.body is None and not by_row)
     gone = error.status in GONE and known.body and known.closed_at is None
-    if gone and (recorder.follows(known) or "changed" in (recorder.source.on or ())):
+    if gone and (recorder.follows(known) or recorder.source.asks_for("changed")):
         # Few sources say that a job has closed or an article was withdrawn. A second look rules out a passing fault.
         if task.purpose != "gone":
             detail_tasks.save(recorder.db, replace(task, purpose="gone", due=recorder.now + HOUR, diff=None))
@@ -98,7 +98,7 @@ def _record_unread_revisit(
 
 def _record_taken_down(recorder: Recorder, known: StoredPosting) -> None:
     """It has closed. Someone who hears of edits but not of closings is told of it as an edit."""
-    if not ("closed" in (recorder.source.on or ()) or recorder.follows(known)):
+    if not (recorder.source.asks_for("closed") or recorder.follows(known)):
         recorder.posting("changed", known, f"[-{known.row.title}-]\n{{+The page has been taken down.+}}")
     close(recorder, known)
 
@@ -125,7 +125,7 @@ def _plan_revisit(recorder: Recorder, task: DetailTask, known: StoredPosting, ow
     if known.closed_at is not None:
         return
     due = [recorder.now + DAY] if recorder.follows(known) else []
-    if owed or "changed" in (recorder.source.on or ()):
+    if owed or recorder.source.asks_for("changed"):
         due += [known.first_seen + wait for wait in REVISITS if known.first_seen + wait > recorder.now]
     if due:
         detail_tasks.save(

@@ -21,7 +21,7 @@ def link_to_earlier_advert(
         return known
     status = sources.status(db, known.source_id)
     kind = kind_named(status.kind)
-    complete = kind.complete if source.complete is None else source.complete
+    complete = kind.is_complete(source.complete)
     if kind.archive and not complete:
         listed = {other.id for other in earlier}
     elif listed is None:

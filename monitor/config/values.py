@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
 from monitor.language import ENGLISH
 from monitor.model import DAY, DERIVED, HOUR, Change, HttpUrl, Key, Query, Source, UsageError, Zone
+from monitor.text import local_time
 
 Table = dict[str, Any]  # as written in the file: not validated, and with `${NAME}` not expanded
 
@@ -26,7 +26,7 @@ class Schedule(Struct, frozen=True):
         """The next time. One that a clock change repeats or skips counts once."""
         if not self.times:
             return moment + self.every
-        local = datetime.fromtimestamp(moment, ZoneInfo(timezone) if timezone else None)
+        local = local_time(moment, timezone)
         for day in (local.date() + timedelta(days=ahead) for ahead in range(8)):
             clocks = (time(*divmod(minutes, 60)) for weekday, minutes in self.times if weekday == day.weekday())
             moments = (datetime.combine(day, clock, local.tzinfo).timestamp() for clock in clocks)

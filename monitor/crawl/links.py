@@ -38,7 +38,7 @@ class CrawlLink(NamedTuple):
 
 
 def key_of(url: str) -> int:
-    return digest(urls.canonical(urls.page_of(url)))
+    return digest(urls.page_key(url))
 
 
 def links_on(root: html.Element, base: str, scope: Scope, ignore: Sequence[str], number: int) -> list[CrawlLink]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from urllib.parse import unquote
-from zoneinfo import ZoneInfo
 
 import regex
 
 from monitor.model import Source, SourceError
+from monitor.text import local_time
 from monitor.urls import site_of
 
 MAX_DAYS = 31  # that `{today}` reaches back after a long pause
@@ -29,8 +29,7 @@ _NO_PAGE = re.compile(
 class Scope:
     def __init__(self, source: Source, since: float, now: float) -> None:
         """In `allow`, today is every day from `since` on, so that nothing is lost between a check and midnight."""
-        zone = ZoneInfo(source.timezone) if source.timezone else None
-        first, today = (datetime.fromtimestamp(moment, zone).date() for moment in (min(since, now), now))
+        first, today = (local_time(moment, source.timezone).date() for moment in (min(since, now), now))
         days = [today - timedelta(back) for back in range(min((today - first).days, MAX_DAYS) + 1)]
         self._allow, self._deny = _compiled(source.allow, days), _compiled(source.deny, [today])
         self._hosts = set[str]()

@@ -1,10 +1,8 @@
 """One export, to wherever it goes."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from itertools import islice, takewhile
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
@@ -17,6 +15,7 @@ from monitor.language import ENGLISH
 from monitor.model import UsageError
 from monitor.store.database import Database
 from monitor.store.search import Filter, Found, stream
+from monitor.text import local_time
 
 
 class ExportSelection(Struct, frozen=True):
@@ -46,7 +45,7 @@ def title_of(filter: Filter) -> str:
 
 
 def dated(name: str, now: float, timezone: str | None) -> str:
-    today = datetime.fromtimestamp(now, ZoneInfo(timezone) if timezone else None).date()
+    today = local_time(now, timezone).date()
     return name if SCHEME.match(name) else name.replace("{today}", today.isoformat())
 
 

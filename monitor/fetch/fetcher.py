@@ -39,10 +39,11 @@ class Fetcher:
         *,
         etag: str | None = None,
         modified: str | None = None,
-        robots: bool = True,
+        robots: bool | None = None,
         render: bool = False,
     ) -> Steps[Document]:
-        """Return a 2xx or 304 reply. Anything else is a SourceError."""
+        """Return a 2xx or 304 reply, or raise a SourceError. robots.txt is obeyed unless the source or call says no."""
+        robots = source.robots is not False if robots is None else robots
         validators = {
             name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", modified)) if value
         }

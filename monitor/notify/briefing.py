@@ -16,8 +16,8 @@ from monitor.language import Translator
 from monitor.model import Event
 from monitor.notify import wording
 from monitor.notify.outgoing import Alert, Outgoing
-from monitor.notify.wording import HEALTH, AlertLink, AlertText, clip, describe, dotted, listed
-from monitor.text import CJK, clean_lines, one_line, words
+from monitor.notify.wording import HEALTH, AlertLink, AlertText, describe, dotted, listed
+from monitor.text import CJK, clean_lines, clip, one_line, words
 
 EXCERPT = 220  # columns, of which a Chinese character takes two
 PROSE = 50  # columns; a shorter line is a byline, a date or a caption
@@ -93,7 +93,7 @@ def excerpt(event: Event) -> str:
         return opening
     if ends := [end.end() for end in _SENTENCE_END.finditer(opening) if room * 0.4 < end.end() <= room]:
         return opening[: ends[-1]]
-    return re.sub(r" [^\s\u3000-\u9fff]{1,20}…$", "…", clip(opening, room))
+    return re.sub(r" [^\s\u3000-\u9fff]{1,20}$", "", opening[: room - 1].rstrip()) + "…"
 
 
 def _is_job(event: Event) -> bool:

@@ -2,8 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +11,8 @@ from monitor.language import translator
 from monitor.notify.briefing import ENDING, Briefing, briefing, places_entry
 from monitor.notify.markup import Markup, web_link
 from monitor.notify.outgoing import MOST_ALERTS, Outgoing
-from monitor.notify.wording import HEALTH, AlertLink, AlertText, clip, describe, describe_health, first_lines
+from monitor.notify.wording import HEALTH, AlertLink, AlertText, describe, describe_health, first_lines
+from monitor.text import clip, local_time
 
 SHORT = 10  # alerts; in chat, a longer summary is a list to scan, with no excerpts
 
@@ -57,9 +56,7 @@ class Composer:
 
     def __init__(self, outgoing: Outgoing, channel: Channel, limits: MessageLimits) -> None:
         self._outgoing, self._limits, self._language = outgoing, limits, translator(channel.language)
-        self._today = datetime.fromtimestamp(
-            outgoing.now, ZoneInfo(channel.timezone) if channel.timezone else None
-        ).date()
+        self._today = local_time(outgoing.now, channel.timezone).date()
 
     def message(self) -> Message:
         alerts, _ = self._outgoing.alerts, self._language

@@ -1,6 +1,5 @@
 """E-mail: the designed page, and sending it by SMTP. Apprise reads the URL and knows the providers' servers."""
 
-import re
 import smtplib
 import ssl
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from msgspec.structs import replace
 
+from monitor.compare.diff import MARK
 from monitor.export import MEDIA_TYPES
 from monitor.language import Translator
 from monitor.notify.briefing import Briefing, Section
@@ -26,7 +26,6 @@ from monitor.text import digest
 
 TIMEOUT = 30  # seconds of silence; a server scans a message before it answers
 OVER_QUOTA = 552  # a mailbox is full, or a message is too large
-_EDIT = re.compile(r"\[-(.*?)-\]|\{\+(.*?)\+\}")
 _POLICY = SMTP.clone(cte_type="7bit")
 
 File = tuple[str, bytes]  # a workbook's name and content
@@ -34,7 +33,7 @@ File = tuple[str, bytes]  # a workbook's name and content
 
 def _edits(line: str) -> Iterator[tuple[str, str]]:
     """A diff's line as pieces of text, each with the tag that marks it."""
-    for place, text in enumerate(_EDIT.split(line)):
+    for place, text in enumerate(MARK.split(line)):
         if text:
             yield ("", "del", "ins")[place % 3], text
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from monitor.model import DAY, HOUR, MINUTE
 from monitor.notify.outgoing import Outcome
 from monitor.notify.wording import HEALTH, OUTAGE
 from monitor.store.outbox import ChannelStatus, Delivery, FailureCounts
+from monitor.text import local_time
 
 Batch = list[Delivery]  # deliveries that share a message, as far as its length allows
 Jobs = Callable[[Batch], Mapping[int, object]]  # by event's id, a key that one job shares with its other places
@@ -37,10 +37,6 @@ def back_off(tries: int) -> float:
     return float(min(FIRST_RETRY * 3 ** min(tries - 1, 10), LONGEST_RETRY))
 
 
-def _local(channel: Channel, moment: float) -> datetime:
-    return datetime.fromtimestamp(moment, ZoneInfo(channel.timezone) if channel.timezone else None)
-
-
 def release(channel: Channel, queued: float, now: float, type: str = "new") -> float:
     """The first moment, from now on, at which the channel's digest and quiet hours let an alert through."""
     if channel.digest:
@@ -48,7 +44,7 @@ def release(channel: Channel, queued: float, now: float, type: str = "new") -> f
         if type != "deadline" or digest - queued <= REMINDER_WAIT:
             now = max(now, digest)
     if channel.quiet:
-        (start, end), local = channel.quiet, _local(channel, now)
+        (start, end), local = channel.quiet, local_time(now, channel.timezone)
         if (local.hour * 60 + local.minute - start) % 1440 < (end - start) % 1440:
             # In an hour that a clock change repeats, the end may be minutes away although it has passed once.
             return min(Schedule.daily(end).after(now, channel.timezone), _repeated(local, end, now))

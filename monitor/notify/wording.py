@@ -37,10 +37,6 @@ class AlertText(Struct, frozen=True):
     related: tuple[AlertLink, ...] = ()  # other alerts that it stands for, so their links are never left out
 
 
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…" if length > 1 else ""
-
-
 def listed(parts: Sequence[str], _: Translator) -> str:
     return _.pgettext("between the items of a list", ", ").join(parts)
 

@@ -75,10 +75,10 @@ def read_own_page(document: Document, source: Source, now: float) -> Posting:
     if not document.body.strip():
         raise SourceError("the page is blank", transient=True)
     posting = boards.read_detail(document, now) or article.read_posting(document, source, Context(now=now))
-    return _with_facts(posting, source, now)
+    return _with_facts(posting, now)
 
 
-def _with_facts(posting: Posting, source: Source, now: float) -> Posting:
+def _with_facts(posting: Posting, now: float) -> Posting:
     from monitor.read.boards import board_id
     from monitor.read.facts import with_facts
 
@@ -99,5 +99,5 @@ def _finished(reading: Reading, source: Source, context: Context) -> Reading:
     if not reading.row_hashes:
         rows = tuple(replace(row, row_hash=_row_hash(row)) for row in rows)
         reading = replace(reading, row_hashes=tuple(row.row_hash for row in rows))
-    postings = tuple(_with_facts(row, source, context.now) for row in rows if row.row_hash not in context.seen)
+    postings = tuple(_with_facts(row, context.now) for row in rows if row.row_hash not in context.seen)
     return replace(reading, postings=postings, learned=KINDS[reading.kind].tagged(reading.learned))

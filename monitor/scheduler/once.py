@@ -72,7 +72,7 @@ class _Pass:
             checks = [result for result in results if isinstance(result, Check)]
             self._owed -= {result.was.id for result in checks}
             progress(self._total - len(self._owed), self._total)
-            if any(result.eventful or "changed" in (result.source.on or ()) for result in checks):
+            if any(result.eventful or result.source.asks_for("changed") for result in checks):
                 self._add_details()
             if time.monotonic() - looked > LOOK_EVERY and not trouble:
                 self._add_checks()

@@ -2,40 +2,10 @@
 
 from collections.abc import Collection
 
-from peewee import (
-    BigIntegerField,
-    BlobField,
-    CompositeKey,
-    Database,
-    DoubleField,
-    IntegerField,
-    Model,
-    chunked,
-)
+from peewee import Database, chunked
 
 from monitor.crawl.frontier import FrontierDelta, Position, Slot
 from monitor.store.statements import CHUNK, rows, run, slots
-
-
-class FrontierRow(Model):
-    source_id = BigIntegerField()
-    key = BigIntegerField()
-    lane = IntegerField(null=True)  # the queue that it waits in
-    rank = DoubleField()
-    data = BlobField()
-
-    class Meta:
-        table_name = "frontier"
-        primary_key = CompositeKey("source_id", "key")
-
-
-FrontierRow.add_index(
-    FrontierRow.index(
-        FrontierRow.source_id, FrontierRow.lane, FrontierRow.rank, FrontierRow.key, name="frontier_queue"
-    ).where(FrontierRow.lane.is_null(False))
-)
-
-TABLES = (FrontierRow,)
 
 _PUT = """INSERT INTO frontier (source_id, "key", lane, "rank", data) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (source_id, "key") DO UPDATE SET lane = excluded.lane, "rank" = excluded."rank", data = excluded.data"""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from peewee import Database, Model, SchemaManager, SqliteDatabase
 
 from monitor.model import POSTING_FIELDS, MonitorError
-from monitor.store import frontier, index, kv, outbox, tables
+from monitor.store import index, kv, outbox, tables
 
-MODELS: tuple[type[Model], ...] = (*tables.TABLES, *frontier.TABLES)
+MODELS: tuple[type[Model], ...] = tables.TABLES
 
 
 def _to_format_2(db: Database) -> None:

@@ -141,7 +141,7 @@ for _name, _declared in FIELDS.items():
 for _name in ("guid_key", "link_key", "board_id", "duplicate_of", "repost_of", "story"):
     _field = PostingRow._meta.fields[_name]
     PostingRow.add_index(PostingRow.index(_field, name=f"posting_{_field.name}").where(_field.is_null(False)))
-# A search tests these on each posting that the index finds, and a posting's own row is too wide to visit so often.
+# A search tests these on each posting that the index finds, and a posting's own row is too wide to read so often.
 PostingRow.add_index(PostingRow.id, PostingRow.source_id, PostingRow.first_seen, name="posting_origin")
 
 
@@ -270,6 +270,26 @@ class MarkRow(Model):
         table_name = "mark"
 
 
+class FrontierRow(Model):
+    """An address that a crawl or a sitemap has met."""
+
+    source_id = BigIntegerField()
+    key = BigIntegerField()
+    queue = IntegerField(null=True, column_name="lane")
+    rank = DoubleField()
+    data = BlobField()
+
+    class Meta:
+        table_name = "frontier"
+        primary_key = CompositeKey("source_id", "key")
+
+
+_queued = FrontierRow.index(
+    FrontierRow.source_id, FrontierRow.queue, FrontierRow.rank, FrontierRow.key, name="frontier_queue"
+)
+FrontierRow.add_index(_queued.where(FrontierRow.queue.is_null(False)))
+
+
 class KvRow(Model):
     """Small facts by key: the schema's version, robots.txt answers, host holds, the planner's pools."""
 
@@ -338,5 +358,5 @@ class ChannelRow(Model):
 TABLES = (
     SourceRow, StateRow, PostingRow, BandRow, StoryRow, StoryTermRow,
     DetailTaskRow, VersionRow, PostingVersionRow, EventRow, CheckRow, MarkRow, KvRow,
-    DeliveryRow, NoticeRow, ChannelRow,
+    DeliveryRow, NoticeRow, ChannelRow, FrontierRow,
 )  # fmt: skip

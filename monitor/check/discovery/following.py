@@ -4,9 +4,9 @@ from monitor.check.discover import Search
 from monitor.check.probe import Probe
 from monitor.fetch.steps import Steps
 from monitor.read import html
-from monitor.read.discovery.leads import key_of
 from monitor.read.discovery.ranking import STRONG, Lead
 from monitor.read.frames import INTRODUCTION, content_frames, text_size
+from monitor.urls import page_key
 
 FRAME_DEPTH = 2  # a frameset's frame is often another frameset
 
@@ -37,7 +37,7 @@ def _framed(search: Search, page: Probe, depth: int) -> Steps[Probe | None]:
             return frame
         frames += [frame] if frame.reading else []
     is_frameset = page.root is not None and page.root.find(".//frameset") is not None
-    return max(frames, key=lambda frame: _size(frame), default=None) if is_frameset else None
+    return max(frames, key=_size, default=None) if is_frameset else None
 
 
 def _size(page: Probe) -> int:
@@ -51,5 +51,5 @@ def _frames_of(page: Probe) -> list[str]:
 
 
 def has_content_frames(search: Search) -> bool:
-    start = search.probes.get(key_of(search.context.source.url))
+    start = search.probes.get(page_key(search.context.source.url))
     return bool(start and not search.context.resolved.found_url and _frames_of(start))

@@ -47,7 +47,7 @@ def collect_or_search(context: CheckContext, collect: Collect) -> Steps[Collecte
 def may_follow(source: Source) -> bool:
     """Whether the user has left it to us where the postings are. Selectors and forms are for the source's own page."""
     plain = source.method == "GET" and not (source.form or source.select or source.items or source.fields)
-    return source.kind == "auto" and plain and (source.on is None or "new" in source.on)
+    return source.detects_kind and plain and (source.on is None or "new" in source.on)
 
 
 def _has_died(error: SourceError, failures: int) -> bool:
@@ -164,11 +164,11 @@ def _is_better(found: "Probe", context: CheckContext, search: "Search") -> bool:
 
 def _went_astray(context: CheckContext, collected: Collected) -> bool:
     """Whether the address redirects to a list of something else, as a dead careers page does to the home page."""
-    from monitor.read.discovery.leads import key_of
     from monitor.read.discovery.subject import subject_of
+    from monitor.urls import page_key
 
     document, rows = context.first_document, collected.snapshot.rows
-    redirected = document and document.request and key_of(document.url) != key_of(document.request.url)
+    redirected = document and document.request and page_key(document.url) != page_key(document.request.url)
     return bool(redirected and rows and context.source.find != "news" and subject_of(rows) != "jobs")
 
 

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from monitor.model import Document, Reading
 from monitor.read import html
-from monitor.read.discovery.leads import is_section_page, is_titled, key_of, leads_on
+from monitor.read.discovery.leads import is_section_page, is_titled, leads_on
 from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import Goal
 from monitor.read.formats import is_html
 from monitor.read.frames import INTRODUCTION, awaits_scripts, content_frames, has_frames, text_size
 from monitor.text import digest
+from monitor.urls import page_key
 
 LEADS_HASHED = 5
 
@@ -57,4 +58,4 @@ def fingerprint(document: Document | None, goal: Goal | None) -> int:
     root = html.parse(document)
     base = html.base_url(root, document)
     leads = [lead.url for lead in leads_on(root, document.url, base, goal or "jobs")[:LEADS_HASHED]]
-    return digest(repr(sorted(map(key_of, (*leads, *content_frames(root, base)))))) >> 31 or 1
+    return digest(repr(sorted(map(page_key, (*leads, *content_frames(root, base)))))) >> 31 or 1

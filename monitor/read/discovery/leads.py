@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote, urljoin
 
-from monitor import urls
 from monitor.read import html
 from monitor.read.boards import board_url
 from monitor.read.discovery import vocabulary as words
@@ -15,16 +14,13 @@ from monitor.read.feed import advertised_feeds
 from monitor.read.frames import content_frames
 from monitor.read.phrases import names_a_role
 from monitor.text import one_line
+from monitor.urls import page_key
 
 MAX_LINKS = 5000  # a portal's front page has about a thousand
 MAX_TEXT = 120  # characters of a link's text that are looked at
 
 _ADDRESS_IN_SCRIPT = re.compile(r"""https?://[\w.-]{4,100}[^\s"'`<>\\()]{0,300}""")
 _PATH_IN_SCRIPT = re.compile(r"""["'](/[A-Za-z][\w/-]{2,60})\\?["']""")
-
-
-def key_of(url: str) -> str:
-    return urls.canonical(urls.page_of(url))
 
 
 def is_section_page(goal: Goal, root: html.Element, url: str) -> bool:
@@ -73,8 +69,8 @@ def best_first(leads: Iterable[Lead], but: str) -> list[Lead]:
     by_address: dict[str, list[Lead]] = {}
     for lead in leads:
         if lead.score >= WORTH_TRYING:
-            by_address.setdefault(key_of(lead.board or lead.url), []).append(lead)
-    by_address.pop(key_of(but), None)
+            by_address.setdefault(page_key(lead.board or lead.url), []).append(lead)
+    by_address.pop(page_key(but), None)
     return sorted(map(_merged, by_address.values()), key=lambda lead: -lead.score)
 
 

@@ -1,47 +1,48 @@
 """From format 1 to format 2.
 
-New tables, columns and indexes need no code here: they are added from the models. What fills them is listed below.
+New tables, columns and indexes need no code here: they are added from the models. This module fills them.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
 from peewee import Database, Model
 
 from monitor.compare.identity import keys_of
-from monitor.model import StoredPosting
+from monitor.model import FIELDS, StoredPosting
+from monitor.read.facts import with_facts
 from monitor.store import marks
-from monitor.store.migrations import facts, steps
+from monitor.store.migrations import steps
 from monitor.store.statements import run, update
 from monitor.store.tables import PostingRow
 
-# These run once every table and column exists.
-BACKFILLS: list[Callable[[Database], None]] = [
-    marks.share_all,
-]
-
-# Each gives the columns to set on one posting. They share one walk, and each sees the posting as it was before it.
-POSTING_BACKFILLS: list[Callable[[StoredPosting], dict[str, Any]]] = [facts.derived]
+_DERIVED = [name for name, field in FIELDS.items() if field.group in ("place", "pay") or name in ("remote", "deadline")]
 
 
 def migrate(db: Database, models: Iterable[type[Model]]) -> None:
     run(db, "DROP INDEX IF EXISTS errandrow_due")  # it is made again below, under its model's new name
     steps.add_missing(db, models)
-    for backfill in BACKFILLS:
-        backfill(db)
+    marks.share_all(db)
     for known in steps.each_posting(db, "upgrading the database, step 1 of 2"):
-        values: dict[str, Any] = {}
-        for fill in (*POSTING_BACKFILLS, _identity_keys):
-            values |= fill(known)
-        if values:
+        if values := _facts(known) | _identity_keys(known):
             update(db, PostingRow, known.id, values)
     steps.rebuild_index(db, "upgrading the database, step 2 of 2")
 
 
 def _identity_keys(known: StoredPosting) -> dict[str, Any]:
-    """Keys depend on the noise masks and the rules for links, and both have changed."""
+    """The keys that must be stored anew, since the noise masks and the rules for links have changed."""
     keys = keys_of(known.row)
     content = known.keys.content if known.pruned else keys.content  # a pruned posting has no text to hash
     new = {"guid_key": keys.guid, "link_key": keys.link, "title_key": keys.title, "content": content}
     old = (known.keys.guid, known.keys.link, known.keys.title, known.keys.content)
     return {name: value for (name, value), was in zip(new.items(), old, strict=True) if value != was}
+
+
+def _facts(known: StoredPosting) -> dict[str, Any]:
+    """The posting's places, pay and deadline, read as a new posting's would be. Its own words stay as they are."""
+    if known.pruned:
+        return {}
+    read = with_facts(known.whole, known.first_seen)
+    read = replace(read, location=known.row.location, salary_text=known.row.salary_text)
+    return {name: getattr(read, name) for name in _DERIVED if getattr(read, name) != getattr(known.row, name)}

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.model import Posting
-from monitor.read.discovery.leads import key_of, leads_on
+from monitor.read.discovery.leads import leads_on
 from monitor.read.discovery.subject import subject_of
 from monitor.read.html import parse_text
+from monitor.urls import page_key
 
 HOME, CAREERS = "https://www.acme.example/", "https://www.acme.example/careers"
 
@@ -87,7 +88,7 @@ PARTS = [
 def test_any_links_give_distinct_http_addresses(hrefs):
     found = leads("".join(f'{link(href, "Jobs")}<iframe src="{href}"></iframe>' for href in hrefs), CAREERS)
     assert all(url.startswith(("http://", "https://")) for url in found)
-    assert len({key_of(url) for url in (*found, CAREERS)}) == len(found) + 1
+    assert len({page_key(url) for url in (*found, CAREERS)}) == len(found) + 1
 
 
 @pytest.mark.parametrize(
