@@ -25,7 +25,7 @@ def replay(sequence: Path, costs: list[tuple[float, float]], verbose: bool) -> C
     source = Source(url="https://example.org/page", kind="page")
     tally: Counter[str] = Counter()
     stored: Version | None = None
-    learned = memory = b""
+    learned = state = b""
     for number, step in enumerate(history["steps"]):
         document = saved_page(source.url, (sequence.parent / step["file"]).read_bytes())
         diff = fault = ""
@@ -37,9 +37,9 @@ def replay(sequence: Path, costs: list[tuple[float, float]], verbose: bool) -> C
                 fault = str(error)
                 break
             read, version = time.process_time(), Version(reading.blocks, check * HOUR)
-            verdict = compare_page(stored or version, version, source, memory, check, Looks([reading.blocks], []))
+            verdict = compare_page(stored or version, version, source, state, check, Looks([reading.blocks], []))
             costs.append((read - start, time.process_time() - read))
-            learned, memory = reading.learned, verdict.memory
+            learned, state = reading.learned, verdict.state
             if stored is None or verdict.diff:
                 stored, diff = version, diff + (verdict.diff or "")
             if not verdict.pending:

@@ -1,6 +1,6 @@
 """What the page reader and the page comparison agree that a `Block` means.
 
-A watched block's place is the heading or record that it belongs to, if any. Boilerplate is kept too, with the place
+A watched block's section is the heading or record that it belongs to, if any. Boilerplate is kept too, with the section
 `BOILERPLATE`, so that text which a redesign moves into or out of it is not taken for an edit.
 """
 
@@ -39,7 +39,7 @@ def panel_kind(name: str) -> PanelKind:
 
 
 def under(label: str) -> str:
-    """The place of the blocks that belong to this heading or record."""
+    """The section of the blocks that belong to this heading or record."""
     return f"under “{label[:LABEL]}”"
 
 
@@ -60,4 +60,4 @@ def document_name(link: str) -> str:
 
 def watched(blocks: Iterable[Block]) -> list[Block]:
     """The page's content: its blocks less menus, footers, banners and widgets."""
-    return [block for block in blocks if block.place != BOILERPLATE]
+    return [block for block in blocks if block.section != BOILERPLATE]

@@ -234,7 +234,7 @@ class Block(Struct, frozen=True, array_like=True):
 
     text: str
     links: tuple[str, ...] = ()
-    place: str = ""  # the heading or record that it belongs to; see monitor/blocks.py
+    section: str = ""  # the heading or record that it belongs to; see monitor/blocks.py
     panel: str = ""  # the lesser box that holds it, if any; see read/page/panels.py
 
 

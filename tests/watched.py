@@ -31,7 +31,7 @@ def document(body, content_type="text/html; charset=utf-8"):
 class Watch:
     def __init__(self, first, content_type="text/html; charset=utf-8", **keys):
         self.source, self.content_type = Source(**{"url": URL, "kind": "page", **keys}), content_type
-        self.now, self.learned, self.memory, self.checks = 1_800_000_000.0, b"", b"", 0
+        self.now, self.learned, self.state, self.checks = 1_800_000_000.0, b"", b"", 0
         self.stored, self.stored_at = self.read(first).blocks, self.now
 
     def read(self, body, explain=False):
@@ -48,8 +48,8 @@ class Watch:
         looks = Looks(
             *([read_page(document(x), self.source, plain).blocks for x in pages] for pages in (again, others))
         )
-        self.verdict = compare_page(old, new, self.source, self.memory, self.checks, looks)
-        self.memory = self.verdict.memory
+        self.verdict = compare_page(old, new, self.source, self.state, self.checks, looks)
+        self.state = self.verdict.state
         if self.verdict.diff:
             self.stored, self.stored_at = new
         return self.verdict.diff

@@ -20,7 +20,7 @@ from monitor.store.detail_tasks import DetailTask
 from monitor.store.lookups import Lookups
 from monitor.text import words
 
-WALL_LENGTH = 2500  # characters; an article that mentions cookies is longer
+BLOCK_PAGE_LENGTH = 2500  # characters; an article that mentions cookies is longer
 _GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)
 
 REVISITS = (HOUR, 6 * HOUR, DAY, 3 * DAY, WEEK, 2 * WEEK, 4 * WEEK)  # after first sight; most edits come early
@@ -48,10 +48,12 @@ def watched_for_edits(source: Source, row: Posting, kind: KindSpec) -> str | Non
     return wanted(source, replace(row, full=False) if latest_articles else row)
 
 
-def stands_in(row: Posting, page: Posting) -> bool:
+def is_block_page(row: Posting, page: Posting) -> bool:
     """Whether a page is a wall that we do not know by its wording: it speaks of cookies, and not of the posting."""
     said, title = f"{page.title}\n{page.text or ''}", set(words(row.title))
-    return len(said) < WALL_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
+    return (
+        len(said) < BLOCK_PAGE_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
+    )
 
 
 def is_cut_by_paywall(body: str | None, page: Posting) -> bool:

@@ -24,10 +24,10 @@ _ACTION = re.compile(r"log.?(in|out|off)|sign.?(in|out|up|off)|subscribe|delete|
 
 
 def compare(
-    context: CheckContext, stored: Sequence[Block], stored_at: float, blocks: Sequence[Block], memory: bytes
+    context: CheckContext, stored: Sequence[Block], stored_at: float, blocks: Sequence[Block], state: bytes
 ) -> Steps[PageVerdict]:
     old, new, looks = Version(stored, stored_at), Version(blocks, context.now), Looks()
-    while (verdict := compare_page(old, new, context.source, memory, context.checks, looks)).needs:
+    while (verdict := compare_page(old, new, context.source, state, context.checks, looks)).needs:
         if verdict.needs == "again":
             looks = looks._replace(again=(yield from _look_again(context)))
         else:
@@ -51,7 +51,7 @@ def _look_around(context: CheckContext, old: Sequence[Block], new: Sequence[Bloc
 def _site_links(url: str, old: Sequence[Block], new: Sequence[Block]) -> Iterator[str]:
     """Pages of the same site that both versions link to: the menus' first, and the front page last."""
     lasting = {link for block in old for link in block.links}
-    links = [link for block in sorted(new, key=lambda block: block.place != BOILERPLATE) for link in block.links]
+    links = [link for block in sorted(new, key=lambda block: block.section != BOILERPLATE) for link in block.links]
     origin, seen = "/".join(url.split("/", 3)[:3]) + "/", {urls.canonical(url)}
     for link in sorted((link for link in links if link in lasting and link.startswith(origin)), key=is_front_page):
         page = link.partition("#")[0]

@@ -41,7 +41,7 @@ class _Pager:
     context: CheckContext
     pages: dict[int, PageCache] = field(default_factory=dict)
     rows: dict[int, Posting] = field(default_factory=dict)
-    walks: list[PagingProgress] = field(default_factory=list)
+    chains: list[PagingProgress] = field(default_factory=list)
     backlog: set[int] = field(default_factory=set)
     first: Reading | None = None
     hints: Hints | None = None
@@ -70,32 +70,32 @@ class _Pager:
 
     def follow(self, request: Request, depth: int) -> Steps[None]:
         """Read one chain of pages, of which earlier checks have read `depth`."""
-        self.walks.append(walk := PagingProgress(depth, depth))
+        self.chains.append(progress := PagingProgress(depth, depth))
         self.learned = None
         for number in count(1):
             try:
                 page, before = yield from self._page(request, number)
             except SourceError as error:
-                self._failed(error, walk, number)
+                self._failed(error, progress, number)
                 return
             self.emptied |= self.context.kind.doubt_empty and not page.row_hashes and bool(before and before.row_hashes)
-            repeats = bool(page.row_hashes) and all(row_hash in walk.row_hashes for row_hash in page.row_hashes)
-            walk.row_hashes |= dict.fromkeys(page.row_hashes)
-            walk.promised += page.total - page.skipped
-            walk.visited = len(walk.row_hashes) if number <= depth else walk.visited
+            repeats = bool(page.row_hashes) and all(row_hash in progress.row_hashes for row_hash in page.row_hashes)
+            progress.row_hashes |= dict.fromkeys(page.row_hashes)
+            progress.promised += page.total - page.skipped
+            progress.visited = len(progress.row_hashes) if number <= depth else progress.visited
             if (
                 page.next is None
                 or repeats
                 or request_key(page.next) in self.pages
                 or self._leads_nowhere(page, number)
             ):
-                self._ended(page, walk, number)
+                self._ended(page, progress, number)
                 return
-            walk.depth = max(depth, number)
-            walk.caught_up = self.complete or self._ends_known(page, before)
-            enough = walk.caught_up and not self._deep(depth)
+            progress.depth = max(depth, number)
+            progress.caught_up = self.complete or self._ends_known(page, before)
+            enough = progress.caught_up and not self._deep(depth)
             if enough or number >= self.cap:
-                self.stopped_early, walk.ended = True, number >= self.cap
+                self.stopped_early, progress.ended = True, number >= self.cap
                 self.note = self.note if enough else f"stopped at max_pages = {self.cap}, with more pages to go"
                 return
             request = page.next
@@ -104,21 +104,25 @@ class _Pager:
         """A pager may offer a next page for ever. A board's empty page is only a section with no jobs."""
         return number > 1 and not page.row_hashes and not self.context.kind.complete
 
-    def _ended(self, page: PageCache, walk: PagingProgress, number: int) -> None:
+    def _ended(self, page: PageCache, progress: PagingProgress, number: int) -> None:
         if not self.context.kind.has_postings:
-            walk.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
-        elif page.row_hashes or (number == 1 and not walk.depth) or (self.context.kind.complete and not walk.has_gap):
-            walk.depth, walk.ended = ALL_PAGES, True
+            progress.depth = 1  # a page may yet turn out to be a list, with later pages that we never read
+        elif (
+            page.row_hashes
+            or (number == 1 and not progress.depth)
+            or (self.context.kind.complete and not progress.has_gap)
+        ):
+            progress.depth, progress.ended = ALL_PAGES, True
         else:
-            walk.end_in_doubt(number)
+            progress.end_in_doubt(number)
 
-    def _failed(self, error: SourceError, walk: PagingProgress, number: int) -> None:
-        walk.broken = True
+    def _failed(self, error: SourceError, progress: PagingProgress, number: int) -> None:
+        progress.broken = True
         if number == 1 or error.transient or self.complete:
             self.error = self.error or (error if number == 1 else blamed(error, f"page {number}"))
         else:  # a dead "next" link is where the list ends
             self.note = str(blamed(error, f"page {number}"))
-            walk.end_in_doubt(number)
+            progress.end_in_doubt(number)
 
     def _page(self, request: Request, number: int) -> Steps[tuple[PageCache, PageCache | None]]:
         """The page now, and as it was."""
@@ -173,7 +177,7 @@ class _Pager:
             snapshot=Snapshot(
                 row_hashes=row_hashes,
                 rows=tuple(self.rows.values()),
-                chains=tuple(map(self._chain, self.walks)),
+                chains=tuple(map(self._chain, self.chains)),
                 unread=tuple(row_hash for page in unread.values() for row_hash in page.row_hashes),
                 backlog=frozenset(self.backlog),
                 whole=not (self.error or self.stopped_early or partial),
@@ -191,14 +195,18 @@ class _Pager:
 
     def _is_partial(self) -> bool:
         """Whether the source holds postings that none of its pages showed."""
-        gap = self.complete and not (self.error or self.stopped_early) and any(walk.has_gap for walk in self.walks)
+        gap = (
+            self.complete
+            and not (self.error or self.stopped_early)
+            and any(progress.has_gap for progress in self.chains)
+        )
         return gap or any(page.partial for page in self.pages.values())
 
-    def _chain(self, walk: PagingProgress) -> Chain:
+    def _chain(self, progress: PagingProgress) -> Chain:
         steady = self.context.baseline_status in ("steady", "upgraded")  # otherwise the status says which rows are old
-        open_ended = walk.ended and 0 < walk.depth_before < ALL_PAGES and not self.context.state.gap
-        visited = walk.visited if steady and (walk.depth_before or not self.context.state.upgraded) else None
-        return Chain(tuple(walk.row_hashes), len(walk.row_hashes) if visited is None else visited, open_ended)
+        open_ended = progress.ended and 0 < progress.depth_before < ALL_PAGES and not self.context.state.gap
+        visited = progress.visited if steady and (progress.depth_before or not self.context.state.upgraded) else None
+        return Chain(tuple(progress.row_hashes), len(progress.row_hashes) if visited is None else visited, open_ended)
 
     def _redesigned(self) -> bool:
         last = self.context.state.resolved
@@ -208,7 +216,7 @@ class _Pager:
     def _next_state(self, unread: dict[int, PageCache]) -> SourceState:
         context, state = self.context, self.context.state
         kept = {key: page for key, page in (self.pages | unread).items() if not self._holds_secret(page)}
-        owed, gap = still_owed(self.walks, state, failed=self.error is not None, dead=self.note is not None)
+        owed, gap = still_owed(self.chains, state, failed=self.error is not None, dead=self.note is not None)
         return replace(
             state,
             resolved=context.resolved,
@@ -216,7 +224,7 @@ class _Pager:
             learned=context.learned,
             hints=self.hints or state.hints,
             pages={} if self.error else kept,
-            depths=tuple(walk.depth for walk in self.walks),
+            depths=tuple(progress.depth for progress in self.chains),
             owed=owed,
             gap=gap,
             upgraded=state.upgraded

@@ -34,16 +34,16 @@ class PagingProgress:
             self.depth = ALL_PAGES
 
 
-def still_owed(walks: Sequence[PagingProgress], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
+def still_owed(chains: Sequence[PagingProgress], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
     """How many checks are to read every page, and the row whose successors they are to find.
 
     `failed` says that a page gave an error which may pass, and `dead` that a "next" link led nowhere.
     """
-    broken = [walk for walk in walks if walk.broken]
-    for walk in broken:
-        if not walk.caught_up and walk.row_hashes:
-            return MOST_OWED, next(reversed(walk.row_hashes))
+    broken = [chain for chain in chains if chain.broken]
+    for chain in broken:
+        if not chain.caught_up and chain.row_hashes:
+            return MOST_OWED, next(reversed(chain.row_hashes))
     if failed or (broken and dead):
         return max(state.owed, int(failed)), state.gap
-    passed = not broken and any(state.gap in list(walk.row_hashes)[:-1] for walk in walks)
+    passed = not broken and any(state.gap in list(chain.row_hashes)[:-1] for chain in chains)
     return (0, 0) if passed or state.owed <= 1 else (state.owed - 1, state.gap)

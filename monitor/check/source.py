@@ -191,4 +191,4 @@ def _compare_page(found: Check, collected: Collected, context: CheckContext, loo
     if verdict.diff:
         found.version, found.diff, found.changed_text = blocks, verdict.diff, verdict.changed_text
     pages = {} if verdict.pending else collected.state.pages
-    return replace(collected.state, page_comparison=verdict.memory, pages=pages)
+    return replace(collected.state, page_comparison=verdict.state, pages=pages)

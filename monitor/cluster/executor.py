@@ -28,7 +28,7 @@ from monitor.text import safe_line
 log = logging.getLogger(__name__)
 
 POLL = 0.03  # seconds between looks for answers, which then share a commit
-SURVEY = 2.0  # between looks for dead workers and lost calls
+AUDIT_EVERY = 2.0  # between looks for dead workers and lost calls
 PATIENCE = 30.0  # for a queue that nobody serves, before its work is taken back and the trouble is reported
 BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
 
@@ -47,7 +47,7 @@ class ClusterExecutor:
         self._issued: dict[int, _Issued] = {}
         self._unissued: list[Ticket] = []
         self._ended: list[EndedJob] = []
-        self._next_survey = 0.0
+        self._next_audit = 0.0
         self._open_before: set[int] = set()
         self._answered = False  # since the last survey
         self._since: dict[str, float] = {}  # when a queue was first found unserved
@@ -59,7 +59,7 @@ class ClusterExecutor:
             tickets.withdraw(db)
 
     @property
-    def extra_places(self) -> int:
+    def extra_slots(self) -> int:
         """A long wait for the browser must not hold up other checks."""
         return sum(issued.ticket.queue == BROWSER for issued in self._issued.values())
 
@@ -82,9 +82,9 @@ class ClusterExecutor:
             tickets.issue(self._db, self._unissued)
             new, self._unissued = self._unissued, []
             self._send((ticket.id, ticket.queue) for ticket in new)
-            if time.monotonic() >= self._next_survey:
-                self._survey()
-                self._next_survey = time.monotonic() + SURVEY
+            if time.monotonic() >= self._next_audit:
+                self._audit()
+                self._next_audit = time.monotonic() + AUDIT_EVERY
             while not self._collect_answers() and (left := deadline - time.monotonic()) > 0:
                 time.sleep(min(POLL, left) if self._issued else left)
         ended, self._ended = self._ended, []
@@ -134,11 +134,11 @@ class ClusterExecutor:
         except Exception as error:  # each transport has errors of its own
             self._broker_fault = f"cannot use the broker: {safe_line(error, self._secrets)}"
 
-    def _survey(self) -> None:
+    def _audit(self) -> None:
         """Send again whatever was lost, and notice a queue that no worker serves."""
         db = self._db
-        found = tickets.survey(db)
-        leases.sweep(db)
+        found = tickets.reopen_orphans(db)
+        leases.expire(db)
         # A ticket is missing if the reply that carried its answer was lost, or a crash of the server undid it.
         tickets.issue(db, [issued.ticket for number, issued in self._issued.items() if number not in found])
         opened = {number: queue for number, queue in found.items() if queue and number in self._issued}

@@ -8,7 +8,7 @@ from monitor.check import details, readability
 from monitor.check.collected import GONE
 from monitor.check.details import REVISITS, Details
 from monitor.commit.alerts import Recorder
-from monitor.commit.postings import announce, close, joined, tell_edit
+from monitor.commit.postings import close, joined, record_edit_once, record_new
 from monitor.compare import revising
 from monitor.kinds import kind_named
 from monitor.model import DAY, HOUR, MINUTE, Posting, SourceError, StoredPosting
@@ -26,7 +26,7 @@ def record_details(recorder: Recorder, read: Details) -> None:
     known = postings.by_id(db, [task.id])[task.id]
     kind, outcomes, warned = sources.page_record(db, task.source_id)
     retitle = kind_named(kind).titled_by_page
-    if isinstance(page, Posting) and not retitle and details.stands_in(known.row, page):
+    if isinstance(page, Posting) and not retitle and details.is_block_page(known.row, page):
         page = SourceError("a wall stands before the page")
     if isinstance(page, Posting) and details.is_cut_by_paywall(known.body, page):
         page = SourceError("a paywall now stands before the page")
@@ -63,9 +63,9 @@ def _record_page(recorder: Recorder, task: DetailTask, before: StoredPosting, pa
     if page_diff:
         posting_versions.add(recorder.db, before, known, recorder.now)
     if task.is_arrival:
-        announce(recorder, known, unread=page.unread)
+        record_new(recorder, known, unread=page.unread)
     elif diff := joined(task.diff, page_diff):
-        tell_edit(recorder, known, diff)
+        record_edit_once(recorder, known, diff)
     elif before.body is None:
         recorder.posting("filled", known)
     _plan_revisit(recorder, task, known)
@@ -76,7 +76,7 @@ def _record_unread_arrival(recorder: Recorder, task: DetailTask, known: StoredPo
         due = recorder.now + PATIENCE if task.purpose == "new" else task.due
         detail_tasks.save(recorder.db, replace(task, purpose="unread", due=due))
     else:
-        announce(recorder, known, unread=True)
+        record_new(recorder, known, unread=True)
         _plan_revisit(recorder, task, known)
 
 
@@ -84,7 +84,7 @@ def _record_unread_revisit(
     recorder: Recorder, task: DetailTask, known: StoredPosting, error: SourceError, by_row: bool
 ) -> None:
     if task.diff:
-        tell_edit(recorder, known, task.diff, unread=known.body is None and not by_row)
+        record_edit_once(recorder, known, task.diff, unread=known.body is None and not by_row)
     gone = error.status in GONE and known.body and known.closed_at is None
     if gone and (recorder.follows(known) or recorder.source.asks_for("changed")):
         # Few sources say that a job has closed or an article was withdrawn. A second look rules out a passing fault.
@@ -115,7 +115,7 @@ def _rule_on_unread(recorder: Recorder, outcomes: str) -> bool:
     by_row, tasks = readability.goes_by_row(outcomes), detail_tasks.take_unread(db, recorder.source_id)
     stored = postings.by_id(db, (task.id for task in tasks))
     for task in tasks:
-        announce(recorder, stored[task.id], unread=not by_row, by_row=by_row)
+        record_new(recorder, stored[task.id], unread=not by_row, by_row=by_row)
         _plan_revisit(recorder, task, stored[task.id], owed=by_row and readability.may_pass(outcomes))
     return by_row
 

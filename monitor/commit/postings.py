@@ -36,7 +36,7 @@ def _record_arrivals(recorder: Recorder, changes: Changes, kind: KindSpec) -> li
             detail_tasks.save(db, DetailTask(known.id, known.source_id, url, "new", now, now))
             continue
         if not known.baseline:
-            announce(recorder, known, listed=listed)
+            record_new(recorder, known, listed=listed)
         if not kind.archive:  # an archive has too many pages to read
             _read_for_later(recorder, known, kind)
     return [known.id for known in reversed(added)]
@@ -50,7 +50,7 @@ def _read_for_later(recorder: Recorder, known: StoredPosting, kind: KindSpec) ->
         )
 
 
-def announce(
+def record_new(
     recorder: Recorder,
     known: StoredPosting,
     *,
@@ -90,7 +90,7 @@ def _record_edit(recorder: Recorder, edit: Edit, kind: KindSpec) -> None:
             detail_task = DetailTask(known.id, known.source_id, url, "changed", now, now, edit.diff)
         detail_tasks.save(recorder.db, detail_task)
     elif edit.diff:
-        tell_edit(recorder, known, edit.diff)
+        record_edit_once(recorder, known, edit.diff)
         _read_for_later(recorder, known, kind)
     elif edit.redated:
         _read_for_later(recorder, known, kind)
@@ -98,7 +98,7 @@ def _record_edit(recorder: Recorder, edit: Edit, kind: KindSpec) -> None:
         recorder.posting("filled", known)
 
 
-def tell_edit(recorder: Recorder, known: StoredPosting, diff: str, *, unread: bool = False) -> None:
+def record_edit_once(recorder: Recorder, known: StoredPosting, diff: str, *, unread: bool = False) -> None:
     """A row and its own page may show one edit at different times, and the second showing is no news."""
     told = [event.diff for event in events.of_posting(recorder.db, known.id) if event.diff]
     if not (told and repeats(diff, told[-1])):

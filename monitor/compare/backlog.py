@@ -103,9 +103,9 @@ class Backlog:
 
     def _follows_the_last_known(self, known: Sequence[int]) -> bool:
         """Whether the list's end has kept its order, so that what follows came up from a page that we do not read."""
-        places = {posting: place for place, posting in enumerate(self.seen.rows.values())}
-        were = [places[self.ids[row_hash]] for row_hash in known if self.ids[row_hash] in places]
-        if self.ids[known[-1]] not in places:  # the last check stopped short of here
+        positions = {posting: position for position, posting in enumerate(self.seen.rows.values())}
+        were = [positions[self.ids[row_hash]] for row_hash in known if self.ids[row_hash] in positions]
+        if self.ids[known[-1]] not in positions:  # the last check stopped short of here
             return len(known) >= ANCHORS
         shown = set(self.ids.values())
         gone = len(list(takewhile(lambda posting: posting not in shown, list(self.seen.rows.values())[were[-1] + 1 :])))

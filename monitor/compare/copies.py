@@ -20,7 +20,7 @@ MOST_CLAUSES = 60  # that differ; bounds the cost of pairing them
 SHARED_WORDING = 0.8  # of the shorter text; leaves room for a credit line and light edits
 LONG_HEADLINE, SHARED_HEADLINE = 7, 0.6  # words in a title that can be reworded and still be known, and the share kept
 SAME_CLAUSE = 0.4  # words shared by a clause and the same one with its blanks filled in otherwise
-_ASIDES = frozenset("mwdfxh")  # "(m/w/d)" and its kin
+_GENDER_MARKS = frozenset("mwdfxh")  # "(m/w/d)" and its kin
 _LABEL = re.compile(r" [-–—|] |: |[()\[\]（）【】|_]")  # what sets off "Update" or a paper's name
 _CLAUSE_END = re.compile(r"[.!?;]\s|[\n。！？；।؟()（）\[\]【】|]| [-–—] ")
 _CREDIT = re.compile(
@@ -73,7 +73,7 @@ def swaps_particulars(one: str, other: str) -> bool:
 
 def _alike_titles(one: Posting, other: Posting) -> bool:
     """Headlines get trimmed and reworded. In a job's title one word ("Senior") makes another job."""
-    ours, theirs = (word_set(posting.title) - _ASIDES for posting in (one, other))
+    ours, theirs = (word_set(posting.title) - _GENDER_MARKS for posting in (one, other))
     if ours == theirs:
         return True
     if is_job(one) or is_job(other) or numbers(one.title) != numbers(other.title):

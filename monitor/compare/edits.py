@@ -33,7 +33,7 @@ class MaskedLine(NamedTuple):
 
     key: str  # equal for lines that say the same
     text: str
-    place: str
+    section: str
     links: tuple[str, ...]
     panel: str
 
@@ -86,11 +86,11 @@ def without_ignored(blocks: Sequence[Block], patterns: Sequence[str]) -> Sequenc
     if not patterns:
         return blocks
     kept = ((mask_ignored(block.text, patterns), block) for block in blocks)
-    return [Block(text, block.links, block.place, block.panel) for text, block in kept if text]
+    return [Block(text, block.links, block.section, block.panel) for text, block in kept if text]
 
 
 def fingerprint(blocks: Sequence[Block]) -> int:
-    return digest("\n".join(sorted(f"{line.key} {line.place} {_documents(line)}" for line in lines_of(blocks))))
+    return digest("\n".join(sorted(f"{line.key} {line.section} {_documents(line)}" for line in lines_of(blocks))))
 
 
 def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float, float] | None = None) -> Edits | None:
@@ -102,7 +102,7 @@ def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float,
         a, b = ([MaskedLine(block.text, block.text, "", (), "") for block in watched(blocks)] for blocks in (old, new))
         fetched = None
     _spell_out_changed_links(a, b)
-    _spell_out_changed_places(a, b)
+    _spell_out_changed_sections(a, b)
     if len(a) != len(b) and _joined(a) == _joined(b):
         return None
     edits = Edits(a, b, list(gaps([line.key for line in a], [line.key for line in b])), set(), set())
@@ -129,10 +129,12 @@ def key_of(text: str) -> str:
 def lines_of(blocks: Sequence[Block]) -> list[MaskedLine]:
     content = watched(blocks)
     # A card may open with "2 hours ago", which names nothing.
-    places = {place: "" if MASK in mask_noise(place) else place for place in {block.place for block in content}}
+    sections = {
+        section: "" if MASK in mask_noise(section) else section for section in {block.section for block in content}
+    }
     texts = map(_masked, ["", *(block.text for block in content)], (block.text for block in content))
     return [
-        MaskedLine(key, text, places[block.place], block.links, block.panel)
+        MaskedLine(key, text, sections[block.section], block.links, block.panel)
         for text, block in zip(texts, content, strict=True)
         if (key := key_of(text))
     ]
@@ -183,24 +185,24 @@ def _spell_out_changed_links(a: list[MaskedLine], b: list[MaskedLine]) -> None:
             lines[n] = lines[n].plus("".join(f" <{link}>" for link in lines[n].links if link not in others))
 
 
-def _spell_out_changed_places(a: list[MaskedLine], b: list[MaskedLine]) -> None:
+def _spell_out_changed_sections(a: list[MaskedLine], b: list[MaskedLine]) -> None:
     """Where a line has moved from under one heading to under another, make the heading part of the line."""
     common = {line.key for line in a} & {line.key for line in b}
     if [line.key for line in a if line.key in common] == [line.key for line in b if line.key in common]:
         return  # nothing has moved, so only the markup round it has changed
-    lasting = {line.place for line in a} & {line.place for line in b} - {""}
-    was, now = (Counter((line.key, line.place) for line in lines if line.place in lasting) for lines in (a, b))
+    lasting = {line.section for line in a} & {line.section for line in b} - {""}
+    was, now = (Counter((line.key, line.section) for line in lines if line.section in lasting) for lines in (a, b))
     left, came = was - now, now - was
     moved = {key for key, _ in left} & {key for key, _ in came}
     for lines, changed in ((a, left), (b, came)):
-        _name_places(lines, changed, moved)
+        _name_sections(lines, changed, moved)
 
 
-def _name_places(lines: list[MaskedLine], changed: Counter[tuple[str, str]], moved: set[str]) -> None:
+def _name_sections(lines: list[MaskedLine], changed: Counter[tuple[str, str]], moved: set[str]) -> None:
     for n, line in enumerate(lines):
-        if line.key in moved and changed[line.key, line.place] > 0:
-            changed[line.key, line.place] -= 1
-            lines[n] = line.plus(f" ({line.place})")
+        if line.key in moved and changed[line.key, line.section] > 0:
+            changed[line.key, line.section] -= 1
+            lines[n] = line.plus(f" ({line.section})")
 
 
 def _excuse_moments(edits: Edits, gap: Gap, fetched: tuple[float, float] | None) -> None:
@@ -235,12 +237,12 @@ def _excuse_boilerplate(edits: Edits, old: Sequence[Block], new: Sequence[Block]
 
     A redesign does this, and so does a reader that has learned to tell more boilerplate than the one before it.
     """
-    was, now = (Counter(block.text for block in blocks if block.place == BOILERPLATE) for blocks in (old, new))
+    was, now = (Counter(block.text for block in blocks if block.section == BOILERPLATE) for blocks in (old, new))
     excused_old, excused_new = set(now - was), set(was - now)
     for gap in gaps([block.text for block in old], [block.text for block in new]):
         parts = old[gap.start : gap.end], new[gap.new_start : gap.new_end]
         before, after = (re.sub(r"[\s|]", "", "".join(block.text for block in part)) for part in parts)
-        if before == after and any(block.place == BOILERPLATE for part in parts for block in part):
+        if before == after and any(block.section == BOILERPLATE for part in parts for block in part):
             excused_old.update(block.text for block in parts[0])
             excused_new.update(block.text for block in parts[1])
     for lines, changed, texts in (

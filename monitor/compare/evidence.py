@@ -40,7 +40,7 @@ def _next_issue(row: KeyedRow, old: KeyedRow) -> bool:
 
 def _advertised_again(row: KeyedRow, old: KeyedRow) -> bool:
     """A job comes back with its title and a new id, at a link that has no id to change, or with no link."""
-    if not other_id(row, old) or row.habits.renewed_ids or row.headline or row.link_id or same_instant(row, old):
+    if not other_id(row, old) or row.traits.renewed_ids or row.headline or row.link_id or same_instant(row, old):
         return False
     return row.keys.title == old.keys.title
 
@@ -164,7 +164,7 @@ def _is_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
         return True
     if not old.just_left or row.section != old.section or other_day(row, old):
         return False
-    return reworded(row, old) or (row.habits.numbered and (row.headline or not other_text(row, old)))
+    return reworded(row, old) or (row.traits.numbered and (row.headline or not other_text(row, old)))
 
 
 def slug_was_corrected(row: KeyedRow, old: KeyedRow) -> bool:
@@ -189,7 +189,7 @@ def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
     """For a shared title, whose link was moved by an earlier redesign, or says nothing that the old one did not."""
     if not row.link or not old.link or not could_be(row, old) or not says_the_same(row, old):
         return False
-    retired = row.habits.retired
+    retired = row.traits.retired
     if (old.section in retired) != (row.section in retired) and (row.headline or (row.row.text and old.row.text)):
         return True
     return row.headline and old.just_left and _names_nothing_else(row, old)
@@ -198,11 +198,11 @@ def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
 def _names_nothing_else(row: KeyedRow, old: KeyedRow) -> bool:
     how = change(row, old)
     if how is not LinkChange.MOVED or not row.link or not old.link:
-        return how is LinkChange.TOKEN and row.habits.alone
+        return how is LinkChange.TOKEN and row.traits.alone
     title = word_set(row.row.title)
     ours, theirs = (word_set(link.path) - title - word_set(link.section) for link in (row.link, old.link))
     swapped = ours - theirs and theirs - ours  # "-berlin" for "-lisbon"
-    return not swapped and row.link.parameters == old.link.parameters and (row.habits.alone or not other_id(row, old))
+    return not swapped and row.link.parameters == old.link.parameters and (row.traits.alone or not other_id(row, old))
 
 
 def is_shown_twice(row: KeyedRow, other: KeyedRow) -> bool:

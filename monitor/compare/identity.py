@@ -108,13 +108,13 @@ def identify(
     `stayed` holds the ids of postings that the source still shows just as before, so that no other row can be them.
     `left` holds those of the others that it showed at the last check, in their order.
     """
-    habits, places = SourceTraits(retired=quirks.retired), {number: place for place, number in enumerate(left)}
-    new = _merged([KeyedRow(row, keys, habits, row_hashes=[row.row_hash]) for row, keys in rows])
-    ranked = sorted(known, key=lambda was: (places.get(was.id, len(places)), -was.id))
-    old = [KeyedRow(was.row, was.keys, habits, was, was.id in places) for was in ranked]
+    traits, positions = SourceTraits(retired=quirks.retired), {number: position for position, number in enumerate(left)}
+    new = _merged([KeyedRow(row, keys, traits, row_hashes=[row.row_hash]) for row, keys in rows])
+    ranked = sorted(known, key=lambda was: (positions.get(was.id, len(positions)), -was.id))
+    old = [KeyedRow(was.row, was.keys, traits, was, was.id in positions) for was in ranked]
     pairing = _Pairing(new, old, stayed)
     if old:
-        pairing.observe(habits)
+        pairing.observe(traits)
         for key, test, repeats in _BY_NAME:
             pairing.claim(pairing.pairs(key, test, repeats))
         quirks = pairing.claim_moved(quirks)
@@ -132,18 +132,18 @@ class _Pairing:
         for row in rows:
             row.known = shown.get(_repeat_key(row))
 
-    def observe(self, habits: SourceTraits) -> None:
+    def observe(self, traits: SourceTraits) -> None:
         """Fill in what the postings show together, and forget names that turn out to be places in the list."""
         rows, left = self.rows, [entry for entry in self.old if entry.just_left]
-        habits.alone = not self.stayed and len(rows) == len(left) == 1
-        habits.shared = bulk_changes.shared_tokens(rows) | bulk_changes.shared_tokens(self.old)
-        habits.lasting = {name for entry in self.shown if entry.link for name in entry.link.parameters}
-        habits.numbered = sum(entry.link_id is not None for entry in (*self.shown, *left)) > 1
-        habits.timed = (
+        traits.alone = not self.stayed and len(rows) == len(left) == 1
+        traits.shared = bulk_changes.shared_tokens(rows) | bulk_changes.shared_tokens(self.old)
+        traits.lasting = {name for entry in self.shown if entry.link for name in entry.link.parameters}
+        traits.numbered = sum(entry.link_id is not None for entry in (*self.shown, *left)) > 1
+        traits.timed = (
             len({date % DAY for entry in self.old if (date := entry.row.published)}) > 2
         )  # two for summer time
-        habits.renewed_ids = not self.stayed and bulk_changes.ids_were_renewed(rows, self.old, len(left))
-        habits.restamped = bulk_changes.were_restamped(rows, left, self.stayed)
+        traits.renewed_ids = not self.stayed and bulk_changes.ids_were_renewed(rows, self.old, len(left))
+        traits.restamped = bulk_changes.were_restamped(rows, left, self.stayed)
         if bulk_changes.are_positions(rows, left, lambda entry: entry.guid):
             for entry in (*rows, *self.old):
                 entry.guid = None
@@ -167,9 +167,9 @@ class _Pairing:
             if value is None or not free.get(value) or (not repeats and max(uses[value], len(index[value])) > 1):
                 continue
             entries = free[value]
-            for place in range(len(entries) - 1, max(len(entries) - 1 - TRIED, -1), -1):
-                if test(row, entries[place]):
-                    pairs[row] = entries.pop(place)
+            for position in range(len(entries) - 1, max(len(entries) - 1 - TRIED, -1), -1):
+                if test(row, entries[position]):
+                    pairs[row] = entries.pop(position)
                     break
         return pairs
 

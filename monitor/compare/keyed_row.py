@@ -37,7 +37,7 @@ class KeyedRow:
 
     row: Posting
     keys: Keys
-    habits: SourceTraits
+    traits: SourceTraits
     known: StoredPosting | None = None  # itself, or for a row the posting that it turned out to be
     just_left: bool = False  # a known posting that the last check showed, and this one does not show as it was
     row_hashes: list[int] = field(default_factory=list)  # of the rows that show it
@@ -58,7 +58,7 @@ class KeyedRow:
 
     @cached_property
     def link_id(self) -> str | None:
-        return self.link.id(self.habits.shared) if self.link else None
+        return self.link.id(self.traits.shared) if self.link else None
 
     @cached_property
     def file(self) -> str | None:
@@ -97,7 +97,7 @@ class KeyedRow:
 
 def change(row: KeyedRow, old: KeyedRow) -> LinkChange:
     if row.link and old.link:
-        return links.change(row.link, old.link, row.row.title, row.habits.shared, row.habits.lasting)
+        return links.change(row.link, old.link, row.row.title, row.traits.shared, row.traits.lasting)
     return LinkChange.MOVED
 
 
@@ -109,7 +109,7 @@ def other_id(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def other_day(row: KeyedRow, old: KeyedRow) -> bool:
-    if row.habits.restamped and row.keys.content == old.keys.content:
+    if row.traits.restamped and row.keys.content == old.keys.content:
         return False
     return bool(row.row.published and old.row.published and abs(row.row.published - old.row.published) > ANOTHER_DAY)
 
@@ -120,7 +120,7 @@ def same_time(row: KeyedRow, old: KeyedRow) -> bool:
 
 def same_instant(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether they have the same time, and it is more than a date."""
-    return same_time(row, old) and (row.habits.timed or (row.row.published or 0) % ROUND_TIME != 0)
+    return same_time(row, old) and (row.traits.timed or (row.row.published or 0) % ROUND_TIME != 0)
 
 
 def reworded(row: KeyedRow, old: KeyedRow) -> bool:

@@ -131,10 +131,10 @@ class ParsedLink:
     @cached_property
     def figures(self) -> list[Part]:
         """Its numbers, dates and opaque tokens, in order."""
-        places: list[tuple[int | str, str]] = [*enumerate(self._segments), *self.parameters.items()]
+        positions: list[tuple[int | str, str]] = [*enumerate(self._segments), *self.parameters.items()]
         return [
-            (place, token)
-            for place, text in places
+            (position, token)
+            for position, text in positions
             for token in _TOKEN.findall(text)
             if not token.isalpha() or token.lower() in MONTHS or (not token.islower() and _OPAQUE.fullmatch(token))
         ]
@@ -142,17 +142,21 @@ class ParsedLink:
     def id(self, shared: Set[Part] = frozenset()) -> str | None:
         """The token that names the posting. `shared` are those that the links of several postings hold."""
         own = [part for part in self.figures if part not in shared]
-        named = [token for place, token in own if isinstance(place, str) and _ID_PARAMETER.fullmatch(place)]
-        return " ".join(named) or next((token for place, token in reversed(own) if self._is_id(place, token)), None)
+        named = [token for position, token in own if isinstance(position, str) and _ID_PARAMETER.fullmatch(position)]
+        return " ".join(named) or next(
+            (token for position, token in reversed(own) if self._is_id(position, token)), None
+        )
 
-    def _is_id(self, place: int | str, token: str) -> bool:
-        if isinstance(place, str) or _DATE.fullmatch(token) or token.lower() in MONTHS:
+    def _is_id(self, position: int | str, token: str) -> bool:
+        if isinstance(position, str) or _DATE.fullmatch(token) or token.lower() in MONTHS:
             return False
         segments = self._segments
-        if place < len(segments) - 2 or (0 < place < len(segments) - 1 and _OWNER.fullmatch(segments[place - 1])):
+        if position < len(segments) - 2 or (
+            0 < position < len(segments) - 1 and _OWNER.fullmatch(segments[position - 1])
+        ):
             return False
-        if token == segments[place]:
-            return place == len(segments) - 1 or (len(token) > 2 and (token.isdigit() or len(token) > LONG_ID))
+        if token == segments[position]:
+            return position == len(segments) - 1 or (len(token) > 2 and (token.isdigit() or len(token) > LONG_ID))
         return len(token) > 2 and not _WORDING.fullmatch(token)
 
     @cached_property
@@ -182,9 +186,9 @@ def _without_languages(site: str, segments: list[str]) -> tuple[str, list[str], 
     if site.count(".") > 1 and _LANGUAGE.fullmatch(site.partition(".")[0]):
         language, _, site = site.partition(".")
         languages.append(language)
-    for place, segment in enumerate(segments):
+    for position, segment in enumerate(segments):
         # At the end, only after a number: `/jobs/it` is a department.
-        can_be = place < len(segments) - 1 or bool(kept and _FIGURE.search(kept[-1]))
+        can_be = position < len(segments) - 1 or bool(kept and _FIGURE.search(kept[-1]))
         (languages if can_be and _LANGUAGE.fullmatch(segment.lower()) else kept).append(segment)
     if kept and (suffix := _LANGUAGE_SUFFIX.search(kept[-1])):
         kept[-1] = kept[-1][: suffix.start()]
@@ -201,7 +205,7 @@ def change(
     if ids[0] == ids[1] and _is_respelt(new, old, title, lasting):
         return LinkChange.SPELLING
     if ids[0] and ids[1] and ids[0].casefold() == ids[1].casefold():
-        counted = any(isinstance(place, int) and token.isdigit() and len(token) < 3 for place, token in came)
+        counted = any(isinstance(position, int) and token.isdigit() and len(token) < 3 for position, token in came)
         return LinkChange.COUNTER if counted else LinkChange.AROUND_ID
     if not came or new.section != old.section or (ids[0] and not gone):
         return LinkChange.MOVED
@@ -213,10 +217,10 @@ def _only_in(one: ParsedLink, other: ParsedLink, shared: Set[Part]) -> list[Part
     """The figures that the other link lacks. A date counts even if several postings have it."""
     theirs = {token.casefold() for _, token in other.figures}
     return [
-        (place, token)
-        for place, token in one.figures
+        (position, token)
+        for position, token in one.figures
         if token.casefold() not in theirs
-        and ((place, token) not in shared or _DATE.fullmatch(token) or token.isalpha())
+        and ((position, token) not in shared or _DATE.fullmatch(token) or token.isalpha())
     ]
 
 

@@ -27,7 +27,7 @@ class Version(NamedTuple):
 class PageVerdict(Struct, frozen=True, kw_only=True):
     diff: str | None = None  # None: no real edit
     changed_text: str = ""  # what `match` looks at: the changed blocks, as they are and as they were
-    memory: bytes = b""  # handed back at the next check
+    state: bytes = b""  # handed back at the next check
     pending: bool = False  # the next check must compare again, even if the body is the same
     unsettled: bool = False  # and it should come soon
     needs: Literal["again", "others"] | None = None  # compare once more, with this field of `Looks` filled
@@ -42,12 +42,14 @@ class _PageState(Struct, array_like=True):
     panels: dict[str, PanelState] = {}
 
 
-def compare_page(old: Version, new: Version, source: Source, memory: bytes, check: int, looks: Looks) -> PageVerdict:
+def compare_page(
+    old: Version, new: Version, source: Source, stored_state: bytes, check: int, looks: Looks
+) -> PageVerdict:
     """Compare with the last stored version. `check` counts the source's good checks.
 
     An edit is told at once, unless it may be a stale or half-built copy, or is in a panel that is not the page's own.
     """
-    known = _recall(memory, new.time)
+    known = _unpack(stored_state, new.time)
     before, after = (without_ignored(version.blocks, source.ignore_text) for version in (old, new))
     edits = find_edits(before, after, (old.time, new.time))
     rulings = _judge_panels(edits, known, looks, check, is_front_page(source.url)) if edits else {}
@@ -59,12 +61,12 @@ def compare_page(old: Version, new: Version, source: Source, memory: bytes, chec
         known.flaps += bool(known.waiting)
         known.waiting, known.since, known.looks = version, int(new.time) if version else 0, 0
     if not edits:
-        return PageVerdict(memory=_pack(known), pending=bool(_ruled(rulings, Ruling.WAIT)))
+        return PageVerdict(state=_pack(known), pending=bool(_ruled(rulings, Ruling.WAIT)))
     stale = _is_stale(known, new.time, before, looks, source)
     if stale is None:
         return PageVerdict(needs="again")
     if (stale or _has_collapsed(edits)) and _must_wait(known, new.time):
-        return PageVerdict(memory=_pack(known), pending=True, unsettled=True)
+        return PageVerdict(state=_pack(known), pending=True, unsettled=True)
     known.former.pop(version, None)
     former = dict([*known.former.items(), (fingerprint(before), int(new.time))][-REMEMBERED:])
     return _told(edits, _PageState(former, flaps=known.flaps if stale else 0, panels=known.panels))
@@ -90,7 +92,7 @@ def _judge_panels(edits: Edits, known: _PageState, looks: Looks, check: int, fro
             known.panels[change.name] = state
     if edits.outside([name for name, ruling in rulings.items() if ruling is not Ruling.TELL]):
         # A first turnover is told along with any other edit, or the new version would bury it.
-        rulings |= {name: Ruling.TELL for name, state in known.panels.items() if state.is_on_trial}
+        rulings |= {name: Ruling.TELL for name, state in known.panels.items() if state.awaits_second_turnover}
     known.panels = dict(list(known.panels.items())[-MOST_PANELS:])
     return rulings
 
@@ -119,7 +121,7 @@ def _must_wait(known: _PageState, now: float) -> bool:
 
 def _told(edits: Edits, known: _PageState) -> PageVerdict:
     changed = "\n".join(line.text for line in edits.added + edits.removed)
-    return PageVerdict(diff=describe(edits.old, edits.new) or None, changed_text=changed, memory=_pack(known))
+    return PageVerdict(diff=describe(edits.old, edits.new) or None, changed_text=changed, state=_pack(known))
 
 
 def _has_collapsed(edits: Edits) -> bool:
@@ -127,8 +129,8 @@ def _has_collapsed(edits: Edits) -> bool:
     return not edits.added_at and lost > whole * COLLAPSE
 
 
-def _recall(memory: bytes, now: float) -> _PageState:
-    known = msgpack.decode(memory, type=_PageState) if memory else _PageState()
+def _unpack(stored_state: bytes, now: float) -> _PageState:
+    known = msgpack.decode(stored_state, type=_PageState) if stored_state else _PageState()
     known.former = {version: seen for version, seen in known.former.items() if now - seen < MIRROR_LIFE}
     if all(now - seen >= CACHE_LIFE for seen in known.former.values()):
         known.flaps = 0

@@ -42,7 +42,7 @@ class PanelState(Struct, frozen=True, array_like=True):
     shared: bool = False  # the site's other pages carried this content too
 
     @property
-    def is_on_trial(self) -> bool:
+    def awaits_second_turnover(self) -> bool:
         return self.patience == CARDS_STILL
 
 
@@ -92,7 +92,7 @@ def judge(
     if _is_a_fact(change, rotated):
         return Ruling.TELL, None
     content = digest("\n".join(line.key for line in change.new))
-    if known and (remembered := _from_memory(change, known, PanelState(content, check, STILL), rotated)):
+    if known and (remembered := _from_earlier_checks(change, known, PanelState(content, check, STILL), rotated)):
         return remembered
     if rotated or _is_a_quotation(change):
         if looks.again is None:
@@ -107,7 +107,7 @@ def judge(
     return _without_evidence(change, rotated, PanelState(content, check))
 
 
-def _from_memory(
+def _from_earlier_checks(
     change: PanelChange, known: PanelState, restless: PanelState, rotated: bool
 ) -> tuple[Ruling, PanelState] | None:
     """The ruling that earlier checks have settled, if any. `restless` is the panel's state if it keeps changing."""

@@ -67,39 +67,39 @@ class _Sheet:
         # The title is the link where the address has no column of its own.
         self._linked = "url" if any(column.name == "url" for column in layout.columns) else "title"
         heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1F3A5F"})
-        for place, column in enumerate(layout.columns):
-            self._sheet.set_column(place, place, column.width)
-            self._sheet.write_string(0, place, column.heading_in(_), heading)
+        for position, column in enumerate(layout.columns):
+            self._sheet.set_column(position, position, column.width)
+            self._sheet.write_string(0, position, column.heading_in(_), heading)
         self._sheet.freeze_panes(1, 0)
         self._sheet.set_landscape()
         self._sheet.fit_to_pages(1, 0)
         self._sheet.repeat_rows(0)
 
     def add(self, row: int, found: Found) -> None:
-        for place, column in enumerate(self._layout.columns):
+        for position, column in enumerate(self._layout.columns):
             if (value := column.of(found)) is not None:
-                self._cell(row, place, column, value, found.posting.url if column.name == self._linked else None)
+                self._cell(row, position, column, value, found.posting.url if column.name == self._linked else None)
 
     def finish(self, rows: int) -> None:
         self._sheet.autofilter(0, 0, rows, len(self._layout.columns) - 1)
 
-    def _cell(self, row: int, place: int, column: Column, value: Any, url: str | None) -> None:
+    def _cell(self, row: int, position: int, column: Column, value: Any, url: str | None) -> None:
         """No cell goes through `write`, which makes a formula of text that starts with =."""
         sheet = self._sheet
         if column.kind == "time" and (moment := self._layout.local(value)).year > FIRST_YEAR:
-            sheet.write_datetime(row, place, moment, self._date)
+            sheet.write_datetime(row, position, moment, self._date)
         elif column.kind == "date" and (stated := datetime.fromisoformat(value)).year > FIRST_YEAR:
-            sheet.write_datetime(row, place, stated.replace(tzinfo=None), self._date if "T" in value else self._day)
+            sheet.write_datetime(row, position, stated.replace(tzinfo=None), self._date if "T" in value else self._day)
         elif column.kind == "number":
-            sheet.write_number(row, place, value, self._cents if value % 1 else self._whole)
+            sheet.write_number(row, position, value, self._cents if value % 1 else self._whole)
         elif column.kind == "integer":
-            sheet.write_number(row, place, value)
+            sheet.write_number(row, position, value)
         else:
             text = fitted(shown(column, value, self._layout))
             # xlsxwriter takes this shape for its own rich text, and copies it into the file as XML.
             text = f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
             if url and is_link(url) and self._links < MAX_LINKS and len(url) <= MAX_LINK_LENGTH:
                 self._links += 1
-                if sheet.write_url(row, place, url, self._link, text) == 0:
+                if sheet.write_url(row, position, url, self._link, text) == 0:
                     return
-            sheet.write_string(row, place, text)
+            sheet.write_string(row, position, text)

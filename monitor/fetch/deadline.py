@@ -45,7 +45,7 @@ class Watchdog:
         with self._lock:
             self._deadlines.add(deadline)
             if not self._awake:
-                threading.Thread(target=self._patrol, name="watchdog", daemon=True).start()
+                threading.Thread(target=self._enforce_all, name="watchdog", daemon=True).start()
                 self._awake = True
 
     def forget(self, deadline: Deadline) -> None:
@@ -57,7 +57,7 @@ class Watchdog:
             for deadline in self._deadlines:
                 deadline.cancel()
 
-    def _patrol(self) -> None:
+    def _enforce_all(self) -> None:
         while True:
             time.sleep(TICK)
             with self._lock:

@@ -40,8 +40,8 @@ def _subject(host: str) -> x509.IPAddress | x509.DNSName:
 
 def _issuer_url(certificate: x509.Certificate) -> str:
     access = certificate.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value
-    places = (str(way.access_location.value) for way in access if way.access_method == x509.OID_CA_ISSUERS)
-    return next(place for place in places if place.startswith("http://"))
+    urls = (str(method.access_location.value) for method in access if method.access_method == x509.OID_CA_ISSUERS)
+    return next(url for url in urls if url.startswith("http://"))
 
 
 def _certificates(body: bytes) -> list[x509.Certificate]:

@@ -42,8 +42,8 @@ class Briefing(Struct, frozen=True):
 
 def _groups(alerts: Iterable[Alert]) -> list[list[Alert]]:
     found: dict[Hashable, list[Alert]] = {}
-    for place, alert in enumerate(alerts):
-        found.setdefault(place if alert.group is None else ("group", alert.group), []).append(alert)
+    for position, alert in enumerate(alerts):
+        found.setdefault(position if alert.group is None else ("group", alert.group), []).append(alert)
     return list(found.values())
 
 
@@ -59,19 +59,23 @@ def _best_first(group: list[Alert]) -> list[Alert]:
     counts = Counter(word for title in titles for word in title)
     scores = [sum(counts[word] - 1 for word in title) / sqrt(len(title) or 1) for title in titles]
     has_text = [bool(alert.event.posting and alert.event.posting.text) for alert in group]
-    best = max(range(len(group)), key=lambda place: (has_text[place], scores[place]))
+    best = max(range(len(group)), key=lambda position: (has_text[position], scores[position]))
     return [group[best], *group[:best], *group[best + 1 :]]
 
 
 def arrange(alerts: Sequence[Alert], topics: Sequence[str]) -> list[Alert]:
     """By topic, with the most covered stories first in each. Reminders follow, and health notices come last."""
-    places = {name: place for place, name in enumerate(topics)}
+    positions = {name: position for position, name in enumerate(topics)}
 
     def rank(group: list[Alert]) -> tuple[int, ...]:
         kind = group[0].event.type
         if kind not in _TYPES:
             return (len(topics) + (2 if kind in HEALTH else 1),)
-        return min(places.get(alert.topic or "", len(topics)) for alert in group), _TYPES.index(kind), -_coverage(group)
+        return (
+            min(positions.get(alert.topic or "", len(topics)) for alert in group),
+            _TYPES.index(kind),
+            -_coverage(group),
+        )
 
     names = dict(enumerate(topics))
     ranked = sorted(((rank(group), group) for group in _groups(alerts)), key=lambda pair: pair[0])
@@ -86,7 +90,7 @@ def excerpt(event: Event) -> str:
     """The opening sentences, without the headline and the short lines that stand before them."""
     text, title = (event.posting and event.posting.text) or "", one_line(event.title)
     lines = [line for line in clean_lines(text[:4000]) if not (title[:40] in line and len(line) < len(title) + 40)]
-    start = next((place for place, line in enumerate(lines) if _columns(line) >= PROSE), 0)
+    start = next((position for position, line in enumerate(lines) if _columns(line) >= PROSE), 0)
     opening = " ".join(lines[start:])[: EXCERPT + 1]
     room = EXCERPT * len(opening) // (_columns(opening) or 1)
     if len(opening) <= room:

@@ -224,8 +224,8 @@ class ChannelQueue:
             return
         held = sorted(held, key=lambda delivery: delivery.tries)  # those that were rejected before go last
         halves = [held[: len(held) // 2], held[len(held) // 2 :]] if len(held) > 1 else []
-        for place, batch in enumerate(filter(None, reversed([*halves, rest]))):
-            self.parts.appendleft(Part(_ids(batch), part.opens, part.closes and not place, split=True))
+        for position, batch in enumerate(filter(None, reversed([*halves, rest]))):
+            self.parts.appendleft(Part(_ids(batch), part.opens, part.closes and not position, split=True))
 
     def _rest_after(self, attempt: Attempt, outcome: Outcome) -> None:
         self._hangs = self._hangs + 1 if attempt.age >= SLOW and not outcome.rejected else 0

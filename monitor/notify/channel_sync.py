@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from monitor.config import Channel
-from monitor.notify.health import announce
+from monitor.notify.health import queue_notice
 from monitor.notify.routing import CONSOLE
 from monitor.store import outbox
 from monitor.store.database import Database
@@ -50,7 +50,7 @@ def strand(db: Database, key: str, recipient: int | None, channels: Sequence[Cha
         reason = "`monitor outbox retry --to CHANNEL` sends them elsewhere, and `monitor outbox drop` gives up on them."
         log.warning("%s. %s", title, reason)
         if not all(outbox.is_notice(delivery.event_id) for delivery in left):
-            announce(db, (CONSOLE, *channels), "failing", title, reason, now)
+            queue_notice(db, (CONSOLE, *channels), "failing", title, reason, now)
 
 
 def _follow(

@@ -64,15 +64,15 @@ def edit_channel(
     config: Config, db: Database, channel: Channel, options: Table, address: str | None = None, *, test: bool = True
 ) -> Channel:
     """An empty option goes back to its default. A new address is tested, and takes over the alerts that wait."""
-    place = config.channels.index(channel)
-    written = written_channels(config)[place]
+    position = config.channels.index(channel)
+    written = written_channels(config)[position]
     changes: Table = {key: value or None for key, value in options.items()}
     if address:
         changes |= {"url": None, "webhook": None} | _address(address)
     edited = _read(config, {key: value for key, value in (written | changes).items() if value is not None})
     _check(edited, tuple(other for other in config.channels if other != channel), test and bool(address))
     edit.update_channel(config.path, written, changes)
-    edited = load(config.path, sources=False).channels[place]
+    edited = load(config.path, sources=False).channels[position]
     channel_sync.hand_over(db, channel.key, edited)
     return edited
 

@@ -75,25 +75,25 @@ class Composer:
         """All the alerts and a digest's closing sections, if one message holds them."""
         if news > MOST_ALERTS:
             return None
-        shapes = [_ROOMY] if self._limits.roomy else [_ROOMY, _COMPACT] if news <= SHORT else [_COMPACT]
-        tries = [(shape, ENDING) for shape in shapes] + [(_COMPACT, 3), (_COMPACT, 1)] * (news == 1)
+        levels = [_ROOMY] if self._limits.roomy else [_ROOMY, _COMPACT] if news <= SHORT else [_COMPACT]
+        tries = [(verbosity, ENDING) for verbosity in levels] + [(_COMPACT, 3), (_COMPACT, 1)] * (news == 1)
         messages = (self._summary(len(self._outgoing.alerts), *how) for how in tries)
         return next(filter(self._limits.fits, messages), None)
 
     def _beginning(self, news: int) -> Message | None:
         """As many alerts as fit. The last is kept for the next message, to go with the closing sections."""
-        shape, counts = _ROOMY if self._limits.roomy else _COMPACT, range(1, min(news, MOST_ALERTS + 1))
-        count = bisect_left(counts, True, key=lambda count: not self._limits.fits(self._summary(count, shape, 0)))
-        return self._summary(count, shape, 0) if count else None
+        verbosity, counts = _ROOMY if self._limits.roomy else _COMPACT, range(1, min(news, MOST_ALERTS + 1))
+        count = bisect_left(counts, True, key=lambda count: not self._limits.fits(self._summary(count, verbosity, 0)))
+        return self._summary(count, verbosity, 0) if count else None
 
-    def _summary(self, count: int, shape: Verbosity, ending: int) -> Message:
+    def _summary(self, count: int, verbosity: Verbosity, ending: int) -> Message:
         whole, markup = briefing(self._outgoing, count, ending, self._today, self._language), self._limits.markup
-        sections = (replace(s, entries=tuple(self._shaped(e, shape) for e in s.entries)) for s in whole.sections)
-        shaped = replace(whole, sections=tuple(sections))
-        titled = len(shaped.heading) <= self._limits.title
+        sections = (replace(s, entries=tuple(self._shortened(e, verbosity) for e in s.entries)) for s in whole.sections)
+        shortened = replace(whole, sections=tuple(sections))
+        titled = len(shortened.heading) <= self._limits.title
         link = web_link(self._outgoing.alerts[0].event.url) if len(self._outgoing.alerts) == 1 else ""
-        body = markup.briefing(shaped, titled, self._language)
-        return Message(markup.title(shaped.heading) if titled else "", body, shaped, count, link)
+        body = markup.briefing(shortened, titled, self._language)
+        return Message(markup.title(shortened.heading) if titled else "", body, shortened, count, link)
 
     def _first_alone(self) -> Message:
         return self._alone(describe(self._outgoing.alerts[0].event, self._language, self._today), 1)
@@ -112,26 +112,26 @@ class Composer:
         return Message("", markup.entry(bare) or message.body, bare, count)
 
     def _ever_shorter(self, entry: AlertText) -> Iterator[AlertText]:
-        for shape in _ALONE:
-            yield (shaped := self._shaped(entry, shape))
-        yield replace(shaped, why="", files=())
-        for length in range(len(shaped.headline), 0, -4):
-            yield AlertText(clip(shaped.headline, length), url=entry.url, related=shaped.related)
+        for verbosity in _ALONE:
+            yield (shortened := self._shortened(entry, verbosity))
+        yield replace(shortened, why="", files=())
+        for length in range(len(shortened.headline), 0, -4):
+            yield AlertText(clip(shortened.headline, length), url=entry.url, related=shortened.related)
 
-    def _shaped(self, entry: AlertText, shape: Verbosity) -> AlertText:
+    def _shortened(self, entry: AlertText, verbosity: Verbosity) -> AlertText:
         def short(text: str) -> str:
-            return clip(text, shape.length)
+            return clip(text, verbosity.length)
 
-        details = first_lines(entry.details, shape.lines, self._language) if shape.lines else ()
+        details = first_lines(entry.details, verbosity.lines, self._language) if verbosity.lines else ()
         return replace(
             entry,
             headline=short(entry.headline),
-            facts=clip(entry.facts, 2 * shape.length),  # the deadline and the source come last
+            facts=clip(entry.facts, 2 * verbosity.length),  # the deadline and the source come last
             details=tuple(map(short, details)),
             why=short(entry.why),
-            excerpt=entry.excerpt if shape.extras else "",
+            excerpt=entry.excerpt if verbosity.extras else "",
             files=tuple(
-                AlertLink(short(file.text), file.url if shape.extras else None, file.label) for file in entry.files
+                AlertLink(short(file.text), file.url if verbosity.extras else None, file.label) for file in entry.files
             ),
             related=tuple(AlertLink(short(link.text), link.url, short(link.label)) for link in entry.related),
         )

@@ -14,7 +14,7 @@ from monitor.store.outbox import ChannelStatus
 FAILURES, FAILING_FOR = 3, 15 * MINUTE  # a channel is reported after both, so that a restart is no news
 
 
-def announce(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
+def queue_notice(db: Database, channels: Sequence[Channel], kind: str, title: str, reason: str, now: float) -> None:
     """Queue a notice about the monitor itself."""
     notice = Event(type=kind, time=now, source="monitor", title=title, reason=reason)
     notice = replace(notice, id=outbox.add_notice(db, notice))
@@ -32,10 +32,10 @@ def is_news(status: ChannelStatus, now: float) -> bool:
 def report(db: Database, status: ChannelStatus, channels: Sequence[Channel], now: float) -> ChannelStatus:
     others = [channel for channel in (CONSOLE, *channels) if channel.key != status.key]
     if status.reported:
-        announce(db, others, "recovered", f"The channel {status.label} has recovered", "", now)
+        queue_notice(db, others, "recovered", f"The channel {status.label} has recovered", "", now)
     else:
         reason = f"{status.error}\nIts alerts are kept; `monitor outbox` lists them."
-        announce(db, others, "failing", f"The channel {status.label} is failing", reason, now)
+        queue_notice(db, others, "failing", f"The channel {status.label} is failing", reason, now)
     status = replace(status, reported=not status.reported)
     outbox.save_status(db, status)
     return status

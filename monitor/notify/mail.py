@@ -33,9 +33,9 @@ File = tuple[str, bytes]  # a workbook's name and content
 
 def _edits(line: str) -> Iterator[tuple[str, str]]:
     """A diff's line as pieces of text, each with the tag that marks it."""
-    for place, text in enumerate(MARK.split(line)):
+    for position, text in enumerate(MARK.split(line)):
         if text:
-            yield ("", "del", "ins")[place % 3], text
+            yield ("", "del", "ins")[position % 3], text
 
 
 @cache

@@ -39,7 +39,7 @@ def _first_met(db: Database, queries: Sequence[str], event: Event, tags: Sequenc
     posting = event.posting or Posting(title=event.title, text=event.diff)
     known = states.of(db, event.posting_id) if event.posting_id and ":" in "".join(queries) else frozenset()
     answers = (parse(query).test(posting, source=event.source, tags=tags, states=known, now=now) for query in queries)
-    return next((place for place, answer in enumerate(answers) if answer), None)
+    return next((position for position, answer in enumerate(answers) if answer), None)
 
 
 def _alerts(db: Database, config: Config, events: Sequence[Event], now: float) -> list[Alert]:
@@ -48,8 +48,8 @@ def _alerts(db: Database, config: Config, events: Sequence[Event], now: float) -
     copies = digests.copies(db, [event.posting_id for event in events if event.posting_id and event.type == "new"])
     alerts = []
     for event in events:
-        place = None if event.type in HEALTH else _first_met(db, queries, event, tags.get(event.source, ()), now)
-        topic = None if place is None else names[place]
+        position = None if event.type in HEALTH else _first_met(db, queries, event, tags.get(event.source, ()), now)
+        topic = None if position is None else names[position]
         alerts.append(Alert(event, topic, group_of(event), copies.get(event.posting_id or 0, ())))
     return arrange(alerts, names)
 

@@ -28,7 +28,7 @@ from monitor.notify.quirks import QUIRKS, ServiceQuirks
 from monitor.text import digest
 
 CONNECT_WAIT, REPLY_WAIT = 10.0, 25.0  # seconds; after Apprise's own four, a slow success would be sent again
-_JOINT = 24  # what Apprise puts around a title when it joins it to the body
+_TITLE_OVERHEAD = 24  # what Apprise puts around a title when it joins it to the body
 _TITLE = 200  # characters; a longer subject or push title is not shown whole
 _TAP = 512  # characters in the address that a tap opens, which is Pushover's limit
 # Apprise's words for failures that a shorter message would not mend: no answer, too many messages, or no permission.
@@ -97,7 +97,7 @@ class Service:
         if quirks.limit and quirks.size(text + (message.link[:_TAP] if self._tap else "")) > quirks.limit:
             return False
         size = len(text.encode()) if plugin.maxlen_in_bytes else len(text.encode("utf-16-le")) // 2
-        return bool(plugin.body_maxlen <= 0 or size + (_JOINT if message.title else 0) <= plugin.body_maxlen)
+        return bool(plugin.body_maxlen <= 0 or size + (_TITLE_OVERHEAD if message.title else 0) <= plugin.body_maxlen)
 
     def send(self, outgoing: Outgoing, channel: Channel) -> Outcome:
         message = Composer(outgoing, channel, self.limits).message()

@@ -53,32 +53,32 @@ class _DateMention(NamedTuple):
     is_range: bool = False  # `value` is the end of a period
 
 
-def read_deadline(stated: str, setting: DateContext) -> str | None:
+def read_deadline(stated: str, context: DateContext) -> str | None:
     """The deadline in a field that holds one, such as `validThrough` or a column of closing dates."""
     if re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)", stated) and (value := _from_iso(stated)):
-        return _unless_placeholder(value, setting)
-    if last := [*_mentions(stated[: LEAD + TAIL], setting)][-1:]:
-        return _unless_placeholder(last[0].value, setting)
+        return _unless_placeholder(value, context)
+    if last := [*_mentions(stated[: LEAD + TAIL], context)][-1:]:
+        return _unless_placeholder(last[0].value, context)
     if stated.isdecimal() and len(stated) in (10, 13):  # seconds or milliseconds since 1970
-        return _unless_placeholder(_day(int(stated[:10])).isoformat(), setting)
-    moment = parse_date(stated, setting.written, "UTC") if re.search(r"20\d\d", stated) else None
-    return _unless_placeholder(_day(moment).isoformat(), setting) if moment else None
+        return _unless_placeholder(_day(int(stated[:10])).isoformat(), context)
+    moment = parse_date(stated, context.written, "UTC") if re.search(r"20\d\d", stated) else None
+    return _unless_placeholder(_day(moment).isoformat(), context) if moment else None
 
 
-def deadline_in(text: str, setting: DateContext) -> str | None:
+def deadline_in(text: str, context: DateContext) -> str | None:
     """The date that a text most plainly gives as its deadline, and of equals the first."""
     best, best_cue, last_end = None, Cue.NONE, 0
     text = text[:MAX_TEXT]
-    for mention in _mentions(text, setting):
+    for mention in _mentions(text, context):
         lead = text[max(mention.start - LEAD, last_end) : mention.start]
         tail = text[mention.end : mention.end + TAIL]
         if (cue := cue_of(lead, tail, mention.is_range, best is not None)) > best_cue:
             best, best_cue = mention.value, cue
         last_end = mention.end
-    return best and _unless_placeholder(best, setting)
+    return best and _unless_placeholder(best, context)
 
 
-def _mentions(text: str, setting: DateContext) -> Iterator[_DateMention]:
+def _mentions(text: str, context: DateContext) -> Iterator[_DateMention]:
     """Each date, or the end of each period."""
     if not text.isascii():
         for wide, plain in _WIDE_FORMS:
@@ -90,8 +90,8 @@ def _mentions(text: str, setting: DateContext) -> Iterator[_DateMention]:
             continue
         start, written = spelt
         joined = pending is not None and re.fullmatch(_UNTIL, text[pending.end : start].lower()) is not None
-        since = _midnight(pending.value) + LOOK_BACK if pending and joined else setting.written
-        if not (day := _parsed(written, since, setting.countries)):
+        since = _midnight(pending.value) + LOOK_BACK if pending and joined else context.written
+        if not (day := _parsed(written, since, context.countries)):
             continue
         mention = _with_short_end(text, _with_clock(text, _DateMention(start, at, day.isoformat())))
         if pending and joined:
@@ -180,8 +180,8 @@ def _from_iso(stated: str) -> str | None:
     return moment.date().isoformat() if is_day else moment.isoformat(timespec="minutes")
 
 
-def _unless_placeholder(value: str, setting: DateContext) -> str | None:
-    latest = _day(setting.written).year + PLACEHOLDER_YEARS if setting.written else 2090
+def _unless_placeholder(value: str, context: DateContext) -> str | None:
+    latest = _day(context.written).year + PLACEHOLDER_YEARS if context.written else 2090
     return value if 1990 < int(value[:4]) <= latest else None
 
 

@@ -64,8 +64,8 @@ def _is_job(posting: Posting) -> bool:
 
 
 def _deadline(posting: Posting, now: float) -> str | None:
-    setting = deadline.DateContext(posting.published or now, posting.countries)
-    if posting.deadline and (stated := deadline.read_deadline(posting.deadline, setting)):
+    context = deadline.DateContext(posting.published or now, posting.countries)
+    if posting.deadline and (stated := deadline.read_deadline(posting.deadline, context)):
         return stated
     texts = filter(None, (f"{posting.title}\n{posting.text or ''}", posting.attachment_text))
-    return next(filter(None, (deadline.deadline_in(text, setting) for text in texts)), None)
+    return next(filter(None, (deadline.deadline_in(text, context) for text in texts)), None)

@@ -24,7 +24,7 @@ EndedJob = tuple[Job, Result | Exception | None]  # None leaves the job due
 
 class Executor(Protocol):
     @property
-    def extra_places(self) -> int:
+    def extra_slots(self) -> int:
         """How many jobs wait in a queue of the executor's own, and so take none of the job queue's places."""
 
     @property
@@ -55,7 +55,7 @@ def failed_result(db: Database, task: str, subject: int, source: Source, error: 
 
 
 class ThreadExecutor:
-    extra_places, trouble = 0, None
+    extra_slots, trouble = 0, None
 
     def __init__(self, config: Config, lookups: Lookups) -> None:
         self._lookups, self._fetcher = lookups, Fetcher(config.folder, lookups.load, lookups.save)

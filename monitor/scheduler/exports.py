@@ -21,7 +21,7 @@ from monitor.export import periods
 from monitor.export.destinations import dated, deliver, is_of_sources
 from monitor.export.periods import Position
 from monitor.model import HOUR, MINUTE, MonitorError
-from monitor.notify.health import announce
+from monitor.notify.health import queue_notice
 from monitor.notify.routing import CONSOLE
 from monitor.store import database, kv
 from monitor.store.database import Database
@@ -120,7 +120,7 @@ def _conclude(db: Database, config: Config, export: Export, error: str | None) -
         if record.failing != bool(error):
             kind, how = ("failing", "is failing") if error else ("recovered", "has recovered")
             reason = safe_line(error or "", export.secrets)
-            announce(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
+            queue_notice(db, (CONSOLE, *config.channels), kind, f"The export to {export.label} {how}", reason, now)
 
 
 def _export(db: Database, config: Config, export: Export, now: float) -> None:

@@ -2,10 +2,10 @@
 
 from monitor.config import Config
 from monitor.scheduler import applications
-from monitor.scheduler.retention import sweep
+from monitor.scheduler.retention import prune
 from monitor.store.database import Database
 
-SWEEP_SECONDS = 0.5  # at a time, as the loop stores no check meanwhile
+PRUNE_SECONDS = 0.5  # at a time, as the loop stores no check meanwhile
 LAST_WAIT = 10.0  # for each duty, at the end of a single pass; the next pass cannot start until this one ends
 
 
@@ -19,5 +19,5 @@ def housekeeping(db: Database, config: Config, now: float, *, last: bool = False
         news |= exports.collect(db, config, 0)
         exports.start_due(db, config, now)
         news |= exports.collect(db, config, LAST_WAIT if last else 0)
-    sweep(db, config, now, LAST_WAIT if last else SWEEP_SECONDS)
+    prune(db, config, now, LAST_WAIT if last else PRUNE_SECONDS)
     return news

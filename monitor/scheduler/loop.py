@@ -55,14 +55,14 @@ class _Loop:
         self._next_look = 0.0
         self._last_error = ""
         self._timer = schedule.Scheduler()
-        for seconds, duty in (
+        for seconds, task in (
             (1, self._look),
             (5, lambda: runner.dispatcher.wake(busy=bool(runner.queue))),
             (10, lock.beat),
             (MINUTE, lambda: housekeeping(runner.db, runner.config, time.time())),
             (5 * MINUTE, self._heartbeat),
         ):
-            self._timer.every(seconds).seconds.do(self._guarded, duty)
+            self._timer.every(seconds).seconds.do(self._guarded, task)
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set() and not self._lock.lost():
@@ -82,11 +82,11 @@ class _Loop:
         with self._runner.db.atomic():
             sources.rewind(self._runner.db, time.time())
 
-    def _guarded(self, duty: Callable[[], object]) -> bool:
+    def _guarded(self, task: Callable[[], object]) -> bool:
         """Run a duty, and say whether it went well. The same error is logged once, not every second."""
         try:
             with explained(self._runner.db):
-                duty()
+                task()
         except Damaged:
             raise
         except Exception as error:  # `schedule` would let a duty that raised starve those behind it

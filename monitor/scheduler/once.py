@@ -14,7 +14,7 @@ from monitor.store import kv, sources
 from monitor.store.database import explained
 
 # Later runs give way to this one, so a long pass does their work: it looks for due sources, and does their duties.
-LOOK_EVERY, DUTIES_EVERY = 5.0, 5 * MINUTE
+LOOK_EVERY, HOUSEKEEPING_EVERY = 5.0, 5 * MINUTE
 
 
 def run_once(
@@ -61,7 +61,7 @@ class _Pass:
     def run(self, lock: RunLock, stop: threading.Event, progress: Callable[[int, int], None]) -> str | None:
         """Work until the queue is empty. Gives the reason why some jobs came back undone, if any did."""
         runner, trouble = self._runner, None
-        looked = duties_done = time.monotonic()
+        looked = housekept = time.monotonic()
         while runner.queue and not stop.is_set():
             results = runner.work(wait=0.25)
             trouble = runner.executor.trouble or trouble
@@ -77,10 +77,10 @@ class _Pass:
             if time.monotonic() - looked > LOOK_EVERY and not trouble:
                 self._add_checks()
                 looked = time.monotonic()
-            if time.monotonic() - duties_done > DUTIES_EVERY and not trouble:
+            if time.monotonic() - housekept > HOUSEKEEPING_EVERY and not trouble:
                 housekeeping(runner.db, runner.config, time.time())
                 runner.dispatcher.heartbeat()
-                duties_done = time.monotonic()
+                housekept = time.monotonic()
         return trouble
 
     def _chosen(self, jobs: list[Job]) -> list[Job]:

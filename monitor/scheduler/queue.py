@@ -42,8 +42,8 @@ class JobQueue:
         """The keys of all jobs that are waiting or under way."""
         return self._under_way.union(job.key for jobs in (self._waiting, *self._crowded.values()) for job in jobs)
 
-    def start(self, extra_places: int = 0) -> Iterator[Job]:
-        while self._waiting and len(self._under_way) < UNDER_WAY + extra_places:
+    def start(self, extra_slots: int = 0) -> Iterator[Job]:
+        while self._waiting and len(self._under_way) < UNDER_WAY + extra_slots:
             job = self._waiting.popleft()
             group = job.task, job.host
             if self._load[group] >= PER_HOST:

@@ -23,7 +23,7 @@ CATCH_UP = 10 * DAY  # the most that one sweep moves on from the last: a clock s
 _START = -1
 
 
-class _Sweep(Struct, frozen=True):
+class _Progress(Struct, frozen=True):
     began: float
     clock: float  # what ages are counted back from
     settings: tuple[float | None, float]
@@ -32,12 +32,12 @@ class _Sweep(Struct, frozen=True):
     done: bool = False
 
 
-def sweep(db: Database, config: Config, now: float, seconds: float) -> None:
+def prune(db: Database, config: Config, now: float, seconds: float) -> None:
     """Work on the sweep for about `seconds`, if one is due or unfinished."""
     stored, settings = kv.load(db, "sweep"), (config.keep, config.keep_checks)
-    state = msgpack.decode(stored, type=_Sweep) if stored else _Sweep(now, now, settings)
+    state = msgpack.decode(stored, type=_Progress) if stored else _Progress(now, now, settings)
     if state.settings != settings or now < state.clock or (state.done and abs(now - state.began) >= DAY):
-        state = _Sweep(now, min(now, state.clock + CATCH_UP), settings)
+        state = _Progress(now, min(now, state.clock + CATCH_UP), settings)
     if state.done:
         return
     stages, deadline = _stages(db, config, state.clock), time.monotonic() + seconds

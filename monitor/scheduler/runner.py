@@ -94,7 +94,7 @@ class Runner(ExitStack):
 
         On a StoreError the results are kept, and the next call tries again.
         """
-        for job in self.queue.start(self.executor.extra_places):
+        for job in self.queue.start(self.executor.extra_slots):
             if source := self.sources.get(job.source_id):
                 self._started[job] = source
                 self.executor.start(job, source)

@@ -21,8 +21,8 @@ _OWN = tuple(name for name in StoredPosting.__struct_fields__ if name in _COLUMN
 _ORDER = (*COLUMN_OF.values(), *_KEYS, *_OWN)
 # The driver gives the other columns as they are wanted.
 _CONVERTED = [
-    (place, _COLUMNS[name].python_value)
-    for place, name in enumerate(_ORDER)
+    (position, _COLUMNS[name].python_value)
+    for position, name in enumerate(_ORDER)
     if isinstance(_COLUMNS[name], Moment | BooleanField | Codes | Files)
 ]
 COLUMNS = ", ".join(f'p."{name}"' for name in _ORDER)
@@ -32,8 +32,8 @@ _SELECT = f"SELECT {COLUMNS} FROM posting p WHERE "
 def from_columns(columns: Sequence[Any]) -> StoredPosting:
     """The posting in a row of `COLUMNS`."""
     values = list(columns)
-    for place, convert in _CONVERTED:
-        values[place] = convert(values[place])
+    for position, convert in _CONVERTED:
+        values[position] = convert(values[position])
     keys, own = len(FIELDS), len(FIELDS) + len(_KEYS)
     return StoredPosting(
         row=Posting(**dict(zip(FIELDS, values[:keys], strict=True))),

@@ -127,8 +127,8 @@ def load(db: Database, ids: Collection[int]) -> list[Found]:
                 note=note,
             )
         )
-    places = {number: place for place, number in enumerate(ids)}
-    return sorted(found, key=lambda each: places[each.id])
+    positions = {number: position for position, number in enumerate(ids)}
+    return sorted(found, key=lambda each: positions[each.id])
 
 
 class _Search:

@@ -25,7 +25,7 @@ TOKEN = "tok3n-0f-the-s1te"
 @pytest.fixture(autouse=True)
 def broker(app, redis_url, monkeypatch):
     app.settings["broker"] = redis_url
-    monkeypatch.setattr(executor, "SURVEY", 0.2)
+    monkeypatch.setattr(executor, "AUDIT_EVERY", 0.2)
 
 
 @pytest.fixture

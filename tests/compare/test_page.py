@@ -58,7 +58,7 @@ def test_noise_in_the_content_is_silent(old, new):
     for first, second in ((old, new), (new, old))[: 1 if "6 days" in old else 2]:
         watch = Watch(page(first))
         assert watch.check(page(second)) is None
-        assert not watch.verdict.unsettled and watch.memory == b""
+        assert not watch.verdict.unsettled and watch.state == b""
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_an_edit_amid_noise_is_shown_without_it():
 def test_a_value_that_changes_at_every_check_alerts_every_time():
     watch = Watch(page("<p>Cases: 0</p>"))
     assert all(f"{{+{n}+}}" in watch.check(page(f"<p>Cases: {n}</p>")) for n in range(1, 40))
-    assert len(watch.memory) < 100
+    assert len(watch.state) < 100
 
 
 def test_flapping_between_cached_copies_alerts_once():

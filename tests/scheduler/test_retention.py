@@ -7,7 +7,7 @@ from msgspec import msgpack
 from monitor import config as configs
 from monitor.fetch.robots import Rules
 from monitor.model import DAY
-from monitor.scheduler.retention import sweep
+from monitor.scheduler.retention import prune
 from monitor.store import database, retention
 from tests.pages import ITEMS, A, B, C, D, Item, article, feed, new
 from tests.sites import Reply
@@ -131,10 +131,10 @@ def test_a_sweep_goes_on_from_where_it_stopped_and_then_costs_one_query(app, pub
     config, counts, asked = configs.load(app.config), set(), []
     with closing(database.connect(config.database)) as db:
         for _ in range(80):
-            sweep(db, config, time.time() + 8 * DAY, seconds=0)
+            prune(db, config, time.time() + 8 * DAY, seconds=0)
             counts.add(app.sql("SELECT count(*) FROM postings")[0][0])
         db.connection().set_trace_callback(asked.append)
-        sweep(db, config, time.time() + 8 * DAY, seconds=0)
+        prune(db, config, time.time() + 8 * DAY, seconds=0)
     assert min(counts) == 1 and len(counts) >= 10 and len(asked) == 1
 
 

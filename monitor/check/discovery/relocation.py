@@ -135,7 +135,7 @@ def _reconsider(context: CheckContext, collect: Collect, collected: Collected) -
     here = last.found_url or context.source.url
     if found and found.url != here and _is_better(found, context, search):
         return (yield from _move(context, collect, search, found))
-    if lost and _went_astray(context, collected):
+    if lost and _redirects_elsewhere(context, collected):
         raise SourceError(f"{here} now leads to another page, and no new address was found; correct the source's URL")
     return _scheduled(context, collected, search, leads)
 
@@ -162,7 +162,7 @@ def _is_better(found: "Probe", context: CheckContext, search: "Search") -> bool:
     return found.count > 0 and not search.passing_fault
 
 
-def _went_astray(context: CheckContext, collected: Collected) -> bool:
+def _redirects_elsewhere(context: CheckContext, collected: Collected) -> bool:
     """Whether the address redirects to a list of something else, as a dead careers page does to the home page."""
     from monitor.read.discovery.subject import subject_of
     from monitor.urls import page_key

@@ -11,7 +11,7 @@ from monitor.read.layout import TextLayout
 from monitor.read.page import boilerplate, files
 from monitor.read.page.interstitial import is_hollow, parts_of, refuse_interstitial
 from monitor.read.page.measures import Measures
-from monitor.read.page.sections import places
+from monitor.read.page.sections import sections
 from monitor.read.page.widgets import is_widget
 from monitor.read.template import Template
 from monitor.text import one_line
@@ -67,8 +67,8 @@ def _read_html(document: Document, source: Source, context: Context) -> Reading:
         article = bool(root.xpath(_DATED_ARTICLE))
         left_out, panels = boilerplate.in_page(Measures(layout), front_page=is_front_page(source.url), article=article)
     blocks = [
-        Block(line.text, _addresses(base, line.links), BOILERPLATE if reason else place, "" if reason else panel)
-        for line, reason, place, panel in zip(layout.lines, left_out, places(layout), panels, strict=True)
+        Block(line.text, _addresses(base, line.links), BOILERPLATE if reason else section, "" if reason else panel)
+        for line, reason, section, panel in zip(layout.lines, left_out, sections(layout), panels, strict=True)
         if line.text
     ]
     content = watched(blocks)

@@ -45,7 +45,7 @@ def binary_blocks(document: Document) -> tuple[str, list[Block]]:
         return "binary", [checksum_block(document)]
     check_lines(len(lines))
     # The checksum shows that it is the same file as a version that was stored before its text could be read.
-    return "Word or Excel", [*map(Block, lines), Block(checksum_block(document).text, place=BOILERPLATE)]
+    return "Word or Excel", [*map(Block, lines), Block(checksum_block(document).text, section=BOILERPLATE)]
 
 
 def json_blocks(text: str, source: Source) -> list[Block]:
@@ -85,7 +85,7 @@ def _flatten(value: Any, path: str, owner: str, ignored: frozenset[str]) -> Iter
         for item in value:
             yield from _flatten(item, f"{path}[]", owner, ignored)
     else:
-        yield Block(one_line(f"{path}: {_shown(value)}" if path else _shown(value)), place=owner)
+        yield Block(one_line(f"{path}: {_shown(value)}" if path else _shown(value)), section=owner)
 
 
 def _flatten_object(value: dict[str, Any], path: str, owner: str, ignored: frozenset[str]) -> Iterator[Block]:
@@ -95,7 +95,7 @@ def _flatten_object(value: dict[str, Any], path: str, owner: str, ignored: froze
     own = [key for key in keys if path.endswith("[]") and not isinstance(value[key], dict | list)]
     if own:
         record = ", ".join(f"{key}: {_shown(value[key])}" for key in own)
-        yield Block(one_line(f"{path}: {record}"), place=owner)
+        yield Block(one_line(f"{path}: {record}"), section=owner)
         owner = under(next((_shown(value[key]) for key in _NAMING_KEYS if key in own), record))
     for key in sorted(set(keys) - set(own)):
         yield from _flatten(value[key], paths[key], owner, ignored)

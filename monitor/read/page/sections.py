@@ -10,7 +10,7 @@ _HEADINGS = frozenset({*HEADINGS, "dt", "summary", "caption", "legend"})
 _LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
 
 
-def places(layout: TextLayout) -> list[str]:
+def sections(layout: TextLayout) -> list[str]:
     """For each line, the heading above it, or the first line of the card that holds it."""
     lines = layout.lines
     found: list[str | None] = [None] * len(lines)
@@ -35,7 +35,7 @@ def places(layout: TextLayout) -> list[str]:
     for n, line in enumerate(lines[:-1]):  # a caption owns the line after it
         if line.size <= HEADLINE and line.text.endswith((":", "：")) and found[n + 1] == found[n]:
             found[n + 1] = under(line.text)
-    return [place or "" for place in found]
+    return [section or "" for section in found]
 
 
 def _claim(found: list[str | None], start: int, end: int, label: str) -> None:

@@ -49,7 +49,7 @@ def give_back(db: Database, host: str, worker: str, pause: float) -> None:
     run(db, sql, float(pause), host, worker)
 
 
-def sweep(db: Database) -> None:
+def expire(db: Database) -> None:
     """Delete dead workers, and hosts that are neither leased nor resting."""
     run(db, f"DELETE FROM worker WHERE NOT {_LIVES}")
     run(db, "DELETE FROM host WHERE worker IS NULL AND free_at <= now()")

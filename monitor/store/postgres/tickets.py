@@ -66,7 +66,7 @@ def collect(db: Database) -> list[tuple[int, bytes]]:
     return rows(db, "DELETE FROM ticket WHERE answer IS NOT NULL RETURNING id, answer")
 
 
-def survey(db: Database) -> dict[int, str | None]:
+def reopen_orphans(db: Database) -> dict[int, str | None]:
     """Reopen the tickets of dead workers. Gives every ticket, with its queue if it is open."""
     orphaned = f"answer IS NULL AND worker IS NOT NULL AND worker NOT IN {leases.LIVING}"
     run(db, f"UPDATE ticket SET worker = NULL, deaths = deaths + 1 WHERE {orphaned}")
