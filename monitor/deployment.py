@@ -34,7 +34,7 @@ def validate(config: Config) -> None:
 
 
 def open_runner(db: Database, config: Config, console: Console) -> Runner:
-    """For the holder of the run lock."""
+    """Make a runner with the executor that the config calls for. The caller must hold the run lock."""
 
     def make_executor(lookups: Lookups) -> Executor:
         if config.broker:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 7 * 86400
-FAILING_AFTER = 3  # failed checks in a row before a source counts as failing; one or two are weather
+FAILING_AFTER = 3  # failed checks in a row that make a source failing; one or two are usually a passing fault
 
 Kind = Literal["auto", "feed", "list", "page", "board", "json", "sitemap", "site"]
 Change = Literal["new", "changed", "closed"]
@@ -259,7 +259,7 @@ class Context(Struct, frozen=True, kw_only=True):
 
     now: float
     learned: bytes = b""  # `Reading.learned` from the page before this one, or from the last good check
-    seen: frozenset[int] = frozenset()  # marks of the entries at the last good check
+    seen: frozenset[int] = frozenset()  # hashes of the entries at the last good check
     page: int = 1
     explain: bool = False  # fill in `Reading.candidates` and `Reading.notes`
 
@@ -280,7 +280,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     total: int = 0  # on a list's first page, how many rows the source says that the list has
     skipped: int = 0  # rows of this page that count towards that, and rightly have no hash
     hints: Hints = Hints()
-    learned: bytes = b""  # the reader's own memory, handed back at the next check
+    learned: bytes = b""  # the reader's own state, handed back at the next check
     relearned: bool = False  # the page was redesigned, and what was learned has been replaced
     candidates: tuple[Candidate, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for `preview`
@@ -291,7 +291,7 @@ class Event(Struct, frozen=True, kw_only=True):
     """Something that happened to a source or a posting. One that is sent to a channel is an alert."""
 
     id: int = 0  # given by the store, and the same on every retry
-    type: str  # new, changed, closed, failing, recovered, quiet
+    type: str  # new, changed, closed, failing, recovered, quiet, unreadable, deadline
     time: float
     source: str
     title: str
@@ -301,8 +301,8 @@ class Event(Struct, frozen=True, kw_only=True):
     unread: bool = False  # its own page could not be read, so `match` may not hold
     posting_id: int | None = None
     posting: Posting | None = None
-    repost_of: int | None = None  # the posting's
-    story: int | None = None  # the posting's
+    repost_of: int | None = None  # as in `StoredPosting`
+    story: int | None = None  # as in `StoredPosting`
 
 
 class Keys(Struct, frozen=True):

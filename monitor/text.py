@@ -64,7 +64,7 @@ def scrub(text: str, secrets: Iterable[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _clipped(secret: str) -> re.Pattern[str]:
-    """Four characters or more before an ellipsis. Without one it takes twelve, since fewer may be an ordinary word."""
+    """A pattern for a secret's start: four characters before an ellipsis, or else twelve, as fewer may be a word."""
     starts = [re.escape(secret[:length]) for length in range(min(len(secret) - 1, 500), 3, -1)]
     long_starts = starts[:-8]
     cut = rf"|(?:{'|'.join(long_starts)})(?![\w/.-])" if long_starts else ""

@@ -32,12 +32,12 @@ def _join(path: str, query: list[str], fragment: str) -> str:
 
 
 def tidy(url: str) -> str:
-    """Without tracking tags, or a session id that would hand the user's login to whoever reads the alert."""
+    """The URL without tracking tags, or a session id that would give the user's login to whoever reads the alert."""
     return _join(*split(url))
 
 
 def canonical(url: str) -> str:
-    """The same for every spelling of one address. The fragment stays: some pages tell their postings apart by it."""
+    """One spelling for all forms of an address. The fragment stays: some pages tell their postings apart by it."""
     path, query, fragment = split(url)
     if site := _SITE.match(path):
         path = site[1].lower() + path[site.end() :]

@@ -30,5 +30,5 @@ def request_key(request: Request) -> int:
 
 
 def blamed(error: SourceError, page: str) -> SourceError:
-    """The same error, naming the page that caused it."""
+    """Return a copy of the error whose message names the page that caused it."""
     return SourceError(f"{page}: {error}", status=error.status, transient=error.transient, retry_at=error.retry_at)

@@ -50,7 +50,7 @@ class CheckContext:
 
     @property
     def url(self) -> str:
-        """The address that is watched."""
+        """The address that is watched: the one that a search found, or else the source's own."""
         return self.resolved.found_url or self.source.url
 
     @property
@@ -68,7 +68,7 @@ class CheckContext:
     def fetch_if_changed(
         self, request: Request, known: PageCache | None, unconditional: bool = False
     ) -> Steps[tuple[PageCache, Document | None]]:
-        """The page as it is to be remembered, and its document unless that is the one known."""
+        """Return the page's new cache entry, and its document unless that is the same as the `known` one."""
         conditional = self.checks % UNCONDITIONAL_EVERY and not unconditional
         document = yield from self.fetch(request, known if conditional else None)
         page = PageCache.of(document)
@@ -115,7 +115,7 @@ class CheckContext:
     def get(
         self, request: Request, known: PageCache | None = None, *, robots: bool | None = None, render: bool = False
     ) -> Steps[Document]:
-        """One request, counted in the check's cost, unless this check has made it already."""
+        """Make one request and count its cost, or return the document if this check has fetched it already."""
         key = request_key(request), render
         document = self.documents.get(key)
         if document is None:

@@ -35,7 +35,7 @@ class Details:
 
 
 def wanted(source: Source, row: Posting) -> str | None:
-    """Where the rest of a posting is to be read, if it has more than its row and the user wants it."""
+    """The URL of a posting's own page, or None if its row is complete or the user has turned `details` off."""
     url = row.detail_url or row.url
     return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
 
@@ -49,7 +49,7 @@ def watched_for_edits(source: Source, row: Posting, kind: KindSpec) -> str | Non
 
 
 def is_block_page(row: Posting, page: Posting) -> bool:
-    """Whether a page is a wall that we do not know by its wording: it speaks of cookies, and not of the posting."""
+    """Whether a page is a consent or login page in unknown words: it speaks of cookies, and not of the posting."""
     said, title = f"{page.title}\n{page.text or ''}", set(words(row.title))
     return (
         len(said) < BLOCK_PAGE_LENGTH and bool(_GATE.search(said)) and 2 * len(title & set(words(said))) <= len(title)
@@ -66,7 +66,7 @@ def is_cut_by_paywall(body: str | None, page: Posting) -> bool:
 def read_details(
     source: Source, url: str, fetcher: Fetcher, known: Posting | None = None
 ) -> Steps[Posting | SourceError]:
-    """A posting's own page, with its files. Those that the `known` posting has the text of are not fetched again."""
+    """Read a posting's own page and its files. Files whose text the `known` posting has are not fetched again."""
     from monitor.read.block_pages import Shell
     from monitor.read.boards import detail_request
 

@@ -31,7 +31,7 @@ class Detected(NamedTuple):
 
 
 def from_settings(state: SourceState, source: Source, failures: int, now: float) -> tuple[ResolvedKind, bytes]:
-    """What is known before any request, and the reader's state that still applies."""
+    """Return the kind as far as it is known before any request, and the reader's state that still applies."""
     last = state.resolved
     if 0 <= now - last.decided < WEEK and not (last.via and failures >= VIA_FAILURES):
         return last, state.learned
@@ -41,7 +41,7 @@ def from_settings(state: SourceState, source: Source, failures: int, now: float)
 
 
 def at_address(resolved: ResolvedKind, source: Source) -> ResolvedKind:
-    """With what the address alone tells: a board's has a listing behind it."""
+    """Add what the URL alone tells about the kind. A job board's URL names the listing to read."""
     if source.kind in ("auto", BOARD.name) and not (source.items or source.select):
         from monitor.read.boards import listing_request
 
@@ -77,7 +77,7 @@ def from_first_page(context: CheckContext, request: Request, document: Document)
 
 
 def _read_own(context: CheckContext, request: Request, document: Document) -> Steps[Detected]:
-    """A shell is read through the feed that it advertises or, failing that, in the browser."""
+    """Read the source's own page. A JavaScript shell is read through its feed or, failing that, in the browser."""
     from monitor.read.block_pages import Shell
 
     try:
@@ -170,7 +170,7 @@ def _equal_feed(context: CheckContext, page: Detected) -> Steps[Detected | None]
 
 
 def _shells_feed(context: CheckContext, shell: Document) -> Steps[Detected | None]:
-    """The feed of a careers page is usually the whole site's blog, and that will not do."""
+    """The feed to read in place of a shell. A careers page's feed must list jobs, as it is often the site's blog."""
 
     def suits(feed: Reading) -> bool:
         from monitor.read.discovery.hidden_lists import is_careers_page
@@ -198,7 +198,7 @@ def _feed(context: CheckContext, page: Document, suits: Callable[[Reading], bool
 
 
 def _carries(one: Reading, other: Reading) -> bool:
-    """Whether one has the other's latest postings. A site-wide feed has those of a section, but not the reverse."""
+    """Whether one reading has the other's latest postings. A site-wide feed has a section's, but not the reverse."""
     links = {urls.canonical(row.url) for row in one.postings if row.url}
     latest = other.postings[: len(one.postings)]
     shared = sum(bool(row.url) and urls.canonical(row.url or "") in links for row in latest)

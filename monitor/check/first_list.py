@@ -13,7 +13,7 @@ MOST_AT_ONCE = 25  # more rows than this were there before, somewhere that we co
 def old_rows(
     rows: Sequence[Posting], blocks: Sequence[Block], last: ResolvedKind, now: ResolvedKind, last_good: float
 ) -> frozenset[int]:
-    """`blocks` are the page as it was last stored. Comparison still tells any row dated after the last check."""
+    """The hashes of the rows that were there before. `blocks` are the page as it was last stored."""
     old = _on_page(rows, blocks)
     if (now.found_url, now.via, now.render) != (last.found_url, last.via, last.render):
         # The rows are in another document. They are news only if an earlier search looked for it and found nothing.
@@ -26,7 +26,7 @@ def old_rows(
 
 
 def _on_page(rows: Sequence[Posting], blocks: Sequence[Block]) -> set[int]:
-    """Rows are known by their links. If the page showed none of those, as when scripts hold them, by their titles."""
+    """The rows that the stored page showed, known by their links or, if it had none of those, by their titles."""
     links = {urls.canonical(link) for block in blocks for link in block.links}
     linked = {row.row_hash for row in rows if row.url and urls.canonical(row.url) in links}
     text = "\n".join(block.text for block in blocks)

@@ -61,7 +61,7 @@ def _site_links(url: str, old: Sequence[Block], new: Sequence[Block]) -> Iterato
 
 
 def _read(context: CheckContext, addresses: list[str], enough: int) -> Steps[list[Sequence[Block]]]:
-    """The blocks of those pages that can be read. A failure only leaves the change to be told."""
+    """Fetch and read up to `enough` of these pages. One that fails is skipped, which only makes an alert likelier."""
     source, found = context.source, list[Sequence[Block]]()
     for address in addresses:
         try:

@@ -101,7 +101,7 @@ class _Pager:
             request = page.next
 
     def _leads_nowhere(self, page: PageCache, number: int) -> bool:
-        """A pager may offer a next page for ever. A board's empty page is only a section with no jobs."""
+        """Whether an empty later page ends the list. On a board it is only a section with no jobs."""
         return number > 1 and not page.row_hashes and not self.context.kind.complete
 
     def _ended(self, page: PageCache, progress: PagingProgress, number: int) -> None:
@@ -125,7 +125,7 @@ class _Pager:
             progress.end_in_doubt(number)
 
     def _page(self, request: Request, number: int) -> Steps[tuple[PageCache, PageCache | None]]:
-        """The page now, and as it was."""
+        """Fetch and read one page. Return its cache entry now, and the one from the last check."""
         context, state = self.context, self.context.state
         before = state.pages.get(request_key(request))
         afresh = context.deciding or state.upgraded
@@ -237,7 +237,7 @@ class _Pager:
         return len(page.row_hashes) * (self.cap if page.next else 1)
 
     def _holds_secret(self, page: PageCache) -> bool:
-        """An API's key is repeated in the request for its next page, which therefore cannot be stored."""
+        """Whether the request for the next page repeats a secret, such as an API's key, and so cannot be stored."""
         return any(secret in repr(page.next) for secret in self.context.source.secrets)
 
 
@@ -247,7 +247,7 @@ def _max_age(document: Document, reading: Reading) -> float:
 
 
 def _dated_newest_first(reading: Reading) -> bool:
-    """Dates that fall all the way down the page, after any pinned posts at its top."""
+    """Whether the dates fall all the way down the page, after any pinned posts at its top."""
     dates = [row.published for row in reading.postings if row.published]
     below = dates[len(dates) // 4 :]
     whole_page = len(dates) == len(reading.row_hashes)

@@ -28,14 +28,14 @@ class PagingProgress:
         return len(self.row_hashes) < self.promised
 
     def end_in_doubt(self, number: int) -> None:
-        """An empty or dead page may be the end or the site's fault. It is the end once two checks stop there."""
+        """Note that a page was empty or dead. That counts as the list's end once two checks have stopped there."""
         self.broken = True
         if number == self.depth_before + 1 > 1:
             self.depth = ALL_PAGES
 
 
 def still_owed(chains: Sequence[PagingProgress], state: SourceState, failed: bool, dead: bool) -> tuple[int, int]:
-    """How many checks are to read every page, and the row whose successors they are to find.
+    """How many more checks must read every page, and the hash of the last new row before the page that failed.
 
     `failed` says that a page gave an error which may pass, and `dead` that a "next" link led nowhere.
     """

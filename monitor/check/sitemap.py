@@ -16,7 +16,7 @@ from monitor.kinds import SITEMAP
 from monitor.model import Held, Posting, Reading, Request, SourceError
 
 MAX_CHILDREN = 25  # at one check, unless `max_pages` says otherwise
-MAX_ROWS = 50_000  # unknown addresses after which no further child is opened: they are all held in state
+MAX_ROWS = 50_000  # unknown addresses after which no further child is opened: they are all held in memory
 ARCHIVE = 100  # a new child with more addresses than this, dated before watching began, is an archive coming into view
 MAX_FAILURES = 5  # at one check; then it is the host that is failing, and not a child
 
@@ -91,7 +91,7 @@ class _SitemapReader:
         return child
 
     def _unaccounted(self, key: int, child: SitemapFile) -> set[int]:
-        """A file's rows that `seen` lacks, as they were read before `complete` was set. They could never close."""
+        """The hashes of a file's rows that were read before `complete` was set, and must be read again to close."""
         if child.is_index or not self.context.source.complete:
             return set()
         return self.children.row_hashes(key, child) - self.context.state.seen.rows.keys()

@@ -64,7 +64,7 @@ class Check:
 
     @property
     def eventful(self) -> bool:
-        """Whether storing it may have queued an alert or a detail task."""
+        """Whether storing this check may have queued an alert or a detail task."""
         changes = self.changes
         news = changes and (changes.arrivals or changes.edits or changes.closed)
         return bool(self.error or self.was.failures or self.diff or (news and not self.baseline))
@@ -72,7 +72,7 @@ class Check:
 
 @contextmanager
 def contained() -> Iterator[None]:
-    """Make whatever one source provokes, a fault of ours included, that source's failure and no other's."""
+    """Turn any error, a bug of ours included, into a SourceError, so that only this source's check fails."""
     try:
         yield
     except (SourceError, StoreError):

@@ -12,7 +12,7 @@ from monitor.model import Request, Source, SourceError
 
 
 def first_requests(source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
-    """Fetch them in order, each after the one before. They are the same at every check, whatever a form's token."""
+    """The requests for the source's first pages. They are equal at every check, whatever token a form holds."""
     if not source.form:
         return [Request(source.url, source.method, *_payload(source.body, source))]
     placed = placeholders(source.url) | placeholders(source.body)

@@ -48,7 +48,7 @@ class ResolvedKind(Struct, frozen=True, omit_defaults=True):
     # check/discovery/relocation.py keeps these, for a source whose postings may be away from its own URL.
     found_url: str | None = None  # where a search found them; `kind`, `via` and `render` are then about this address
     search_due: float = 0.0  # when to search again; 0 for never
-    leads: int = 0  # a hash of the ways onward that the page had at the last search
+    leads: int = 0  # a hash of the links and frames that the page had at the last search
     obstacle: str = ""  # what kept the last search from its likeliest lead
 
     @property
@@ -87,7 +87,7 @@ def encode(state: SourceState) -> bytes:
 
 
 def for_settings(state: SourceState | None, source: Source) -> tuple[SourceState, BaselineStatus]:
-    """The state less what the user's edits have made void, and how far the last reading can still be trusted."""
+    """Drop what the user's edits have made void from the state, and say how far the last reading can be trusted."""
     address, selection = _hash(source.settings("address")), _hash(source.settings("selection"))
     fresh = SourceState(version=VERSION, address=address, selection=selection)
     if state is None:
@@ -105,7 +105,7 @@ def _hash(settings: object) -> int:
 
 
 def _from_version_1(state: SourceState, source: Source, fresh: SourceState) -> SourceState:
-    """Version 1 had other readers, left `learned` untagged, and hashed a fixed list of settings."""
+    """Convert a state of version 1, which had other readers, left `learned` untagged, and hashed other settings."""
     address = _hash((source.url, source.method, source.body, source.form, source.kind))
     what = (source.select, source.ignore, source.items, source.fields, source.allow, source.deny)
     selection = _hash((what, source.paging, source.depth, source.browser or None))

@@ -16,7 +16,7 @@ NOT_JOBS = "what is listed there may not be openings; if they are elsewhere, mak
 
 
 def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]:
-    """A page that has not changed keeps the warnings that it had."""
+    """The source's warnings after this check. A page that has not changed keeps those that it had."""
     reading, document, before = collected.first, context.first_document, context.state.warnings
     if reading is None:
         return collected.state.warnings
@@ -39,7 +39,7 @@ def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]
 
 
 def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]:
-    """A careers page's list of benefits or of staff stories is watched when nothing better is found."""
+    """Warn if the list that was found may not be jobs, as a careers page's list of benefits is not."""
     from monitor.read.discovery.ranking import Address
     from monitor.read.discovery.subject import subject_of
     from monitor.read.discovery.vocabulary import JOBS

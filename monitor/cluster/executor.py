@@ -28,8 +28,8 @@ from monitor.text import safe_line
 log = logging.getLogger(__name__)
 
 POLL = 0.03  # seconds between looks for answers, which then share a commit
-AUDIT_EVERY = 2.0  # between looks for dead workers and lost calls
-PATIENCE = 30.0  # for a queue that nobody serves, before its work is taken back and the trouble is reported
+AUDIT_EVERY = 2.0  # seconds between looks for dead workers and lost calls
+PATIENCE = 30.0  # seconds that a queue may go unserved before its work is taken back and the trouble is reported
 BATCH = {CHECKS: 8, BROWSER: 1}  # tickets to a task: sending one costs more than storing a check
 
 
@@ -49,7 +49,7 @@ class ClusterExecutor:
         self._ended: list[EndedJob] = []
         self._next_audit = 0.0
         self._open_before: set[int] = set()
-        self._answered = False  # since the last survey
+        self._answered = False  # since the last audit
         self._since: dict[str, float] = {}  # when a queue was first found unserved
         self._given_up = set[str]()
         self.trouble: str | None = None
@@ -60,7 +60,7 @@ class ClusterExecutor:
 
     @property
     def extra_slots(self) -> int:
-        """A long wait for the browser must not hold up other checks."""
+        """Jobs that wait for the browser take no slot, so that they hold up no other checks."""
         return sum(issued.ticket.queue == BROWSER for issued in self._issued.values())
 
     def configure(self, config: Config) -> None:
@@ -113,7 +113,7 @@ class ClusterExecutor:
             )
 
     def _send(self, calls: Iterable[tuple[int, str]], again: bool = False) -> None:
-        """Send ticket numbers to the workers. Tickets that the broker does not take stay open for the next survey.
+        """Send ticket numbers to the workers. Tickets that the broker does not take stay open for the next audit.
 
         With `again`, they are sent only to a queue that is empty and so has lost them. A slow queue does not grow.
 
@@ -121,7 +121,7 @@ class ClusterExecutor:
         queues = defaultdict[str, list[int]](list)
         for number, queue in calls:
             queues[queue].append(number)
-        if not (again if self._broker_fault else queues):  # a broker that is down is tried only at each survey
+        if not (again if self._broker_fault else queues):  # a broker that is down is tried only at each audit
             return
         try:
             with self._app.producer_or_acquire() as producer:

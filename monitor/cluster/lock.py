@@ -34,7 +34,7 @@ class ServerRunLock:
             return time.monotonic() >= self._not_before and connection.hold_run_lock(self._db)
 
     def lost(self) -> bool:
-        """While the server is out of reach, no other run can have the lock."""
+        """Whether another run has the lock. None can have it while the server is out of reach."""
         with suppress(StoreError), explained(self._db):
             return not connection.hold_run_lock(self._db)
         return False

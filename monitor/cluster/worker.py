@@ -37,7 +37,7 @@ GRACE = 2.0  # seconds for requests that were cut off to give their hosts back
 
 
 class _NeedsBrowser(StoreError):
-    """This is no fault of the source, so like a store's failure it passes through a check."""
+    """This worker cannot draw the page. It is a StoreError so that it passes through a check and fails no source."""
 
     def __init__(self) -> None:
         super().__init__("the page is drawn by its scripts; start `monitor worker --queue browser` to read it")
@@ -94,7 +94,7 @@ class Worker:
         ).start()
 
     def _leave(self) -> None:
-        """What is under way is dropped, and handed back for another worker to do."""
+        """Stop work, and hand the unfinished tickets back for another worker to do."""
         self._stopping = True
         self._pool.close()
         self._fetcher.close()
@@ -138,7 +138,7 @@ class Worker:
                 self._room.notify()
 
     def _answer(self, ticket: Ticket, result: Result | Exception | None) -> bytes:
-        """Whatever went wrong here is that source's failure, which `monitor status` then shows."""
+        """Encode a ticket's result. An error on this worker becomes the source's failure."""
         try:
             with contained():
                 if isinstance(result, Exception):

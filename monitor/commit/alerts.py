@@ -41,7 +41,7 @@ class Recorder:
         self._store(self.policy.reopened(known))
 
     def follows(self, known: StoredPosting) -> bool:
-        """Whether the user has applied to it, and so hears of its edits and its closing."""
+        """Whether the user has applied to the posting, and so hears of its edits and its closing."""
         return not FOLLOWED.isdisjoint(states.of(self.db, known.id))
 
     def _store(self, decision: Decision, copies: Collection[int] = ()) -> None:

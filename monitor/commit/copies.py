@@ -11,7 +11,7 @@ from monitor.store.database import Database
 
 
 def link_by_address(db: Database, added: Sequence[StoredPosting], now: float) -> Iterator[StoredPosting]:
-    """Each of these postings, which were just stored, linked to any original that has its link or its board's id."""
+    """Link each posting that was just stored to any original that has its link or its board's id."""
     others = postings.latest_by_link(db, (known.keys.link for known in added))
     others += postings.by_board_id(db, (known.row.board_id for known in added))
     if all(other.source_id == added[0].source_id for other in others):
@@ -23,7 +23,7 @@ def link_by_address(db: Database, added: Sequence[StoredPosting], now: float) ->
 
 
 def link_by_text(db: Database, known: StoredPosting, now: float) -> StoredPosting:
-    """A posting that has all the text it is going to have, linked to any original with the same text."""
+    """Link a posting to any original with the same text. Call it once the posting's own page has been tried."""
     bands = copies.bands(known.whole.text)
     if bands and known.duplicate_of is None:
         alike = postings.lookalikes(db, known.keys.title, bands)
@@ -33,7 +33,7 @@ def link_by_text(db: Database, known: StoredPosting, now: float) -> StoredPostin
 
 
 def _link(db: Database, known: StoredPosting, originals: Sequence[StoredPosting]) -> StoredPosting:
-    """Make it a copy of the first original that has no copy in its source: two ids in one source are two postings."""
+    """Make a posting a copy of the first original with no copy in its source, where two ids mean two postings."""
     for original in originals:
         root = original.duplicate_of or original.id
         if set(postings.family(db, root).values()).isdisjoint(postings.family(db, known.id).values()):

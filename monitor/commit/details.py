@@ -27,7 +27,7 @@ def record_details(recorder: Recorder, read: Details) -> None:
     kind, outcomes, warned = sources.page_record(db, task.source_id)
     retitle = kind_named(kind).titled_by_page
     if isinstance(page, Posting) and not retitle and details.is_block_page(known.row, page):
-        page = SourceError("a wall stands before the page")
+        page = SourceError("the page asks for consent or a login")
     if isinstance(page, Posting) and details.is_cut_by_paywall(known.body, page):
         page = SourceError("a paywall now stands before the page")
     if isinstance(page, SourceError) and _worth_waiting(recorder, task, known, page, outcomes):
@@ -97,7 +97,7 @@ def _record_unread_revisit(
 
 
 def _record_taken_down(recorder: Recorder, known: StoredPosting) -> None:
-    """It has closed. Someone who hears of edits but not of closings is told of it as an edit."""
+    """Close a posting whose page has gone. A user who hears of edits but not of closings is told of it as an edit."""
     if not (recorder.source.asks_for("closed") or recorder.follows(known)):
         recorder.posting("changed", known, f"[-{known.row.title}-]\n{{+The page has been taken down.+}}")
     close(recorder, known)
@@ -121,7 +121,7 @@ def _rule_on_unread(recorder: Recorder, outcomes: str) -> bool:
 
 
 def _plan_revisit(recorder: Recorder, task: DetailTask, known: StoredPosting, owed: bool = False) -> None:
-    """`owed`: it was judged by its row during what may be an outage, and its text may yet pass `match`."""
+    """Queue the next reading of a posting's page, if any. One is `owed` if an outage may have hidden its text."""
     if known.closed_at is not None:
         return
     due = [recorder.now + DAY] if recorder.follows(known) else []

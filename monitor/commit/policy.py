@@ -116,7 +116,7 @@ class Policy(Struct, frozen=True):
         return []
 
     def _ruled(self, event: Event, passed: bool | None, wanted: bool, since: float = 0.0) -> Decision:
-        """Where the source sets no `on`, a channel's own `on` may ask for more than the default."""
+        """Decide by `match` and `on`. Where the source sets no `on`, a channel's own may ask for more."""
         asking = [channel for channel in self.channels if self.source.on is None and event.type in (channel.on or ())]
         if not wanted and not asking:
             return Decision(replace(event, reason=f"`on` leaves out {event.type}"), "recorded")

@@ -17,7 +17,7 @@ from monitor.store.detail_tasks import DetailTask
 
 
 def record_changes(recorder: Recorder, changes: Changes, kind: KindSpec) -> SeenRows:
-    """Returns the rows seen, with the ids of the new postings."""
+    """Store a check's changes, and return the rows seen with the ids that the new postings were given."""
     ids = _record_arrivals(recorder, changes, kind) if changes.arrivals else []
     for edit in changes.edits:
         _record_edit(recorder, edit, kind)
@@ -43,7 +43,7 @@ def _record_arrivals(recorder: Recorder, changes: Changes, kind: KindSpec) -> li
 
 
 def _read_for_later(recorder: Recorder, known: StoredPosting, kind: KindSpec) -> None:
-    """An edit to a page shows only against an earlier reading of it."""
+    """Queue a reading of the posting's page, since an edit shows only against an earlier reading."""
     if url := details.watched_for_edits(recorder.source, known.row, kind):
         detail_tasks.save(
             recorder.db, DetailTask(known.id, known.source_id, url, "revisit", recorder.now, recorder.now)
@@ -99,7 +99,7 @@ def _record_edit(recorder: Recorder, edit: Edit, kind: KindSpec) -> None:
 
 
 def record_edit_once(recorder: Recorder, known: StoredPosting, diff: str, *, unread: bool = False) -> None:
-    """A row and its own page may show one edit at different times, and the second showing is no news."""
+    """Record an edit unless it repeats the last one. A row and its own page may show one edit at different times."""
     told = [event.diff for event in events.of_posting(recorder.db, known.id) if event.diff]
     if not (told and repeats(diff, told[-1])):
         recorder.posting("changed", known, diff, unread=unread)

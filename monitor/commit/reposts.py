@@ -16,7 +16,7 @@ from monitor.store.database import Database
 def link_to_earlier_advert(
     db: Database, known: StoredPosting, source: Source, listed: Collection[int] | None
 ) -> StoredPosting:
-    """`listed` holds the ids that the source shows, if a check is being stored; otherwise the last check's are used."""
+    """Mark a posting as a repost if it is one. `listed` holds the ids that the source shows; None looks them up."""
     if not (earlier := postings.same_title(db, known)):
         return known
     status = sources.status(db, known.source_id)

@@ -11,7 +11,7 @@ from monitor.store.database import Database
 
 
 def link_to_story(db: Database, known: StoredPosting, now: float) -> StoredPosting:
-    """A copy is in its original's story. Jobs and notices are in none."""
+    """Put a posting in its story. A copy joins its original's, and jobs and notices join none."""
     if known.duplicate_of:
         original = postings.by_id(db, [known.duplicate_of])[known.duplicate_of]
         story = original.story or (original.id if stories.is_news(known.whole) else None)

@@ -84,7 +84,7 @@ class Backlog:
         return links.parse(posting.url) if posting and posting.url else None
 
     def _first_rows(self, unknown: set[int]) -> Iterable[int]:
-        """A page that has only ever shown its frame, and now shows many old postings, was not empty but unfinished."""
+        """The old rows of a page that never showed a posting and now shows many: it was unfinished."""
         never_any = self.snapshot.chains and not (self.seen.rows or self.seen.newest or self.snapshot.complete)
         old = [row_hash for row_hash in unknown if self._is_old(row_hash)] if never_any else []
         return old if len(old) > FLOOD else ()
@@ -137,7 +137,7 @@ class Backlog:
         return list(tail) if falling and len(self.ids) <= len(self.seen.rows) else []
 
     def _archive_above(self, known: Sequence[int], head: Sequence[int]) -> list[int]:
-        """In a list whose dates rise, the archive comes into view at the top."""
+        """The old rows above the known ones. In a list whose dates rise, the archive comes into view at the top."""
         dates = [date for row_hash in known if (date := self._date(row_hash))]
         if len(head) <= FLOOD or len(set(dates)) < 2 or dates != sorted(dates):
             return []

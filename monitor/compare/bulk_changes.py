@@ -65,7 +65,7 @@ def were_restamped(rows: Sequence[KeyedRow], old: Sequence[KeyedRow], stayed: in
 def moved_together(
     titled: Pairs, unknown: Sequence[KeyedRow], left: Sequence[KeyedRow], stayed: int, renews: bool
 ) -> Pairs:
-    """Of rows that share only a title with a known posting, those that are that posting under a new link.
+    """The pairs in which a row is a known posting under a new link, although the two share only a title.
 
     `unknown` and `left` are the rows and the postings that are still unpaired, each in the source's order. `stayed`
     counts the postings that kept their links. `renews` says that the source has replaced every link before.

@@ -20,7 +20,7 @@ MOST_CLAUSES = 60  # that differ; bounds the cost of pairing them
 SHARED_WORDING = 0.8  # of the shorter text; leaves room for a credit line and light edits
 LONG_HEADLINE, SHARED_HEADLINE = 7, 0.6  # words in a title that can be reworded and still be known, and the share kept
 SAME_CLAUSE = 0.4  # words shared by a clause and the same one with its blanks filled in otherwise
-_GENDER_MARKS = frozenset("mwdfxh")  # "(m/w/d)" and its kin
+_GENDER_MARKS = frozenset("mwdfxh")  # "(m/w/d)" and the like
 _LABEL = re.compile(r" [-–—|] |: |[()\[\]（）【】|_]")  # what sets off "Update" or a paper's name
 _CLAUSE_END = re.compile(r"[.!?;]\s|[\n。！？；।؟()（）\[\]【】|]| [-–—] ")
 _CREDIT = re.compile(
@@ -72,7 +72,7 @@ def swaps_particulars(one: str, other: str) -> bool:
 
 
 def _alike_titles(one: Posting, other: Posting) -> bool:
-    """Headlines get trimmed and reworded. In a job's title one word ("Senior") makes another job."""
+    """Whether two titles may be one posting's. Headlines get reworded, but one word ("Senior") makes another job."""
     ours, theirs = (word_set(posting.title) - _GENDER_MARKS for posting in (one, other))
     if ours == theirs:
         return True
@@ -139,7 +139,7 @@ class AddressBook:
         return _in_other_sources(posting, found)
 
     def _alone_at(self, name: object, posting: StoredPosting) -> list[StoredPosting]:
-        """A link that several rows of a source share, such as a careers page, proves nothing."""
+        """Other sources' postings at a link. There are none if several rows of a source share it, as a careers page."""
         held = self._sharing[name].values()
         return [] if any(len(each) > 1 for each in held) else _in_other_sources(posting, [each[0] for each in held])
 
@@ -161,13 +161,13 @@ def _is_copy_at(link: ParsedLink, row: Posting, other: StoredPosting, now: float
 
 
 def _conflict(one: Posting, other: Posting) -> bool:
-    """An employer's second careers site lists a requisition with "-1" after its id."""
+    """Whether two postings state different facts. A second careers site may list one requisition with "-1" added."""
     ids = sorted((one.board_id or "", other.board_id or ""), key=len)
     return conflict(one, other, ids=not re.fullmatch(rf"{re.escape(ids[0])}-\d", ids[1]))
 
 
 def by_text(posting: StoredPosting, others: Sequence[StoredPosting], now: float) -> list[StoredPosting]:
-    """Of those that share its title or a part of its SimHash, the postings that it is a copy of."""
+    """The postings that this one is a copy of, among `others` that share its title or a part of its SimHash."""
     text = posting.whole.text or ""
     return [
         other

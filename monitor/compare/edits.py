@@ -94,7 +94,7 @@ def fingerprint(blocks: Sequence[Block]) -> int:
 
 
 def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float, float] | None = None) -> Edits | None:
-    """`fetched` says when each version was, by which a clock is known even with no word beside it."""
+    """The real edits, or None. `fetched` has each version's time, by which a clock is known with no word beside it."""
     if watched(old) == watched(new):
         return None
     a, b = lines_of(old), lines_of(new)

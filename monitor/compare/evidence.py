@@ -29,7 +29,7 @@ def _spelt(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def _next_issue(row: KeyedRow, old: KeyedRow) -> bool:
-    """A bulletin keeps its title and link, and comes on another day with a new id or another text."""
+    """Whether the row is a bulletin's next issue: the same title and link, on another day with a new id or text."""
     if not other_day(row, old):
         return False
     numbered = bool(row.link and row.link.is_numbered)
@@ -39,14 +39,14 @@ def _next_issue(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def _advertised_again(row: KeyedRow, old: KeyedRow) -> bool:
-    """A job comes back with its title and a new id, at a link that has no id to change, or with no link."""
+    """Whether a job has come back with its title and a new id, at a link that has no id to change, or with no link."""
     if not other_id(row, old) or row.traits.renewed_ids or row.headline or row.link_id or same_instant(row, old):
         return False
     return row.keys.title == old.keys.title
 
 
 def all_names_hold(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a shared id, link and title."""
+    """Whether two rows that share an id, a link and a title are one posting."""
     return not _next_issue(row, old)
 
 
@@ -65,7 +65,7 @@ def title_and_link_hold(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def namesake_holds(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a title and link that several postings have, so that only the text tells them apart."""
+    """Whether two rows are one posting, where several have their title and link and only the text tells them apart."""
     if other_id(row, old) or other_day(row, old) or other_facts(row, old) or other_text(row, old):
         return False
     return old.just_left and bool(row.row.text and old.row.text)
@@ -83,7 +83,7 @@ def id_holds(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def _id_holds_through_a_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
-    """With the link and the title both changed, the id may have passed to another posting."""
+    """Whether a shared id still names one posting, although the link and the title have both changed."""
     if same_time(row, old) and reworded(row, old):
         return True
     if not (row.headline or old.headline):  # different jobs share their wording, and half their titles
@@ -111,7 +111,7 @@ def link_holds(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def file_holds(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a shared enclosure. An hourly bulletin's is always `latest.mp3`, and many entries may link one form."""
+    """Whether a shared enclosure names one posting. A bulletin's is always `latest.mp3`, and many may link one form."""
     name = row.file or ""
     if not numbers(name) and not any(map(str.isdigit, name)):
         return name.count("-") + name.count("_") > 1 and retold(row, old) and row.keys.title == old.keys.title
@@ -121,7 +121,7 @@ def file_holds(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def link_was_respelt(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a shared title, under a link that may be the old one in another form."""
+    """Whether two rows that share a title have one link, written in two ways."""
     how = change(row, old)
     if how is LinkChange.SPELLING:
         same = row.link_id is not None or row.titled_link or (could_be(row, old) and says_the_same(row, old))
@@ -145,7 +145,7 @@ def is_translation(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
-    """For links that share an id or a page, under different titles."""
+    """Whether two rows with different titles are one posting, given that their links share an id or a page."""
     if row.address == old.address or not row.own_link or other_facts(row, old):
         return False
     if change(row, old) not in (LinkChange.SPELLING, LinkChange.AROUND_ID):
@@ -157,7 +157,7 @@ def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def _is_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
-    """The id that their links share may be that of the postings' owner."""
+    """Whether the row rewrites the known posting. The id that their links share may only be their owner's."""
     if other_id(row, old) and not (reworded(row, old) and retold(row, old)):
         return False
     if same_instant(row, old) or (row.headline and (reworded(row, old) or retold(row, old))):
@@ -168,7 +168,7 @@ def _is_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def slug_was_corrected(row: KeyedRow, old: KeyedRow) -> bool:
-    """Where the link and the id are made from the headline, one correction changes all three."""
+    """Whether a headline was corrected, which changes the link and the id too where those are made from it."""
     if not old.just_left or not could_be(row, old):
         return False
     timed = bool(row.row.text) and same_instant(row, old)
@@ -176,7 +176,7 @@ def slug_was_corrected(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def was_reissued(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a shared title, under a link and an id that are both new: the text and the time must be the same too."""
+    """Whether a posting came back under a new link and a new id. Its title, text and time must all be the same."""
     if not (same_time(row, old) and says_the_same(row, old)) or other_facts(row, old):
         return False
     texts = bool(row.row.text and old.row.text)
@@ -186,7 +186,7 @@ def was_reissued(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
-    """For a shared title, whose link was moved by an earlier redesign, or says nothing that the old one did not."""
+    """Whether one posting's link moved by itself: after an earlier redesign, or to one that says nothing new."""
     if not row.link or not old.link or not could_be(row, old) or not says_the_same(row, old):
         return False
     retired = row.traits.retired

@@ -103,7 +103,7 @@ def identify(
     quirks: LinkQuirks,
     found_again: bool = False,
 ) -> tuple[list[KeyedRow], LinkQuirks]:
-    """One entry for each distinct posting among the rows; those with no `known` are new.
+    """Return one entry for each distinct posting among the rows. Those with no `known` are new.
 
     `stayed` holds the ids of postings that the source still shows just as before, so that no other row can be them.
     `left` holds those of the others that it showed at the last check, in their order.
@@ -133,7 +133,7 @@ class _Pairing:
             row.known = shown.get(_repeat_key(row))
 
     def observe(self, traits: SourceTraits) -> None:
-        """Fill in what the postings show together, and forget names that turn out to be places in the list."""
+        """Work out the source's traits from all its postings, and forget ids and links that are only list positions."""
         rows, left = self.rows, [entry for entry in self.old if entry.just_left]
         traits.alone = not self.stayed and len(rows) == len(left) == 1
         traits.shared = bulk_changes.shared_tokens(rows) | bulk_changes.shared_tokens(self.old)
@@ -152,7 +152,7 @@ class _Pairing:
                 entry.link = entry.link_id = None
 
     def pairs(self, key: Key, test: Test, repeats: bool) -> Pairs:
-        """Unless `repeats`, a key that several rows or several known postings share proves nothing."""
+        """Pair rows and postings that share the key and pass the test. Unless `repeats`, the key must be unique."""
         waiting = [row for row in self.rows if row.known is None]
         if not waiting or len(self.claimed) == len(self.old):
             return {}
@@ -220,7 +220,7 @@ def _repeat_key(entry: KeyedRow) -> Hashable:
 
 
 def _merged(rows: list[KeyedRow]) -> list[KeyedRow]:
-    """A pinned post, or one pushed over a page break while we read, is shown twice."""
+    """Merge equal rows. A pinned post, or one pushed over a page break while we read, is shown twice."""
     first: dict[Hashable, KeyedRow] = {}
     for row in rows:
         if (twin := first.setdefault(_repeat_key(row), row)) is not row:

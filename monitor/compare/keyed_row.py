@@ -53,7 +53,7 @@ class KeyedRow:
 
     @cached_property
     def headline(self) -> bool:
-        """Whether its title is unlikely to be used for another posting."""
+        """Whether the row's title is unlikely to be used for another posting."""
         return not is_job(self.row) and is_long(self.row.title)
 
     @cached_property
@@ -90,7 +90,7 @@ class KeyedRow:
 
     @property
     def serial(self) -> bool:
-        """Whether its id is made for one posting, unlike "x", a place in the list, or the site's address."""
+        """Whether the row's id is made for one posting, unlike "x", a position in the list, or the site's address."""
         guid = (self.guid and self.row.guid) or ""
         return links.parse(guid).is_specific if "://" in guid else bool(re.search(r"\d{3}|\w{16}", guid))
 

@@ -176,7 +176,7 @@ class ParsedLink:
 
 @lru_cache(maxsize=2048)
 def parse(url: str) -> ParsedLink:
-    """Cached, since a row's link is wanted for its key, for identity and for copies in turn."""
+    """Parse a link. The result is cached, since it is wanted for the row's key, for identity and for copies in turn."""
     return ParsedLink(url)
 
 

@@ -113,7 +113,7 @@ def _is_stale(known: _PageState, now: float, stored: Sequence[Block], looks: Loo
 
 
 def _must_wait(known: _PageState, now: float) -> bool:
-    """Two caches served at random often give the same copy twice running, so each flap doubles the wait."""
+    """Whether a doubtful version needs another check. Each flap doubles the wait, as two caches often repeat a copy."""
     known.looks += 1
     known.former[known.waiting] = int(now)
     return known.looks < min(2 << min(known.flaps, MOST_LOOKS), MOST_LOOKS) and now - known.since < CACHE_LIFE

@@ -126,7 +126,7 @@ def _without_evidence(change: PanelChange, rotated: bool, state: PanelState) -> 
 
 
 def _targets(lines: Sequence[MaskedLine]) -> list[str]:
-    """What each link says, since addresses gain and lose tracking tokens."""
+    """Each link's words and address, less the digits and the query in which tracking tokens come and go."""
     return [_DIGITS.sub("", line.key) + line.links[0].partition("?")[0] for line in lines if line.links]
 
 
@@ -162,7 +162,7 @@ def _shows_a_third(change: PanelChange, blocks: Sequence[Block]) -> bool:
 
 
 def _may_be_shared(change: PanelChange, front_page: bool) -> bool:
-    """Menus and promotions have links. The headlines on a front page are its own, wherever else they are shown."""
+    """Whether a panel could be a site-wide menu or promotion. The headlines on a front page are always its own."""
     headlines = any(len(line.text.encode()) > HEADLINE for line in change.added)
     return any(line.links for line in change.new) and not (front_page and headlines)
 

@@ -33,12 +33,12 @@ class Comparison(Struct, frozen=True):
 
     @property
     def wanted_keys(self) -> list[Keys]:
-        """The source's postings that share any of these are wanted."""
+        """The keys by which to look up the source's known postings."""
         return [] if self.snapshot.baseline_status == "baseline" else [keys for _, keys in self.rows]
 
     @property
     def wanted_ids(self) -> tuple[int, ...]:
-        """Those that just left are wanted even with no key in common: a token and a headline may change together."""
+        """The ids to look up as well. A posting that just left may have changed its link and its headline together."""
         return self.left + self.neighbours if self.rows else ()
 
 
@@ -94,7 +94,7 @@ def recognise(comparison: Comparison, known: Sequence[StoredPosting]) -> tuple[l
 
 
 def compare_postings(comparison: Comparison, known: Sequence[StoredPosting], last_good: float, now: float) -> Changes:
-    """`known` holds the postings that the comparison wants."""
+    """Decide what is new, edited and closed. `known` holds the postings that the comparison wants."""
     snapshot, seen = comparison.snapshot, comparison.seen
     entries, quirks = recognise(comparison, known)
     ids = {row_hash: seen.rows.get(row_hash, 0) for row_hash in snapshot.row_hashes}
@@ -166,7 +166,7 @@ def _edits(comparison: Comparison, entries: Sequence[KeyedRow], now: float) -> t
 
 
 def _may_be_stale(entry: KeyedRow, known: StoredPosting, seen: SeenRows) -> bool:
-    """Caches flap between two versions. A return to the former one counts once a second check agrees."""
+    """Whether a row is back at its former version, as a stale cache would give. A second check must then agree."""
     if entry.keys.content != known.former:
         return False
     older = entry.row.updated and known.row.updated and entry.row.updated < known.row.updated
@@ -174,7 +174,7 @@ def _may_be_stale(entry: KeyedRow, known: StoredPosting, seen: SeenRows) -> bool
 
 
 def _edit(entry: KeyedRow, known: StoredPosting, comparable: bool, ignore_text: Sequence[str], now: float) -> Edit:
-    """Unless the row is `comparable` with the stored one, the posting is brought up to date with no event."""
+    """The edit that a row makes. Unless it is `comparable` with the stored one, the posting is updated with no diff."""
     after, diff = revising.from_row(known, entry.row, entry.keys, ignore_text)
     lines = zip(content_lines(known.row), content_lines(entry.row), strict=True)
     return Edit(

@@ -37,7 +37,7 @@ def _sharpened(row: Posting, fuller: Posting) -> Posting:
 
 
 def _diff(old: list[str], new: list[str], ignore_text: Sequence[str]) -> str | None:
-    """Only what both versions state is compared: a story shown with its summary, then without, is not edited."""
+    """The diff of what both versions state. A story shown with its summary, and then without, is not edited."""
     pairs = [(before, after) for before, after in zip(old, new, strict=True) if before and after]
     if all(before == after for before, after in pairs):
         return None

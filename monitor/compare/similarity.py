@@ -23,7 +23,7 @@ _UNSPACED = re.compile(f"[{CJK}]")
 
 @lru_cache(maxsize=256)
 def word_set(text: str) -> frozenset[str]:
-    """Cached, since one row is compared with several postings in several ways."""
+    """A text's distinct words. They are cached, since one row is compared with several postings in several ways."""
     return frozenset(words(text))
 
 
@@ -43,7 +43,7 @@ def is_job(posting: Posting) -> bool:
 
 
 def is_long(title: str) -> bool:
-    """Two Chinese characters count as a word, and the letters of "(m/w/d)" as none."""
+    """Whether a title is long enough to be a headline. Two Chinese characters are a word, and "(m/w/d)" is none."""
     return (
         sum(0.5 if _UNSPACED.match(word) else 1 for word in words(re.sub(r"\b\w(?:/\w)+\b", "", title)))
         >= HEADLINE_WORDS
@@ -51,7 +51,7 @@ def is_long(title: str) -> bool:
 
 
 def same_title(one: str, other: str) -> bool:
-    """Equal but for a correction. "Tender 12" and "Tender 13", or "Senior cook" and "Junior cook", are different."""
+    """Whether titles are equal but for a correction. "Tender 12" and "Tender 13", or "Senior" and "Junior", differ."""
     if Indel.normalized_similarity(one.casefold(), other.casefold()) < CORRECTED or numbers(one) != numbers(other):
         return False
     ours, theirs = word_set(one), word_set(other)

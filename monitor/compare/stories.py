@@ -69,7 +69,7 @@ class Story(Struct, frozen=True):
 
 
 def is_news(posting: Posting) -> bool:
-    """Jobs and official notices share their wording without being about one event."""
+    """Whether a posting can be in a story. Jobs and official notices share their wording without being one event."""
     if is_job(posting) or posting.deadline or _NOTICE.search(posting.title) or _JOB_ADDRESS.search(posting.url or ""):
         return False
     return len({phrase.lower() for phrase in _ADVERT.findall((posting.text or "")[:3000])}) < 2
@@ -104,7 +104,7 @@ def terms_of(posting: Posting) -> Vector:
 
 
 def vector_of(weights: Vector, terms: Mapping[int, StoryTerm], now: float) -> Vector:
-    """Of length 1. `terms` holds what is known of these terms and of `EVERY_POSTING`."""
+    """A posting's vector, of length 1. `terms` holds what is known of its terms and of `EVERY_POSTING`."""
     unseen = StoryTerm()
     postings = terms.get(EVERY_POSTING, unseen).uses_at(now) + PRIOR_POSTINGS
     vector = {
@@ -116,7 +116,7 @@ def vector_of(weights: Vector, terms: Mapping[int, StoryTerm], now: float) -> Ve
 
 
 def candidates(vector: Vector, terms: Mapping[int, StoryTerm]) -> list[int]:
-    """The ids of the stories that share most with it."""
+    """The ids of the stories that share most with this vector."""
     shared: dict[int, float] = {}
     for term in vector.keys() & terms.keys():
         for story in terms[term].stories:
@@ -125,7 +125,7 @@ def candidates(vector: Vector, terms: Mapping[int, StoryTerm]) -> list[int]:
 
 
 def closest(vector: Vector, stories: Iterable[Story], has_lead: bool, now: float) -> Story | None:
-    """The story that it belongs to, if any."""
+    """The story that this vector's posting belongs to, if any."""
 
     def likeness(story: Story) -> float:
         # This is midway between the cosine, which lets a story drift, and the mean likeness to each of its postings.

@@ -43,7 +43,7 @@ def service_url(address: str) -> str | None:
 
 
 def _encoded(text: str) -> str:
-    """What is percent-encoded already, or is a `${NAME}`, stays so."""
+    """Percent-encode a text, except what is encoded already or is a `${NAME}`."""
     return re.sub(rf"(%[\dA-Fa-f]{{2}}|{VARIABLE.pattern})|.", lambda found: found[1] or quote(found[0], ""), text)
 
 

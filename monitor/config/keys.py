@@ -100,7 +100,7 @@ def read_table(table: Any, readers: Mapping[str, Reader], used: dict[str, str] |
 
 
 def typed(value: Any, kind: Any) -> Any:
-    """Not strict, because a number or a switch that comes from the environment or a web form is text."""
+    """Convert a value leniently, because a number or a switch from the environment or a web form is text."""
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -113,7 +113,7 @@ def switch(value: Any) -> bool:
 
 
 def text(value: Any) -> str:
-    """People leave the quotes off a number, as in `page = 1`."""
+    """Read a text. A number will do, since people leave the quotes off, as in `page = 1`."""
     return str(value if type(value) in (str, int, float) else typed(value, str))
 
 
@@ -205,7 +205,7 @@ def query(value: Any) -> str:
 
 
 def http_url(value: Any) -> str:
-    """An address may hold a secret, so no message repeats it."""
+    """Read an http or https URL. It may hold a secret, so no message repeats it."""
     url = text(value).strip()
     if (found := _HTTP.fullmatch(url)) and int(found[1] or 0) < 2**16:
         return url

@@ -52,7 +52,7 @@ def read(path: Path, *, missing_ok: bool) -> bytes:
 
 
 def load(path: Path, *, sources: bool = True, running: bool = True, missing_ok: bool = False) -> Config:
-    """With `sources=False` they are neither read nor checked, which is quick however many there are.
+    """Load the config. With `sources=False` its sources are skipped, which is quick however many there are.
 
     A service's secrets are seldom set in the shell from which it is looked after. So without `sources` or `running`,
     an unset variable in a channel or an export is an error only when `channels` or `exports` is asked for, and
@@ -78,7 +78,7 @@ def _password(value: Any) -> str:
 
 
 def _retention(value: Any) -> float:
-    """Someone who writes "6m" here means months, and would lose their history."""
+    """Read how long to keep history. Someone who writes "6m" means months, so minutes are refused."""
     if re.fullmatch(r"[\d. ]+m", keys.text(value).strip().lower()):
         raise UsageError('m means minutes; write months in days, as in "180d"')
     return keys.interval(value)

@@ -28,12 +28,12 @@ def name_for(written_url: str, taken: Collection[str] = ()) -> str:
 
 
 def given_name(table: Table) -> str:
-    """A name is stored and printed, so it is never expanded."""
+    """The name that a table gives its source. It is stored and printed, so it is never expanded."""
     return normalize("NFC", one_line(unescape(str(table.get("name", "")))))  # as a keyboard would type it
 
 
 def names_of(tables: Sequence[Table]) -> list[str]:
-    """Where made names clash, every one is marked, so that reordering the file cannot swap two histories."""
+    """Each table's name. Where made-up names clash, all are marked, so that reordering cannot swap two histories."""
     names = [given_name(table) or name_for(str(table.get("url", ""))) for table in tables]
     clashes = {name for name, count in Counter(names).items() if count > 1}
     return [

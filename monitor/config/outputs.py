@@ -24,7 +24,7 @@ _INHERITED = ("timezone", "language")  # the settings that are a channel's defau
 
 
 def language(value: Any) -> str:
-    """People write a region too, as in zh-CN."""
+    """Read a language's code. People write a region too, as in zh-CN."""
     code = text(value).strip().replace("-", "_")
     return code if code in languages() else str(keys.one_of(*languages())(code.partition("_")[0]))
 

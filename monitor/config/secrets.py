@@ -57,7 +57,7 @@ def in_url(url: str) -> Iterator[str]:
 
 
 def in_private_url(url: str) -> Iterator[str]:
-    """For an address that is a secret as a whole. Error messages quote such an address in pieces."""
+    """The secrets in an address that is secret as a whole. Error messages quote such an address in pieces."""
     yield from in_url(url)
     rest = re.sub(r"^\w+://([^/?#]*@)?[\w-]+(\.[\w-]+)+(:\d+)?", "", url)
     yield from filter(_token, re.split(r"[/?&=#@:]", rest))
@@ -108,7 +108,7 @@ def literal_secrets(table: Table) -> list[str]:
 
 
 def scrubbable(found: Iterable[str]) -> tuple[str, ...]:
-    """Each as written and as an address spells it. Longest first, so that no part of a longer one is left."""
+    """Each secret as written and as a URL spells it, longest first, so that no part of a longer one is left."""
     spellings = {
         spelling
         for secret in found

@@ -19,7 +19,7 @@ _FIELDS = (*POSTING_FIELDS, "salary", "id", "guid", "link", "date", "updated", "
 
 
 def _selector(value: Any) -> str:
-    """Which language it should be in is known only once the source has answered."""
+    """Read a selector. Whether it should be CSS, XPath or JMESPath is known only once the source has answered."""
     from lxml import etree
 
     from monitor.read.html import select
@@ -95,7 +95,7 @@ def _browser(value: Any) -> Any:
 
 
 def _seconds(reader: Reader) -> Reader:
-    """A bare number could be minutes in `every`, but in `timeout` it is always seconds."""
+    """A reader that takes a bare number for seconds. In `every` it could be minutes, but in `timeout` it cannot."""
     return lambda value: reader(f"{value}s" if re.fullmatch(r"[\d.]+", text(value)) else value)
 
 
@@ -120,7 +120,7 @@ def readers(base: Path) -> dict[str, Reader]:
 
 
 def merged(defaults: Table, table: Table) -> Table:
-    """A source's key replaces the default, except that headers add up."""
+    """A source's table over the defaults. Its keys replace theirs, except that headers add up."""
     both = defaults | table
     if isinstance(defaults.get("headers"), dict) and isinstance(own := table.get("headers"), dict):
         replaced = {name.lower() for name in own}

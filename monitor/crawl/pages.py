@@ -1,4 +1,4 @@
-"""What a fetched page is: an article, or a way to others."""
+"""Whether a fetched page is an article, and which links it has."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ class ExaminedPage:
 def examine(
     document: Document, page: CrawlPage, source: Source, scope: Scope, yields: Yields, now: float
 ) -> ExaminedPage:
-    """A wall, or a page that only scripts would fill, is a SourceError."""
+    """Find a page's links and its article. A block page, or one that only scripts would fill, is a SourceError."""
     form = format_of(document)
     if page.depth and document.body.strip() and form not in ("HTML", "XML"):
         readable = form == "PDF" and page.headline
@@ -62,7 +62,7 @@ def _is_one_posting(root: html.Element, page: CrawlPage, links: tuple[CrawlLink,
 
 
 def _is_named(root: html.Element, anchor: str, now: float) -> bool:
-    """A calendar's pages are named by their links too, but with a date."""
+    """Whether the page's title repeats the text of its link. A calendar's pages do that too, but with a date."""
     if length(anchor) < NAME_WORDS or (length(anchor) <= DATE_WORDS and parse_common_date(anchor, now, "UTC")):
         return False
     name = " ".join(words(anchor)[:ECHOED_WORDS])

@@ -52,7 +52,7 @@ class Scope:
 
 
 def _matches(pattern: regex.Pattern[str], text: str) -> bool:
-    """Not with `re`, which has no time limit and stops every other thread while it works."""
+    """Search with a time limit. `re` has none, and stops every other thread while it works."""
     try:
         return pattern.search(text, timeout=PATTERN_SECONDS, concurrent=True) is not None
     except TimeoutError:

@@ -50,31 +50,31 @@ def _page(title: str, main: str) -> str:
     return f"<!doctype html><title>{title}</title>{menu}<main><h1>{title}</h1>{main}</main><footer>Ellery</footer>"
 
 
-def _feed(visit: int) -> str:
+def _feed(request: int) -> str:
     items = [
         f"<item><title>{title}</title><link>/news/{number}</link><description>{text}</description>"
         f"<pubDate>{formatdate(usegmt=True)}</pubDate></item>"
-        for number, (title, text) in enumerate(_STORIES[: 3 if visit < 2 else None], 100)
+        for number, (title, text) in enumerate(_STORIES[: 3 if request < 2 else None], 100)
     ]
     return f'<rss version="2.0"><channel><title>Ellery news</title>{"".join(reversed(items))}</channel></rss>'
 
 
-def _careers(visit: int) -> str:
+def _careers(request: int) -> str:
     rows = [
         f'<li class="job"><h2><a href="/jobs/{number}">{title}</a></h2><span class="location">{place}</span> '
-        f'<span class="salary">{pay}</span> <time>{visit} minutes ago</time></li>'
-        for number, (title, place, pay, _) in enumerate(_JOBS[: 4 if visit < 3 else None], 100)
+        f'<span class="salary">{pay}</span> <time>{request} minutes ago</time></li>'
+        for number, (title, place, pay, _) in enumerate(_JOBS[: 4 if request < 3 else None], 100)
     ]
     return _page("Work with Ellery Ferries", f"<ul>{''.join(reversed(rows))}</ul>")
 
 
-def _notice(visit: int) -> str:
+def _notice(request: int) -> str:
     return _page(
         "Mooring permits",
         "<article><p>Residents may apply for a mooring in the inner harbour for the coming season. Permits are "
         "drawn by lot, and each household may hold one.</p>"
-        f"<p>Applications close on {14 if visit < 4 else 21} March at noon.</p>"
-        f"<p>Updated {visit + 1} minutes ago · {200 + 7 * visit} views</p>"
+        f"<p>Applications close on {14 if request < 4 else 21} March at noon.</p>"
+        f"<p>Updated {request + 1} minutes ago · {200 + 7 * request} views</p>"
         f'<input type="hidden" name="token" value="{secrets.token_hex(8)}"></article>',
     )
 

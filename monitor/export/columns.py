@@ -73,7 +73,7 @@ def filled(columns: Sequence[Column], found: Iterable[Found]) -> tuple[Column, .
 
 
 def chosen(names: Sequence[str], usual: Sequence[str] = ()) -> tuple[Column, ...]:
-    """In the order given; "all" stands for those not named before it. With no names, the usual ones, or else all."""
+    """The named columns in order, where "all" stands for the rest. With no names, the usual ones or else all."""
     found: dict[str, Column] = {}
     for name in [name.strip().lower() for name in names if name.strip()] or usual or ["all"]:
         if name != "all" and name not in _NAMED:

@@ -36,7 +36,7 @@ class ExportSelection(Struct, frozen=True):
 
 
 def is_of_sources(export: Export) -> bool:
-    """Such an export needs a config that was loaded with its sources."""
+    """Whether an export lists the sources, and so needs a config that was loaded with them."""
     return not SCHEME.match(export.to) and export.to.lower().endswith(".opml")
 
 

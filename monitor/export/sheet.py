@@ -84,7 +84,7 @@ class _Sheet:
         self._sheet.autofilter(0, 0, rows, len(self._layout.columns) - 1)
 
     def _cell(self, row: int, position: int, column: Column, value: Any, url: str | None) -> None:
-        """No cell goes through `write`, which makes a formula of text that starts with =."""
+        """Write one cell by its type. XlsxWriter's own `write` would make a formula of text that starts with =."""
         sheet = self._sheet
         if column.kind == "time" and (moment := self._layout.local(value)).year > FIRST_YEAR:
             sheet.write_datetime(row, position, moment, self._date)

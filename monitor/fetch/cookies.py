@@ -88,7 +88,7 @@ def _stated(cookie: "cookiejar.Cookie") -> Cookie:
 
 
 def parse_cookies(data: bytes) -> list[Cookie]:
-    """The standard library's reader needs a header line that exports lack, and drops their session cookies."""
+    """Read a cookies.txt. The standard library's reader needs a header that exports lack, and drops session cookies."""
     cookies = []
     for raw in data.removeprefix(b"\xef\xbb\xbf").splitlines():
         line = raw.decode("latin-1").strip(" ")  # values go back to the site byte for byte

@@ -19,7 +19,7 @@ class Deadline:
 
     @property
     def left(self) -> float:
-        """Never zero, which to a socket would mean not to wait at all."""
+        """The seconds that remain. It is never zero, which would tell a socket not to wait at all."""
         return max(self._at - time.monotonic(), 0.001)
 
     def enforce(self) -> None:

@@ -56,7 +56,7 @@ class LoginFlow:
         return self._settled(attempt)
 
     def _too_soon(self, attempt: _Attempt) -> bool:
-        """Whether to spare a password that may be wrong, because this page could not tell us."""
+        """Whether to put off another login, because the last was never confirmed and the password may be wrong."""
         try:
             age = time.time() - self._account.doubt.stat().st_mtime
         except FileNotFoundError:

@@ -26,7 +26,7 @@ def tree_of(document: Document) -> Element | None:
 
 
 def refuse_login_wall(root: Element, document: Document) -> None:
-    """Other walls are for the reader to report."""
+    """Raise if the page asks for a login. Other block pages are for the reader to report."""
     try:
         refuse_wall(root, document)
     except LoginWall:

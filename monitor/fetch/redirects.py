@@ -122,7 +122,7 @@ class RedirectFollower:
 
 
 def _address_key(target: Target) -> str:
-    """A path may hold a secret, and the key is stored and shown."""
+    """The key for a hold on one address. It hashes the path, which may hold a secret, as keys are stored and shown."""
     return f"{target.host} (address {digest(target.path) & 0xFFFFFF:06x})"
 
 

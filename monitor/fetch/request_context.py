@@ -77,7 +77,7 @@ class RequestContext:
 
 
 def _wire(value: str) -> str:
-    """http.client sends headers as Latin-1, and would refuse Chinese. Servers expect UTF-8."""
+    """A header's value as UTF-8 bytes, which servers expect. http.client sends Latin-1, and would refuse Chinese."""
     return value.strip().encode(errors="replace").decode("latin-1")
 
 

@@ -79,7 +79,7 @@ class Holds:
 
 
 def hold_ends(hold: bytes | None) -> float:
-    """A hold is stored as its end, then its start. One that starts in the future was placed by a wrong clock."""
+    """When a stored hold ends. It holds its end and its start, and one that starts in the future is ignored."""
     if not hold:
         return 0.0
     until, *placed = map(float, hold.split())

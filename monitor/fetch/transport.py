@@ -188,7 +188,7 @@ def _read(response: BaseHTTPResponse, limit: int, deadline: Deadline) -> bytes:
 
 
 def _ends_early(response: BaseHTTPResponse) -> bool:
-    """urllib3 passes the first part of a compressed stream as if it were the whole. Junk after the end is harmless."""
+    """Whether a compressed body was cut off. urllib3 passes the first part of a stream as if it were the whole."""
     if response.headers.get("content-encoding", "").lower() not in ("gzip", "x-gzip", "deflate"):
         return False
     decoder: Any = response._decoder  # private, so urllib3 is capped, and a rename fails loudly
@@ -196,7 +196,7 @@ def _ends_early(response: BaseHTTPResponse) -> bool:
 
 
 def _is_a_boards(target: Target) -> bool:
-    """A board vendor's host is known to be public, and a machine behind a proxy may have no way to look it up."""
+    """Whether a job board's vendor runs the host. It is known to be public, even where a proxy prevents a lookup."""
     from monitor.read.boards import is_vendor_host
 
     return target.url.startswith("https://") and is_vendor_host(target.host)

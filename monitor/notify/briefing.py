@@ -52,7 +52,7 @@ def _coverage(group: Sequence[Alert]) -> int:
 
 
 def _best_first(group: list[Alert]) -> list[Alert]:
-    """A story's best headline is the one that has the most in common with the others, among those with a text."""
+    """Put a story's best headline first: the one most like the others, among those that have a text."""
     if len(group) < 2 or _is_one_job(group):
         return group
     titles = [set(words(alert.event.title)) for alert in group]
@@ -64,7 +64,7 @@ def _best_first(group: list[Alert]) -> list[Alert]:
 
 
 def arrange(alerts: Sequence[Alert], topics: Sequence[str]) -> list[Alert]:
-    """By topic, with the most covered stories first in each. Reminders follow, and health notices come last."""
+    """Order alerts by topic, with the most covered stories first. Reminders follow, and health notices come last."""
     positions = {name: position for position, name in enumerate(topics)}
 
     def rank(group: list[Alert]) -> tuple[int, ...]:
@@ -167,7 +167,7 @@ def long_date(day: date, _: Translator) -> str:
 
 
 def briefing(outgoing: Outgoing, count: int, ending: int, today: date, _: Translator) -> Briefing:
-    """Of the first `count` alerts. `ending` is the most entries in each closing section, or 0 to leave those out."""
+    """Lay out the first `count` alerts. `ending` is the most entries in each closing section; 0 leaves those out."""
     events = [alert.event for alert in outgoing.alerts]
     groups = _groups(outgoing.alerts[:count])
     news = [group for group in groups if group[0].event.type in _TYPES]

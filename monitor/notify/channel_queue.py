@@ -32,7 +32,7 @@ SERVICE_DEADLINE = 5 * MINUTE  # the same for mail and chat, where a try may be 
 PATIENCE = 2.0  # a webhook's alerts go in order, unless one takes longer than this
 OVERLAP = 4  # slow tries at once, to one webhook
 SLOW = 4.0  # a failure that took this long was a hang; each further try would cost as much
-REST = MINUTE  # for a channel that hung several times in a row
+REST = MINUTE  # the pause for a channel that hung several times in a row
 REJECTIONS = 2  # of single alerts in a row, which show that no smaller message would pass either
 
 
@@ -69,7 +69,7 @@ def _ids(batch: Sequence[Delivery]) -> list[int]:
 
 
 def _as_queued(event: Event, delivery: Delivery) -> Event:
-    """A channel's own `match` may have passed the posting for another reason, or only after an edit."""
+    """The event with the reason and time of its delivery, since a channel's own `match` may have passed it later."""
     return replace(event, reason=delivery.reason or event.reason, time=max(event.time, delivery.queued))
 
 

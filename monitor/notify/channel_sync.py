@@ -56,7 +56,7 @@ def strand(db: Database, key: str, recipient: int | None, channels: Sequence[Cha
 def _follow(
     db: Database, old: ChannelStatus, added: Sequence[Channel], channels: Sequence[Channel], now: float
 ) -> None:
-    """Alerts follow their recipient. Failing that, they stay with a name whose address was edited."""
+    """Give a changed channel's alerts to the channel with the same recipient. Failing that, they stay with its name."""
     is_gone = all(channel.key != old.key for channel in channels)
     candidates = (*added, *channels) if is_gone else added
     if heir := next((channel for channel in candidates if channel.recipient == old.address), None):
@@ -67,7 +67,7 @@ def _follow(
 
 
 def _start_afresh(db: Database, channel: Channel) -> ChannelStatus:
-    """For a new channel or address, of which earlier failures say nothing."""
+    """Make the status of a new channel or address, and retry its alerts, since earlier failures say nothing of it."""
     outbox.save_status(db, status := ChannelStatus(channel.key, channel.label, channel.recipient))
     outbox.retry(db, [delivery.id for delivery in _waiting(db, channel.key)])
     hand_over(db, _parked_key(channel.recipient), channel)

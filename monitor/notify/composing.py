@@ -1,4 +1,4 @@
-"""Fitting alerts into one message of a service. Words give way; a link is never cut."""
+"""Fitting alerts into one message of a service. Text is shortened to fit, but a link is never cut."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator

@@ -21,13 +21,13 @@ log = logging.getLogger(__name__)
 
 TICK = 0.5  # seconds between looks while a try is under way or a burst is being gathered
 STORE_REST = 2.0  # after the store failed; a full disk fails at once, again and again
-GRACE = 2.5  # that `close` gives the tries under way
+GRACE = 2.5  # seconds that `close` gives the tries under way
 SKEW = MINUTE  # a time stamp further ahead than this means that the clock was set back
 STRAY_AFTER = MINUTE  # a check may queue for a new channel just before we are told of it
 
 
 class Dispatcher:
-    """Only the process that holds the run lock may have one. With no `console`, nothing is printed."""
+    """Delivers the outbox, for the process that holds the run lock. With no `console`, nothing is printed."""
 
     def __init__(self, db: Database, config: Config, console: Callable[[Event], None] | None) -> None:
         self._db, self._config, self._console = db, config, console

@@ -13,7 +13,7 @@ from monitor.store.database import Database
 
 
 def default_channel(config: Config) -> Channel:
-    """The first that has a digest. Failing that, one that takes every alert."""
+    """The first channel that has a digest or, failing that, a made-up one that takes every alert."""
     channels = () if isinstance(config.notify, str) else config.channels
     everything = replace(CONSOLE, language=config.language, timezone=config.timezone)
     return next((channel for channel in channels if channel.digest), everything)
@@ -34,7 +34,7 @@ def _since(db: Database, channel: Channel, since: float, now: float) -> list[Eve
 
 
 def _limits(channel: Channel, html: bool) -> MessageLimits:
-    """Mail is shown as its plain part, and chat in its service's own markup and lengths."""
+    """The limits for a preview. Mail is shown as its plain part, and chat in its service's own markup and lengths."""
     if html:
         from monitor.notify.mail import MailPage
 
@@ -48,7 +48,7 @@ def _limits(channel: Channel, html: bool) -> MessageLimits:
 
 
 def messages(db: Database, config: Config, channel: Channel, since: float | None, now: float, html: bool) -> list[str]:
-    """With no `since`, of the alerts that are waiting for the channel."""
+    """The digest's messages, for the alerts since a time or, with no `since`, for those that wait for the channel."""
     if since is None:
         ids = [delivery.event_id for delivery in outbox.pending(db, channel.key)]
         stored = outbox.alerts(db, ids)

@@ -61,7 +61,7 @@ def _is_released(channel: Channel, delivery: Delivery, now: float) -> bool:
 
 
 def released(channel: Channel, pending: Sequence[Delivery], now: float) -> Batch:
-    """Once a digest is due, all that waits. A retry or a reminder takes nothing else with it before its time."""
+    """The deliveries that may go now. A digest takes all that wait, but a retry or a reminder takes nothing early."""
     if any(not delivery.tries and release(channel, delivery.queued, now) <= now for delivery in pending):
         return list(pending)
     if any(_is_released(channel, delivery, now) for delivery in pending):

@@ -48,7 +48,7 @@ def _short_json(reply: requests.Response) -> Any:
 
 
 def refusal_in(answer: Any, strict: bool) -> str | None:
-    """Many bots refuse with HTTP 200 and a code in the body. Code 1 can mean success, so only a test minds it."""
+    """The refusal in a reply of HTTP 200, as many bots send. Code 1 can mean success, so it counts only if `strict`."""
     if not isinstance(answer, dict):
         return None
     said = str(next((answer[key] for key in _MESSAGES if answer.get(key)), ""))

@@ -1,4 +1,4 @@
-"""What a source's history says, for people."""
+"""A source's rate and busy hours, as they are shown to users."""
 
 from msgspec import Struct
 

@@ -82,7 +82,7 @@ class History(Struct):
 
 
 def decode(state: bytes) -> tuple[History, Tally] | None:
-    """None for a source with no history, or one in a layout that this release does not know."""
+    """A source's history, or None if it has none or has one in a layout that this release does not know."""
     if len(state) < _LAYOUT.size or state[0] != _VERSION:
         return None
     return History(*_LAYOUT.unpack_from(state)[1:]), Tally(state[_LAYOUT.size :])
@@ -159,7 +159,7 @@ def _tally_postings(history: History, tally: Tally, dates: list[float], undated:
 
 
 def _batch(count: int) -> float:
-    """Postings that come together are weaker evidence of a habit than as many separate ones."""
+    """The weight of postings that come together, which are weaker evidence of a habit than separate ones."""
     return math.sqrt(count)
 
 
@@ -168,7 +168,7 @@ def _faded_time(span: float) -> float:
 
 
 def _dates_only(dates: list[float]) -> bool:
-    """Dates with no time are read as midnight in some zone: one round time of day, or two with summer time."""
+    """Whether the dates have no time of day. They are then one round time, or two with summer time."""
     times = {date % DAY for date in dates}
     return len(times) <= 2 and all(time % (15 * MINUTE) == 0 for time in times)
 

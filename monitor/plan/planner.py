@@ -29,7 +29,7 @@ class Plan(Struct, frozen=True):
 
 
 class Planner:
-    """For one thread. `drain` hands over all its state, so a new planner carries on exactly where this one was."""
+    """Plans checks, in one thread. `drain` returns all its state, so a new planner can carry on exactly from there."""
 
     def __init__(self, pace: float, load: Callable[[str], bytes | None]) -> None:
         self._pace, self._load = float(pace), load

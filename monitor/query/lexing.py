@@ -66,7 +66,7 @@ def normalised(text: str) -> str:
 
 
 def lex(text: str) -> list[Lexeme]:
-    """Of a `normalised` query."""
+    """Cut a `normalised` query into lexemes."""
     _refuse_foreign(text)
     found = []
     # The comparisons are most of the pattern's cost to compile, which every run pays.

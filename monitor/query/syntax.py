@@ -199,7 +199,7 @@ def _advice(misspelt: str) -> str:
 
 
 def _unnamed_fields(negated: bool) -> tuple[str, ...]:
-    """`-senior` must not hide a job whose text mentions senior staff."""
+    """The fields that a bare word is sought in. `-senior` must not hide a job whose text mentions senior staff."""
     return ("title",) if negated else BARE_FIELDS
 
 

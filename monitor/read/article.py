@@ -23,7 +23,7 @@ INDEX_HEADINGS = 3  # this many linked headings among the prose make a list of t
 
 
 def read_posting(document: Document, source: Source, context: Context) -> Posting:
-    """The page as one whole posting. A wall, a shell or a page with no text is a SourceError."""
+    """The page as one whole posting. A block page, a shell or a page with no text is a SourceError."""
     if format_of(document) not in ("HTML", "XML"):
         return _read_file(document, source, context)
     root = html.parse(document)

@@ -85,7 +85,7 @@ def find_form(found: list[Form], names: Collection[str]) -> Form:
 
 
 def _fitness(form: Form, names: Collection[str]) -> tuple[bool, int]:
-    """A form that also wants an address or a password signs people up: to job alerts, say, with the same fields."""
+    """Rank a form. One that also wants an e-mail address or a password is for signing up, and comes last."""
     others = [field for field in form.fields if field.type != "hidden" and field.name not in names]
     return not any(field.type in ("email", "password") or "mail" in field.name.lower() for field in others), len(others)
 

@@ -85,12 +85,12 @@ def _own_size(block: Element) -> int:
 
 
 def _is_named(element: Element, zones: tuple[Zone, ...]) -> bool:
-    """Wrappers of the whole page have such names too: "has-sidebar", "cookie-banner-open"."""
+    """Whether an element is named as one of the zones, and is no wrapper of the page such as "has-sidebar"."""
     return zone_of(element) in zones and not element.xpath("boolean(.//h1 | .//main | .//*[@itemprop = 'articleBody'])")
 
 
 def _drop_decoys(root: Element) -> None:
-    """trafilatura can take a long cookie notice, a menu or a script's hidden data, for the article."""
+    """Remove what trafilatura can take for the article: a long cookie notice, a menu or a script's hidden data."""
     boxes = root.iter("div", "section", "aside", "dialog")
     notices = [
         box for box in boxes if _is_named(box, (Zone.CONSENT,)) and not box.xpath(".//article | ancestor::article")

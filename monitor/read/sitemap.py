@@ -32,7 +32,7 @@ def is_sitemap(document: Document) -> bool:
 
 
 def read_sitemap(document: Document, source: Source, context: Context) -> Reading:
-    """An index's children, all of them; or the pages that are not in `context.seen`, and the marks of all."""
+    """An index's children, all of them; or the pages that are not in `context.seen`, and the hashes of all."""
     body = _unpacked(document.body, MAX_UNPACKED + 1)
     if len(body) > MAX_UNPACKED:
         raise SourceError(f"the sitemap unpacks to more than {MAX_UNPACKED // 2**20} MB, which the protocol forbids")

@@ -34,7 +34,7 @@ _MAYBE_JOB = re.compile(
     r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karriere|empl|vaga|zhaopin|internship"
     r"|招|职|職|採|求|채|вак"
 )
-SLUG_WORDS = 4  # sections and standing pages have shorter names
+SLUG_WORDS = 4  # sections and permanent pages have shorter names
 MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do
 MANY_HOSTS = 5  # a list that leads to this many sites is a round-up, so any site will do
 
@@ -47,7 +47,7 @@ class Shape(Struct, frozen=True):
     form: str  # what one site's postings share, whatever their section: host, naming and extension
     folder: str
     slug: bool
-    general: bool  # a tag, author, company, archive, search or standing page
+    general: bool  # a tag, author, company, archive, search or permanent page
     job: bool
     document: bool  # a file, such as a PDF or a recording
     numbered: bool

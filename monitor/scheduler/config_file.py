@@ -19,7 +19,7 @@ LONGEST_SETTLE = 5  # times that; a file that never rests is read as it stands
 
 
 def sync_sources(db: Database, config: Config) -> None:
-    """For a command that has edited the file. If another has edited it since, the sync is left to that one."""
+    """Sync the store after a command has edited the file. If another has edited it since, that one does the sync."""
     with db.atomic():
         if digest(loading.read(config.path, missing_ok=True)) == config.digest:
             source_sync.sync(db, config.sources, config.digest, host_of, time.time())

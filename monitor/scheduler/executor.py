@@ -25,7 +25,7 @@ EndedJob = tuple[Job, Result | Exception | None]  # None leaves the job due
 class Executor(Protocol):
     @property
     def extra_slots(self) -> int:
-        """How many jobs wait in a queue of the executor's own, and so take none of the job queue's places."""
+        """How many jobs wait in a queue of the executor's own, and so take none of the job queue's slots."""
 
     @property
     def trouble(self) -> str | None:

@@ -80,7 +80,7 @@ def collect(db: Database, config: Config, seconds: float) -> bool:
 
 
 def _spawn(config: Config, export: Export, now: float) -> subprocess.Popen[bytes]:
-    """The config is sent through a pipe, as its file may be invalid by now and others can read a command line."""
+    """Start an export's process. The config goes by pipe: its file may be invalid by now, and arguments are public."""
     needed = replace(config, sources=config.sources if is_of_sources(export) else (), text="", secrets=())
     process = subprocess.Popen(
         [sys.executable, "-m", __name__],
@@ -133,7 +133,7 @@ def _export(db: Database, config: Config, export: Export, now: float) -> None:
 
 
 def _attempt(db: Database, config: Config, export: Export, now: float, seconds: float) -> str | None:
-    """What went wrong, if anything. The work is on a thread that can be left behind, whatever it is stuck in."""
+    """Run the export and return any error. It runs on a thread that can be left behind if it gets stuck."""
     outcome = Future[str | None]()
 
     def work() -> None:

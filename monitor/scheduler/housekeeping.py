@@ -1,4 +1,4 @@
-"""Periodic work that is not a check. Each duty keeps its own time in the store, so cron runs share it with the loop."""
+"""Periodic work that is not a check. Each task keeps its time in the store, so cron runs share it with the loop."""
 
 from monitor.config import Config
 from monitor.scheduler import applications
@@ -6,11 +6,11 @@ from monitor.scheduler.retention import prune
 from monitor.store.database import Database
 
 PRUNE_SECONDS = 0.5  # at a time, as the loop stores no check meanwhile
-LAST_WAIT = 10.0  # for each duty, at the end of a single pass; the next pass cannot start until this one ends
+LAST_WAIT = 10.0  # for each task, at the end of a single pass; the next pass cannot start until this one ends
 
 
 def housekeeping(db: Database, config: Config, now: float, *, last: bool = False) -> bool:
-    """Do the duties that are due, and say whether there may be something to send. `last`: the process ends after it."""
+    """Do the tasks that are due, and say whether there may be something to send. `last` means the process then ends."""
     news = applications.remind(db, config, now)
     applications.follow_pages(db, config, now)
     if config.exports:

@@ -74,7 +74,7 @@ class _Loop:
                 stop.wait(STORE_RETRY)
 
     def _clock_jumped(self) -> bool:
-        """True at the start too. `schedule` goes by local time, so the end of summer time would stall it an hour."""
+        """Whether the loop has just begun or the clock was set. The end of summer time stalls `schedule`."""
         before, self._clock = self._clock, (time.time() - time.monotonic(), time.localtime().tm_gmtoff)
         return abs(self._clock[0] - before[0]) > CLOCK_JUMP or self._clock[1] != before[1]
 
@@ -83,13 +83,13 @@ class _Loop:
             sources.rewind(self._runner.db, time.time())
 
     def _guarded(self, task: Callable[[], object]) -> bool:
-        """Run a duty, and say whether it went well. The same error is logged once, not every second."""
+        """Run a task, and say whether it went well. The same error is logged once, not every second."""
         try:
             with explained(self._runner.db):
                 task()
         except Damaged:
             raise
-        except Exception as error:  # `schedule` would let a duty that raised starve those behind it
+        except Exception as error:  # `schedule` would let a task that raised starve those behind it
             if str(error) != self._last_error:
                 log.error("%s", error, exc_info=not isinstance(error, MonitorError))
             self._last_error = str(error)
@@ -110,6 +110,6 @@ class _Loop:
             self._next_look = began + (time.monotonic() - began) / RANKING_SHARE
 
     def _heartbeat(self) -> None:
-        """The watchdog is not pinged while no worker is doing the checks."""
+        """Ping the watchdog, unless no worker is doing the checks."""
         if not self._runner.executor.trouble:
             self._runner.dispatcher.heartbeat()

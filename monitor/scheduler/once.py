@@ -13,7 +13,7 @@ from monitor.scheduler.runner import Runner
 from monitor.store import kv, sources
 from monitor.store.database import explained
 
-# Later runs give way to this one, so a long pass does their work: it looks for due sources, and does their duties.
+# Later runs give way to this one, so a long pass must look for due sources and do the housekeeping itself.
 LOOK_EVERY, HOUSEKEEPING_EVERY = 5.0, 5 * MINUTE
 
 
@@ -87,14 +87,14 @@ class _Pass:
         return jobs if self._only is None else [job for job in jobs if job.source_id in self._only]
 
     def _add_details(self, everything: bool = False) -> None:
-        """Each posting's page is tried once in a pass."""
+        """Queue the detail tasks that are due. Each posting's page is tried once in a pass."""
         due = self._chosen(self._runner.due_details(time.time(), everything))
         jobs = [job for job in due if job.id not in self._pages_tried]
         self._pages_tried.update(job.id for job in jobs)
         self._runner.queue.add(jobs)
 
     def _add_checks(self) -> None:
-        """Sources that have fallen due meanwhile. These alone do not keep the pass going."""
+        """Queue the sources that have fallen due meanwhile, as long as the pass still has work of its own."""
         runner, queued = self._runner, self._runner.queue.keys()
         if any(task == "details" or id in self._owed for task, id in queued):
             runner.queue.add(job for job in self._chosen(runner.due_checks(time.time())) if job.key not in queued)

@@ -85,7 +85,7 @@ class HostThreadPool:
             self._turn.release()
 
     def _stop_reading(self) -> bool:
-        """False if the supervisor has given this thread up meanwhile."""
+        """End this thread's turn. Return False if the supervisor has abandoned the thread as overdue."""
         with self._changed:
             self._end_turn(threading.current_thread())
             return self._reading.pop(threading.current_thread(), None) is not None
@@ -153,7 +153,7 @@ class HostThreadPool:
                 self._idle += 1
 
     def _advance(self, host: str, task: _Task) -> bool:
-        """Run a task up to its next request. False if it took so long that it was given up, and this thread with it."""
+        """Run a task up to its next request. Return False if it was overdue, so that this thread must end."""
         held = True
 
         def release(pause: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 UNDER_WAY = 1000  # in all; the rest wait here, where a more urgent source can still overtake them
-PER_HOST = 4  # of each task, so that one crowded host cannot fill those places
+PER_HOST = 4  # of each task, so that one crowded host cannot fill those slots
 
 
 class Job(NamedTuple):
@@ -22,7 +22,7 @@ class Job(NamedTuple):
 class JobQueue:
     def __init__(self) -> None:
         self._waiting = deque[Job]()
-        self._crowded: dict[tuple[str, str], deque[Job]] = {}  # waiting for a place at their host
+        self._crowded: dict[tuple[str, str], deque[Job]] = {}  # waiting for a slot at their host
         self._under_way = set[tuple[str, int]]()
         self._load = Counter[tuple[str, str]]()
 

@@ -1,4 +1,4 @@
-"""The daily sweep for what is too old to keep. It goes in short steps, and keeps its cursor in the store."""
+"""The daily pruning of what is too old to keep. It goes in short steps, and keeps its cursor in the store."""
 
 import time
 from collections.abc import Callable, Collection
@@ -19,7 +19,7 @@ from monitor.store import kv, retention
 from monitor.store.database import Database
 from monitor.store.retention import Cursor
 
-CATCH_UP = 10 * DAY  # the most that one sweep moves on from the last: a clock set years ahead must not empty the store
+CATCH_UP = 10 * DAY  # the most that one pass moves on from the last: a clock set years ahead must not empty the store
 _START = -1
 
 
@@ -33,7 +33,7 @@ class _Progress(Struct, frozen=True):
 
 
 def prune(db: Database, config: Config, now: float, seconds: float) -> None:
-    """Work on the sweep for about `seconds`, if one is due or unfinished."""
+    """Prune for about `seconds`, if a pass is due or unfinished."""
     stored, settings = kv.load(db, "sweep"), (config.keep, config.keep_checks)
     state = msgpack.decode(stored, type=_Progress) if stored else _Progress(now, now, settings)
     if state.settings != settings or now < state.clock or (state.done and abs(now - state.began) >= DAY):

@@ -22,7 +22,7 @@ EARLY_SHARE = 0.25  # of its own interval: the most by which a source is checked
 
 
 class Runner(ExitStack):
-    """Used from one thread, by the process that holds the run lock. It follows the config's file as that is edited."""
+    """Starts jobs and stores their results, in one thread of the lock's holder. It follows edits to the config."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Runner(ExitStack):
         self._synced = config
 
     def due_checks(self, now: float, early: float = 0.0, everything: bool = False) -> list[Job]:
-        """Most urgent first. `early` takes in the sources that fall due within that many seconds."""
+        """The checks that are due, most urgent first. `early` adds those that fall due within that many seconds."""
         due = [
             row
             for row in sources.due(self.db, now + (1e6 * HOUR if everything else early))

@@ -23,7 +23,7 @@ def create(db: Database) -> None:
 
 
 def replace(db: Database, posting_id: int, old: str, new: str) -> None:
-    """`old` must be just what was put in, so a change to `terms.document` needs a migration that indexes afresh."""
+    """Re-index a posting. `old` must be just what was put in, so changing `terms.document` needs a migration."""
     if old and old != new:
         run(db, "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", posting_id, old)
     if new and old != new:

@@ -103,7 +103,7 @@ def share(db: Database, posting_id: int) -> None:
 
 
 def share_all(db: Database) -> None:
-    """In format 1 a star belonged to one posting, and a later copy of a read one was unread."""
+    """Give every posting and its copies one mark. In format 1 a star belonged to one posting."""
     marked = "SELECT 1 FROM mark m WHERE m.id = p.id OR m.id = p.duplicate_of"
     sql = f"SELECT DISTINCT duplicate_of FROM posting p WHERE duplicate_of IS NOT NULL AND EXISTS ({marked})"
     for (original,) in rows(db, sql):

@@ -31,7 +31,7 @@ def _end(db: Database, table: str, column: str, after: Cursor, size: int) -> int
 
 
 def _last_before(db: Database, table: str, column: str, cutoff: float) -> int:
-    """The id of the last row before a time. Ids rise with time, and a straggler is met by a later sweep."""
+    """The id of the last row before a time. Ids rise with time, and a straggler is met by a later pass."""
     sql = f"SELECT id FROM {table} WHERE {column} < ? ORDER BY {column} DESC, id DESC LIMIT 1"
     return next((int(number) for (number,) in rows(db, sql, _time(cutoff))), 0)
 
@@ -96,9 +96,9 @@ def prune_postings(db: Database, after: Cursor, cutoff: float, listed: Callable[
 
 
 def drop_events(db: Database, after: Cursor, cutoff: float) -> int | None:
-    """A posting's events last as long as it does. The last event stays, or SQLite would give its id to a new alert.
+    """Delete old events, except a kept posting's and the last one, whose id SQLite would give to a new alert.
 
-    So does the record that a posting was alerted as new, which holds back the alert for a copy in another source.
+    The record that a posting was alerted as new stays too, as it holds back the alert for a copy in another source.
     """
     end = _end(db, "event", "id", after, CHUNK)
     sql = f"""SELECT e.id FROM event e WHERE e.id > ? AND e.id <= ? AND e.time < ? AND NOT {_EVENT_WAITS}

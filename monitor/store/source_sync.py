@@ -38,7 +38,7 @@ def is_synced(db: Database, config_digest: int) -> bool:
 def sync(
     db: Database, sources: Sequence[Source], config_digest: int, host_of: Callable[[str], str], now: float
 ) -> None:
-    """A new or edited source falls due at once. One that has left the config is kept, and no longer checked.
+    """Copy the config's sources into the store. A new or edited one falls due, and a removed one keeps its history.
 
     Only a run, or a command that has edited the config, may call this.
     """

@@ -26,7 +26,7 @@ class SourceTerms:
         return self._known[term]
 
     def of_tag(self, tag: str) -> Node:
-        """The whole tag counts here, where `tag:` looks for words."""
+        """The sources that have this whole tag. The query term `tag:` looks for words instead."""
         return _node([n for tags, ids in self._tagged.items() if fold(tag) in map(fold, tags) for n in ids])
 
     def _named(self, term: Term) -> set[int]:

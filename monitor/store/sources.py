@@ -43,7 +43,7 @@ _DUE = f"SELECT {', '.join(Due.__struct_fields__)} FROM source WHERE due <= ?"
 
 
 def status(db: Database, source_id: int) -> SourceStatus:
-    """The id 0 stands for a source that has no row yet."""
+    """What a source's check starts from. The id 0 stands for a source that has no row yet."""
     return SourceStatus(*rows(db, _STATUS, source_id)[0]) if source_id else SourceStatus()
 
 
@@ -109,7 +109,7 @@ def note_time(db: Database, now: float) -> None:
 
 
 def rewind(db: Database, now: float) -> None:
-    """After the clock is set back, what was planned from the old time would wait for it to come round again."""
+    """Make due what was planned before the clock was set back, which would otherwise wait for that time to return."""
     ahead = "last_checked > ?"
     if float(kv.load(db, "clock") or 0) > now + MINUTE:
         # New sources, and those held back by a Retry-After, have no time of their own to show when they were planned.

@@ -415,9 +415,9 @@ def test_a_window_of_jobs_whose_titles_recur_loses_none(links, seed, text):
         assert len(watcher.see(*publish(count))) == count
 
 
-def test_a_board_that_encrypts_its_ids_afresh_at_each_visit_tells_only_its_arrivals():
-    def rows(visit, titles):
-        return [post(title, f"/job?d=a{digest(f'{visit}{n}'):x}b1") for n, title in enumerate(titles)]
+def test_a_board_that_encrypts_its_ids_afresh_at_each_check_tells_only_its_arrivals():
+    def rows(check, titles):
+        return [post(title, f"/job?d=a{digest(f'{check}{n}'):x}b1") for n, title in enumerate(titles)]
 
     watcher = Watcher(*rows(0, ROLES[:6]))
     assert watcher.see(*rows(1, [*ROLES[6:8], *ROLES[:4]])) == ROLES[6:8]
@@ -465,18 +465,18 @@ def test_old_postings_on_a_page_that_first_showed_only_its_frame_are_not_new():
 
 
 GUIDS = {
-    "none": lambda n, place, visit: None,
-    "stable": lambda n, place, visit: f"id-{n}",
-    "constant": lambda n, place, visit: "x",
-    "by position": lambda n, place, visit: f"item-{place}",
-    "fresh": lambda n, place, visit: f"{n}-{visit}",
+    "none": lambda n, place, check: None,
+    "stable": lambda n, place, check: f"id-{n}",
+    "constant": lambda n, place, check: "x",
+    "by position": lambda n, place, check: f"item-{place}",
+    "fresh": lambda n, place, check: f"{n}-{check}",
 }
 LINKS = {
-    "stable": lambda n, visit: f"/stories/{500 + n}",
-    "token": lambda n, visit: f"/story?id={500 + n}&k=a{visit * 7919:06x}",
-    "session": lambda n, visit: f"/story;jsessionid={visit}?id={n}",
-    "token in the path": lambda n, visit: f"/s/a{visit * 7919:06x}/story/{500 + n}",
-    "shared": lambda n, visit: "/news",
+    "stable": lambda n, check: f"/stories/{500 + n}",
+    "token": lambda n, check: f"/story?id={500 + n}&k=a{check * 7919:06x}",
+    "session": lambda n, check: f"/story;jsessionid={check}?id={n}",
+    "token in the path": lambda n, check: f"/s/a{check * 7919:06x}/story/{500 + n}",
+    "shared": lambda n, check: "/news",
 }
 
 
@@ -485,18 +485,18 @@ def test_whatever_a_publisher_does_each_posting_is_new_exactly_once(guids, links
     assume((guids, links) != ("by position", "token in the path"))  # then chance decides which ids seem to hold
     chance = random.Random(seed)
 
-    def window(top, visit):
+    def window(top, check):
         numbers = chance.sample(range(top - 6, top), 6)
-        date = NOW + visit * DAY if redated else None
+        date = NOW + check * DAY if redated else None
         return [
-            post(ITEMS[n].title, LINKS[links](n, visit), GUIDS[guids](n, place, visit), ITEMS[n].text, published=date)
+            post(ITEMS[n].title, LINKS[links](n, check), GUIDS[guids](n, place, check), ITEMS[n].text, published=date)
             for place, n in enumerate(numbers)
         ]
 
     watcher, top, told = Watcher(*window(6, 0)), 6, []
-    for visit in range(1, 8):
+    for check in range(1, 8):
         top += chance.randrange(3)
-        told += watcher.see(*window(top, visit))
-        told += watcher.see(*window(max(6, top - chance.randrange(2)), visit + 100))  # a stale cache
+        told += watcher.see(*window(top, check))
+        told += watcher.see(*window(max(6, top - chance.randrange(2)), check + 100))  # a stale cache
     assert sorted(told) == sorted(item.title for item in ITEMS[6:top])
     assert watcher.edits == []

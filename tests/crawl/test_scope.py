@@ -29,7 +29,7 @@ def test_a_pattern_may_hold_today_s_date(pattern, path):
     assert not scope(deny=(pattern,)).admits("https://example.org" + path)
 
 
-def test_today_is_the_source_s_and_reaches_back_to_the_last_visit():
+def test_today_is_the_source_s_and_reaches_back_to_the_last_check():
     east = scope(NOW - 2 * DAY, allow=("{today}",), timezone="Asia/Shanghai")
     assert [day for day in range(1, 9) if east.admits(f"https://example.org/2031-03-0{day}")] == [4, 5, 6]
 

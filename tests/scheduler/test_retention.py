@@ -123,7 +123,7 @@ def test_a_clock_set_years_ahead_does_not_empty_the_store(app, publish, later):
     assert len(kept(app)) == 2
 
 
-def test_a_sweep_goes_on_from_where_it_stopped_and_then_costs_one_query(app, publish, monkeypatch):
+def test_pruning_goes_on_from_where_it_stopped_and_then_costs_one_query(app, publish, monkeypatch):
     publish(*ITEMS[1:])
     publish(A)
     monkeypatch.setattr(retention, "HEAVY", 2)

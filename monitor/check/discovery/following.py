@@ -12,7 +12,7 @@ FRAME_DEPTH = 2  # a frameset's frame is often another frameset
 
 
 def follow(search: Search) -> Steps[Probe | None]:
-    """Where the postings of the source's own page are, if it has any."""
+    """Find the list that the source's own page has, frames or links to. None if there is none."""
     start = yield from search.start()
     if start.resolved.via or start.lists("jobs") or (start.has_postings and not start.is_section("jobs")):
         return start
@@ -27,7 +27,7 @@ def follow(search: Search) -> Steps[Probe | None]:
 
 
 def _framed(search: Search, page: Probe, depth: int) -> Steps[Probe | None]:
-    """The list in one of a page's frames. A frameset has no text of its own, so failing that its main frame is it."""
+    """Find the list in one of a page's frames. A frameset that has no list gives its frame with the most text."""
     frames = []
     for url in _frames_of(page):
         frame = yield from search.probe(Lead(url, STRONG, "frame"))

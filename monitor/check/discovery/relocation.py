@@ -1,4 +1,4 @@
-"""When a source's postings are sought away from its own URL, and what becomes of its state when they are found."""
+"""Searching for a source's postings away from its own URL, and moving its state to where they are found."""
 
 from collections.abc import Callable
 from dataclasses import replace as amended
@@ -51,7 +51,7 @@ def may_follow(source: Source) -> bool:
 
 
 def _has_died(error: SourceError, failures: int) -> bool:
-    """A fault that may pass is given two checks to do so."""
+    """Whether the address that was found should now be searched for again. A transient fault gets two more checks."""
     waited = failures - 2 * error.transient
     return not (isinstance(error, Held) or error.retry_at) and waited >= 0 and waited % SEARCH_EVERY < 2
 
@@ -66,7 +66,7 @@ def _search(context: CheckContext, search: "Search | None" = None) -> "Steps[tup
 
 
 def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
-    """Until something is found, a check costs one request, and the search is repeated daily or for a new link."""
+    """Search for a source that has found nothing yet. The search is repeated daily, or when the page's links change."""
     from monitor.check.discover import Search
     from monitor.read.discovery.hidden_lists import fingerprint
 
@@ -96,7 +96,7 @@ def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
 
 
 def _replace_dead(context: CheckContext, collect: Collect, error: SourceError) -> Steps[Collected]:
-    """An outage must not move the source to a lesser list, so an address that the site still links to is kept."""
+    """Search for a failing address's successor. An address that the site still links to is kept through an outage."""
     dead = context.state.resolved.found_url or ""
     search, found = yield from _search(context)
     still_linked = any(probe.url == dead and probe.lead.score for probe in search.errors)
@@ -108,7 +108,7 @@ def _replace_dead(context: CheckContext, collect: Collect, error: SourceError) -
 
 
 def _behind_unreadable(context: CheckContext, collect: Collect, error: SourceError) -> Steps[Collected]:
-    """A frameset, or a shell round a frame, has nothing of its own to read."""
+    """Search the frames of a page that has nothing of its own to read, such as a frameset."""
     from monitor.read.frames import has_frames
 
     if context.first_document and has_frames(context.first_document.body):
@@ -123,7 +123,7 @@ def _is_due(resolved: ResolvedKind, now: float) -> bool:
 
 
 def _reconsider(context: CheckContext, collect: Collect, collected: Collected) -> Steps[Collected]:
-    """After a good reading: is this still, or at all, where the postings are?"""
+    """After a good reading, search again if the postings may have moved or the page may lead to them."""
     last, snapshot, seen = context.state.resolved, collected.snapshot, context.state.seen.rows
     leads = _leads_now(context, collected)
     lost = bool(last.found_url and seen and not collected.error and seen.keys().isdisjoint(snapshot.row_hashes))
@@ -189,7 +189,7 @@ def _move(context: CheckContext, collect: Collect, search: "Search", found: "Pro
 
 
 def _scheduled(context: CheckContext, collected: Collected, search: "Search", leads: int) -> Collected:
-    """With the time of the next routine search, and what this one could not read."""
+    """Record in the state when to search next, and what this search could not read."""
     from monitor.check.discovery.following import has_content_frames
 
     resolved = collected.state.resolved

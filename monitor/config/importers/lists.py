@@ -99,7 +99,7 @@ def _table(rows: Rows, headings: list[str]) -> Iterator[ImportedSource]:
 
 
 def _plain(text: str) -> Iterator[ImportedSource]:
-    """Words before an address are its name. Words after it are tags, as in newsboat's list."""
+    """Read an address to a line. Words before it are its name, and words after it are tags, as in newsboat's list."""
     for number, written in enumerate(text.split("\n"), 1):
         line = re.sub(r"^(?:[-*•]|\d+[.)])\s+", "", _MARKDOWN.sub(r"\1 \2", written).strip()).strip("\"'<>")
         if not line or line.startswith("#") or _key(line) == "url":
@@ -119,7 +119,7 @@ def _plain(text: str) -> Iterator[ImportedSource]:
 
 
 def _delimiter_without_header(text: str) -> str | None:
-    """An address may itself hold a comma or a semicolon, so one that merely occurs in it proves nothing."""
+    """The delimiter of a table with no headings. A comma or semicolon inside an address does not count."""
     lines = [line.strip() for line in text.split("\n") if _FULL.search(line) and not line.lstrip().startswith("#")]
     for delimiter in DELIMITERS:
         mark = re.escape(delimiter)

@@ -93,7 +93,7 @@ class Relay:
         await route.fulfill(status=reply.status, headers=headers, body=reply.body)
 
     def _note(self, error: SourceError, kind: str, own: bool) -> None:
-        """A list whose data did not come looks like a list with nothing on it. Others' trackers often fail."""
+        """Record a failed request, since a list whose data did not come looks empty. Trackers do not count."""
         if kind not in _NEEDED:
             return
         lapsed = isinstance(error, LoginWall) or (error.status == 401 and self._context.source.login is not None)
@@ -103,7 +103,7 @@ class Relay:
             self.refusal = self.refusal or error
 
     def _follow(self, request: Request) -> Document:
-        """Playwright would not show us the hops of a redirect, so Chromium is given only its end."""
+        """Follow a request's redirects and return the last reply. Playwright would not let us guard each hop."""
         context, first, cookies = self._context, target_of(request.url), []
         at_home = context.home_of(self._page) is not None
         for _ in range(MAX_REDIRECTS + 1):
@@ -125,7 +125,7 @@ class Relay:
 
 
 def _is_the_pages_own(header: str) -> bool:
-    """We go by our own name, and always want a whole reply."""
+    """Whether to pass a page's header on. We send our own name, and never a conditional request."""
     return not header.startswith((":", "sec-ch-", "if-")) and header not in ("user-agent", "host", "connection")
 
 

@@ -79,7 +79,7 @@ def _row_around(link: html.Element, jobs_within: Counter[html.Element]) -> html.
 
 
 def _title(links: list[html.Element], row: html.Element) -> str | None:
-    """A heading in or around a link is the title. A bare link may only say "Apply"."""
+    """A row's title: a heading in or around its link, or else the link's text, which may only say "Apply"."""
     inner = (heading for link in links for heading in link.iter(*_HEADINGS))
     headed = (link for link in links if next(link.iterancestors(*_HEADINGS), None) is not None)
     texts = (html.text_of(element) for element in (*inner, *headed, *row.iter(*_HEADINGS), *links))

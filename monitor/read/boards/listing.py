@@ -1,4 +1,4 @@
-"""Reading a board's listing, or finding the way to it from a document that is not one."""
+"""Reading a board's listing, or finding the request for it from a document that is not one."""
 
 import re
 from typing import Any
@@ -87,7 +87,7 @@ def _by_shape(document: Document, source: Source, context: Context) -> Reading |
 
 
 def _read(tenant: Tenant, document: Document, source: Source, context: Context) -> Reading | None:
-    """None if the way to the listing is one that robots.txt forbids."""
+    """Read the listing, or name the request for it. None if robots.txt forbids that request."""
     board, request = tenant.board, document.request
     ours = bool(request and request.tenant) or context.page > 1
     listing = None if ours else tenant.request(source)
@@ -111,7 +111,7 @@ def _read(tenant: Tenant, document: Document, source: Source, context: Context) 
 
 
 def _onward(tenant: Tenant, document: Document, source: Source) -> Reading | None:
-    """The way on from the page that holds the board's tokens, or from a layout that has no list in its HTML."""
+    """The next request after the page that holds the board's tokens, or after a layout with no list in its HTML."""
     board = tenant.board
     if board.tokens and not (document.request and document.request.method == "POST" and not board.token_form):
         text = re.sub(r'\\+(?=["/])', "", decode(document))  # some are in JSON within JSON
@@ -157,7 +157,7 @@ def _jobs(tenant: Tenant, data: Any, document: Document, source: Source, context
 def _turn(
     board: Board, data: Any, document: Document, rows: int, hashes: tuple[int, ...], context: Context
 ) -> PageTurn:
-    """Paging sees only what the board declares: Oracle's own `hasMore`, for one, is about something else."""
+    """Find the next page from only what the board declares: Oracle's own `hasMore` is about something else."""
     names = {"total": "total", "next": "next", "more": "hasMore"}
     said = {name: search(str(board.paging[key]), data) for key, name in names.items() if key in board.paging}
     table = {key: names.get(key, value) for key, value in board.paging.items() if key != "more"}

@@ -1,1 +1,1 @@
-"""What a page says about where a site's postings are. check/search.py makes the requests."""
+"""What a page says about where a site's postings are. check/discovery makes the requests."""

@@ -33,7 +33,7 @@ def may_draw_a_list(document: Document, reading: Reading) -> bool:
 
 
 def may_lead_on(document: Document | None, reading: Reading, thorough: bool) -> bool:
-    """Whether a page may only be the way to its postings. Unless `thorough`, a page with no frame is not parsed."""
+    """Whether a page may only link to or frame its postings. Unless `thorough`, a page with no frame is not parsed."""
     if document is None or not is_html(document):
         return False
     framed = not reading.postings and text_size(reading.blocks) <= INTRODUCTION and has_frames(document.body)
@@ -52,7 +52,7 @@ def _heading(document: Document) -> str:
 
 
 def fingerprint(document: Document | None, goal: Goal | None) -> int:
-    """A hash of a page's best leads, which changes when it gains a way to its postings."""
+    """A hash of a page's best leads, which changes when it gains a link to its postings."""
     if document is None or not is_html(document):
         return 1
     root = html.parse(document)

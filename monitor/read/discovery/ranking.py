@@ -103,7 +103,7 @@ class Ranker:
         return Lead(url, 6.0 if named == (self.goal == "jobs") else 0.0, kind=FEED.name)
 
     def _board(self, url: str, label: str) -> float:
-        """A story or an investor's page may link to another employer's board."""
+        """The score of a link to a job board. A story or an investor's page may link to another employer's."""
         if self.goal != "jobs":
             return 0.0
         own = len(self.page.owner) > 2 and self.page.owner in re.sub(r"[\W_]", "", url.lower())

@@ -80,7 +80,7 @@ def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
 
 
 def _plain(text: str) -> str:
-    """Feeds label HTML as text and text as HTML, so the label is ignored."""
+    """The text of an entry's element. Feeds label HTML as text and text as HTML, so the label is ignored."""
     return html.plain(text) if _MARKUP.search(text) else lines(text)
 
 
@@ -145,7 +145,7 @@ def _title(entry: Entry) -> str:
 
 
 def _page(entry: Entry, base: str) -> str | None:
-    """FeedBurner's own link is a redirect. An id may be an address, but is never a relative one."""
+    """An entry's own page. FeedBurner's link is only a redirect, and an id counts if it is an absolute URL."""
     return (
         html.absolute("", _string(entry, "feedburner_origlink"))
         or _linked(entry, "alternate", base)

@@ -34,7 +34,7 @@ def lines_to_keep(page: Measures, left_out: list[str], *, front_page: bool) -> s
 
 
 def is_alert(page: Measures, box: Box) -> bool:
-    """A closure or a warning is shown across the top, like an advert. A menu's "Alerts" link is neither."""
+    """Whether a box is a closure or a warning. Those are shown like adverts; a menu's "Alerts" link is not one."""
     element = box.element
     names = f"{element.get('class', '')} {element.get('role', '')} {element.get('id', '')}"
     if not cue_words.ALERT.search(names) or total(page.sizes, box) > RAIL:
@@ -49,7 +49,7 @@ def _is_notice(page: Measures, box: Box) -> bool:
 
 
 def _lists_notices(page: Measures, box: Box, front_page: bool) -> bool:
-    """A site's news is what its front page is watched for. Beside any other page it is a teaser."""
+    """Whether a sidebar lists notices, or a front page's news. Beside any other page, news is a teaser."""
     label = page.bare[box.start]
     named = cue_words.NOTICES_LABEL.fullmatch(label) or (front_page and cue_words.NEWS_LABEL.fullmatch(label))
     return bool(named) and not page.lines[box.start].linked and len(box.element.xpath(".//h2|.//ul|.//ol")) <= 2

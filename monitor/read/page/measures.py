@@ -22,7 +22,7 @@ LINKED = 0.25  # teasers are at least this much links, summaries and all
 
 
 class Measures:
-    """The lists of numbers are running totals over the lines, so that `total` measures any box at once."""
+    """A page's sizes. The lists are running totals over the lines, so that `total` measures any box at once."""
 
     def __init__(self, layout: TextLayout) -> None:
         self.lines, self.boxes = layout.lines, layout.boxes
@@ -42,7 +42,7 @@ class Measures:
         return next((box for box in titles if self.main and holds(self.main, box)), next(iter(titles), None))
 
     def _is_title(self, heading: Box) -> bool:
-        """Logos are <h1> too, and so are the headings of the translators and dialogs that scripts add."""
+        """Whether an <h1> is the page's title, and not a logo or the heading of a dialog that a script added."""
         holders = islice(heading.element.iterancestors("div", "dialog"), NESTING)
         zones = {landmark(holder) or self.zones.get(holder) for holder in holders}
         return self.linked(heading) < MOST and zones.isdisjoint((Zone.WIDGET, Zone.POPUP))
@@ -85,7 +85,7 @@ class Measures:
         return in_main or next(box.element.iterancestors("article"), None) is not None
 
     def has_key_facts(self, box: Box) -> bool:
-        """Job pages put the pay and the deadline beside the text."""
+        """Whether a box states pay or a deadline, which job pages put beside the text."""
         return self.linked(box) < LINKED and any(cue_words.KEY_FACT.search(self.bare[n]) for n in ends(box))
 
     def weights(self, left_out: list[str]) -> list[int]:

@@ -124,7 +124,7 @@ def _kind_of_list(box: Box) -> PanelKind:
 
 
 def _path(element: Element) -> str:
-    """The same at each check, though ids and later classes vary from one build to the next."""
+    """An element's path, the same at each check although ids and later classes vary from build to build."""
     steps = (element, *islice(element.iterancestors(), PATH))
     classes = (() if step.tag in ("html", "body") else step.get("class", "").split()[:1] for step in steps)
     return _DIGITS.sub("", " ".join(f"{step.tag!s}{names}" for step, names in zip(steps, classes, strict=True)))

@@ -56,7 +56,7 @@ def header_labels(page: Measures, left_out: list[str]) -> list[int]:
 
 
 def after_footer(page: Measures, left_out: list[str]) -> list[int]:
-    """Scripts append their chat bubbles, consent forms and translators to the body."""
+    """The lines after the footer, where scripts append their chat bubbles, consent forms and translators."""
     end = max((n for n, reason in enumerate(left_out) if reason == Zone.FOOTER), default=len(left_out))
     return _if_little(page, left_out, range(end, len(page.lines)))
 

@@ -53,7 +53,7 @@ def _is_links(page: Measures, box: Box) -> bool:
 
 
 def _is_overlay(box: Box) -> bool:
-    """Pictures and cards have overlays too, but only a pop-up is laid over the whole body."""
+    """Whether a box is laid over the whole body, as a pop-up is and a picture's overlay is not."""
     element = box.element
     if getattr(element.getparent(), "tag", "") != "body":
         return False
@@ -61,7 +61,7 @@ def _is_overlay(box: Box) -> bool:
 
 
 def _is_pop_up(page: Measures, box: Box) -> bool:
-    """Within the content a pop-up may hold a biography or a class's details, unless it sells something."""
+    """Whether a pop-up is boilerplate. Within the content it may hold a biography, unless it sells something."""
     if page.unlinked(box) >= RAIL:
         return False
     if not page.is_inside(box) or box.element.find(".//input[@type='email']") is not None:

@@ -52,7 +52,7 @@ def _named_widget(page: Measures, box: Box) -> Zone | None:
 
 
 def _advertises(page: Measures, box: Box) -> bool:
-    """Classified advertisements are a page's content, and so are figures in a component that was made for adverts."""
+    """Whether a box that is named as an advert is one. Classified advertisements and bare figures are content."""
     if page.zone_sizes[Zone.ADVERT] > total(page.sizes, page.whole(box)) * MOST:
         return False
     if total(page.links, box):
@@ -103,14 +103,14 @@ def _is_off_screen(element: Element) -> bool:
 
 
 def _offers_sharing(page: Measures, box: Box) -> bool:
-    """Sections on social distancing or data sharing go by the same names as the buttons."""
+    """Whether a box has share buttons. Sections on social distancing or data sharing go by the same names."""
     lines = [page.lines[n] for n in ends(box)]
     labels = all(line.size <= BUTTON for line in lines) and next(box.element.iter("h2", "h3"), None) is None
     return labels or (not total(page.prose, box) and any(cue_words.SHARING.search(line.text) for line in lines))
 
 
 def _asks_consent(page: Measures, box: Box) -> bool:
-    """A banner has buttons, or stands apart from the content; a policy's section on cookies does neither."""
+    """Whether a box is a consent banner, which has buttons or stands apart. A cookie policy does neither."""
     if page.holds_the_top(box):
         return False
     opening = page.lines[box.start : min(box.end, box.start + 2)]

@@ -87,12 +87,12 @@ class Postgres(PostgresqlDatabase):
 
 
 def _storable(values: Iterable[Any]) -> list[Any]:
-    """Text cannot hold a NUL here, and a site may put one anywhere."""
+    """The values without NULs, which PostgreSQL's text cannot hold and a site may put anywhere."""
     return [value.replace("\0", "") if isinstance(value, str) else value for value in values]
 
 
 def _parsed(url: str) -> dict[str, Any]:
-    """A password that is not encoded spills into the other parts, which the driver's messages quote."""
+    """The URL's parts. A password that is not encoded is refused, as it would spill into the driver's messages."""
     try:
         parts = conninfo_to_dict(url)
     except (psycopg.Error, ValueError):

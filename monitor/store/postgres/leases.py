@@ -33,7 +33,7 @@ def served(db: Database) -> set[str]:
 
 
 def take(db: Database, host: str, worker: str) -> float | None:
-    """None if the host is now this worker's. Otherwise the seconds that it has yet to rest, which may be 0."""
+    """Lease a host. Return None on success, or else the seconds that the host has yet to rest, which may be 0."""
     sql = f"""WITH taken AS (
             INSERT INTO host VALUES (?, ?, now()) ON CONFLICT (name) DO UPDATE SET worker = excluded.worker
             WHERE host.free_at <= now()

@@ -26,7 +26,7 @@ class Ticket(NamedTuple):
 
 
 def prepare(db: Database) -> None:
-    """These tables hold no history, and only a store with a broker has them."""
+    """Create the tables for tickets and leases. They hold no history, and only a store with a broker has them."""
     if "ticket" in db.get_tables():  # a worker need not wait for a scheduler's long transaction
         return
     with db.atomic():
