@@ -1,4 +1,4 @@
-"""Mutated input for the parsers that we wrote: python -m bench.fuzz [CPU_SECONDS_EACH] [SEED]
+"""Mutated input for the parsers that we wrote: python -m bench fuzz [CPU_SECONDS_EACH] [SEED]
 
 A finding is an error that is not one of ours, a broken promise, or work that grows as the square: one input in a
 hundred is tried with a short run of it repeated 300 times, and then 3,000 times.

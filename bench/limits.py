@@ -1,6 +1,6 @@
 """Input past each limit, and input that grows tenfold, through the command and under a cap on memory and time.
 
-    python -m bench.limits [WORD]      # only the cases whose name has the word
+    python -m bench limits [WORD]      # only the cases whose name has the word
 
 Linux only. Every reply comes from a server of our own on loopback. A reading is given up after 45 s here.
 """

@@ -1,6 +1,6 @@
 """A month of changing sources through the real Runner, on loopback, with the clock moved forward.
 
-    python -m bench.soak [--days 30] [--sources 24]
+    python -m bench soak [--days 30] [--sources 24]
 
 A third each are feeds, lists and pages, with the default settings apart from `host_delay`. Half carry noise in every
 reply and half answer 304. One reply in fifty is an error, a blank or cut off, and every host is down on one day.
