@@ -83,7 +83,7 @@ def _address() -> str | None:
     if not (service := choice("service", guided.SERVICES)):
         return None
     answers = defaultdict(str, {name: value.strip() for name, value in request.form.items()})
-    return str(literal(guided.SERVICES[service](answers))) or abort(400, _("The address is missing."))
+    return str(literal(guided.SERVICES[service](answers)))
 
 
 @routes.app_template_filter()

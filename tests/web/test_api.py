@@ -28,6 +28,22 @@ def test_following_next_gives_each_event_once(web, app, site):
     assert web.ask("/api/events?type=closed").json()["events"] == []
 
 
+def test_each_event_says_whether_it_alerted(web, app, site):
+    publish(app, site, "Python developer", "Deckhand", match="python")
+    told = {event["title"]: (event["alerted"], event["verdict"]) for event in web.ask("/api/events").json()["events"]}
+    assert told == {"Python developer": (True, "alerted"), "Deckhand": (False, "unmatched")}
+
+
+def test_the_feed_keeps_its_etag_until_a_posting_arrives(web, app, site, later):
+    publish(app, site, "Alpha")
+    known = {"If-None-Match": web.ask("/feed.atom").headers["ETag"]}
+    later(minutes=5)
+    assert web.ask("/feed.atom", headers=known).status_code == 304
+    site["/feed"] = feed("Alpha", "Bravo")
+    app.run()
+    assert web.ask("/feed.atom", headers=known).status_code == 200
+
+
 def test_sources_are_those_of_the_status_command(web, app, site):
     publish(app, site)
     publish(app, site, path="/other")

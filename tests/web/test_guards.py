@@ -10,7 +10,8 @@ PASSWORD = "correct horse 马"
 FOR_PROGRAMS = ("/api/postings", "/api/events", "/api/sources", "/feed.atom", "/metrics")
 CHANGES = ["/marks", "/add", "/add/save", "/signin", "/signout"]
 CHANGES += [f"/sources/1/{action}" for action in ("check", "pause", "resume", "edit", "remove")]
-CHANGES += [f"/channels/{action}" for action in ("add", "test", "retry", "drop")]
+CHANGES += [f"/channels/{action}" for action in ("add", "edit", "remove", "test", "retry", "drop", "move")]
+CHANGES += ["/marks/all", "/marks/undo", "/topics", "/postings/1/application"]
 
 
 @pytest.fixture
@@ -94,6 +95,14 @@ def test_programs_send_the_password_in_a_header_and_may_only_read(web, app):
         assert web.ask(path, auth=("anyone", "wrong")).status_code == 401
     assert web.ask("/sources", auth=("anyone", "s3cret-for-programs"), allow_redirects=False).status_code == 303
     assert "problems" in web.ask("/healthz").json()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_bearer_token_may_hold_any_character(web, app, encoding):
+    app.settings["password"] = "pä=ss, word"
+    for token, status in {"pä=ss, word": 200, "pä=ss": 401}.items():
+        header = {"Authorization": f"Bearer {token}".encode(encoding)}
+        assert web.ask("/api/sources", headers=header).status_code == status
 
 
 def test_guessing_is_slowed_down(locked):

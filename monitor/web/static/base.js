@@ -28,12 +28,18 @@ function place() {
   return own && row ? `#${CSS.escape(row.id)} ${own}` : "";
 }
 
-// Back returns the keyboard to where it was.
-addEventListener("pagehide", () => sessionStorage.setItem(`place ${location.href}`, place()));
-const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-const wanted = sessionStorage.getItem(cameBack ? `place ${location.href}` : "next place");
+// Back returns the keyboard to where it was or, if that row has gone from the list, to the next one.
+addEventListener("pagehide", () => {
+  const next = document.activeElement.closest("li[id]")?.nextElementSibling?.id;
+  sessionStorage.setItem(`place ${location.href}`, JSON.stringify([place(), next && `#${CSS.escape(next)} a`]));
+});
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+  const places = JSON.parse(sessionStorage.getItem(`place ${location.href}`)) ?? [];
+  places.map((selector) => selector && $(selector)).find(Boolean)?.focus({ preventScroll: true });
+} else if (sessionStorage.getItem("next place")) {
+  $(sessionStorage.getItem("next place"))?.focus();
+}
 sessionStorage.removeItem("next place");
-if (wanted) $(wanted)?.focus({ preventScroll: cameBack });
 
 // A menu in a form marked data-apply applies at once. Arrow keys step through a closed menu's choices, so one chosen
 // that way waits for Enter or Tab. The keyboard then goes on from the same place in the new page.
