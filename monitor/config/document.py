@@ -105,6 +105,12 @@ def _spans(text: str, header: re.Pattern[str]) -> list[tuple[int, int]]:
     return [(start, following[start]) for start in starts[header]]
 
 
+def comments(text: str) -> dict[int, str]:
+    """Each comment, by the number of its line, from 0."""
+    marks = (found for found in _STRING_OR_COMMENT.finditer(text) if found[0].startswith("#"))
+    return {text.count("\n", 0, found.start()): found[0].rstrip() for found in marks}
+
+
 def less_trailing_comments(table: str) -> str:
     """The blank lines and comments that end a table's text are about the next table."""
     lines = _outline(table)[1:].split("\n")

@@ -4,13 +4,17 @@ Only the table that changes goes through tomlkit, which would take many seconds 
 """
 
 import os
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from difflib import SequenceMatcher
 from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from filelock import FileLock, Timeout
+from tomlkit.items import Array
+from tomlkit.items import Table as Subtable
 
 from monitor.atomic_write import replacing
 from monitor.config import document, loading
@@ -22,6 +26,8 @@ from monitor.model import MonitorError, UsageError
 
 PRIVATE = 0o600  # a new config may come to hold passwords
 LOCK_WAIT = 60  # seconds; an edit of 100,000 sources holds the lock for several
+
+Changes = Table | Callable[[Table], Table]  # keys to set, or a function that gives them for a table as it now stands
 
 
 def add_sources(path: Path, tables: Iterable[Table]) -> list[str]:
@@ -87,7 +93,7 @@ def update_source(path: Path, name: str, changes: Table) -> None:
     change_sources(path, [name], changes)
 
 
-def change_sources(path: Path, chosen: Collection[str], changes: Table | None) -> None:
+def change_sources(path: Path, chosen: Collection[str], changes: Changes | None) -> None:
     """Set keys of these sources, or with no `changes` remove them. A value of None removes its key."""
     _edit(path, lambda text: _rewrite(text, chosen, changes))
 
@@ -122,25 +128,68 @@ def _append(text: str, heading: str, tables: list[Table]) -> str:
 
 
 def _updated(block: str, heading: str, changes: Table) -> str:
-    parsed: Any = tomlkit.parse(block.replace("\r\n", "\n").removesuffix("\n") + "\n")
-    table = parsed[heading][0]
+    block = block.replace("\r\n", "\n").removesuffix("\n") + "\n"
+    parsed: Any = tomlkit.parse(block)
+    _set_keys(parsed[heading][0], changes)
+    return _with_comments_of(block, tomlkit.dumps(parsed))
+
+
+def _set_keys(table: Any, changes: Table) -> None:
+    """A list or table that spans lines is changed in place, so that each comment stays beside its value."""
     for key, value in changes.items():
-        if value is None or isinstance(table.get(key), dict):
+        old = table.get(key)
+        if value is None:
             table.pop(key, None)
-        if value is not None:
+        elif isinstance(old, Array) and isinstance(value, list | tuple) and "\n" in old.as_string():
+            _set_items(old, list(value))
+        elif isinstance(old, Subtable) and isinstance(value, dict) and value:
+            _set_keys(old, value | dict.fromkeys(old.keys() - value.keys()))
+        elif old != value or isinstance(value, bool):
+            if isinstance(old, dict):
+                del table[key]
             table[key] = _item(value)
-    return tomlkit.dumps(parsed)
+
+
+def _set_items(array: Array, values: list[Any]) -> None:
+    steps = SequenceMatcher(None, list(map(repr, array.unwrap())), list(map(repr, values))).get_opcodes()
+    for step, start, end, first, last in reversed(steps):
+        if step != "equal":
+            for place in reversed(range(start, end)):
+                del array[place]
+            for place, value in enumerate(values[first:last], start):
+                array.insert(place, _item(value))
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """The new text, with each comment that the edit dropped put back on a line of its own where it stood."""
+    comments = document.comments(old)
+    lost = Counter(comments.values()) - Counter(document.comments(new).values())
+    if not lost:
+        return new
+    lines, kept = new.split("\n"), []
+    for step, start, end, first, last in SequenceMatcher(None, old.split("\n"), lines).get_opcodes():
+        for line in range(start, end) if step != "equal" else ():
+            if line in comments and lost[comments[line]] > 0:
+                lost[comments[line]] -= 1
+                kept.append(comments[line])
+        kept += lines[first:last]
+    return "\n".join(kept)
 
 
 def _split(
     text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], place: int
 ) -> tuple[str, str, str]:
     """The text before one table, its own, and the text after it."""
+    start, end = _extent(text, heading, tables, spans, place)
+    return text[:start], text[start:end], text[end:]
+
+
+def _extent(text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], place: int) -> tuple[int, int]:
     if place < len(spans) == len(tables):
         start, end = spans[place]
         block = document.less_trailing_comments(text[start:end])
         if loading.tables_in(document.parse(block), heading) == [tables[place]]:
-            return text[:start], block, text[start + len(block) :]
+            return start, start + len(block)
     raise UsageError(f"that entry is not all under one [[{heading}]] heading, so edit it in the file")
 
 
@@ -150,27 +199,29 @@ def _joined(before: str, after: str) -> str:
     return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
 
 
-def _rewrite(original: str, chosen: Collection[str], changes: Table | None) -> str:
-    tables, spans = _sources(original), document.source_spans(original)
+def _rewrite(text: str, chosen: Collection[str], changes: Changes | None) -> str:
+    tables, spans, newline = _sources(text), document.source_spans(text), _newline(text)
     names = names_of(tables)
     places = {name: place for place, name in enumerate(names)}
     for name in chosen:
         if name not in places:
             raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
-        if changes and given_name(changes) in places and given_name(changes) != name:
-            raise UsageError(f"there is already a source named {given_name(changes)!r}")
-    text = original
-    for place in sorted({places[name] for name in chosen}, reverse=True):  # so that the earlier spans stay true
-        before, block, _ = _split(original, "source", tables, spans, place)
-        after = text[len(before) + len(block) :]
+    pieces, done = [""], 0
+    for place in sorted({places[name] for name in chosen}):
+        start, end = _extent(text, "source", tables, spans, place)
+        pieces[-1] += text[done:start]
+        done = end
         if changes is None:
-            text = _joined(before, after)
-        else:
-            # A source that lost both its name and its URL would be a new one.
-            unnamed = "url" in changes and not given_name(tables[place] | changes)
-            block = _updated(block, "source", changes | {"name": literal(names[place])} if unnamed else changes)
-            text = before + block.replace("\n", _newline(original)) + after
-    return text
+            if pieces[-1].endswith(newline * 2) and text[end : end + 1] in "\r\n":  # the blank line that led to it
+                pieces[-1] = pieces[-1].removesuffix(newline)
+            continue
+        own = changes(tables[place]) if callable(changes) else changes
+        if places.get(given_name(own), place) != place:
+            raise UsageError(f"there is already a source named {given_name(own)!r}")
+        if "url" in own and not given_name(tables[place] | own):  # losing both name and URL would make it a new one
+            own = own | {"name": literal(names[place])}
+        pieces += [_updated(text[start:end], "source", own).replace("\n", newline), ""]
+    return "".join(pieces) + text[done:]
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:

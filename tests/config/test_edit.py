@@ -1,4 +1,6 @@
 import os
+import re
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -135,3 +137,49 @@ def test_a_name_pasted_with_separate_accents_can_be_typed(path):
     path.write_text(TEXT.replace('"a"', '"Ko\\u0308ln"'))
     remove_source(path, "Köln")
     assert len(load(path).sources) == 1
+
+
+ANNOTATED = """[[source]]
+name = "a"
+url = "https://a.test/#top"  # the address
+match = "python"  # as agreed
+tags = [
+    "one",  # the first
+    # between
+    "two",  # the second
+]
+fields.title = "h2"  # dotted
+cookies = { a = "b" }  # inline
+
+[source.headers]  # a table
+Accept = "text/html"  # a header
+Referer = "https://a.test/"  # another
+
+# about the next
+[[source]]
+url = "https://b.test/"
+"""
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"match": None},
+        {"match": "rust", "every": "2h"},
+        {"tags": ["one", "two", "three"]},
+        {"tags": ["zero", "two"]},
+        {"tags": []},
+        {"tags": None, "fields": None, "cookies": None, "headers": None},
+        {"fields": {"title": "h3", "url": "a"}, "cookies": {"c": "d"}},
+        {"headers": {"Accept": "text/html", "Origin": "https://a.test"}, "robots": False},
+    ],
+)
+def test_no_edit_loses_a_comment(tmp_path, changes):
+    path = tmp_path / "config.toml"
+    path.write_text(ANNOTATED, "utf-8")
+    update_source(path, "a", changes)
+    text, (first, second) = path.read_text("utf-8"), tomllib.loads(ANNOTATED)["source"]
+    assert tomllib.loads(text)["source"] == [{k: v for k, v in (first | changes).items() if v is not None}, second]
+    assert sorted(re.findall("# .*", text)) == sorted(re.findall("# .*", ANNOTATED))
+    if "two" in (changes.get("tags") or ()):
+        assert re.search('"two", +# the second', text)
