@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -25,9 +26,19 @@ def storeless_fetcher(config: Config) -> closing[Fetcher]:
     return closing(Fetcher(config.folder, facts.get, facts.__setitem__))
 
 
-@without_secrets
+class Trial(NamedTuple):
+    reading: Reading
+    document: Document | None  # the first one at the address that is watched; its body is not scrubbed
+    found_url: str | None  # that address, if a search led away from the source's own
+
+
 def preview(source: Source, config: Config) -> Reading:
     """The first page of a source, explained."""
+    return try_source(source, config).reading
+
+
+@without_secrets
+def try_source(source: Source, config: Config) -> Trial:
     state, baseline_status = for_settings(None, source)
     with storeless_fetcher(config) as fetcher, contained():
         context = CheckContext(
@@ -45,7 +56,8 @@ def preview(source: Source, config: Config) -> Reading:
     notes = [f"Read through {scrub(elsewhere, source.secrets)}"] if elsewhere != source.url else []
     if context.first_document and not context.kind.has_postings:
         notes.extend(f"It advertises a feed: {url}" for url in kinds.advertised_feeds(context.first_document)[:1])
-    return replace(reading, notes=(*notes, *reading.notes), warnings=collected.state.warnings)
+    reading = replace(reading, notes=(*notes, *reading.notes), warnings=collected.state.warnings)
+    return Trial(reading, context.first_document, context.url if context.url != source.url else None)
 
 
 def match_row(source: Source, row: Posting) -> tuple[bool | None, str]:

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from monitor.config.importers.entry import ImportedSource
     from monitor.scheduler.discovering import Baseline
 
-MAX_NAMES = 500  # each is tried on a dozen boards, a second apart
-
 
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -47,7 +45,7 @@ def import_(
     unplaced: list[Baseline] = []
     if searching and find == "jobs":
         entries, unplaced = _with_boards(entries, config, yes)
-    found = importers.plan([_with_find(entry, find) for entry in entries], config)
+    found = importers.plan([entry.with_find(find) for entry in entries], config)
     if dry_run:
         for table in found.tables:
             click.echo(one_line(f"{unescape(table['name'])}: {shown(table['url'])}"))
@@ -61,21 +59,13 @@ def import_(
         _show([*_baselines(explicit, names), *unplaced], "open" if find == "jobs" else "postings")
 
 
-def _with_find(entry: "ImportedSource", find: str | None) -> "ImportedSource":
-    """An entry that names its kind or a selector is already the address of what is wanted."""
-    from msgspec.structs import replace
-
-    exact = any(entry.table.get(key) for key in ("kind", "select", "items", "body"))
-    return replace(entry, table=entry.table | {"find": find}) if find and entry.table and not exact else entry
-
-
 def _with_boards(
     entries: "list[ImportedSource]", config: "Config", yes: bool
 ) -> "tuple[list[ImportedSource], list[Baseline]]":
     """The entries with a board's address for each bare name that is confirmed, and the names that are left."""
     from monitor.config.importers.entry import ImportedSource
     from monitor.model import UsageError
-    from monitor.scheduler.discovering import Baseline, boards_named
+    from monitor.scheduler.discovering import MAX_NAMES, Baseline, boards_named
 
     known = {source.name: source.url for source in config.sources}
     names = list(

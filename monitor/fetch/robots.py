@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from protego import Protego
 
 AGENT = "monitor"
+STORE_PREFIX = "robots:"
 MAX_SIZE = 512 * 2**10  # the RFC wants at least 500 KiB parsed
 ASK_AGAIN = HOUR  # how often an unreachable file is asked for while an old copy serves
 GIVE_UP = 30 * DAY  # a file that is unreachable for this long counts as absent
@@ -85,7 +86,7 @@ def _named_exactly(line: re.Match[str]) -> str:
 
 def store_key(target: Target) -> str:
     """Saving an empty value under this key makes the next request ask for robots.txt again."""
-    return f"robots:{target.origin}"
+    return STORE_PREFIX + target.origin
 
 
 class Robots:

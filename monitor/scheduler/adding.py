@@ -50,6 +50,21 @@ class Added:
     found_url: str | None  # where a search found the postings
 
 
+class NotAdded(MonitorError):
+    """The source could not be read, so nothing was saved."""
+
+    def __init__(self, source: Source, cause: SourceError | None) -> None:
+        super().__init__(f"{source.shown_url} was not added: {without_retry(_obstacle(cause))}")
+        self.cause = cause
+
+
+def without_retry(message: str) -> str:
+    """An error about a source that is not saved, which nothing will try again."""
+    return message.replace("it will be tried again, so", "try again later, and").replace(
+        "it will be tried again", "try again later"
+    )
+
+
 def validated(table: Table, config: Config) -> Source:
     """The source that a table would add, unless the config has it already."""
     source = make_source(table, config)
@@ -72,7 +87,7 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
         found = finish(check(source, former_id, fetcher, lookups))
         if found.state is None:
             writer.commit([])  # what the host asked of us still holds
-            raise MonitorError(f"{source.shown_url} was not added: {_obstacle(found.error)}")
+            raise NotAdded(source, found.error)
         with db.atomic():  # no run can meet the source before its baseline is stored
             source, source_id = _write(db, config.path, table)
             _store_baseline(db, writer, found, source, source_id)
@@ -100,7 +115,7 @@ def _write(db: Database, path: Path, table: Table) -> tuple[Source, int]:
     source = validated(table, config)
     # Earlier edits are synced by themselves, or this source could be taken for a correction of one that has left.
     source_sync.sync(db, config.sources, config.digest, host_of, time.time())
-    edit.add_sources(path, [{key: value for key, value in table.items() if value} | {"name": literal(source.name)}])
+    edit.add_sources(path, [table | {"name": literal(source.name)}])
     config = load(path, running=False)
     source_sync.sync(db, config.sources, config.digest, host_of, time.time())
     return source, source_sync.find(db, source.name).id

@@ -32,6 +32,7 @@ from monitor.store.lookups import Lookups
 from monitor.text import scrub
 
 EXAMPLES = 3  # titles shown of each list, by which the user knows it
+MAX_NAMES = 500  # in one import; each is tried on a dozen boards, a second apart
 
 Progress = Callable[[], None]  # called as each piece of work ends
 

@@ -13,6 +13,10 @@ def load(db: Database, key: str) -> bytes | None:
     return bytes(found[0][0]) if found else None
 
 
+def keys(db: Database, prefix: str) -> list[str]:
+    return [key for (key,) in rows(db, 'SELECT "key" FROM shared WHERE substr("key", 1, ?) = ?', len(prefix), prefix)]
+
+
 def save(db: Database, facts: Mapping[str, bytes]) -> None:
     for key, value in facts.items():
         put(db, KvRow, {"key": key, "value": value})

@@ -40,26 +40,44 @@ def source(db: Database, source_id: int) -> SourceRow | None:
     return row
 
 
-def state_counts(db: Database) -> dict[str, int]:
-    counts = dict(rows(db, f"SELECT {_RANK}, count(*) FROM source WHERE NOT removed GROUP BY 1"))
+def _source_ids(state: str, text: str, tag: str) -> Any:
+    query = SourceRow.select(SourceRow.id).where(~SourceRow.removed)
+    if state:
+        query = query.where(SQL(f"{_RANK} = {STATES.index(state)}"))
+    if text:
+        tagged = SourceRow.tags.contains(json.dumps(text.removeprefix("tag:"), ensure_ascii=False)[1:-1])
+        named = SourceRow.name.contains(text) | SourceRow.url.contains(text) | SourceRow.found_at.contains(text)
+        query = query.where(named | tagged)
+    if tag:
+        query = query.where(SourceRow.tags.contains(json.dumps(tag, ensure_ascii=False)))
+    return query
+
+
+def state_counts(db: Database, *, text: str = "", tag: str = "") -> dict[str, int]:
+    query = _source_ids("", text, tag).select(SQL(_RANK), fn.count(SQL("*"))).group_by(SQL("1"))
+    counts = dict(query.tuples().execute(db))
     return {state: counts.get(rank, 0) for rank, state in enumerate(STATES)}
 
 
 def sources(
     db: Database, limit: int, offset: int = 0, *, state: str = "", text: str = "", tag: str = ""
 ) -> list[SourceRow]:
-    """Those in the config, the most pressing first and then by name."""
-    query = SourceRow.select(SourceRow.id).where(~SourceRow.removed)
-    if state:
-        query = query.where(SQL(f"{_RANK} = {STATES.index(state)}"))
-    if text:
-        query = query.where(SourceRow.name.contains(text) | SourceRow.url.contains(text))
-    if tag:
-        query = query.where(SourceRow.tags.contains(json.dumps(tag, ensure_ascii=False)))
+    """Those in the config, the most pressing first and then by name. `text` is in a name, an address or a tag."""
     order = (SQL(_RANK), fn.lower(SourceRow.name), SourceRow.id)
     # Only ids are sorted: the rows carry the planner's state, which is large.
-    ids = [found for (found,) in query.order_by(*order).limit(limit).offset(offset).tuples().execute(db)]
+    query = _source_ids(state, text, tag).order_by(*order).limit(limit).offset(offset)
+    ids = [found for (found,) in query.tuples().execute(db)]
     return list(SourceRow.select().where(SourceRow.id.in_(ids)).order_by(*order).execute(db))
+
+
+def source_states(db: Database, *, state: str = "", text: str = "", tag: str = "") -> dict[str, tuple[int, str]]:
+    """The id and the state of every source that `sources` would give, by name."""
+    query = _source_ids(state, text, tag).select(SourceRow.name, SourceRow.id, SQL(_RANK)).order_by(SourceRow.id)
+    return {name: (source_id, STATES[rank]) for name, source_id, rank in db.execute(query)}
+
+
+def sources_by_id(db: Database, ids: Collection[int]) -> list[SourceRow]:
+    return list(SourceRow.select().where(SQL(among("id", ids))).execute(db))
 
 
 def overdue(db: Database, before: float) -> int:

@@ -12,15 +12,18 @@ from monitor.model import MonitorError, UsageError
 from monitor.store.database import explained
 from monitor.web import (
     adding,
+    advice,
     api,
     channels,
     editing,
     guard,
+    importing,
     language,
     marking,
     outbox,
     postings,
     signin,
+    source_actions,
     sources,
     today,
     wording,
@@ -44,7 +47,9 @@ def create_app(served: Backend) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     language.install(app)
     signin.keep_sessions(app, served.config)
-    for part in (guard, signin, wording, today, postings, marking, outbox, sources, adding, editing, channels, api):
+    for part in (guard, signin, wording, today, postings, marking, outbox, channels, api):
+        app.register_blueprint(part.routes)
+    for part in (sources, source_actions, adding, editing, importing, advice):
         app.register_blueprint(part.routes)
     app.register_error_handler(Exception, _trouble)
     app.teardown_request(_close_connection)

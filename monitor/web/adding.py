@@ -1,64 +1,78 @@
-"""Adding a source by looking: preview it, adjust, and save."""
+"""Adding a source by looking: find it from a home page or a name, preview it, adjust, and save."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from monitor.check import preview as previews
-from monitor.config import literal, make_source
+from monitor.blocks import is_front_page
+from monitor.config import make_source
+from monitor.config.names import is_bare_name
 from monitor.config.values import Table
-from monitor.kinds import KINDS, kind_named
-from monitor.model import MonitorError, UsageError
-from monitor.report.wording import counted
-from monitor.scheduler import adding
+from monitor.kinds import kind_named
+from monitor.model import MonitorError, Source, UsageError
+from monitor.scheduler import adding, discovering
 from monitor.store import source_sync
 from monitor.web.backend import backend
-from monitor.web.editing import typed
+from monitor.web.language import _
+from monitor.web.previewing import apply_pick, form_page, preview_of
+from monitor.web.source_form import SourceForm
 from monitor.web.wording import note
 
 routes = Blueprint("adding", __name__, url_prefix="/add")
 
-FIRST, MOST = 6, 500  # postings or paragraphs in a preview: in sight, and once it is unfolded
-_FIELDS = ("url", "name", "kind", "match", "items", "tags")
+
+def _form() -> SourceForm:
+    return SourceForm(backend().config, {}).fill(request.values)
 
 
-def _form() -> dict[str, str]:
-    form = {name: request.values.get(name, "").strip() for name in _FIELDS}
-    if "choose" in request.form:
-        form |= {"items": request.form["choose"], "kind": ""}
-    return form
-
-
-def _table(form: dict[str, str]) -> Table:
-    if not form["url"]:
-        raise UsageError("paste the address of a page, a feed or a job board")
-    table: Table = literal({name: typed(name, text) for name, text in form.items() if text})
-    return table
-
-
-def _page(form: dict[str, str], error: MonitorError | None = None, **found: object) -> ResponseReturnValue:
-    page = render_template("add.html", form=form, kinds=KINDS, error=error and backend().told(error), found=found)
-    return page, 422 if error else 200
+def _table(form: SourceForm) -> Table:
+    if not form.texts["url"]:
+        raise UsageError("url: paste the address of a page, a feed or a job board")
+    return form.table()
 
 
 @routes.get("")
 def form() -> ResponseReturnValue:
-    """A link may fill the form in, but only its button makes a request."""
-    return _page(_form())
+    """A link may fill in the main fields, but only the form's button makes a request."""
+    blank = SourceForm(backend().config, {})
+    blank.texts |= {name: request.args[name] for name in ("url", "name", "match", "tags") if name in request.args}
+    return form_page("add.html", blank)
 
 
 @routes.post("")
 def preview() -> ResponseReturnValue:
-    form, config = _form(), backend().config
+    served, form = backend(), _form()
     try:
-        source = make_source(_table(form), config)
-        reading = previews.preview(source, config)
+        _apply_offer(form)
+        apply_pick(form)
+        if is_bare_name(name := form.texts["url"]):
+            boards = discovering.boards_named([name], served.config)[name]
+            return form_page("add.html", form, offers=boards.offers, employer=name, unanswered=boards.unanswered)
+        source = make_source(_table(form), served.config)
+        if _wants_offers(form, source):
+            offers = discovering.discover(source, served.config)
+            if "discover" in request.form or any(offer.url != source.shown_url for offer in offers):
+                return form_page("add.html", form, offers=offers)
+        shown = preview_of(source, served.config)
     except MonitorError as error:
-        return _page(form, error)
-    rows = [(row, *previews.match_row(source, row)) for row in reading.postings]
-    rows.sort(key=lambda row: (True, None, False).index(row[1]))
-    return _page(
-        form, reading=reading, rows=rows, first=FIRST, most=MOST, name=source.name, matching=bool(source.match)
-    )
+        return form_page("add.html", form, error)
+    returning = source_sync.returning_id(served.db, served.config.sources, source)
+    twin = next((other.name for other in served.config.sources if other.url == source.url), None)
+    return form_page("add.html", form, preview=shown, returning=returning, twin=twin)
+
+
+def _apply_offer(form: SourceForm) -> None:
+    """An offer's button holds what to search for from the typed address, or else the address to watch."""
+    if offer := request.form.get("offer"):
+        if is_bare_name(form.texts["url"]):
+            form.texts["name"] = form.texts["name"] or form.texts["url"]
+        form.texts |= {"url": offer, "find": ""} if "://" in offer else {"find": offer}
+
+
+def _wants_offers(form: SourceForm, source: Source) -> bool:
+    """A home page is searched from, once, unless the person has said how to read it."""
+    settled = "offer" in request.form or request.form.get("previewed") == form.texts["url"]
+    told = source.settings("selection") or source.settings("address").keys() != {"url"}
+    return "discover" in request.form or (is_front_page(source.url) and not settled and not told)
 
 
 @routes.post("/save")
@@ -66,13 +80,26 @@ def save() -> ResponseReturnValue:
     served, form = backend(), _form()
     try:
         with served.editing() as config:
-            added = adding.add(served.db, config, _table(form), read_pages=False)
+            if "unchecked" in request.form:
+                name = adding.add_unchecked(served.db, config, _table(form))
+                note(_("Added %(name)s. It will be tried until it can be read.", name=name))
+            else:
+                added = adding.add(served.db, config, _table(form), read_pages=False)
+                name = added.name
+                note(_outcome(added), "warn" if added.warns else "good")
     except MonitorError as error:
-        return _page(form, error)
+        return form_page("add.html", form, error.cause if isinstance(error, adding.NotAdded) else error)
+    return redirect(url_for("sources.one", source_id=source_sync.find(served.db, name).id), 303)
+
+
+def _outcome(added: adding.Added) -> str:
+    if added.warns:
+        return _("Added %(name)s, but it may miss postings.", name=added.name)
     if not kind_named(added.kind).has_postings:
-        note(f"Added {added.name}. You will hear when its text changes, or when postings appear on it.")
-    else:
-        note(f"Added {added.name}. It has {counted(added.count, 'posting')} now, and you will hear of new ones.")
-    if not served.config.channels:
-        note("No channel is set up, so alerts appear only here. Add one under Channels.", "warn")
-    return redirect(url_for("sources.one", source_id=source_sync.find(served.db, added.name).id), 303)
+        return _("Added %(name)s. You will hear when its text changes, or when postings appear on it.", name=added.name)
+    return _.ngettext(
+        "Added %(name)s. It has %(num)s posting now, and you will hear of new ones.",
+        "Added %(name)s. It has %(num)s postings now, and you will hear of new ones.",
+        added.count,
+        name=added.name,
+    )

@@ -1,5 +1,6 @@
 """The figures behind a source's two charts, which its template draws as SVG."""
 
+import calendar
 import math
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
@@ -9,6 +10,8 @@ from monitor.kinds import kind_named
 from monitor.store import overview
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
+from monitor.web.language import _
+from monitor.web.wording import local
 
 DAYS = 30
 SHADES = 5
@@ -17,6 +20,12 @@ SHADES = 5
 class Day(NamedTuple):
     start: float
     total: int
+
+    @property
+    def label(self) -> str:
+        """Its date, without the year that would crowd the axis."""
+        then = local(self.start)
+        return _("%(day)s %(month)s", day=then.day, month=_.pgettext("month", calendar.month_name[then.month])[:3])
 
 
 def daily(db: Database, source: SourceRow, now: datetime) -> list[Day]:

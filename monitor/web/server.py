@@ -13,9 +13,10 @@ from waitress.server import create_server
 from monitor.config import Config
 from monitor.model import MonitorError, UsageError
 from monitor.store.database import Database
-from monitor.web import LARGEST_FORM, create_app
+from monitor.web import create_app
 from monitor.web.backend import Backend
 from monitor.web.guard import is_loopback
+from monitor.web.importing import LARGEST_UPLOAD
 
 THREADS = 8  # a preview or a download holds one for many seconds
 TICK = 0.2  # seconds; how soon a stop is noticed
@@ -45,7 +46,7 @@ def serving(config: Config, db: Database, host: str, port: int, names: Collectio
         sockets=[listener],
         threads=THREADS,
         ident="monitor",
-        max_request_body_size=2 * LARGEST_FORM,
+        max_request_body_size=2 * LARGEST_UPLOAD,
         trusted_proxy="127.0.0.1",  # one that adds TLS says so, and the cookie then goes over TLS only
         trusted_proxy_headers={"x-forwarded-proto"},
     )

@@ -1,34 +1,51 @@
 """Sources: the health of all, and the habits of one."""
 
+import calendar
 import time
+from collections import Counter
 
-from flask import Blueprint, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, render_template, request
 
 from monitor import plan
 from monitor.report import health
-from monitor.store import events, overview, reports, sources
+from monitor.store import events, overview, reports
 from monitor.web import charts
 from monitor.web.backend import backend, choice, number, source_or_404
-from monitor.web.guard import go_back
-from monitor.web.wording import local, note
+from monitor.web.language import _
+from monitor.web.wording import local
 
 routes = Blueprint("sources", __name__, url_prefix="/sources")
 
 PAGE = 50
 TICKS = 16  # checks in the strip beside each source
 RECENT = 8  # checks and events on a source's own page
+TAGS = 200  # in the menu, the commonest; the search finds any
+
+
+def chosen_filter() -> dict[str, str]:
+    args = request.args
+    return {"state": choice("state", overview.STATES), "text": args.get("q", "").strip(), "tag": args.get("tag", "")}
 
 
 @routes.get("")
 def index() -> str:
-    db, page = backend().db, number("page", 10**6) or 1
-    state, text, tag = choice("state", overview.STATES), request.args.get("q", "").strip(), request.args.get("tag", "")
-    found = overview.sources(db, PAGE + 1, (page - 1) * PAGE, state=state, text=text, tag=tag)
+    db, page, chosen = backend().db, number("page", 10**6) or 1, chosen_filter()
+    found = overview.sources(db, PAGE + 1, (page - 1) * PAGE, **chosen)
+    tags = Counter(tag for source in backend().config.sources for tag in source.tags)
     return render_template(
         "sources.html",
-        rows=[(row, overview.outcomes(db, row.id, TICKS), overview.last_news(db, row.id)) for row in found[:PAGE]],
-        counts=overview.state_counts(db),
+        rows=[
+            (
+                row,
+                overview.posting_count(db, row.id),
+                overview.outcomes(db, row.id, TICKS),
+                overview.last_news(db, row.id),
+            )
+            for row in found[:PAGE]
+        ],
+        counts=overview.state_counts(db, text=chosen["text"], tag=chosen["tag"]),
+        tags=sorted(tags.most_common(TAGS), key=lambda pair: pair[0].casefold()),
+        now=time.time(),
         page=page,
         more=len(found) > PAGE,
     )
@@ -44,21 +61,12 @@ def one(source_id: int) -> str:
         row=row,
         match=source and source.match and served.told(source.match),
         habits=habits,
+        weekdays=[_.pgettext("weekday", name) for name in calendar.day_name],
         why_then=health.why_then(row),
+        due=row.due is not None and row.due <= now,
         week=charts.shades(health.local_week(habits.hours, served.config.timezone, now)),
         days=charts.daily(served.db, row, local(now)),
         postings=overview.posting_count(served.db, row.id),
         checks=reports.recent_checks(served.db, row.id, RECENT),
         happened=events.recent(served.db, RECENT, source_id=row.id),
     )
-
-
-@routes.post("/<id:source_id>/check")
-def check(source_id: int) -> ResponseReturnValue:
-    row = source_or_404(source_id)
-    if row.due is None:
-        note(f"{row.name} is {health.state(row)}, so it is not checked.", "bad")
-    else:
-        sources.make_due(backend().db, row.id, time.time())
-        note(f"{row.name} will be checked in a moment.")
-    return go_back(url_for(".one", source_id=row.id))

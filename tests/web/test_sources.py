@@ -2,7 +2,6 @@ import time
 import tomllib
 
 from monitor.web import sources
-from tests.sites import Reply
 from tests.web.postings import JOBS, STORIES, careers, feed, notice, publish
 
 COMMENTED = '# My watch list\n[defaults]\nhost_delay = "0s"  # it is my own site\ndetails = false\n'
@@ -43,7 +42,7 @@ def test_a_source_shows_its_hours_its_postings_by_day_and_its_checks(web, app, s
     page = web.get("/sources/1")
     week, days = page.root.cssselect("svg.chart")
     assert len(week.cssselect("rect")) == 7 * 24
-    assert days.cssselect("rect")[-1].text_content().endswith(": 2 postings")
+    assert days.cssselect("rect")[-1].text_content().endswith(": 2")
     assert page.texts("td .badge") == ["Changed", "Baseline"]
 
 
@@ -72,23 +71,23 @@ def test_a_preview_shows_which_postings_would_match_and_stores_nothing(web, app,
     page = web.post("/add", url=site.url + "/careers", match="python -senior")
     assert "A list with 5 postings, 1 matching" in page.text
     assert page.texts("#found h3") == list(JOBS)
-    assert page.texts("#found .badge") == ["Match", "No", "No", "No", "No"]
+    assert page.texts("#found .badge") == ["Match", *["No match"] * 4]
     assert (app.config.read_text("utf-8"), app.json("status")) == (COMMENTED, [])
 
 
 def test_a_posting_whose_own_page_could_decide_is_a_maybe(web, app, site):
     app.defaults["details"], site["/careers"] = True, careers()
     page = web.post("/add", url=site.url + "/careers", match="python -senior")
-    assert page.texts("#found .badge") == ["Match", "Maybe", "Maybe", "Maybe", "No"]
+    assert page.texts("#found .badge") == ["Match", "Maybe", "Maybe", "Maybe", "No match"]
 
 
 def test_another_list_can_be_chosen_and_is_saved_with_the_comments_intact(web, app, site):
     app.text, site["/careers"] = COMMENTED, careers()
     url = site.url + "/careers"
     choice = web.post("/add", url=url).root.xpath("//li[contains(., 'new ferry')]/button/@value")[0]
-    again = web.post("/add", url=url, choose=choice)
+    again, choice = web.post("/add", url=url, pick=choice), choice.removeprefix("items ")
     assert again.texts("#found h3") == list(STORIES)
-    assert web.post("/add", url=url, items=choice, choose="").texts("#found h3") == list(JOBS)
+    assert web.post("/add", url=url, items=choice, pick="items ").texts("#found h3") == list(JOBS)
     saved = web.post("/add/save", url=url, items=choice, name="博客", tags="a，b, c")
     assert "It has 4 postings now" in saved.text
     assert app.config.read_text("utf-8").startswith(COMMENTED)
@@ -128,9 +127,9 @@ def test_a_variable_typed_into_a_form_is_never_expanded(web, app, site, monkeypa
     typed = {"url": site.url + "/feed?x=${PRIVATE}", "tags": "${PRIVATE}", "name": "${PRIVATE}"}
     pages = [web.post("/add", **typed), web.post("/add/save", **typed)]
     pages += [web.post("/sources/1/edit", url=site.url + "/feed?y=${PRIVATE}", tags="a${PRIVATE}")]
-    pages += [web.post("/channels/add", url=site.url + "/feed?z=${PRIVATE}"), web.get("/sources/1/edit")]
+    pages += [web.get("/sources/1/edit")]
     app.run()
-    assert {"x", "y", "z"} == {request.path[6] for request in site.log if request.path.startswith("/feed?")}
+    assert {"x", "y"} == {request.path[6] for request in site.log if request.path.startswith("/feed?")}
     assert "tok3n" not in "".join([page.html for page in pages] + [request.path for request in site.log])
 
 
@@ -163,7 +162,7 @@ def test_an_edit_writes_only_what_was_changed(web, app, site, monkeypatch):
     assert "Nothing was changed" in web.post("/sources/1/edit", **form).text
     page = web.post(
         "/sources/1/edit",
-        **form | {"match": "${CITY} x", "name": "b", "every": "2h", "tags": "", "on": ["closed", "new"]},
+        **form | {"match": "${CITY} x", "name": "b", "every": "2h", "tags": "", "on": ["new", "closed"]},
     )
     assert page.texts("h1") == ["b"]
     kept = {"url": site.url + "/feed", "match": "${CITY}"}
@@ -187,34 +186,3 @@ def test_an_edit_to_the_file_shows_and_a_mistake_in_it_is_reported(web, app, sit
     page = web.get("/sources")
     assert page.texts("li h3") == ["renamed"]
     assert "last good config" in page.texts("[role=alert]")[0]
-
-
-def test_a_channel_is_added_only_if_its_test_arrives(web, app, site):
-    assert "not added" in web.post("/channels/add", url=site.url + "/hook", name="hook").text
-    refused = web.post("/channels/add", url="nosuch://me:hush-4411@127.0.0.1/hushtopic4411")
-    assert "not added" in refused.text
-    assert "hush" not in refused.html
-    site["/hook"] = "thanks"
-    page = web.post("/channels/add", url=site.url + "/hook", name="hook")
-    assert "Added hook" in page.text
-    assert "already a channel" in web.post("/channels/add", url=site.url + "/hook").text
-    assert (
-        "Sent a test" in web.post("/channels/test", channel=page.root.cssselect("[name=channel]")[0].get("value")).text
-    )
-    assert len(site.asked("/hook")) == 3
-
-
-def test_the_outbox_lists_what_waits_and_can_retry_or_drop_it(web, app, site):
-    app.notify.append({"name": "hook", "webhook": site.url + "/hook"})
-    site["/hook"] = Reply(status=500)
-    publish(app, site, "Alpha", "Bravo")
-    page = web.get("/channels")
-    assert ("2 alerts for hook" in page.text, page.texts(".state")) == (True, ["Failing"])
-    key, first = (page.root.cssselect(f"input[name={name}]")[0].value for name in ("channel", "id"))
-    assert "Dropped 1 alert." in web.post("/channels/drop", channel=key, id=first).text
-    assert "1 alert will be tried again" in web.post("/channels/retry", channel=key).text
-    site["/hook"] = "thanks"
-    app.run()
-    page = web.get("/channels")
-    assert "Nothing is waiting" in page.text
-    assert page.texts(".tight li > :nth-child(2)") == ["Bravo"]

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from monitor.config.values import Table
 
@@ -17,6 +18,11 @@ class ImportedSource(Struct, frozen=True):
     skipped: str = ""  # why it cannot be a source at all
     employer: Table = {}  # the keys of an entry that has a name and no address
     region: bool = False  # the other tool reported every change in `select`, which a `page` does too
+
+    def with_find(self, find: str | None) -> "ImportedSource":
+        """An entry that names its kind or a selector is already the address of what is wanted."""
+        exact = any(self.table.get(key) for key in ("kind", "select", "items", "body"))
+        return replace(self, table=self.table | {"find": find}) if find and self.table and not exact else self
 
 
 def listed(value: Any) -> list[Any]:

@@ -1,0 +1,73 @@
+"""CSS selectors for the parts of a page that a person points at, written to outlast the page's next edit."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from lxml import etree
+
+from monitor.read.html import Element
+
+MANY_SIBLINGS = 5  # so many of one tag are the rows of a list, whatever sets one of them apart
+_ROW_TAGS = ("li", "tr", "td", "dd", "a", "article")
+_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
+_LABEL = re.compile(r'\s*([^\d"\\\s][^\d"\\\n]{2,40}?)\s*\d')  # "Visitors today: " before its figure
+
+
+class Named(NamedTuple):
+    alone: str  # names this element or, within a posting's row, its like in every row
+    alike: str  # names it and the others in the same place of a list
+    in_row: bool
+
+
+class PartSelectors:
+    """`rows` hold postings. None is named by its position, which the next new posting would take."""
+
+    def __init__(self, root: Element, rows: Collection[Element] = ()) -> None:
+        self._rows = rows
+        self._uses = Counter(name for element in root.iter(etree.Element) for name in _names(element))
+
+    def children(self, parent: Element, named: Named) -> dict[Element, Named]:
+        """The selectors of an element's children, given its own."""
+        by_tag: dict[str, list[Element]] = {}
+        for child in parent.iterchildren(etree.Element):
+            by_tag.setdefault(_tag(child), []).append(child)
+        found = {}
+        for tag, siblings in by_tag.items():
+            names = [_names(child) for child in siblings]
+            uses = Counter(name for own in names for name in own)
+            common = next((name for name in names[0] if uses[name] == len(siblings) and "#" not in name), tag)
+            repeated = tag in _ROW_TAGS or len(siblings) >= MANY_SIBLINGS
+            for place, (child, own) in enumerate(zip(siblings, names, strict=True), 1):
+                in_row, alike = named.in_row or child in self._rows, f"{named.alike} > {common}"
+                unique = None if in_row else next((name for name in own if self._uses[name] == 1), None)
+                if unique:
+                    found[child] = Named(unique, alike if repeated else unique, in_row)
+                    continue
+                step = common if len(siblings) == 1 or child in self._rows else None
+                step = step or next((name for name in own if uses[name] == 1 and "#" not in name), None)
+                found[child] = Named(f"{named.alone} > {step or _placed(child, siblings, place)}", alike, in_row)
+        return found
+
+
+def _tag(element: Element) -> str:
+    return str(element.tag) if re.fullmatch(r"[a-z][a-z\d-]*", str(element.tag)) else "*"
+
+
+def _names(element: Element) -> list[str]:
+    """The element's tag with its id, and with each of its classes."""
+    marks = [("#", element.get("id", "")), *((".", name) for name in dict.fromkeys(element.get("class", "").split()))]
+    return [f"{_tag(element)}{sign}{name}" for sign, name in marks if _NAME.fullmatch(name)]
+
+
+def _placed(element: Element, siblings: list[Element], place: int) -> str:
+    """By its label if it has one, since a position passes to other text when the page gains a paragraph."""
+    tag, label = _tag(element), _LABEL.match(element.text or "")
+    few = len(siblings) < 10 * MANY_SIBLINGS  # the search is quadratic
+    if label and label[1].isprintable() and few and sum(label[1] in "".join(s.itertext()) for s in siblings) == 1:
+        return f"{tag}:contains({json.dumps(label[1], ensure_ascii=False)})"
+    if tag == "*":
+        return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
+    return f"{tag}:nth-of-type({place})"
