@@ -21,6 +21,8 @@ from monitor.compare.keyed_row import (
 from monitor.compare.links import LONG_ID, LinkChange
 from monitor.compare.similarity import is_typo, numbers, same_text, same_title, word_set
 
+STORY_ID, LONG_SLUG = 6, 5  # characters in an id, and words in a slug with it
+
 
 def _spelt(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether their link, however short, is made from the title: `/jobs/data-analyst`."""
@@ -146,9 +148,13 @@ def is_translation(row: KeyedRow, old: KeyedRow) -> bool:
 
 def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether two rows with different titles are one posting, given that their links share an id or a page."""
-    if row.address == old.address or not row.own_link or other_facts(row, old):
+    if row.address == old.address or not row.own_link:
         return False
     if change(row, old) not in (LinkChange.SPELLING, LinkChange.AROUND_ID):
+        return False
+    if _keeps_id_after_slug(row, old):
+        return True
+    if other_facts(row, old):
         return False
     corrected = same_title(row.row.title, old.row.title)
     if row.anchor != old.anchor or not (row.link_id or old.titled_link):  # entries of a live blog, or signed links
@@ -156,14 +162,25 @@ def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
     return corrected or _is_rewrite(row, old)
 
 
+def _keeps_id_after_slug(row: KeyedRow, old: KeyedRow) -> bool:
+    """A long id that ends a long slug is the story's own, as in `storm-nears-the-north-coast-91267535`."""
+    found = (row.link_id or "").casefold()
+    if not (row.link and old.link) or len(found) < STORY_ID or other_id(row, old) or row.anchor != old.anchor:
+        return False
+    slugged = all(link.path.endswith(found) and len(link.slug) > LONG_SLUG for link in (row.link, old.link))
+    return slugged and (len(row.link.slug & old.link.slug) > 2 or reworded(row, old))
+
+
 def _is_rewrite(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether the row rewrites the known posting. The id that their links share may only be their owner's."""
     if other_id(row, old) and not (reworded(row, old) and retold(row, old)):
         return False
-    if same_instant(row, old) or (row.headline and (reworded(row, old) or retold(row, old))):
+    if same_instant(row, old) or (row.headline and retold(row, old)):
         return True
-    if not old.just_left or row.section != old.section or other_day(row, old):
+    if other_day(row, old):  # a tender's award has the number of its notice
         return False
+    if not old.just_left or row.section != old.section:
+        return row.headline and reworded(row, old)
     return reworded(row, old) or (row.traits.numbered and (row.headline or not other_text(row, old)))
 
 

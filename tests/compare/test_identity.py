@@ -100,6 +100,10 @@ SAME = {
         post("Storm nears the north coast", "/n/123?at=1"),
         post("Storm nears the north coast", "/n/123?at=2"),
     ),
+    "a long slug rewritten before its id": (
+        post("Video", "/n/greens-meet-to-elect-leaders-91265891.html", location="By Jo"),
+        post("A new duo takes over", "/n/greens-elect-two-new-leaders-91265891.html", location="By Al"),
+    ),
     "a fragment": (post("Cook", "/jobs/cook"), post("Cook", "/jobs/cook#apply")),
     "a count of replies": (
         post("Ladders", "/t/96810#reply2", text="Hi"),
@@ -204,6 +208,10 @@ DIFFERENT = {
     "an employer's id before the job's": (post("Cook", "/77120/9f31ab77"), post("Cook", "/77120/c0de1234")),
     "two employers' hosts": tuple(Posting(title="Cook", url=f"https://{n}.jobs.example/o/head-cook-job") for n in "ab"),
     "two departments": (post("Intern", "/it/intern", location="Leeds"), post("Intern", "/hr/intern", location="York")),
+    "a tender's notice and its award": (
+        post("Notice of the harbour dredging tender", "/t/notice-481230", published=NOW - 9 * DAY),
+        post("Award of the harbour dredging tender", "/t/award-481230", published=NOW),
+    ),
     "a weekly post": (post(HEADLINE, "/2027/01/04/storm"), post(HEADLINE, "/2027/01/11/storm")),
     "a monthly file": (
         post(HEADLINE, "/storm-october.pdf", text="PDF"),

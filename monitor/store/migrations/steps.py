@@ -51,7 +51,8 @@ def each_posting(db: Database, doing: str) -> Iterator[StoredPosting]:
         yield from (found[number] for number in ids)
         done, last = done + len(ids), ids[-1]
         if time.monotonic() - logged > PROGRESS_EVERY:
-            log.info("%s: %s of %s postings", doing, f"{done:,}", f"{total:,}")
+            # A warning is shown even by a command that keeps no log.
+            log.warning("%s: %s of %s postings", doing, f"{done:,}", f"{total:,}")
             logged = time.monotonic()
 
 
