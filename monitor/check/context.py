@@ -21,15 +21,18 @@ UNCONDITIONAL_EVERY = 24  # checks; some servers say 304 for ever
 CUT_OFF_TRIES = 8  # failed checks, after which a page that stops short is taken to be written so
 _FEED_ADDRESS = re.compile(r"(?:\b|_)(?:rss2?|atom|feeds?|rdf)(?:\b|_)|\.xml\b", re.IGNORECASE)
 
+Find = Callable[[Collection[Keys], Iterable[int]], list[StoredPosting]]  # the stored postings with these keys or ids
+
 
 @dataclass(kw_only=True)
 class CheckContext:
     source: Source
     fetcher: Fetcher
-    state: SourceState  # as the last check left it
-    baseline_status: BaselineStatus
-    find: Callable[[Collection[Keys], Iterable[int]], list[StoredPosting]]  # the postings with these keys or ids
     now: float
+    # The defaults are those of a source that has no history.
+    state: SourceState = field(default_factory=SourceState)  # as the last check left it
+    baseline_status: BaselineStatus = "baseline"
+    find: Find = lambda keys, ids: []
     checks: int = 0  # good checks so far
     failures: int = 0  # failed checks since the last good one
     explain: bool = False

@@ -11,7 +11,6 @@ from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
 from monitor.check.matching import matches
 from monitor.check.source import collect, contained
-from monitor.check.state import for_settings
 from monitor.config import Config
 from monitor.fetch import Fetcher
 from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
@@ -39,17 +38,9 @@ def preview(source: Source, config: Config) -> Reading:
 
 @without_secrets
 def try_source(source: Source, config: Config) -> Trial:
-    state, baseline_status = for_settings(None, source)
     with storeless_fetcher(config) as fetcher, contained():
-        context = CheckContext(
-            source=replace(source, max_pages=1, budget=1),
-            fetcher=fetcher,
-            state=state,
-            baseline_status=baseline_status,
-            find=lambda keys, ids: [],
-            now=time.time(),
-            explain=True,
-        )
+        first_page = replace(source, max_pages=1, budget=1)
+        context = CheckContext(source=first_page, fetcher=fetcher, now=time.time(), explain=True)
         collected = finish(collect(context))
     reading = replace(collected.first or Reading(kind=source.kind), postings=collected.snapshot.rows)
     elsewhere = context.resolved.via.url if context.resolved.via else context.url
@@ -69,7 +60,7 @@ def match_row(source: Source, row: Posting) -> tuple[bool | None, str]:
 def preview_saved(document: Document, source: Source) -> Reading:
     reader_context = Context(now=time.time(), explain=True)
     with contained():
-        if source.kind != "auto":
+        if not source.detects_kind:
             return kinds.read(source.kind, document, source, reader_context)
         return kinds.recognise(document, source, reader_context) or kinds.read("page", document, source, reader_context)
 

@@ -5,12 +5,15 @@ import sys
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from monitor.model import MonitorError, UsageError
+from monitor.text import printable
 
 if TYPE_CHECKING:
     from monitor.config import Config
@@ -23,14 +26,20 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 tags_option = click.option("--tag", "tags", multiple=True, help="Take the sources with this tag. May be repeated.")
 
 
-def open_store(
-    explicit: Path | None, *, sources: bool = False, running: bool = True, missing_ok: bool = False
-) -> "tuple[Config, Database]":
+def load_config(
+    config_path: Path | None, *, sources: bool = False, running: bool = True, missing_ok: bool = False
+) -> "Config":
+    """The config that `--config` names, or else the usual one. `config.load` explains the options."""
+    from monitor.config import load, locate
+
+    return load(locate(config_path), sources=sources, running=running, missing_ok=missing_ok)
+
+
+def open_store(config_path: Path | None, **options: bool) -> "tuple[Config, Database]":
     """The config and its store, which stays open until the command ends."""
-    from monitor import config as configs
     from monitor.store import database
 
-    config = configs.load(configs.locate(explicit), sources=sources, running=running, missing_ok=missing_ok)
+    config = load_config(config_path, **options)
     db = database.connect(config.database)
     context = click.get_current_context()
     context.call_on_close(db.close)
@@ -42,7 +51,6 @@ def as_edited(config: "Config", db: "Database") -> "list[SourceRow]":
     """The config's sources, if it has edits that no run has seen yet. A worker's config may have no sources at all."""
     from monitor import config as configs
     from monitor.fetch import host_of
-    from monitor.model import UsageError
     from monitor.store import source_sync
 
     if source_sync.is_synced(db, config.digest):
@@ -67,7 +75,6 @@ def chosen_sources(config: "Config", names: Sequence[str], tags: Sequence[str]) 
     """The names of the config's sources that have one of these names or tags."""
     from monitor.config import written_sources
     from monitor.config.keys import suggestion
-    from monitor.model import UsageError
 
     tables = written_sources(config)  # not expanded, since a service's variables are seldom set in a shell
     for name in names:
@@ -87,43 +94,23 @@ def chosen_sources(config: "Config", names: Sequence[str], tags: Sequence[str]) 
 
 
 def source_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    """For shell completion, which has no place to show an error."""
+    """The source names that start with what was typed, for shell completion. It can show no error."""
     from monitor import config as configs
-    from monitor.model import MonitorError
 
     try:
-        config = configs.load(configs.locate(ctx.find_root().params.get("config")), sources=False)
+        config = load_config(ctx.find_root().params.get("config"))
         return [name for name in configs.written_sources(config) if name.startswith(typed)]
     except MonitorError:
         return []
 
 
 def say(message: str) -> None:
-    """A remark that is not the command's result."""
-    from monitor.text import printable
-
+    """Print a remark that is not the command's result, on standard error."""
     click.echo(printable(message), err=True)
-
-
-@contextmanager
-def working(label: str) -> Iterator[None]:
-    """A sign of life on a terminal, which leaves no trace."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    columns = (SpinnerColumn(), label, TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        progress.add_task(label)
-        yield
 
 
 class _Remarks(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from monitor.text import printable
-
         print(printable(self.format(record)), file=sys.stderr)  # whichever stream a progress bar has put there
 
 
@@ -140,10 +127,7 @@ def start_log(verbose: bool = False) -> None:
 
 def since_moment(text: str | None) -> float:
     """A `--since` value, which is a duration back from now or a date."""
-    from datetime import datetime
-
     from monitor.config import parse_duration
-    from monitor.model import UsageError
 
     try:
         return datetime.fromisoformat(text).timestamp() if text else 0.0

@@ -4,25 +4,24 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from monitor.cli.common import open_store, say
+from monitor.model import MonitorError, UsageError
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path))
 @click.pass_obj
-def copy(explicit: Path | None, file: Path) -> None:
+def copy(config_path: Path | None, file: Path) -> None:
     """Copy a SQLite history into PostgreSQL.
 
     FILE is a database or a backup. All of it goes into the config's new PostgreSQL database.
     """
-    from msgspec.structs import replace
-
     from monitor.deployment import run_lock
-    from monitor.model import MonitorError, UsageError
     from monitor.store import database
 
-    config, server = open_store(explicit)
+    config, server = open_store(config_path)
     if not database.is_server(config.database):
         raise UsageError(f'first set database = "postgresql://user@host/name" in {config.path}')
     if not file.stat().st_size:

@@ -3,16 +3,19 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import asdict
 
-from monitor.cli.common import json_option, say, start_log, working
+from monitor.cli.common import json_option, load_config, say, start_log
+from monitor.cli.output import show, show_objects
+from monitor.cli.progress import working
 from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_scheme
 from monitor.kinds import kind_named
+from monitor.model import UsageError
 
 if TYPE_CHECKING:
     from monitor.read.discovery.vocabulary import Goal
@@ -27,22 +30,18 @@ GOALS = click.Choice(("jobs", "news"))
 @click.option("--url", help="The address that a file came from, against which its links are resolved.")
 @json_option
 @click.pass_obj
-def discover(explicit: Path | None, target: str, find: "Goal | None", url: str | None, as_json: bool) -> None:
+def discover(config_path: Path | None, target: str, find: "Goal | None", url: str | None, as_json: bool) -> None:
     """List what is worth watching from a page.
 
     It looks for careers lists, job boards, news rooms and feeds, three links deep at most, in about 20 requests.
     It stores nothing. Given a saved file it makes no request, and lists the addresses that it would try.
     """
-    from msgspec.structs import asdict
-
     from monitor import config as configs
-    from monitor.cli.output import show_objects
     from monitor.config.names import is_bare_name
-    from monitor.model import UsageError
     from monitor.scheduler import discovering
 
     start_log()
-    config = configs.load(configs.locate(explicit), sources=False, running=False, missing_ok=True)
+    config = load_config(config_path, running=False, missing_ok=True)
     if "://" not in target and os.path.isfile(target):
         source = configs.make_source({"url": with_scheme(url or UNKNOWN_URL)}, config)
         offers = discovering.discover_saved(saved_document(Path(target), source.url, "text/html"), find)
@@ -67,8 +66,6 @@ def discover(explicit: Path | None, target: str, find: "Goal | None", url: str |
 
 
 def show_offers(offers: Sequence["Offer"], numbered: bool = False) -> None:
-    from monitor.cli.output import show
-
     def brief(cells: dict[str, str]) -> tuple[str, ...]:
         facts = (cells["holds"], cells["kind"], cells["postings"] and f"{cells['postings']} postings")
         heading = " ".join(filter(None, (cells.get("number"), cells["title"] or cells["url"])))
@@ -108,17 +105,3 @@ def no_board(found: "NamedBoards") -> str:
         return f"not confirmed, and a namesake may own {boards}; add the right one by its address"
     silent = f" ({found.unanswered} of the tries got no answer)" if found.unanswered else ""
     return f"no job board has that name{silent}; give the employer's home page instead"
-
-
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A function to call as each piece of work ends. The bar is drawn only on a terminal, and leaves no trace."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    columns, console = (label, BarColumn(), MofNCompleteColumn()), Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda: bar.advance(task)

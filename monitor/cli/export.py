@@ -1,11 +1,14 @@
 """`monitor export`."""
 
+import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import LIMIT, open_store, say, warn_of_unseen_edits, working
+from monitor.cli.common import LIMIT, open_store, say, warn_of_unseen_edits
+from monitor.cli.progress import working
 from monitor.cli.search import QueryCommand, filter_of, filter_options
 from monitor.report.wording import counted
 
@@ -31,7 +34,13 @@ if TYPE_CHECKING:
 @click.option("--limit", type=LIMIT, default=0, help="Only the newest so many.")
 @click.pass_obj
 def export(
-    explicit: Path | None, /, format: str | None, limit: int, no_baseline: bool, no_empty_columns: bool, **options: Any
+    config_path: Path | None,
+    /,
+    format: str | None,
+    limit: int,
+    no_baseline: bool,
+    no_empty_columns: bool,
+    **options: Any,
 ) -> None:
     """Write postings to a file or a server, or sources to OPML.
 
@@ -39,15 +48,12 @@ def export(
     Files:   .xlsx .csv .jsonl .json .txt .atom .opml
     Servers: postgresql://  mysql://  redis://  (doing it again adds and updates)
     """
-    import sys
-    import time
-
     from monitor.export import write
     from monitor.export.destinations import ExportSelection, dated, deliver, is_of_sources, title_of
 
     written = {key: options.pop(key) for key in ("to", "columns", "split", "table")}
     wanted = _export_of(written | {"empty_columns": not no_empty_columns})
-    config, db = open_store(explicit, sources=is_of_sources(wanted), running=False)
+    config, db = open_store(config_path, sources=is_of_sources(wanted), running=False)
     warn_of_unseen_edits(config, db)
     selection, now = ExportSelection(filter_of(config, baseline=not no_baseline, **options), limit or None), time.time()
     if wanted.label != "-":

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names
+from monitor.cli.output import echo, linked, local, show, show_objects
 from monitor.kinds import kind_named
+from monitor.model import StoredPosting, UsageError
 from monitor.report.wording import counted
+from monitor.text import iso
 
 if TYPE_CHECKING:
-    from monitor.model import StoredPosting
     from monitor.store.database import Database
     from monitor.store.tables import SourceRow
 
@@ -27,14 +29,13 @@ MOST_EVENTS = 100_000  # they are held in memory
 @json_option
 @click.pass_obj
 def history(
-    explicit: Path | None, name: str | None, types: tuple[str, ...], since: str | None, limit: int, as_json: bool
+    config_path: Path | None, name: str | None, types: tuple[str, ...], since: str | None, limit: int, as_json: bool
 ) -> None:
     """List what has happened, newest first, in all sources or in one."""
-    from monitor.cli.output import linked, local, show, show_objects
     from monitor.serialise import alert_json
     from monitor.store import events, source_sync
 
-    _, db = open_store(explicit)
+    _, db = open_store(config_path)
     source_id = source_sync.find(db, name).id if name else None
     limit = min(limit or MOST_EVENTS, MOST_EVENTS)
     found = events.recent(db, limit + 1, source_id=source_id, types=types, since=since_moment(since))
@@ -61,17 +62,15 @@ def history(
 )
 @json_option
 @click.pass_obj
-def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], listed: bool, as_json: bool) -> None:
+def diff(config_path: Path | None, target: str | None, versions: tuple[int, ...], listed: bool, as_json: bool) -> None:
     """Show the latest edits.
 
     Of everything, of a source or a posting, or between two numbered versions of a page or a posting.
     """
-    from monitor.cli.output import local, show
     from monitor.report.versions import versions_of
     from monitor.store import events
-    from monitor.text import iso
 
-    _, db = open_store(explicit)
+    _, db = open_store(config_path)
     source, about = _target(db, target)
     kept = versions_of(db, source, about)
     if (listed or versions) and not kept:
@@ -93,7 +92,6 @@ def diff(explicit: Path | None, target: str | None, versions: tuple[int, ...], l
 
 def _target(db: "Database", target: str | None) -> "tuple[SourceRow | None, list[StoredPosting]]":
     """The source, or else the postings, that a name or URL means."""
-    from monitor.model import UsageError
     from monitor.report.why import postings_at
     from monitor.store import source_sync
 
@@ -107,9 +105,6 @@ def _target(db: "Database", target: str | None) -> "tuple[SourceRow | None, list
 
 
 def _show_edits(edits: list[dict[str, Any]], as_json: bool) -> None:
-    from monitor.cli.output import echo, local, show_objects
-    from monitor.text import iso
-
     if as_json:
         show_objects(edit | {"time": iso(edit["time"])} for edit in edits)
         return

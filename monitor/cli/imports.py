@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from monitor.cli.common import open_store, say
-from monitor.cli.discover import GOALS, confirmed_board, no_board, progress_bar
+from monitor.cli.common import load_config, open_store, say
+from monitor.cli.discover import GOALS, confirmed_board, no_board
+from monitor.cli.output import show
+from monitor.cli.progress import working
 from monitor.kinds import kind_named
+from monitor.model import UsageError
 from monitor.report.wording import counted
+from monitor.text import one_line
 
 if TYPE_CHECKING:
     from monitor.config import Config
@@ -26,20 +30,25 @@ if TYPE_CHECKING:
 @click.option("--no-check", is_flag=True, help="With --find: make no request. The next run does the searching.")
 @click.pass_obj
 def import_(
-    explicit: Path | None, file: Path, encoding: str | None, dry_run: bool, find: str | None, yes: bool, no_check: bool
+    config_path: Path | None,
+    file: Path,
+    encoding: str | None,
+    dry_run: bool,
+    find: str | None,
+    yes: bool,
+    no_check: bool,
 ) -> None:
     """Add the sources in another tool's file, or a list of employers.
 
     FILE is OPML, a list or CSV of addresses, urlwatch or webchanges jobs, or a changedetection.io backup.
     Without --find no request is made. An address that the config already has is left alone.
     """
-    from monitor.config import importers, load, locate
+    from monitor.config import importers
     from monitor.config.edit import add_sources
     from monitor.config.environment import unescape
     from monitor.config.secrets import shown
-    from monitor.text import one_line
 
-    config = load(locate(explicit), running=False, missing_ok=True)
+    config = load_config(config_path, sources=True, running=False, missing_ok=True)
     searching = bool(find) and not (dry_run or no_check)
     entries = importers.read_file(file, encoding, employers=find == "jobs")
     unplaced: list[Baseline] = []
@@ -56,7 +65,7 @@ def import_(
     present = f"; {found.present} already there" if found.present else ""
     tell(f"{'Would add' if dry_run else 'Added'} {counted(len(found.tables), 'source')} to {config.path}{present}.")
     if searching and (names or unplaced):
-        _show([*_baselines(explicit, names), *unplaced], "open" if find == "jobs" else "postings")
+        _show([*_baselines(config_path, names), *unplaced], "open" if find == "jobs" else "postings")
 
 
 def _with_boards(
@@ -64,7 +73,6 @@ def _with_boards(
 ) -> "tuple[list[ImportedSource], list[Baseline]]":
     """The entries with a board's address for each bare name that is confirmed, and the names that are left."""
     from monitor.config.importers.entry import ImportedSource
-    from monitor.model import UsageError
     from monitor.scheduler.discovering import MAX_NAMES, Baseline, boards_named
 
     known = {source.name: source.url for source in config.sources}
@@ -75,7 +83,7 @@ def _with_boards(
         raise UsageError(
             f"the file has {len(names):,} names with no address, and {MAX_NAMES} is the most for one import"
         )
-    with progress_bar("Trying job boards", len(names)) as advance:
+    with working("Trying job boards", len(names)) as advance:
         boards = boards_named(names, config, advance)
     placed, unplaced = [], {}
     for entry in entries:
@@ -91,20 +99,18 @@ def _with_boards(
     return placed, list(unplaced.values())
 
 
-def _baselines(explicit: Path | None, names: list[str]) -> "list[Baseline]":
+def _baselines(config_path: Path | None, names: list[str]) -> "list[Baseline]":
     from monitor.scheduler.discovering import take_baselines
 
     if not names:
         return []
-    config, db = open_store(explicit, sources=True, running=False)
-    with progress_bar("Searching", len(names)) as advance:
+    config, db = open_store(config_path, sources=True, running=False)
+    with working("Searching", len(names)) as advance:
         return take_baselines(db, config, names, advance)
 
 
 def _show(results: "list[Baseline]", count_heading: str) -> None:
     """One table, with those that need the user last."""
-    from monitor.cli.output import show
-
     rows = [
         (each.name, each.url, each.kind and kind_named(each.kind).noun, each.count, each.problem)
         for each in sorted(results, key=lambda each: bool(each.problem))

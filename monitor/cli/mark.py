@@ -8,9 +8,9 @@ import click
 
 from monitor.cli.common import open_store, say
 from monitor.cli.targets import with_scheme
+from monitor.model import MonitorError, StoredPosting, UsageError
 
 if TYPE_CHECKING:
-    from monitor.model import StoredPosting
     from monitor.store.database import Database
 
 CHOICES = ("applied", "interview", "offer", "rejected", "hidden", "none", "starred", "unstarred", "read", "unread")
@@ -22,7 +22,7 @@ LISTED = 10  # of the postings that share a link
 @click.argument("status", metavar="[STATUS]", required=False, type=click.Choice(CHOICES, case_sensitive=False))
 @click.option("--note", metavar="TEXT", help='Keep a note with it. "" removes the note.')
 @click.pass_obj
-def mark(explicit: Path | None, url: str, status: str | None, note: str | None) -> None:
+def mark(config_path: Path | None, url: str, status: str | None, note: str | None) -> None:
     """Track an application, or star or hide a posting. Its copies in other sources get the same mark.
 
     URL is the posting's link, or its id. STATUS is applied, interview, offer, rejected, hidden or none; or starred,
@@ -32,7 +32,7 @@ def mark(explicit: Path | None, url: str, status: str | None, note: str | None) 
 
     if status is None and note is None:
         raise click.UsageError(f"give a --note, or a STATUS: {', '.join(CHOICES)}")
-    _, db = open_store(explicit)
+    _, db = open_store(config_path)
     found = _postings(db, url.strip())
     ids = [known.id for known in found]
     with db.atomic():
@@ -52,7 +52,6 @@ def mark(explicit: Path | None, url: str, status: str | None, note: str | None) 
 
 def _postings(db: "Database", target: str) -> "list[StoredPosting]":
     """The posting in each source that has it. A link that several of one source's postings share names none."""
-    from monitor.model import MonitorError, UsageError
     from monitor.report.why import postings_at
     from monitor.store import postings
 

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import json_option, open_store, say, working
+from monitor.cli.common import json_option, load_config, open_store, say
+from monitor.cli.output import show
+from monitor.cli.progress import working
+from monitor.model import MonitorError, UsageError
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -14,8 +17,6 @@ if TYPE_CHECKING:
 
 
 def named(channels: Sequence["Channel"], name: str) -> "Channel":
-    from monitor.model import UsageError
-
     for channel in channels:
         if channel.label == name:
             return channel
@@ -52,16 +53,15 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 @click.argument("url")
 @click.option("--no-test", is_flag=True, help="Add the channel without sending it a test.")
 @click.pass_obj
-def add(explicit: Path | None, /, url: str, no_test: bool, **options: Any) -> None:
+def add(config_path: Path | None, /, url: str, no_test: bool, **options: Any) -> None:
     """Send a channel a test and, if that arrives, add it.
 
     URL is an Apprise URL, such as ntfys://ntfy.sh/my-jobs, the address that a chat bot's settings show, or that of a
     JSON webhook. Put it in single quotes; '${NAME}' in it reads the environment, keeping a password out of the file.
     """
-    from monitor.config import load, locate
     from monitor.notify.channels import Unreached, add_channel
 
-    config = load(locate(explicit), sources=False, missing_ok=True)
+    config = load_config(config_path, missing_ok=True)
     try:
         with working("Adding"):
             added = add_channel(config, url, _given(options), test=not no_test)
@@ -75,13 +75,13 @@ def add(explicit: Path | None, /, url: str, no_test: bool, **options: Any) -> No
 @click.option("--url", help="A new address. It is tested first, and gets the alerts that are waiting.")
 @click.option("--no-test", is_flag=True, help="Change the address without sending it a test.")
 @click.pass_obj
-def edit(explicit: Path | None, /, channel: str, url: str | None, no_test: bool, **options: Any) -> None:
+def edit(config_path: Path | None, /, channel: str, url: str | None, no_test: bool, **options: Any) -> None:
     """Change a channel's address or options. An empty value, as in --digest '', removes one."""
     from monitor.notify.channels import edit_channel
 
     if not url and not _given(options):
         raise click.UsageError("say what to change, as in --digest 08:00")
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     with working("Editing"):
         edited = edit_channel(config, db, named(config.channels, channel), _given(options), url, test=not no_test)
     click.echo(f"Changed {edited.label} in {config.path}.")
@@ -90,12 +90,10 @@ def edit(explicit: Path | None, /, channel: str, url: str | None, no_test: bool,
 @notify.command("list")
 @json_option
 @click.pass_obj
-def list_(explicit: Path | None, as_json: bool) -> None:
+def list_(config_path: Path | None, as_json: bool) -> None:
     """List the channels, without their secret addresses."""
-    from monitor.cli.output import show
-    from monitor.config import load, locate
 
-    channels = load(locate(explicit), sources=False).channels
+    channels = load_config(config_path).channels
     if channels or as_json:
         rows = ((c.label, c.match, c.tags if as_json else ", ".join(c.tags)) for c in channels)
         show(("name", "match", "tags"), rows, as_json)
@@ -106,11 +104,11 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 @notify.command()
 @click.argument("name")
 @click.pass_obj
-def remove(explicit: Path | None, name: str) -> None:
+def remove(config_path: Path | None, name: str) -> None:
     """Take a channel out of the config."""
     from monitor.notify.channels import remove_channel
 
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     left = remove_channel(config, db, named(config.channels, name))
     say(f"Removed {name}." + f" `monitor outbox` keeps the {counted(left, 'alert')} that it had not got." * bool(left))
 
@@ -118,13 +116,11 @@ def remove(explicit: Path | None, name: str) -> None:
 @notify.command()
 @click.argument("names", nargs=-1)
 @click.pass_obj
-def test(explicit: Path | None, names: tuple[str, ...]) -> None:
+def test(config_path: Path | None, names: tuple[str, ...]) -> None:
     """Send a test to every channel, or to those named."""
-    from monitor.config import load, locate
-    from monitor.model import MonitorError
     from monitor.notify import send_test
 
-    channels = load(locate(explicit), sources=False).channels
+    channels = load_config(config_path).channels
     chosen = [named(channels, name) for name in names] or channels
     if not chosen:
         raise MonitorError("no channel is set up; add one with `monitor notify add URL`")

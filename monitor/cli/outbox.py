@@ -1,5 +1,6 @@
 """`monitor outbox`."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,7 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from monitor.cli.common import json_option, open_store, say
+from monitor.cli.output import local, show
+from monitor.model import UsageError
 from monitor.report.wording import counted
+from monitor.text import iso
 
 if TYPE_CHECKING:
     from monitor.store.outbox import Delivery
@@ -28,8 +32,6 @@ def _brief(cells: dict[str, str]) -> tuple[str, ...]:
 
 
 def _chosen(waiting: Sequence["Delivery"], ids: Sequence[int], channel: str | None) -> list["Delivery"]:
-    from monitor.model import UsageError
-
     if unknown := set(ids) - {delivery.id for delivery in waiting}:
         raise UsageError(f"no delivery with the id {min(unknown)} is waiting; `monitor outbox` lists those that are")
     if channel and channel not in (labels := sorted({delivery.label for delivery in waiting})):
@@ -49,16 +51,12 @@ def outbox(context: click.Context, as_json: bool) -> None:
 @outbox.command("list")
 @json_option
 @click.pass_obj
-def list_(explicit: Path | None, as_json: bool) -> None:
+def list_(config_path: Path | None, as_json: bool) -> None:
     """List pending and parked deliveries. This is the default."""
-    import time
-
-    from monitor.cli.output import local, show
     from monitor.notify.timing import next_try
     from monitor.store.outbox import statuses, waiting
-    from monitor.text import iso
 
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     readable = not isinstance(config.notify, str)  # else their hours, and so the next tries, are not known here
     channels = {channel.key: channel for channel in config.channels} if readable else {}
     held, now = statuses(db), time.time()
@@ -78,14 +76,13 @@ def list_(explicit: Path | None, as_json: bool) -> None:
 @_channel
 @click.option("--to", metavar="NAME", help="Send them to this channel instead.")
 @click.pass_obj
-def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: str | None) -> None:
+def retry(config_path: Path | None, ids: tuple[int, ...], channel: str | None, to: str | None) -> None:
     """Try those with these IDS again, or all, parked ones too."""
     from monitor.cli.notify import named
-    from monitor.model import UsageError
     from monitor.notify.routing import CONSOLE
     from monitor.store import outbox as store
 
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     chosen = _chosen(store.waiting(db), ids, channel)
     keys = {known.key for known in (CONSOLE, *config.channels)}
     stranded = {delivery.id for delivery in chosen if delivery.channel not in keys}
@@ -108,13 +105,12 @@ def retry(explicit: Path | None, ids: tuple[int, ...], channel: str | None, to: 
 @_channel
 @click.option("--all", "everything", is_flag=True, help="Every delivery that is waiting.")
 @click.pass_obj
-def drop(explicit: Path | None, ids: tuple[int, ...], channel: str | None, everything: bool) -> None:
+def drop(config_path: Path | None, ids: tuple[int, ...], channel: str | None, everything: bool) -> None:
     """Give up on the deliveries with these IDS. Their events stay in the history."""
-    from monitor.model import UsageError
     from monitor.store import outbox as store
 
     if not (ids or channel or everything):
         raise UsageError("say which deliveries to drop: their ids, --channel NAME or --all")
-    _, db = open_store(explicit)
+    _, db = open_store(config_path)
     chosen = _chosen(store.waiting(db), ids, channel)
     click.echo(f"Dropped {_count(store.drop(db, [delivery.id for delivery in chosen]))}.")

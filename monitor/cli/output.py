@@ -13,6 +13,9 @@ from typing import Any
 
 import click
 
+from monitor.model import MonitorError
+from monitor.text import one_line, printable
+
 TABLE_ROWS = 2000  # a longer result is streamed as plain lines: a table must be held whole to be measured
 GUTTER = 3  # between the columns of a table
 
@@ -38,7 +41,6 @@ def show(
 def show_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """As an export writes CSV, except that only a file gets the byte-order mark by which Excel knows UTF-8."""
     from monitor.export.text_formats import csv_line, csv_text
-    from monitor.text import printable
 
     def cell(value: Any) -> str:
         return csv_text(printable(value)) if isinstance(value, str) else _cell(value)
@@ -63,9 +65,7 @@ def show_objects(objects: Iterable[Any]) -> None:
 
 
 def _write(texts: Iterable[str]) -> None:
-    """A full disk here is not the database's fault. A closed pipe is left to click, which ends quietly."""
-    from monitor.model import MonitorError
-
+    """Write to standard output. A full disk is reported as such, and a closed pipe is left to click."""
     try:
         for text in texts:
             sys.stdout.write(text)
@@ -81,14 +81,10 @@ def to_json(value: Any) -> str:
 
 
 def echo(text: str) -> None:
-    from monitor.text import printable
-
     click.echo(printable(text))
 
 
 def _cell(value: Any) -> str:
-    from monitor.text import one_line
-
     return "" if value is None else value.hex() if isinstance(value, bytes) else one_line(str(value))
 
 
@@ -115,7 +111,7 @@ def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], brief: Brief |
 
 
 def linked(cells: dict[str, str]) -> tuple[str, ...]:
-    """The link gets a line of its own: one that is folded in a cell cannot be copied."""
+    """A row in brief, with its link on a line of its own: one that is folded in a cell cannot be copied."""
     title, url = cells.pop("title", ""), cells.pop("url", "")
     return title or "(no title)", " · ".join(filter(None, cells.values())), url
 

@@ -2,19 +2,21 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+import msgspec
+from msgspec.structs import replace
 
-from monitor.cli.common import json_option, say, start_log, working
+from monitor.cli.common import json_option, load_config, say, start_log
 from monitor.cli.discover import GOALS
+from monitor.cli.output import echo, to_json
+from monitor.cli.progress import working
 from monitor.cli.sources import show_postings
 from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_scheme
 from monitor.kinds import KINDS, kind_named
+from monitor.model import Reading, UsageError
 from monitor.report.wording import counted
-
-if TYPE_CHECKING:
-    from monitor.model import Reading
 
 LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and would fill the screen
 
@@ -32,7 +34,7 @@ LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and 
 @json_option
 @click.pass_obj
 def preview(
-    explicit: Path | None,
+    config_path: Path | None,
     /,
     target: str,
     url: str | None,
@@ -45,17 +47,14 @@ def preview(
 
     Give a URL, a saved file or the name of a source.
     """
-    from msgspec.structs import replace
-
     from monitor import config as configs
     from monitor.blocks import watched
     from monitor.check import preview as previews
     from monitor.config.keys import suggestion
-    from monitor.model import UsageError
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
-    config = configs.load(configs.locate(explicit), sources=not is_file, running=False, missing_ok=True)
+    config = load_config(config_path, sources=not is_file, running=False, missing_ok=True)
     named = any(source.name == target for source in config.sources)
     host = target.split("/")[0].strip(".")
     if not (is_file or named or "://" in target) and (url or "." not in host or host.endswith(FILE_ENDINGS)):
@@ -76,10 +75,7 @@ def preview(
     show(replace(reading, blocks=tuple(watched(reading.blocks))))
 
 
-def _print_json(reading: "Reading") -> None:
-    import msgspec
-
-    from monitor.cli.output import to_json
+def _print_json(reading: Reading) -> None:
     from monitor.serialise import posting_json
 
     result = {
@@ -94,17 +90,13 @@ def _print_json(reading: "Reading") -> None:
     click.echo(to_json(result))
 
 
-def _print_posting(reading: "Reading") -> None:
-    from monitor.cli.output import echo
-
+def _print_posting(reading: Reading) -> None:
     say("Kind: posting.")
     show_postings(reading.postings)
     echo("\n" + (reading.postings[0].text or ""))
 
 
-def _print(reading: "Reading") -> None:
-    from monitor.cli.output import echo, to_json
-
+def _print(reading: Reading) -> None:
     blocks, postings = counted(len(reading.blocks), "block"), counted(len(reading.postings), "posting")
     size = postings if kind_named(reading.kind).has_postings else f"{blocks} of text"
     say(f"Kind: {reading.kind}, with {size}.")

@@ -2,11 +2,9 @@
 
 import gc
 import signal
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,18 +12,17 @@ from typing import TYPE_CHECKING
 import click
 
 from monitor.cli.common import chosen_sources, open_store, say, source_names, start_log, tags_option
+from monitor.cli.output import to_json
+from monitor.cli.progress import pass_progress
+from monitor.model import Event, MonitorError, UsageError
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
-    from rich.progress import Progress, TaskID
-
     from monitor.config import Config
-    from monitor.model import Event
     from monitor.scheduler.lock import RunLock
     from monitor.store.database import Database
 
 COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
-LONG_PASS = 1.0  # seconds before a pass gets a progress bar
 
 
 def _log_to(ctx: click.Context, param: click.Parameter, path: Path | None) -> None:
@@ -55,7 +52,7 @@ def _log_to(ctx: click.Context, param: click.Parameter, path: Path | None) -> No
 @click.option("--verbose", "-v", is_flag=True, help="Log more, including the details of unexpected faults.")
 @click.pass_obj
 def run(
-    explicit: Path | None,
+    config_path: Path | None,
     names: tuple[str, ...],
     tags: tuple[str, ...],
     once: bool,
@@ -76,7 +73,7 @@ def run(
     gc.set_threshold(COLLECT_AFTER)
     start_log(verbose)
     stop = stop_on_signal()
-    config, db = open_store(explicit, sources=True)
+    config, db = open_store(config_path, sources=True)
     deployment.validate(config)
     if not config.sources:
         say("There is nothing to watch yet. Start with `monitor add URL`.")
@@ -87,7 +84,7 @@ def run(
     only = _unpaused(config, set(chosen_sources(config, names, tags))) if names or tags else None
     lock = deployment.run_lock(config)
     if _acquired(lock):
-        with holding(lock), deployment.open_runner(db, config, console) as runner, _progress() as progress:
+        with holding(lock), deployment.open_runner(db, config, console) as runner, pass_progress() as progress:
             run_once(runner, lock, stop, everything=everything, only=only, progress=progress)
     elif only:
         _make_due(db, only)
@@ -97,8 +94,6 @@ def run(
 
 
 def _unpaused(config: "Config", names: set[str]) -> set[str]:
-    from monitor.model import UsageError
-
     paused = [source.name for source in config.sources if source.paused and source.name in names]
     if len(paused) == len(names):
         raise UsageError(f"{', '.join(paused)}: paused; `monitor resume` comes first")
@@ -126,7 +121,6 @@ def stop_on_signal() -> threading.Event:
 
 
 def _acquired(lock: "RunLock") -> bool:
-    from monitor.model import MonitorError
     from monitor.scheduler.lock import STALLED
 
     # A run that has only just taken the lock is given a moment to show a sign of life.
@@ -137,34 +131,13 @@ def _acquired(lock: "RunLock") -> bool:
     return False
 
 
-def print_alert(event: "Event", language: str = "en") -> None:
+def print_alert(event: Event, language: str = "en") -> None:
     from monitor.notify.wording import plain
 
     print(plain(event, language), flush=True)
 
 
-def print_json(event: "Event") -> None:
-    from monitor.cli.output import to_json
+def print_json(event: Event) -> None:
     from monitor.serialise import alert_json
 
     print(to_json(alert_json(event)), flush=True)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    began = time.monotonic()
-    shown: list[tuple[Progress, TaskID]] = []
-
-    def update(done: int, total: int) -> None:
-        if not shown and sys.stderr.isatty() and time.monotonic() - began > LONG_PASS:
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
-            columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
-            bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
-            shown.append((stack.enter_context(bar), bar.add_task("Checking", total=total)))
-        for bar, task in shown:
-            bar.update(task, completed=done)
-
-    with ExitStack() as stack:
-        yield update

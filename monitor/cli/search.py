@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from difflib import get_close_matches
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names, warn_of_unseen_edits
+from monitor.cli.output import linked, local, show, show_objects
 from monitor.model import UsageError
 from monitor.report.wording import counted
 
@@ -91,20 +93,17 @@ def _until_moment(text: str) -> float:
 @click.option("--limit", type=LIMIT, default=50, show_default=True, help="How many, or 0 for all.")
 @json_option
 @click.pass_obj
-def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) -> None:
+def search(config_path: Path | None, /, limit: int, as_json: bool, **filters: Any) -> None:
     """Find postings, newest first, with the language of `match`.
 
     Postings that were already there when their source was added are found too, so this is the way to try a `match`:
 
     monitor search 'python (remote OR berlin) -senior' --open
     """
-    from itertools import chain, islice
-
-    from monitor.cli.output import linked, show, show_objects
     from monitor.store.overview import totals
     from monitor.store.search import found_json, stream
 
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     warn_of_unseen_edits(config, db)
     found = stream(db, filter_of(config, **filters), batch=limit + 1 if limit else None)
     first = list(islice(found, 1))
@@ -122,8 +121,6 @@ def search(explicit: Path | None, /, limit: int, as_json: bool, **filters: Any) 
 
 
 def _row(found: "Found") -> tuple[str | None, ...]:
-    from monitor.cli.output import local
-
     posting = found.posting
     closing = "closed" if found.closed_at else posting.deadline and f"deadline {posting.deadline[:10]}"
     facts = (posting.company, posting.location, posting.salary_text, closing, found.status, found.note)

@@ -26,14 +26,14 @@ PORT = 8150
 )
 @click.option("--open", "show", is_flag=True, help="Open the page in your browser.")
 @click.pass_obj
-def serve(explicit: Path | None, host: str, port: int, names: tuple[str, ...], show: bool) -> None:
+def serve(config_path: Path | None, host: str, port: int, names: tuple[str, ...], show: bool) -> None:
     """Serve the web page and run the loop, until stopped. Beside another run, serve only the page."""
     from monitor.deployment import run_until
     from monitor.web.server import serving
 
     start_log()
     stop = stop_on_signal()
-    config, db = open_store(explicit, sources=True, missing_ok=True)
+    config, db = open_store(config_path, sources=True, missing_ok=True)
     _import_readers()
     with serving(config, db, host, port, names) as address:
         say(f"The page is at {address}")
@@ -43,7 +43,7 @@ def serve(explicit: Path | None, host: str, port: int, names: tuple[str, ...], s
 
 
 def _import_readers() -> None:
-    """The page's threads read sources beside the loop's, and two threads that import one package can deadlock."""
-    for package in ("monitor.fetch", "monitor.read", "monitor.compare", "monitor.check"):
+    """Import the readers now. The page's threads and the loop's could deadlock by importing one package at once."""
+    for package in ("monitor.fetch", "monitor.read", "monitor.compare", "monitor.check", "monitor.check.discovery"):
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
             importlib.import_module(module.name)

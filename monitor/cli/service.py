@@ -123,7 +123,7 @@ def _program() -> str:
 @click.command()
 @click.argument("system", required=False, type=click.Choice(list(SYSTEMS), case_sensitive=False))
 @click.pass_obj
-def service(explicit: Path | None, system: str | None) -> None:
+def service(config_path: Path | None, system: str | None) -> None:
     """Print what keeps the monitor running on this system.
 
     That is a systemd user unit, a launchd agent, a cron line, or for windows a Task Scheduler command.
@@ -133,7 +133,7 @@ def service(explicit: Path | None, system: str | None) -> None:
     from monitor.config.environment import VARIABLE
     from monitor.config.keys import within
 
-    config, program = locate(explicit), _program()
+    config, program = locate(config_path), _program()
     if re.search(r"[\x00-\x1f]", f"{config}{program}"):
         raise UsageError("a service cannot name a path that has a line break or another control character in it")
     data = loading.read(config, missing_ok=False)

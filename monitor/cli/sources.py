@@ -6,26 +6,26 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli.common import chosen_sources, open_store, say, source_names, tags_option, working
+from monitor.cli.common import chosen_sources, load_config, open_store, say, source_names, tags_option
 from monitor.cli.discover import GOALS, confirmed_board, no_board
+from monitor.cli.output import linked, local, show
+from monitor.cli.progress import working
 from monitor.cli.targets import with_scheme
 from monitor.kinds import KINDS, SITE, kind_named
+from monitor.model import MonitorError, Posting, UsageError
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from monitor.config import Config
-    from monitor.model import Posting
     from monitor.scheduler.adding import Added
 
 LISTED = 30  # postings shown by `add`
 
 
 def show_postings(postings: "Iterable[Posting]") -> None:
-    """With only the columns that some posting fills."""
-    from monitor.cli.output import linked, local, show
-
+    """Print postings as a table, with only the columns that some posting fills."""
     columns = ("title", "company", "location", "pay", "published", "url")
     rows = [(p.title, p.company, p.location, p.salary_text, local(p.published), p.url) for p in postings]
     if used := [index for index in range(len(columns)) if any(row[index] for row in rows)]:
@@ -47,7 +47,7 @@ def show_postings(postings: "Iterable[Posting]") -> None:
 @click.option("--browser", is_flag=True, help="Always draw the page in Chromium.")
 @click.option("--no-check", is_flag=True, help="Add it without a request. The next run takes the baseline.")
 @click.pass_obj
-def add(explicit: Path | None, /, url: str, no_check: bool, yes: bool, **keys: Any) -> None:
+def add(config_path: Path | None, /, url: str, no_check: bool, yes: bool, **keys: Any) -> None:
     """Watch a URL: take its baseline, and list what matches now.
 
     With --find jobs, an employer's home page will do, and so will its name if a job board has that.
@@ -56,7 +56,7 @@ def add(explicit: Path | None, /, url: str, no_check: bool, yes: bool, **keys: A
     from monitor.config.names import is_bare_name
     from monitor.scheduler import adding
 
-    config, db = open_store(explicit, sources=True, running=False, missing_ok=True)
+    config, db = open_store(config_path, sources=True, running=False, missing_ok=True)
     if is_bare_name(url):
         keys["name"] = keys["name"] or literal(url.strip())
         url = literal(_board_named(url.strip(), config, can_ask=keys["find"] == "jobs" and not no_check, yes=yes))
@@ -84,7 +84,6 @@ def add(explicit: Path | None, /, url: str, no_check: bool, yes: bool, **keys: A
 
 
 def _board_named(name: str, config: "Config", *, can_ask: bool, yes: bool) -> str:
-    from monitor.model import MonitorError, UsageError
     from monitor.scheduler.discovering import boards_named
 
     if not can_ask:
@@ -111,19 +110,18 @@ def _describe(added: "Added", match: str | None) -> None:
 
 
 def _edit(
-    explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...], changes: dict[str, Any] | None, done: str
+    config_path: Path | None, names: tuple[str, ...], tags: tuple[str, ...], changes: dict[str, Any] | None, done: str
 ) -> None:
     """Change the chosen sources, or with no `changes` remove them. `done` has a {} for their names."""
-    from monitor import config as configs
     from monitor.config import edit
     from monitor.scheduler.config_file import sync_sources
 
     if not names and not tags:
         raise click.UsageError("name a source, or give a --tag")
-    config = configs.load(configs.locate(explicit), sources=False)
+    config = load_config(config_path)
     chosen = chosen_sources(config, names, tags)
     edit.change_sources(config.path, chosen, changes)
-    config, db = open_store(explicit, sources=True, running=False)
+    config, db = open_store(config_path, sources=True, running=False)
     sync_sources(db, config)
     say(done.format(", ".join(chosen)))
 
@@ -135,27 +133,26 @@ _names_argument = click.argument("names", metavar="[NAME]...", nargs=-1, shell_c
 @_names_argument
 @tags_option
 @click.pass_obj
-def remove(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+def remove(config_path: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
     """Stop watching sources. Their history stays."""
-    _edit(explicit, names, tags, None, "Removed {}. The history stays.")
+    _edit(config_path, names, tags, None, "Removed {}. The history stays.")
 
 
 @click.command()
 @_names_argument
 @tags_option
 @click.pass_obj
-def pause(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+def pause(config_path: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
     """Stop checking sources until they are resumed."""
-    _edit(explicit, names, tags, {"paused": True}, "Paused {}.")
+    _edit(config_path, names, tags, {"paused": True}, "Paused {}.")
 
 
 @click.command()
 @_names_argument
 @tags_option
 @click.pass_obj
-def resume(explicit: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
+def resume(config_path: Path | None, names: tuple[str, ...], tags: tuple[str, ...]) -> None:
     """Check paused sources again."""
-    from monitor import config as configs
 
-    all_paused = configs.load(configs.locate(explicit), sources=False).defaults.get("paused")
-    _edit(explicit, names, tags, {"paused": False if all_paused else None}, "Resumed {}.")
+    all_paused = load_config(config_path).defaults.get("paused")
+    _edit(config_path, names, tags, {"paused": False if all_paused else None}, "Resumed {}.")

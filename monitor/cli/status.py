@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli.common import as_edited, json_option, open_store, say, source_names, tags_option
+from monitor.cli.output import echo, local, show, show_objects, to_json
 from monitor.kinds import kind_named
+from monitor.model import UsageError
 from monitor.report.wording import counted
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 @tags_option
 @json_option
 @click.pass_obj
-def status(explicit: Path | None, name: str | None, tags: tuple[str, ...], as_json: bool) -> None:
+def status(config_path: Path | None, name: str | None, tags: tuple[str, ...], as_json: bool) -> None:
     """Show each source's health.
 
     Given a NAME, show that source's habits, and why it is checked when it is.
@@ -37,7 +39,7 @@ def status(explicit: Path | None, name: str | None, tags: tuple[str, ...], as_js
 
     if name and tags:
         raise click.UsageError("give a NAME or a --tag, not both")
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     edited = as_edited(config, db)
     if name:
         row = next((row for row in edited if name in (row.name, row.url)), None) or source_sync.find(db, name)
@@ -48,8 +50,6 @@ def status(explicit: Path | None, name: str | None, tags: tuple[str, ...], as_js
 
 
 def _tagged(rows: "list[SourceRow]", tags: tuple[str, ...]) -> "list[SourceRow]":
-    from monitor.model import UsageError
-
     wanted = {tag.casefold() for tag in tags}
     if found := [row for row in rows if any(tag.casefold() in wanted for tag in json.loads(row.tags))]:
         return found
@@ -57,7 +57,6 @@ def _tagged(rows: "list[SourceRow]", tags: tuple[str, ...]) -> "list[SourceRow]"
 
 
 def _all(config: "Config", db: "Database", rows: "list[SourceRow]", as_json: bool) -> None:
-    from monitor.cli.output import show, show_objects
     from monitor.report import health, pulse
     from monitor.store import outbox, overview
 
@@ -94,7 +93,6 @@ def _next(row: "SourceRow", now: float) -> str | None:
 
 def _one(config: "Config", db: "Database", row: "SourceRow", as_json: bool) -> None:
     from monitor import plan
-    from monitor.cli.output import echo, local, show, to_json
     from monitor.report import health
     from monitor.store import reports
 

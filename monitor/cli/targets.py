@@ -1,10 +1,8 @@
 """What a command is pointed at: an address as typed, or a saved file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from monitor.model import Document
+from monitor.model import Document, MonitorError
 
 LARGEST_FILE = 25 << 20  # as for a reply
 FILE_ENDINGS = (".html", ".htm", ".xml", ".rss", ".atom", ".json", ".pdf", ".txt")  # none ends a host's name
@@ -15,9 +13,7 @@ def with_scheme(url: str) -> str:
     return url if "://" in url or url.startswith("${") else f"https://{url}"
 
 
-def saved_document(path: Path, url: str, content_type: str) -> "Document":
-    from monitor.model import Document, MonitorError
-
+def saved_document(path: Path, url: str, content_type: str) -> Document:
     try:
         with path.open("rb") as file:
             body = file.read(LARGEST_FILE + 1)

@@ -5,7 +5,10 @@ from pathlib import Path
 import click
 
 from monitor.cli.common import json_option, open_store
+from monitor.cli.output import echo, local, show_objects
 from monitor.cli.targets import with_scheme
+from monitor.model import MonitorError
+from monitor.text import iso
 
 PAGE_EVENTS = 5
 
@@ -14,18 +17,15 @@ PAGE_EVENTS = 5
 @click.argument("url")
 @json_option
 @click.pass_obj
-def why(explicit: Path | None, url: str, as_json: bool) -> None:
+def why(config_path: Path | None, url: str, as_json: bool) -> None:
     """Say why a posting did or did not alert, and where it went."""
-    from monitor.cli.output import echo, local, show_objects
     from monitor.language import translator
-    from monitor.model import MonitorError
     from monitor.report import health
     from monitor.report import why as stories
     from monitor.store import events, reports, source_sync
-    from monitor.text import iso
     from monitor.urls import canonical
 
-    config, db = open_store(explicit)
+    config, db = open_store(config_path)
     # A channel's variables may be unset in this shell, and the rest of the history is still worth telling.
     history = stories.History(db, () if isinstance(config.notify, str) else config.notify, translator())
     url = with_scheme(url.strip())

@@ -51,8 +51,8 @@ class _Browserless(Fetcher):
 
 
 class Worker:
-    def __init__(self, app: Celery, db: Database, config: Config, queues: Collection[str], places: int) -> None:
-        self._db, self._config, self._queues, self._places = db, config, queues, places
+    def __init__(self, app: Celery, db: Database, config: Config, queues: Collection[str], slots: int) -> None:
+        self._db, self._config, self._queues, self._slots = db, config, queues, slots
         self._name = f"{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}"
         self._app = app
         self._store = WorkerLookups(db)
@@ -106,7 +106,7 @@ class Worker:
     def _accept(self, numbers: list[int]) -> None:
         """The Celery task. While it waits for room, later tasks go to other workers."""
         with self._room:
-            self._room.wait_for(lambda: len(self._under_way) < self._places and not self._stopping)
+            self._room.wait_for(lambda: len(self._under_way) < self._slots and not self._stopping)
             fresh = set(numbers) - self._under_way
         for ticket in self._store.ask(tickets.claim, fresh, self._name, self._queues):
             self._under_way.add(ticket.id)

@@ -10,7 +10,7 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from monitor.compare import closing, revising
+from monitor.compare import closing, updating
 from monitor.compare.backlog import ANCHORS, Backlog
 from monitor.compare.identity import LinkQuirks, content_lines, identify, keys_of
 from monitor.compare.keyed_row import KeyedRow
@@ -175,7 +175,7 @@ def _may_be_stale(entry: KeyedRow, known: StoredPosting, seen: SeenRows) -> bool
 
 def _edit(entry: KeyedRow, known: StoredPosting, comparable: bool, ignore_text: Sequence[str], now: float) -> Edit:
     """The edit that a row makes. Unless it is `comparable` with the stored one, the posting is updated with no diff."""
-    after, diff = revising.from_row(known, entry.row, entry.keys, ignore_text)
+    after, diff = updating.from_row(known, entry.row, entry.keys, ignore_text)
     lines = zip(content_lines(known.row), content_lines(entry.row), strict=True)
     return Edit(
         before=known,

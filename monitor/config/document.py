@@ -35,7 +35,7 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """UTF-8, or any of the Unicode forms that Notepad offers."""
+    """Decode UTF-8, or any of the Unicode forms that Notepad offers."""
     try:
         return data.decode(encoding or detect_encoding(data))
     except UnicodeDecodeError as error:

@@ -154,10 +154,10 @@ def _set_items(array: Array, values: list[Any]) -> None:
     steps = SequenceMatcher(None, list(map(repr, array.unwrap())), list(map(repr, values))).get_opcodes()
     for step, start, end, first, last in reversed(steps):
         if step != "equal":
-            for place in reversed(range(start, end)):
-                del array[place]
-            for place, value in enumerate(values[first:last], start):
-                array.insert(place, _item(value))
+            for index in reversed(range(start, end)):
+                del array[index]
+            for index, value in enumerate(values[first:last], start):
+                array.insert(index, _item(value))
 
 
 def _with_comments_of(old: str, new: str) -> str:
@@ -177,18 +177,18 @@ def _with_comments_of(old: str, new: str) -> str:
 
 
 def _split(
-    text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], place: int
+    text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], index: int
 ) -> tuple[str, str, str]:
     """The text before one table, its own, and the text after it."""
-    start, end = _extent(text, heading, tables, spans, place)
+    start, end = _extent(text, heading, tables, spans, index)
     return text[:start], text[start:end], text[end:]
 
 
-def _extent(text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], place: int) -> tuple[int, int]:
-    if place < len(spans) == len(tables):
-        start, end = spans[place]
+def _extent(text: str, heading: str, tables: list[Table], spans: list[tuple[int, int]], index: int) -> tuple[int, int]:
+    if index < len(spans) == len(tables):
+        start, end = spans[index]
         block = document.less_trailing_comments(text[start:end])
-        if loading.tables_in(document.parse(block), heading) == [tables[place]]:
+        if loading.tables_in(document.parse(block), heading) == [tables[index]]:
             return start, start + len(block)
     raise UsageError(f"that entry is not all under one [[{heading}]] heading, so edit it in the file")
 
@@ -202,24 +202,24 @@ def _joined(before: str, after: str) -> str:
 def _rewrite(text: str, chosen: Collection[str], changes: Changes | None) -> str:
     tables, spans, newline = _sources(text), document.source_spans(text), _newline(text)
     names = names_of(tables)
-    places = {name: place for place, name in enumerate(names)}
+    indexes = {name: index for index, name in enumerate(names)}
     for name in chosen:
-        if name not in places:
+        if name not in indexes:
             raise UsageError(f"there is no source named {name!r}{suggestion(name, names)}")
     pieces, done = [""], 0
-    for place in sorted({places[name] for name in chosen}):
-        start, end = _extent(text, "source", tables, spans, place)
+    for index in sorted({indexes[name] for name in chosen}):
+        start, end = _extent(text, "source", tables, spans, index)
         pieces[-1] += text[done:start]
         done = end
         if changes is None:
             if pieces[-1].endswith(newline * 2) and text[end : end + 1] in "\r\n":  # the blank line that led to it
                 pieces[-1] = pieces[-1].removesuffix(newline)
             continue
-        own = changes(tables[place]) if callable(changes) else changes
-        if places.get(given_name(own), place) != place:
+        own = changes(tables[index]) if callable(changes) else changes
+        if indexes.get(given_name(own), index) != index:
             raise UsageError(f"there is already a source named {given_name(own)!r}")
-        if "url" in own and not given_name(tables[place] | own):  # losing both name and URL would make it a new one
-            own = own | {"name": literal(names[place])}
+        if "url" in own and not given_name(tables[index] | own):  # losing both name and URL would make it a new one
+            own = own | {"name": literal(names[index])}
         pieces += [_updated(text[start:end], "source", own).replace("\n", newline), ""]
     return "".join(pieces) + text[done:]
 

@@ -147,9 +147,9 @@ def read_channels(tables: Sequence[Table], settings: Table, topics: Sequence[Top
     channels: list[Channel] = []
     labels: Counter[str] = Counter()
     defaults = {key: settings[key] for key in _INHERITED if key in settings}
-    for place, table in enumerate(tables):
-        with within(f"[[notify]] {given_name(table) or f'number {place + 1}'}"):
-            if table in tables[:place]:
+    for index, table in enumerate(tables):
+        with within(f"[[notify]] {given_name(table) or f'number {index + 1}'}"):
+            if table in tables[:index]:
                 raise UsageError("repeats an earlier channel, so every alert would arrive twice")
             used: dict[str, str] = {}
             values = defaults | _channel_values(table, topics, used)
@@ -159,8 +159,8 @@ def read_channels(tables: Sequence[Table], settings: Table, topics: Sequence[Top
 
 def read_exports(tables: Sequence[Table], base: Path, topics: Sequence[Topic] = ()) -> tuple[Export, ...]:
     exports: list[Export] = []
-    for place, table in enumerate(tables, 1):
-        with within(f"[[export]] number {place}"):
+    for index, table in enumerate(tables, 1):
+        with within(f"[[export]] number {index}"):
             used: dict[str, str] = {}
             values = read_table(with_topics(table, topics, "query"), export_readers(base), used)
             if "to" not in values:

@@ -196,14 +196,14 @@ class SourceBuilder:
 
     def sources(self, tables: Sequence[Table]) -> tuple[Source, ...]:
         found: dict[str, Source] = {}
-        for place, (table, name) in enumerate(zip(tables, names_of(tables), strict=True), 1):
+        for number, (table, name) in enumerate(zip(tables, names_of(tables), strict=True), 1):
             try:
                 if name in found:
                     clash = "name" if given_name(table) else "url"
                     raise UsageError(f"{clash}: an earlier source has the same; give each a name of its own")
                 found[name] = self.source(table, name)
             except UsageError as error:
-                called = repr(name) if "url" in table or given_name(table) else f"number {place}"
+                called = repr(name) if "url" in table or given_name(table) else f"number {number}"
                 raise UsageError(f"source {called}: {error}") from None
         return tuple(found.values())
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from monitor.export.columns import FOR_PEOPLE, chosen
 from monitor.export.layout import ExportLayout
-from monitor.export.text_formats import STREAMS
+from monitor.export.text_formats import TEXT_FORMATS
 from monitor.language import ENGLISH, translator
 from monitor.store.search import Found
 
@@ -61,7 +61,7 @@ def write_as(found: Iterable[Found], file: IO[bytes], layout: ExportLayout) -> i
         from monitor.export.sheet import write_workbook
 
         return write_workbook(found, file, layout)
-    stream, count = STREAMS[layout.format], 0
+    stream, count = TEXT_FORMATS[layout.format], 0
     file.write(stream.head(layout).encode())
     for item in found:
         file.write(((stream.between if count else "") + stream.entry(item, layout)).encode())
@@ -81,11 +81,8 @@ def portions(found: Iterator[Found], layout: ExportLayout, size: int | None) -> 
         while waiting is not None and count < most:
             if size and (used := used + weigh(waiting)) > size and count:
                 return
-            item, waiting, count = (
-                waiting,
-                next(found, None),
-                count + 1,
-            )  # before the yield, as a full sheet stops there
+            item, waiting = waiting, next(found, None)  # before the yield, as a full sheet stops there
+            count += 1
             yield item
 
     yield portion()
@@ -99,6 +96,6 @@ def _capacity(layout: ExportLayout) -> tuple[float, int, Callable[[Found], int]]
         from monitor.export import sheet
 
         return sheet.MAX_ROWS, sheet.EMPTY_SIZE, sheet.weigher(layout)
-    stream = STREAMS[layout.format]
+    stream = TEXT_FORMATS[layout.format]
     empty = len((stream.head(layout) + stream.foot).encode())
     return math.inf, empty, lambda item: len((stream.between + stream.entry(item, layout)).encode())

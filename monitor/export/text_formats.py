@@ -114,7 +114,7 @@ def _atom_entry(found: Found, layout: ExportLayout) -> str:
     )
 
 
-STREAMS = {
+TEXT_FORMATS = {
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     "csv": Stream(
         lambda found, layout: csv_line(_csv_cell(column, found, layout) for column in layout.columns),

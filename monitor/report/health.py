@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from monitor.check import readability
+from monitor.check import detail_outcomes
 from monitor.model import DAY, HOUR, MINUTE
 from monitor.store.tables import SourceRow
 from monitor.text import iso
@@ -30,8 +30,8 @@ def remark(row: SourceRow) -> str | None:
 
 def note(row: SourceRow) -> str | None:
     """The caveats about a source that works."""
-    by_row = row.pages_warned and readability.goes_by_row(row.page_outcomes)
-    return "; ".join(filter(None, (row.note, readability.warning(row.page_outcomes) if by_row else None))) or None
+    by_row = row.pages_warned and detail_outcomes.goes_by_row(row.page_outcomes)
+    return "; ".join(filter(None, (row.note, detail_outcomes.warning(row.page_outcomes) if by_row else None))) or None
 
 
 def span(seconds: float) -> str:

@@ -1,6 +1,5 @@
 """Adding a source: take its baseline, then write it to the config and the store in one step."""
 
-import time
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,18 +7,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from monitor.check import details, readability
+from monitor.check import detail_outcomes, details
 from monitor.check.blocking import finish
 from monitor.check.matching import matches, searchable
 from monitor.check.source import Check, check
 from monitor.check.state import decode
 from monitor.commit.writer import Writer
-from monitor.compare import revising
+from monitor.compare import updating
 from monitor.compare.postings import Arrival
 from monitor.config import Config, edit, literal, load, make_source
 from monitor.config.names import given_name
 from monitor.config.values import Table
-from monitor.fetch import Fetcher, host_of
+from monitor.fetch import Fetcher
 from monitor.fetch.browser import INSTALL, browser_available
 from monitor.fetch.steps import Steps
 from monitor.model import (
@@ -31,6 +30,7 @@ from monitor.model import (
     UsageError,
 )
 from monitor.read.block_pages import Shell
+from monitor.scheduler.config_file import store_sources
 from monitor.store import postings, source_sync, sources
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
@@ -96,8 +96,8 @@ def add(db: Database, config: Config, table: Table, *, read_pages: bool = True) 
         verdicts, outcomes = finish(_verdicts(source, shown, fetcher, PAGES_READ_ON_ADD if read_pages else 0))
     matching = [posting.row for posting, verdict in zip(shown, verdicts, strict=True) if verdict]
     note = str(found.error) if found.error else found.note
-    if readability.goes_by_row(outcomes):
-        note = "; ".join(filter(None, (note, readability.warning(outcomes))))
+    if detail_outcomes.goes_by_row(outcomes):
+        note = "; ".join(filter(None, (note, detail_outcomes.warning(outcomes))))
         verdicts = [bool(verdict) for verdict in verdicts]
     kind, undecided = state.resolved.kind or source.kind, verdicts.count(None)
     return Added(source.name, kind, len(shown), matching, undecided, note, bool(state.warnings), found.found_url)
@@ -114,10 +114,10 @@ def _write(db: Database, path: Path, table: Table) -> tuple[Source, int]:
     config = load(path, running=False, missing_ok=True)
     source = validated(table, config)
     # Earlier edits are synced by themselves, or this source could be taken for a correction of one that has left.
-    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    store_sources(db, config)
     edit.add_sources(path, [table | {"name": literal(source.name)}])
     config = load(path, running=False)
-    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    store_sources(db, config)
     return source, source_sync.find(db, source.name).id
 
 
@@ -156,9 +156,9 @@ def _verdicts(
         verdict, _ = matches(source, searchable(known), unread=bool(url))
         if verdict is None and url and len(outcomes) < pages:
             page = yield from details.read_details(source, url, fetcher)
-            outcomes = readability.after(outcomes, page)
+            outcomes = detail_outcomes.after(outcomes, page)
             if isinstance(page, Posting):
-                whole, _ = revising.from_page(known, page, retitle=False)
+                whole, _ = updating.from_page(known, page, retitle=False)
                 verdict, _ = matches(source, searchable(whole), unread=page.unread)
         verdicts.append(verdict)
     return verdicts, outcomes

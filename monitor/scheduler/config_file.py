@@ -18,11 +18,16 @@ SETTLE = 1.0  # seconds that the file must be still before it is read: an editor
 LONGEST_SETTLE = 5  # times that; a file that never rests is read as it stands
 
 
+def store_sources(db: Database, config: Config) -> None:
+    """Copy the config's sources into the store, unless it has them already."""
+    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+
+
 def sync_sources(db: Database, config: Config) -> None:
     """Sync the store after a command has edited the file. If another has edited it since, that one does the sync."""
     with db.atomic():
         if digest(loading.read(config.path, missing_ok=True)) == config.digest:
-            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+            store_sources(db, config)
 
 
 def is_run_from(db: Database, config: Config) -> bool:

@@ -10,11 +10,10 @@ from msgspec import Struct
 
 from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
-from monitor.check.discover import Search
+from monitor.check.discovery.probe import Probe
+from monitor.check.discovery.site_search import SiteSearch
 from monitor.check.preview import storeless_fetcher
-from monitor.check.probe import Probe
 from monitor.check.source import check, contained
-from monitor.check.state import SourceState
 from monitor.commit.writer import Writer
 from monitor.config import Config, literal, make_source
 from monitor.fetch import Fetcher, host_of
@@ -25,6 +24,7 @@ from monitor.read import html
 from monitor.read.boards import guessed_urls
 from monitor.read.discovery.leads import best_first, leads_on
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal
+from monitor.scheduler.config_file import store_sources
 from monitor.scheduler.pool import HostThreadPool
 from monitor.store import source_sync
 from monitor.store.database import Database
@@ -61,21 +61,14 @@ class Baseline(Struct, frozen=True):
 def discover(source: Source, config: Config) -> list[Offer]:
     """What is worth watching from the source's URL, best first: what `find` names, or else jobs and news."""
     with storeless_fetcher(config) as fetcher, contained():
-        return finish(_offers(Search(_context(source, fetcher))))
+        return finish(_offers(SiteSearch(_context(source, fetcher))))
 
 
 def _context(source: Source, fetcher: Fetcher) -> CheckContext:
-    return CheckContext(
-        source=source,
-        fetcher=fetcher,
-        state=SourceState(),
-        baseline_status="baseline",
-        find=lambda keys, ids: [],
-        now=time.time(),
-    )
+    return CheckContext(source=source, fetcher=fetcher, now=time.time())
 
 
-def _offers(search: Search) -> Steps[list[Offer]]:
+def _offers(search: SiteSearch) -> Steps[list[Offer]]:
     source, start = search.context.source, (yield from search.start())
     goals = [source.find] if source.find else list(VOCABULARIES)
     offers: dict[str, Offer] = {}
@@ -123,7 +116,7 @@ def boards_named(names: Sequence[str], config: Config, progress: Progress = lamb
     offers: dict[str, list[Offer]] = {name: [] for name in names}
     left, unanswered = {name: len(guessed_urls(name)) for name in names}, dict.fromkeys(names, 0)
     with storeless_fetcher(config) as fetcher:
-        tasks = [(source, Search(_context(source, fetcher)).start()) for _, source in guesses]
+        tasks = [(source, SiteSearch(_context(source, fetcher)).start()) for _, source in guesses]
         for index, probe in _together(tasks):
             name, source = guesses[index]
             if isinstance(probe, Probe) and probe.lists("jobs"):
@@ -142,7 +135,7 @@ def take_baselines(
     db: Database, config: Config, names: Sequence[str], progress: Progress = lambda: None
 ) -> list[Baseline]:
     """Check the named sources of the config at once, and store what is found. A run may be at work meanwhile."""
-    source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+    store_sources(db, config)
     ids, wanted = source_sync.ids_by_name(db), set(names)
     chosen = [source for source in config.sources if source.name in wanted]
     results: dict[int, Baseline] = {}

@@ -1,6 +1,5 @@
 """Getting due jobs done: hand them to the executor, commit what comes back, and wake the dispatcher."""
 
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
@@ -11,7 +10,7 @@ from monitor.config import Config
 from monitor.fetch import host_of
 from monitor.model import HOUR, Event, Source
 from monitor.notify import Dispatcher
-from monitor.scheduler.config_file import ConfigFile, note_run_from
+from monitor.scheduler.config_file import ConfigFile, note_run_from, store_sources
 from monitor.scheduler.executor import EndedJob, Executor
 from monitor.scheduler.queue import Job, JobQueue
 from monitor.store import detail_tasks, source_sync, sources
@@ -68,7 +67,7 @@ class Runner(ExitStack):
         with db.atomic():
             if self._file.has_changed():  # whoever edited it may have synced it already
                 return
-            source_sync.sync(db, config.sources, config.digest, host_of, time.time())
+            store_sources(db, config)
             note_run_from(db, config)
             ids = source_sync.ids_by_name(db)
             self.sources = {ids[source.name]: source for source in config.sources if not source.paused}

@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from monitor.compare import revising
+from monitor.compare import updating
 from monitor.compare.identity import keys_of
 from monitor.model import Posting, StoredPosting
 from monitor.read.facts import with_facts
@@ -11,18 +11,18 @@ PAGE = with_facts(Posting(title="Clerk", location="Leeds; Derby; Cork", text="Sa
 
 def read(row, page):
     known = StoredPosting(id=1, source_id=1, row=row, keys=keys_of(row), first_seen=0)
-    return revising.from_page(known, page, retitle=False)[0]
+    return updating.from_page(known, page, retitle=False)[0]
 
 
 def test_a_jobs_own_places_and_figures_beat_a_count_and_a_promise_and_outlast_the_row():
     known = read(ROW, PAGE)
     assert (known.row.location, known.row.countries, known.row.salary_min) == (PAGE.location, ("GB", "IE"), 30_000)
-    assert revising.from_row(known, ROW, keys_of(ROW)) == (known, None)
+    assert updating.from_row(known, ROW, keys_of(ROW)) == (known, None)
 
 
 def test_an_edit_to_such_a_row_is_not_told_as_a_move():
     edited = replace(ROW, title="Head clerk")
-    assert "Leeds" not in revising.from_row(read(ROW, PAGE), edited, keys_of(edited))[1]
+    assert "Leeds" not in updating.from_row(read(ROW, PAGE), edited, keys_of(edited))[1]
 
 
 def test_a_page_says_from_where_a_remote_row_may_be_done():

@@ -145,7 +145,7 @@ def test_a_failed_export_leaves_every_earlier_file_whole(app, stock, monkeypatch
         stock.add(title, text="x" * 900)
     export(app, "out/a.txt", "--split", "1KB")
     before = {path: path.read_bytes() for path in (app.folder / "out").iterdir()}
-    monkeypatch.setitem(text_formats.STREAMS, "text", text_formats.Stream(fail))
+    monkeypatch.setitem(text_formats.TEXT_FORMATS, "text", text_formats.Stream(fail))
     export(app, "out/a.txt", "--split", "1KB", status=1)
     assert {path: path.read_bytes() for path in (app.folder / "out").iterdir()} == before and len(before) == 3
 

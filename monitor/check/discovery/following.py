@@ -1,7 +1,7 @@
 """What `auto` follows unasked: a page's frames, and the links of a careers page that only leads to its openings."""
 
-from monitor.check.discover import Search
-from monitor.check.probe import Probe
+from monitor.check.discovery.probe import Probe
+from monitor.check.discovery.site_search import SiteSearch
 from monitor.fetch.steps import Steps
 from monitor.read import html
 from monitor.read.discovery.ranking import STRONG, Lead
@@ -11,7 +11,7 @@ from monitor.urls import page_key
 FRAME_DEPTH = 2  # a frameset's frame is often another frameset
 
 
-def follow(search: Search) -> Steps[Probe | None]:
+def follow(search: SiteSearch) -> Steps[Probe | None]:
     """Find the list that the source's own page has, frames or links to. None if there is none."""
     start = yield from search.start()
     if start.resolved.via or start.lists("jobs") or (start.has_postings and not start.is_section("jobs")):
@@ -26,7 +26,7 @@ def follow(search: Search) -> Steps[Probe | None]:
     return (yield from _framed(search, start, FRAME_DEPTH))
 
 
-def _framed(search: Search, page: Probe, depth: int) -> Steps[Probe | None]:
+def _framed(search: SiteSearch, page: Probe, depth: int) -> Steps[Probe | None]:
     """Find the list in one of a page's frames. A frameset that has no list gives its frame with the most text."""
     frames = []
     for url in _frames_of(page):
@@ -50,6 +50,6 @@ def _frames_of(page: Probe) -> list[str]:
     return content_frames(page.root, html.base_url(page.root, page.document))
 
 
-def has_content_frames(search: Search) -> bool:
+def has_content_frames(search: SiteSearch) -> bool:
     start = search.probes.get(page_key(search.context.source.url))
     return bool(start and not search.context.resolved.found_url and _frames_of(start))

@@ -16,8 +16,8 @@ from monitor.kinds import LIST
 from monitor.model import DAY, HOUR, WEEK, Held, Source, SourceError
 
 if TYPE_CHECKING:
-    from monitor.check.discover import Search
-    from monitor.check.probe import Probe
+    from monitor.check.discovery.probe import Probe
+    from monitor.check.discovery.site_search import SiteSearch
 
 Collect = Callable[[CheckContext], Steps[Collected]]
 
@@ -56,22 +56,22 @@ def _has_died(error: SourceError, failures: int) -> bool:
     return not (isinstance(error, Held) or error.retry_at) and waited >= 0 and waited % SEARCH_EVERY < 2
 
 
-def _search(context: CheckContext, search: "Search | None" = None) -> "Steps[tuple[Search, Probe | None]]":
-    from monitor.check.discover import Search
+def _search(context: CheckContext, search: "SiteSearch | None" = None) -> "Steps[tuple[SiteSearch, Probe | None]]":
     from monitor.check.discovery.following import follow
+    from monitor.check.discovery.site_search import SiteSearch
 
-    search = search or Search(context)
+    search = search or SiteSearch(context)
     goal = context.source.find
     return search, (yield from (search.best(goal) if goal else follow(search)))
 
 
 def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
     """Search for a source that has found nothing yet. The search is repeated daily, or when the page's links change."""
-    from monitor.check.discover import Search
+    from monitor.check.discovery.site_search import SiteSearch
     from monitor.read.discovery.hidden_lists import fingerprint
 
     source, last = context.source, context.state.resolved
-    search = Search(context)
+    search = SiteSearch(context)
     start = yield from search.start()
     if start.error and not start.leads(source.find or "jobs"):
         raise start.error
@@ -155,7 +155,7 @@ def _leads_now(context: CheckContext, collected: Collected) -> int:
     return fingerprint(context.first_document, context.source.find)
 
 
-def _is_better(found: "Probe", context: CheckContext, search: "Search") -> bool:
+def _is_better(found: "Probe", context: CheckContext, search: "SiteSearch") -> bool:
     if not context.state.resolved.found_url or not context.kind.has_postings:
         return found.has_postings or not search.passing_fault
     # The list is alive, so only a clean search that no longer reaches it shows that the site has left it behind.
@@ -172,7 +172,7 @@ def _redirects_elsewhere(context: CheckContext, collected: Collected) -> bool:
     return bool(redirected and rows and context.source.find != "news" and subject_of(rows) != "jobs")
 
 
-def _move(context: CheckContext, collect: Collect, search: "Search", found: "Probe") -> Steps[Collected]:
+def _move(context: CheckContext, collect: Collect, search: "SiteSearch", found: "Probe") -> Steps[Collected]:
     """Collect at the address found. The search has fetched its first page already."""
     state = context.state
     had_postings = state.resolved.spec.has_postings and bool(state.resolved.found_url or state.seen.rows)
@@ -188,7 +188,7 @@ def _move(context: CheckContext, collect: Collect, search: "Search", found: "Pro
     return _scheduled(context, collected, search, _leads_now(context, collected))
 
 
-def _scheduled(context: CheckContext, collected: Collected, search: "Search", leads: int) -> Collected:
+def _scheduled(context: CheckContext, collected: Collected, search: "SiteSearch", leads: int) -> Collected:
     """Record in the state when to search next, and what this search could not read."""
     from monitor.check.discovery.following import has_content_frames
 
