@@ -14,12 +14,19 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from msgspec.structs import replace
+
 from monitor import config as configs
+from monitor.config.values import Topic
 from monitor.store import database
 from monitor.store.statements import rows
+from monitor.web.backend import Backend
 from monitor.web.server import serving
 
 TIMES = 9
+TOPICS = [
+    Topic(query.split()[0], query) for query in ("python -senior", "engineer*", "招聘", "design OR data", "nurse")
+]
 
 
 def pages(db):
@@ -37,6 +44,15 @@ def pages(db):
     return [
         *("/", "/?view=unread", "/?view=starred", "/?view=all&before=500000", "/?state=closed", "/?tag=jobs"),
         *(f"/?source={name}", "/?tag=design&state=open", *(f"/?q={query}" for query in searches)),
+        *(
+            "/?sort=deadline",
+            "/?sort=salary",
+            "/latest",
+            "/applications",
+            "/channels/outbox",
+            "/channels/add?service=email",
+        ),
+        *(f"/?topic={topic.name}" for topic in TOPICS[:2]),
         *("/alerts", f"/postings/{copy}", "/sources", "/sources?page=190", "/sources?q=news-99", "/sources?tag=tech"),
         *(f"/sources/{number}", f"/sources/{number}/edit", "/sources/9999/edit", "/add", "/channels", "/feed.atom"),
         *("/api/postings", "/api/events", "/api/events?type=failing", "/api/events?type=closed"),
@@ -64,6 +80,9 @@ if __name__ == "__main__":
     parser.add_argument("--busy", action="store_true")
     options = parser.parse_args()
     config = configs.load(options.config)
+    Backend.refresh = lambda self, settle=0: None  # or it would read the file again, and lose the topics
+    tables = "".join(f'[[topic]]\nname = "{t.name}"\nmatch = "{t.match}"\n' for t in TOPICS)
+    config = replace(config, topics=tuple(TOPICS), text=config.text + tables)
     db = database.connect(config.database)
     paths = pages(db)
     with serving(config, db, "127.0.0.1", 0) as address:

@@ -17,6 +17,7 @@ _ON_BOTH = (
     "tests/scheduler/test_retention.py",
     "tests/check/test_unreadable.py",
     "tests/web/test_api.py",
+    "tests/web/test_reading.py",
     "tests/web/test_today.py",
 )
 

@@ -37,7 +37,7 @@ def demo(ctx: click.Context, serve: bool, port: int) -> None:
 
 def _serve(ctx: click.Context, path: Path, port: int) -> None:
     from monitor.demo.hosting import hosted
-    from monitor.demo.past import replay
+    from monitor.demo.past import mark_applications, replay
     from monitor.demo.town import Town
     from monitor.deployment import run_until
     from monitor.web.server import serving
@@ -49,6 +49,7 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
     say("Reading three weeks of a made-up town's news, jobs and notices…")
     log.setLevel(logging.ERROR)  # one source is meant to fail
     replay(db, config, town)
+    mark_applications(db, town)
     with serving(config, db, "127.0.0.1", port) as address:
         say(f"The page is at {address}")
         say(f"The town goes on publishing. To try adding a source, paste {url}/museum\nCtrl-C stops the demo.")
@@ -56,12 +57,12 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
 
 
 def _watch(ctx: click.Context, path: Path) -> None:
-    from monitor import demo as bundled
     from monitor.cli.output import show
+    from monitor.demo import small_site
     from monitor.deployment import run_until
     from monitor.store.reports import users_query
 
-    path.write_text(ctx.with_resource(bundled.site()), encoding="utf-8")
+    path.write_text(ctx.with_resource(small_site.site()), encoding="utf-8")
     config, db = open_store(path, sources=True)
     say("Watching a news feed, a careers page (for `python -senior`) and a notice whose view count never rests.")
     say("The first check of each is a quiet baseline. Then the site starts publishing.\n")
@@ -70,7 +71,7 @@ def _watch(ctx: click.Context, path: Path) -> None:
     def console(event: "Event") -> None:
         print_alert(event)
         alerts.append(event)
-        if len(alerts) == bundled.ALERTS:
+        if len(alerts) == small_site.ALERTS:
             stop.set()
 
     limit = threading.Timer(LONGEST, stop.set)
