@@ -61,3 +61,8 @@ def document_name(link: str) -> str:
 def watched(blocks: Iterable[Block]) -> list[Block]:
     """The page's content: its blocks less menus, footers, banners and widgets."""
     return [block for block in blocks if block.section != BOILERPLATE]
+
+
+def text_size(blocks: Iterable[Block]) -> int:
+    """Bytes of content, so that a Chinese character counts about as much as the letters that it replaces."""
+    return sum(len(block.text.encode()) for block in watched(blocks))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from monitor import urls
+from monitor.blocks import text_size
 from monitor.check.context import CheckContext, may_turn_to_browser
 from monitor.check.state import ResolvedKind, SourceState
 from monitor.fetch.steps import Steps
@@ -13,7 +14,6 @@ from monitor.kinds import BOARD, FEED, LIST, PAGE, SITEMAP
 from monitor.model import WEEK, Document, Reading, Request, Source, SourceError
 from monitor.read import kinds
 from monitor.read.formats import is_html
-from monitor.read.frames import text_size
 
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2

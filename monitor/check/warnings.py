@@ -1,12 +1,12 @@
 """Why a source that reads without error may still miss postings, and what its user can do about that."""
 
+from monitor.blocks import text_size
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
 from monitor.fetch.browser import INSTALL, browser_available
 from monitor.model import Document, Reading
 from monitor.read import kinds
 from monitor.read.formats import is_html
-from monitor.read.frames import text_size
 
 NO_POSTINGS = (
     "no postings were found on it; if you can see some, `monitor preview` suggests a value for `items`, "

@@ -1,5 +1,7 @@
 """The `monitor` command. A command's module is imported only when it is wanted, and imports its own needs late."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -9,6 +11,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 import click
+
+COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
 
 _COMMANDS = {
     "add": "sources:add",
@@ -43,6 +47,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows click would expand `${TOPIC}`, writing a secret into the config, and turn `data*` into file names.
         options["windows_expand_args"] = False
+        gc.set_threshold(COLLECT_AFTER)
+        atexit.register(gc.freeze)  # or Python would search all our modules for cycles, several times, as it ends
         return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -37,9 +37,13 @@ def load_config(
 
 def open_store(config_path: Path | None, **options: bool) -> "tuple[Config, Database]":
     """The config and its store, which stays open until the command ends."""
-    from monitor.store import database
+    from monitor.store.drivers import load_peewee_for_sqlite
 
     config = load_config(config_path, **options)
+    if not config.database.startswith("postgresql://"):
+        load_peewee_for_sqlite()
+    from monitor.store import database
+
     db = database.connect(config.database)
     context = click.get_current_context()
     context.call_on_close(db.close)

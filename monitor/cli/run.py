@@ -1,6 +1,5 @@
 """`monitor run`."""
 
-import gc
 import signal
 import threading
 import time
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from monitor.config import Config
     from monitor.scheduler.lock import RunLock
     from monitor.store.database import Database
-
-COLLECT_AFTER = 20_000  # new objects; at the default of 700, looking for cycles takes a tenth of a first pass
 
 
 def _log_to(ctx: click.Context, param: click.Parameter, path: Path | None) -> None:
@@ -64,16 +61,15 @@ def run(
 
     With --once and a NAME or a --tag, check just those sources, now.
     """
+    if not once and (everything or names or tags):
+        raise click.UsageError(f"{'--all' if everything else 'a NAME or a --tag'} goes with --once")
+    start_log(verbose)
+    stop = stop_on_signal()
+    config, db = open_store(config_path, sources=True)
     from monitor import deployment
     from monitor.scheduler.lock import holding
     from monitor.scheduler.once import run_once
 
-    if not once and (everything or names or tags):
-        raise click.UsageError(f"{'--all' if everything else 'a NAME or a --tag'} goes with --once")
-    gc.set_threshold(COLLECT_AFTER)
-    start_log(verbose)
-    stop = stop_on_signal()
-    config, db = open_store(config_path, sources=True)
     deployment.validate(config)
     if not config.sources:
         say("There is nothing to watch yet. Start with `monitor add URL`.")

@@ -1,10 +1,8 @@
 """Content that is not in a page's own markup, because a frame holds it or a script draws it."""
 
 import re
-from collections.abc import Iterable
 
-from monitor.blocks import watched
-from monitor.model import Block, Document
+from monitor.model import Document
 from monitor.read import html
 from monitor.read.formats import is_html
 from monitor.read.html import Element
@@ -36,11 +34,6 @@ _DRAWS = re.compile(r"fetch\(|\.ajax\(|\.getJSON\(|XMLHttpRequest|innerHTML|appe
 _NAMED_IN_CODE = re.compile(r"""["'#]([\w-]{1,60})(?=["' ])""")
 _CONTAINERS = ("div", "section", "ul", "ol", "table", "tbody")
 _CONTENT_ZONES = (None, Zone.CARDS)
-
-
-def text_size(blocks: Iterable[Block]) -> int:
-    """Bytes of content, so that a Chinese character counts about as much as the letters that it replaces."""
-    return sum(len(block.text.encode()) for block in watched(blocks))
 
 
 def has_frames(body: bytes) -> bool:

@@ -1,6 +1,7 @@
 """Feeds and sitemaps as text: cut into entries without parsing, so that only new entries need be parsed."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 from html.entities import html5
@@ -47,7 +48,7 @@ def _boundary(name: str) -> re.Pattern[str]:
 
 def split(text: str, name: str) -> tuple[list[str], list[str]]:
     """The elements whose name matches the pattern, and the pieces before, between and after them."""
-    tags = _tags(text, name)
+    tags = list(_tags(text, name))
     # Where every one is closed, an <item> in an <item> is a part of it. Otherwise an end tag has been forgotten.
     nested = sum(closing for closing, _, _ in tags) * 2 == len(tags)
     elements, around = [], []
@@ -67,18 +68,23 @@ def split(text: str, name: str) -> tuple[list[str], list[str]]:
     return elements, [*around, text[done:]]
 
 
-def _tags(text: str, name: str) -> list[tuple[bool, int, int]]:
+def first_start(text: str, name: str) -> int:
+    """Where the first tag with such a name starts, or the text's length if there is none."""
+    return next((start for _, start, _ in _tags(text, name)), len(text))
+
+
+def _tags(text: str, name: str) -> Iterator[tuple[bool, int, int]]:
     """Whether each tag is an end tag, and its span. Those in comments and CDATA are only text."""
     search = _boundary(name).search
-    last = {end: text.rfind(end) for end in _ENDS.values()}
-    tags, position = [], 0
+    unclosed, position = set(), 0
     while tag := search(text, position):
         start, position = tag.span()
         if text[start + 1] != "!":
-            tags.append((text[start + 1] == "/", start, position))
-        elif last[end := _ENDS[tag[0][:3]]] >= position:
-            position = text.find(end, position)
-    return tags
+            yield text[start + 1] == "/", start, position
+        elif (end := _ENDS[tag[0][:3]]) not in unclosed:
+            if (found := text.find(end, position)) < 0:
+                unclosed.add(end)
+            position = max(position, found)
 
 
 def content(inner: str) -> str:

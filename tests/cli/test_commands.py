@@ -175,3 +175,13 @@ def test_a_title_cannot_drive_the_terminal(app, site):
 def test_the_demo_alerts_on_a_story_a_job_and_an_edit(app):
     output = app("demo").stdout
     assert all(text in output for text in ("Ferry to run all winter", "Python developer", "{+21+}", "unmatched"))
+
+
+def test_a_run_with_nothing_to_do_imports_no_parser_and_no_server_driver(tmp_path):
+    config = tmp_path / "config.toml"
+    config.write_text('[[source]]\nurl = "http://127.0.0.1:9/"\npaused = true\n')
+    code = "import sys; from monitor.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "--config", config, "run", "--once"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "peewee" in loaded
+    assert not {"psycopg", "pymysql", "lxml", "requests", "feedparser"}.intersection(loaded)

@@ -346,3 +346,32 @@ def test_an_entry_read_without_feedparser_is_the_same_as_with_it(monkeypatch):
     for feed, postings in zip(feeds, fast, strict=True):
         assert read(feed).postings == postings, feed
     assert sum(map(bool, taken)) > count / 4
+
+
+BESIDE_ENTRIES = st.lists(
+    st.sampled_from(
+        [
+            *("<lastBuildDate>1</lastBuildDate>", "<title>New name</title>", "<ttl>30</ttl>", "\n", "é"),
+            *("<!-- built -->", "<!-- <item> -->", "<![CDATA[<item>]]>", "<item><title>New</title></item>", "<item>"),
+        ]
+    ),
+    max_size=3,
+).map("".join)
+
+
+@quick
+@given(st.tuples(*[BESIDE_ENTRIES] * 3), st.tuples(*[BESIDE_ENTRIES] * 3), st.booleans(), st.booleans())
+def test_a_feed_reads_the_same_with_what_was_learned_from_it_and_without(before, after, same_middle, all_seen):
+    form = "<rss><channel>{}<item><title>A</title></item>{}<item><title>B</title></item>{}</channel></rss>"
+    first = read(form.format(*before))
+    body = form.format(after[0], before[1] if same_middle else after[1], after[2])
+    seen = frozenset(first.row_hashes[not all_seen :])
+    assert read(body, seen=seen, learned=first.learned) == read(body, seen=seen)
+
+
+def test_entries_that_are_the_same_to_the_letter_are_not_cut_apart_again(monkeypatch):
+    form = "<rss><channel><title>{}</title><item><title>A</title></item> <item><title>B</title></item></channel></rss>"
+    first = read(form.format("Old"))
+    monkeypatch.delattr("monitor.read.xml.split")
+    second = read(form.format("Renamed"), seen=frozenset(first.row_hashes), learned=first.learned)
+    assert (second.title, second.row_hashes, second.postings) == ("Renamed", first.row_hashes, ())

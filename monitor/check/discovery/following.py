@@ -1,11 +1,12 @@
 """What `auto` follows unasked: a page's frames, and the links of a careers page that only leads to its openings."""
 
+from monitor.blocks import text_size
 from monitor.check.discovery.probe import Probe
 from monitor.check.discovery.site_search import SiteSearch
 from monitor.fetch.steps import Steps
 from monitor.read import html
 from monitor.read.discovery.ranking import STRONG, Lead
-from monitor.read.frames import INTRODUCTION, content_frames, text_size
+from monitor.read.frames import INTRODUCTION, content_frames
 from monitor.urls import page_key
 
 FRAME_DEPTH = 2  # a frameset's frame is often another frameset

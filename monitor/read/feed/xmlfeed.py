@@ -1,6 +1,9 @@
 """RSS, RDF and Atom: the feed as a whole. Its entries are only hashed here, and parsed if they are new."""
 
 import re
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
 
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
 from monitor.noise import mask_noise
@@ -11,6 +14,7 @@ from monitor.text import digest, one_line
 _PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "yearly": 365 * DAY}
 _CHANNEL = re.compile(r"<((?:[\w.-]{1,40}:)?)channel(?:\s[^<>]*)?>", re.IGNORECASE)
 _END = re.compile(r"</(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel)\s*>", re.IGNORECASE)
+_ENTRY_END = re.compile(r"</(?:[\w.-]{1,40}:)?(?:item|entry)>\Z")
 _LINK = re.compile(r"<(?:\w{1,40}:)?link\s[^<>]*>")
 _COMMENT_COUNT = re.compile(r"<slash:comments>\d+<")
 LONGEST_AGE = 80  # characters in an element that says "Updated 5 minutes ago"; in prose the words are content
@@ -28,17 +32,13 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     root = feed_root(text) or xml.refuse(document, "a feed")
     channel = _CHANNEL.search(text, root.end, root.end + xml.SNIFFED_BYTES) if root.name in ("rss", "rdf") else None
     prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
-    entries, around = xml.split(text, f"{prefix}(?:item|entry)")
-    check_entries(len(entries))
+    name = f"{prefix}(?:item|entry)"
+    row_hashes, fresh, around, learned = _as_before(text, name, context) or _split(text, name, context)
     root_tag = text[root.start : root.end]
     ends = {name.lower() for name in _END.findall(around[-1])}  # RDF's items come after the end of its channel
     whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
-    notes = () if whole else xml.cut_off("feed", len(entries), context)
+    notes = () if whole else xml.cut_off("feed", len(row_hashes), context)
 
-    row_hashes = tuple(map(_row_hash, entries))
-    fresh = [
-        (entry, row_hash) for entry, row_hash in zip(entries, row_hashes, strict=True) if row_hash not in context.seen
-    ]
     postings: tuple[Posting, ...] = ()
     if fresh:
         from monitor.read.feed.entries import read_entries
@@ -54,7 +54,47 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
         hints=_hints(header),
         partial=not whole,
         notes=notes,
+        learned=learned,
     )
+
+
+class _Parts(NamedTuple):
+    row_hashes: tuple[int, ...]
+    fresh: list[tuple[str, int]]  # the entries that were not seen at the last check, with their hashes
+    around: list[str]  # the text before, between and after the entries
+    learned: bytes  # an encoded `_Run`, if the entries are one
+
+
+class _Run(Struct, frozen=True, array_like=True):
+    """The text from the first entry to the last. Most feeds that differ at every request differ only outside it."""
+
+    length: int
+    digest: int
+    row_hashes: tuple[int, ...]
+
+
+def _split(text: str, name: str, context: Context) -> _Parts:
+    entries, around = xml.split(text, name)
+    check_entries(len(entries))
+    row_hashes = tuple(map(_row_hash, entries))
+    fresh = [pair for pair in zip(entries, row_hashes, strict=True) if pair[1] not in context.seen]
+    learned = b""
+    if entries and not "".join(around[1:-1]).strip() and _ENTRY_END.search(entries[-1][-80:]):
+        run = text[len(around[0]) : len(text) - len(around[-1])]
+        learned = msgpack.encode(_Run(len(run), digest(run), row_hashes))
+    return _Parts(row_hashes, fresh, around, learned)
+
+
+def _as_before(text: str, name: str, context: Context) -> _Parts | None:
+    """What `_split` would give, if the entries are the same to the letter as at the last check."""
+    known = context.learned and msgpack.decode(context.learned, type=_Run)
+    if not known or not context.seen.issuperset(known.row_hashes):
+        return None
+    start = xml.first_start(text, name)
+    run, after = text[start : start + known.length], text[start + known.length :]
+    if digest(run) != known.digest or xml.first_start(after, name) < len(after):
+        return None
+    return _Parts(known.row_hashes, [], [text[:start], after], context.learned)
 
 
 def _row_hash(entry: str) -> int:
