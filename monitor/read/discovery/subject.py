@@ -32,6 +32,8 @@ def _is_job(row: Posting) -> bool:
         return False
     if names_a_role(row.title) and length(title) <= ROLE_WORDS and not NEWS.section.search(above):
         return True
+    if row.location and (row.salary_period or row.company):  # whatever the trade is called
+        return True
     shape = shape_of(row.url or "")
     one_of_many = bool(row.location or row.salary_text or row.deadline or (shape and shape.numbered))
     if shape and shape.numbered and target.query:
