@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from peewee import SQL, Database, fn
 
 from monitor.model import Event
-from monitor.store import events, outbox
+from monitor.store import events, outbox, states
 from monitor.store.outbox import Delivery
 from monitor.store.statements import among, rows
 from monitor.store.tables import WAITING, DeliveryRow, EventRow, SourceRow
@@ -125,10 +125,14 @@ def page_edits(db: Database, limit: int) -> list[tuple[int, Event]]:
 
 
 def alerts(db: Database, limit: int, before: int | None, channel: str) -> list[tuple[int, Event]]:
-    """The events that alerted, less the copies that a channel was spared. Newest first, each after its source's id."""
+    """The events that alerted, newest first, each after its source's id.
+
+    Hidden postings are left out, and so are the copies that a channel was spared.
+    """
     spared = "SELECT 1 FROM delivery d WHERE d.event_id = e.id AND d.channel = ? AND d.state = 'copy'"
     older = "" if before is None else f" AND id < {before:d}"
-    return _owned(db, f"verdict = 'alerted'{older} AND NOT EXISTS ({spared})", channel, limit)
+    hidden = states.holds("status:hidden", "e.posting_id")
+    return _owned(db, f"verdict = 'alerted'{older} AND NOT {hidden} AND NOT EXISTS ({spared})", channel, limit)
 
 
 class Copy(NamedTuple):

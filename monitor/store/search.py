@@ -169,17 +169,17 @@ class _Search:
         walks = [walk.narrowed(node) for walk in self._everything]
         if band.key is None:
             return self._newest(walks, batch)
-        if not (ids := list(self._newest(walks, BATCH))):
+        if not (ids := [number for found in _batches(walks, BATCH) for number in found]):
             return ()
         sql = f"SELECT id FROM posting WHERE {among('id', ids)} ORDER BY {band.key}, id DESC"
-        return [number for (number,) in rows(self._db, sql)]
+        return self._shown(chunked((number for (number,) in rows(self._db, sql)), batch))
 
     def _newest(self, walks: Sequence[IndexWalk], batch: int, before: int | None = None) -> Iterator[int]:
-        while found := _matching(walks, "TRUE" if before is None else f"{{id}} < {before:d}", batch):
+        return self._shown(_batches(walks, batch, before))
+
+    def _shown(self, batches: Iterable[Sequence[int]]) -> Iterator[int]:
+        for found in batches:
             yield from self._folded(found) if self._filter.fold else found
-            if len(found) < batch:
-                return
-            before = found[-1]
 
     def _folded(self, ids: Sequence[int]) -> Iterator[int]:
         copies = f"SELECT id, duplicate_of FROM posting WHERE {among('id', ids)} AND duplicate_of IS NOT NULL"
@@ -193,6 +193,14 @@ class _Search:
                 if any(_matching(self._everything, f"{{id}} = {n:d}", 1) for n in dict.fromkeys([original, *earlier])):
                     continue
             yield number
+
+
+def _batches(walks: Sequence[IndexWalk], size: int, before: int | None = None) -> Iterator[list[int]]:
+    while found := _matching(walks, "TRUE" if before is None else f"{{id}} < {before:d}", size):
+        yield found
+        if len(found) < size:
+            return
+        before = found[-1]
 
 
 def _matching(walks: Sequence[IndexWalk], condition: str, limit: int) -> list[int]:

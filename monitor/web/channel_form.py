@@ -40,7 +40,8 @@ class ChannelForm(Struct, frozen=True, kw_only=True):
 
 def posted(form: MultiDict[str, str]) -> ChannelForm:
     fields: dict[str, Any] = {name: form.get(name, "").strip() for name in ChannelForm.__struct_fields__}
-    return ChannelForm(**fields | {name: tuple(form.getlist(name)) for name in ("topics", "on")})
+    fields |= {name: tuple(form.getlist(name)) for name in ("topics", "on")}
+    return ChannelForm(**fields)
 
 
 def clock(minutes: int) -> str:

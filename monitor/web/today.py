@@ -84,7 +84,8 @@ def index() -> ResponseReturnValue:
 @routes.get("/latest")
 def latest() -> ResponseReturnValue:
     """The id at the top of a view, and its counts, which an open page asks for now and then."""
-    return {"newest": max(search.ids(backend().db, chosen_filter(), 1), default=0), "counts": views.counts()}
+    newest = max(search.ids(backend().db, chosen_filter(), 1), default=0)
+    return {"newest": newest, "counts": views.counts(patient=True)}
 
 
 @routes.post("/topics")

@@ -1,5 +1,6 @@
 """The view that an address chooses. Today, its download, its feed and the API all read the same parameters."""
 
+import time
 from typing import cast, get_args
 
 from flask import abort, request
@@ -14,9 +15,9 @@ from monitor.web.backend import backend, choice, number
 from monitor.web.language import _
 
 VIEWS = ("new", "unread", "starred", "all")
-# So that counting never slows a page, a count stops at these and reads "99+".
-MOST_IN_VIEW, MOST_IN_TOPIC = 999, 99
-COUNTED_POSTINGS, COUNTED_TOPICS = 20_000, 12
+MOST_IN_VIEW, MOST_IN_TOPIC = 999, 99  # a count stops at these, and reads "99+"
+COUNTED_POSTINGS = 20_000  # the latest, among which the unread are counted; a store with more is a large one
+COUNTING_TIME = 0.015  # seconds of CPU, after which a page leaves the other counts for its script to fetch
 
 
 def view_names() -> dict[str, str]:
@@ -60,18 +61,23 @@ def view_title() -> str:
     return ", ".join(filter(None, (_("%(view)s postings", view=view_names()[chosen_view()]), *chosen)))
 
 
-def counts() -> dict[str, str]:
-    """What the tabs show: the view's unread and starred postings, and each topic's unread ones."""
-    served = backend()
+def counts(patient: bool = False) -> dict[str, str | None]:
+    """What the tabs show: the view's unread and starred postings, and each topic's unread ones.
+
+    Unless `patient`, a count that might slow the page is None.
+    """
+    served, began = backend(), time.thread_time()
     recent = overview.totals(served.db).postings - COUNTED_POSTINGS
     after = recent if recent > unread.floor(served.db) else 0
-    found = {
-        "unread": _count(replace(chosen_filter("unread"), after=after), MOST_IN_VIEW),
-        "starred": _count(chosen_filter("starred"), MOST_IN_VIEW),
-    }
-    for topic in served.config.topics[:COUNTED_TOPICS]:
+    found: dict[str, str | None] = {}
+    own = {"unread": replace(chosen_filter("unread"), after=after), "starred": chosen_filter("starred")}
+    for name, wanted in own.items():
+        slow = recent > 0 and bool(wanted.query or wanted.tag or wanted.open is not None)
+        found[name] = _count(wanted, MOST_IN_VIEW) if patient or not slow else None
+    for topic in served.config.topics:
         wanted = Filter(query=topic.match, unread=True, baseline=False, fold=True, after=after)
-        found[f"topic {topic.name}"] = _count(wanted, MOST_IN_TOPIC)
+        slow = recent > 0 and time.thread_time() - began > COUNTING_TIME
+        found[f"topic {topic.name}"] = _count(wanted, MOST_IN_TOPIC) if patient or not slow else None
     return found
 
 

@@ -17,8 +17,7 @@ SHOWN = "//text()[not(ancestor::code or ancestor::kbd)] | //@title | //@aria-lab
 
 @pytest.mark.parametrize("path", TEMPLATES, ids=lambda path: path.name)
 def test_a_template_has_no_words_that_are_not_marked_for_translation(path):
-    if '_("' not in (text := path.read_text("utf-8")):
-        pytest.skip("not translated yet")
+    text = path.read_text("utf-8")
     tree = Environment(extensions=["jinja2.ext.i18n"]).parse(re.sub(r"{% block width %}\w+", "{% block width %}", text))
     markup = lxml.html.fromstring("<div>" + " ".join(part.data for part in tree.find_all(nodes.TemplateData)))
     assert [

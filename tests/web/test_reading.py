@@ -58,6 +58,7 @@ def test_mark_all_read_spares_what_came_later_and_undo_restores_only_what_it_mar
 def test_an_old_posting_that_is_unhidden_or_marked_unread_returns_to_unread(web, app, site):
     publish(app, site, "Alpha", "Bravo", "Charlie")
     app("mark", "2", "hidden")
+    assert web.get("/alerts").texts(".event h3") == ["Charlie", "Bravo"]
     assert read_all(web, web.get("/", view="unread")).titles == []
     assert web.post("/marks", mark="unread 3", back="/?view=unread").titles == ["Bravo"]
     app("mark", "2", "none")
@@ -70,6 +71,9 @@ def test_a_count_that_stopped_short_says_so(web, app, site, monkeypatch):
     assert counts(web.get("/")) == {"unread": "2+"}
     monkeypatch.setattr(views, "COUNTED_POSTINGS", 1)
     assert counts(web.get("/")) == {"unread": "1+"}
+    searched = web.get("/", q="charlie")  # in a large store, a search's counts are left to the page's script
+    assert counts(searched) == {}
+    assert web.ask(searched.root.cssselect("[data-uncounted]")[0].get("data-poll")).json()["counts"]["unread"] == "1+"
 
 
 def test_a_search_is_kept_as_a_topic_whose_tab_counts_and_is_read_alone(web, app, site):

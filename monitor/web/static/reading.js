@@ -66,6 +66,7 @@ async function refresh() {
   fresh.hidden = !(newest > Number(fresh.dataset.shown));
   for (const count of document.querySelectorAll("[data-count]")) count.textContent = counts[count.dataset.count] ?? "";
 }
+if ($("[data-uncounted]")) refresh();
 setInterval(refresh, POLL);
 document.addEventListener("visibilitychange", refresh);
 
