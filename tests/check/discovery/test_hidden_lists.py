@@ -172,3 +172,18 @@ def test_a_page_that_becomes_a_list_with_new_links_tells_only_the_arrival(app, s
     app.run()
     site["/p"] = listing(*ITEMS[:9])
     assert app.news() == new(A)
+
+
+def test_a_list_of_unusual_trades_is_not_left_for_the_careers_page_that_it_links_to(app, site):
+    def jobs(folder, *titles):
+        facts = '<span class="location">West Shore</span> <span class="salary">£30,000 a year</span>'
+        rows = (f'<li><h2><a href="/{folder}/{n}">{title}</a></h2>{facts}</li>' for n, title in enumerate(titles, 4100))
+        return f"<ul>{''.join(rows)}</ul>"
+
+    trades, link = ("Head gardener", "Boatbuilder", "Oyster grower"), '<p><a href="/careers">Work with us</a></p>'
+    site["/island"] = titled("Island Jobs", jobs("island", *trades) + link)
+    site["/careers"] = titled("Careers", jobs("careers", "Web designer", "Sales manager", "Data engineer"))
+    app.watch(site.url + "/island")
+    app.run()
+    site["/island"] = titled("Island Jobs", jobs("island", *trades, "Thatcher") + link)
+    assert app.news() == ["new: Thatcher"]
