@@ -51,7 +51,7 @@ class _WatchedText:
         if found < 0 or (found > self._at and len(text) < 4):
             return False
         self._at = found + len(text)
-        return self._blocks[bisect_right(self._ends, found)].place != BOILERPLATE
+        return self._blocks[bisect_right(self._ends, found)].section != BOILERPLATE
 
 
 class PageCopy:
