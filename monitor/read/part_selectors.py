@@ -46,7 +46,7 @@ class PartSelectors:
                 if unique:
                     found[child] = Named(unique, alike if repeated else unique, in_row)
                     continue
-                step = common if len(siblings) == 1 or child in self._rows else None
+                step = common if (len(siblings) == 1 and tag != "*") or child in self._rows else None
                 step = step or next((name for name in own if uses[name] == 1 and "#" not in name), None)
                 found[child] = Named(f"{named.alone} > {step or _placed(child, siblings, place)}", alike, in_row)
         return found
@@ -59,15 +59,15 @@ def _tag(element: Element) -> str:
 def _names(element: Element) -> list[str]:
     """The element's tag with its id, and with each of its classes."""
     marks = [("#", element.get("id", "")), *((".", name) for name in dict.fromkeys(element.get("class", "").split()))]
-    return [f"{_tag(element)}{sign}{name}" for sign, name in marks if _NAME.fullmatch(name)]
+    return [f"{_tag(element)}{sign}{name}" for sign, name in marks if _NAME.fullmatch(name) and _tag(element) != "*"]
 
 
 def _placed(element: Element, siblings: list[Element], place: int) -> str:
     """By its label if it has one, since a position passes to other text when the page gains a paragraph."""
     tag, label = _tag(element), _LABEL.match(element.text or "")
+    if tag == "*":
+        return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
     few = len(siblings) < 10 * MANY_SIBLINGS  # the search is quadratic
     if label and label[1].isprintable() and few and sum(label[1] in "".join(s.itertext()) for s in siblings) == 1:
         return f"{tag}:contains({json.dumps(label[1], ensure_ascii=False)})"
-    if tag == "*":
-        return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
     return f"{tag}:nth-of-type({place})"

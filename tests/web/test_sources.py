@@ -2,6 +2,8 @@ import time
 import tomllib
 
 from monitor.web import sources
+from tests.sites import Reply
+from tests.web import harbour
 from tests.web.postings import JOBS, STORIES, careers, feed, notice, publish
 
 COMMENTED = '# My watch list\n[defaults]\nhost_delay = "0s"  # it is my own site\ndetails = false\n'
@@ -186,3 +188,67 @@ def test_an_edit_to_the_file_shows_and_a_mistake_in_it_is_reported(web, app, sit
     page = web.get("/sources")
     assert page.texts("li h3") == ["renamed"]
     assert "last good config" in page.texts("[role=alert]")[0]
+
+
+def test_a_search_finds_a_tag_and_the_counts_follow_it(web, app, site):
+    publish(app, site, "A story", tags=["Harbour", "港口"])
+    app.watch(site.url + "/gone", tags=["Harbour"])
+    app.watch(site.url + "/gone")
+    app.run()
+    for words in ("harbour", "tag:Harbour"):
+        assert web.get("/sources", q=words).texts(".tabs a") == ["All 2", "Failing 1", "Healthy 1"]
+    page = web.get("/sources", q="港口")
+    assert page.texts(".address")[0].startswith("2 postings")
+    assert page.texts("[name=tag] option")[1:] == ["Harbour (2)", "港口 (1)"]
+
+
+def test_an_action_on_a_filter_reaches_all_its_pages_and_no_other_source(web, app, site, monkeypatch):
+    monkeypatch.setattr(sources, "PAGE", 1)
+    for tags in (["a"], ["b"], ["a", "b"]):
+        app.watch(site.url, tags=tags)
+    assert "Paused 2 sources" in web.post("/sources/pause?tag=a").text
+    web.post("/sources/tag?state=paused", tags="B, c")
+    web.post("/sources/untag", tags="a")
+    assert [(source.get("paused"), source["tags"]) for source in written(app)] == [
+        (True, ["B", "c"]),
+        (None, ["b"]),
+        (True, ["b", "c"]),
+    ]
+    shown = web.get("/sources/remove", state="paused").root.cssselect("[name=shown]")[0].value
+    web.post("/sources/2/pause")
+    assert "none was removed" in web.post("/sources/remove?state=paused", shown=shown).text
+    web.post("/sources/2/resume")
+    web.post("/sources/remove?state=paused", shown=shown)
+    assert [source["name"] for source in written(app)] == ["s1"]
+
+
+def test_a_source_that_comes_back_is_not_promised_a_quiet_start(web, app, site):
+    publish(app, site)
+    web.post("/sources/1/remove")
+    said = web.post("/add", url=site.url + "/feed").texts(".saving small")[0]
+    assert "what has appeared since can alert" in said
+    site["/other"] = feed("A story")
+    assert "will not alert" in web.post("/add", url=site.url + "/other").texts(".saving small")[0]
+
+
+def test_a_source_that_fails_is_tried_again_only_if_it_is_added_anyway(web, app, site):
+    site["/feed"] = Reply(status=503)
+    for path in ("/add", "/add/save"):
+        page = web.post(path, 422, url=site.url + "/feed")
+        assert "Try again later" in page.text and "Nothing has been saved" in page.text
+    assert written(app) == []
+    web.post("/add/save", url=site.url + "/feed", unchecked="1")
+    site["/feed"] = feed("A story")
+    assert (app.news(), web.get("/sources").texts("li .state")) == ([], ["Healthy"])
+
+
+def test_a_source_that_may_miss_postings_says_so_with_its_remedy_wherever_it_shows(web, app, site):
+    site["/"] = harbour.page("Port Ellery", harbour.INTRODUCTION)
+    form = {"url": site.url, "offer": ""}
+    pages = [web.post("/add", **form), web.post("/add/save", **form), web.get("/sources")]
+    for page in pages:
+        assert "Only the text of this home page is watched" in page.text
+        assert page.link("Search its site for").endswith("#find")
+    assert [page.texts("main .state") for page in pages[1:]] == [["Warning"]] * 2
+    web.session.headers["Accept-Language"] = "zh"
+    assert "目前只监测首页的文字" in web.get("/sources").text
