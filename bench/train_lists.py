@@ -265,7 +265,7 @@ def main() -> None:
         examples["IS_LIST"] += page_example(sample.document, True, weight=sample.weight, **about)
     for name, document in single_pages(arguments.corpus, arguments.part):
         genre = "standing pages" if name.endswith("sequence") else name.partition("/")[0]
-        weight = 0.8 if genre == "standing pages" else 3  # some of those do carry a list
+        weight = 0.5 if genre == "standing pages" else 3  # some of those do carry a list
         examples["IS_LIST"] += page_example(document, False, site=name, genre=genre, name=name, weight=weight)
         examples["IS_LIST"] += page_example(with_attachments(document), False, site=name, genre=genre, weight=0.3)
     weights.IS_LIST = fit(examples["IS_LIST"], PENALTIES["IS_LIST"])

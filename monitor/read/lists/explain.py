@@ -88,7 +88,7 @@ def _by_layout(entries: list[Entry]) -> list[list[Entry]]:
 
 def reasons(page: Page, chosen: list[Entry]) -> Iterator[str]:
     for entries in _by_layout(chosen):
-        group = Group([entry.link for entry in entries], None, [])
+        group = Group([entry.link for entry in entries])
         measures = features.of_links(group, page) | features.of_rows(group, page)
         signs = ", ".join(words for name, words in _SIGNS.items() if measures[name] >= 0.5) or "a link"
         where = f"{entries[0].layout.area.name.lower()} ({_step(entries[0].row[0])})"

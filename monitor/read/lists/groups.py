@@ -25,20 +25,13 @@ _LINES = ("li", "td", "dd", "dt", "p", *HEADINGS)
 
 
 class Group:
-    def __init__(self, links: list[Link], home: Home | None, cousins: list["Group"]) -> None:
+    def __init__(self, links: list[Link], home: Home | None = None) -> None:
         self.links, self.place = links, links[0].place
         self.home = home  # the kind of URL that tells these links from others in the same markup, if only that does
-        self._cousins = cousins  # the groups that differ from this one only in their classes, and this one
-        cousins.append(self)
 
     @cached_property
     def height(self) -> int:
-        links = self.links[:MODELS]
-        if len(links) < PATTERN:
-            links = [
-                *{each.key: each for group in (*self._cousins[:SAMPLE], self) for each in group.links[:SAMPLE]}.values()
-            ]
-        return row_height([link.element for link in links])
+        return row_height([link.element for link in self.links[:MODELS]])
 
     @cached_property
     def sample(self) -> list[tuple[Link, Row]]:
@@ -71,14 +64,8 @@ def groups_of(links: list[Link]) -> list[Group]:
         raise SourceError(
             f"the page has more than {MAX_TEMPLATES:,} kinds of link; name the part to read with `select`"
         )
-    cousins: dict[object, list[Group]] = {}
-    groups = []
-    for alike in templates.values():
-        place = alike[0].place
-        for strand, own in _strands(alike if len(alike) == 1 else one_per_row(alike)).items():
-            related = cousins.setdefault((tags_of(place), place.area, own[0].shape.home), [])
-            groups.append(Group(own, strand if isinstance(strand, tuple) else None, related))
-    return groups
+    strands = (_strands(alike if len(alike) == 1 else one_per_row(alike)) for alike in templates.values())
+    return [Group(own, home if isinstance(home, tuple) else None) for each in strands for home, own in each.items()]
 
 
 def one_per_row(links: list[Link]) -> list[Link]:
@@ -110,11 +97,10 @@ def _distinct(links: list[Link]) -> list[Link]:
     """One link for each URL, unless two rows give it different titles: openings may share a careers page."""
     firsts: dict[str, Link] = {}
     kept: dict[tuple[str, str], Link] = {}
-    for before, link in zip([None, *links], links, strict=False):
-        if not (before and _is_variant(link, before)):
-            first = firsts.setdefault(link.key, link)
-            if link is first or (link.titled and _are_neighbours(link, first)):
-                kept.setdefault((link.key, link.text), link)
+    for link in links:
+        first = firsts.setdefault(link.key, link)
+        if link is first or (link.titled and _are_neighbours(link, first)):
+            kept.setdefault((link.key, link.text), link)
     return list(kept.values())
 
 
@@ -123,13 +109,6 @@ def _are_neighbours(link: Link, other: Link) -> bool:
     if row is None or other_row is None or row is other_row:
         return False
     return row.getparent() is other_row.getparent()
-
-
-def _is_variant(link: Link, before: Link) -> bool:
-    """One link for phones and one for desktops, side by side, differing in their tracking."""
-    if link.text != before.text or link.element.getprevious() is not before.element or link.shape.naming == "query":
-        return False
-    return link.key.partition("?")[0] == before.key.partition("?")[0]
 
 
 def _strands(links: list[Link]) -> dict[Home | bool, list[Link]]:

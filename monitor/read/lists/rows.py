@@ -41,7 +41,7 @@ def _height(chain: list[Element], shared: Counter[Element]) -> int:
             return height
         if shared[chain[-1]] == 1 and _is_section(parent, element):
             return height
-        if len(shared) <= 2 * len(chain) and size_of(parent) > LONE_ITEM_SIZE and not _is_titled_by(parent, chain[0]):
+        if len(shared) <= 2 * len(chain) and size_of(parent) > LONE_ITEM_SIZE:
             return height
     return len(chain) - 1
 
@@ -50,11 +50,6 @@ def _says_more(item: Element, link: Element) -> bool:
     """Whether an item has more beside its link than a file's size. If not, it is a line of a larger row."""
     beside = size_of(item) - size_of(link)
     return beside > LABEL_SIZE or (beside > 0 and has_a_date(flat_text(item)))
-
-
-def _is_titled_by(item: Element, link: Element) -> bool:
-    heading = next(item.iter(*HEADINGS), None)
-    return item.tag in ITEMS and heading is not None and link in heading.iter("a")
 
 
 def _is_section(parent: Element, child: Element) -> bool:
