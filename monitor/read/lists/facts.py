@@ -13,7 +13,7 @@ from monitor.noise import mask_noise
 from monitor.read import phrases
 from monitor.read.html import Element
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_of
+from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_captioned
 from monitor.read.lists.places import flat_text
 from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in
 from monitor.read.lists.rows import Row
@@ -156,7 +156,7 @@ def _field(piece: Piece, job: bool) -> str | None:
     if len(text) > FACT_SIZE:
         return None
     if piece.role in _FIELDS:
-        is_caption = text.isalpha() and role_of(text) == piece.role
+        is_caption = text.isalpha() and role_captioned(text) == piece.role
         return None if is_caption else _FIELDS[piece.role]
     if not job or len(text) > DATE_SIZE:
         return None

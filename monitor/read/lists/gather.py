@@ -14,11 +14,12 @@ from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_ro
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.memory import Layout, Learned, short_hash
 from monitor.read.lists.places import Area, step_of
-from monitor.read.lists.rows import MAX_HEIGHT, Row, build_of, row_height, rows_of
+from monitor.read.lists.rows import MAX_HEIGHT, Row, above, build_of, row_height, rows_of
 from monitor.read.lists.second_look import new_among
 from monitor.read.url_shapes import Family
 
 LABEL_SHARE = 0.5  # words on more of a list's links than this are "Read more" in some language
+LONE_ROW_LINKS = 10  # a card has fewer
 MOST_BUILDS = 100  # rows that show every way in which a list builds them
 MOST_NEIGHBOURS = 8  # a row's links that are weighed as its own
 
@@ -73,6 +74,8 @@ class Gathering:
                 continue
             elements = [link.element for link in links]
             height = layout.height if layout.settled or len(links) < PATTERN else row_height(elements[:MODELS])
+            while len(links) < PATTERN and height and _is_a_section(above(elements[0], height)):
+                height -= 1
             entries = [Entry(link, row, layout) for link, row in zip(links, rows_of(elements, height), strict=True)]
             self._keep([entry for entry in entries if self._is_apart(entry.link)])
         for layout in layouts:
@@ -150,6 +153,11 @@ def _is_built_alike(row: Element, link: Link, layout: Layout, known: list[Elemen
         return False
     same_template = layout.settled and len(row) > 0 and key_of(link.place) in layout.keys
     return same_template or build_of(row) in map(build_of, known[:MOST_BUILDS])
+
+
+def _is_a_section(row: Element) -> bool:
+    """With no neighbour to bound it, a row may have grown around links that will be postings."""
+    return next(islice(row.iter("a"), LONE_ROW_LINKS, None), None) is not None
 
 
 def _order(link: Link) -> int:

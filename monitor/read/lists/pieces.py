@@ -26,6 +26,7 @@ _ROLES = {
     "salary": r"salary|salaries|pay|wage|compensation|gehalt|salaire|薪\w*|月薪",
     "deadline": r"deadline|closing|closes|expires|expiry|valid-through|截止\w*",
     "date": r"date|time|posted|published|pubdate|datetime|timestamp|ago|age|datum|\w*日期|发布时间",
+    "author": r"authors?|byline",
     "location": r"locations?|city|locality|address|place|standort|ort|lieu|\w*地点|城市",
     "company": r"company|employer|organi[sz]ation|unternehmen|entreprise|公司\w*|单位",
     "department": r"department|team|部门",
@@ -96,7 +97,7 @@ def role_captioned(caption: str) -> str:
     roles = {role_of(caption), *(role for role, pattern in _CAPTION_PATTERNS if pattern.search(caption))}
     if _NUMBERING.search(caption) and "title" not in caption:
         roles.discard("title")
-    return next((role for role in _ROLES if role in roles and role not in ("unseen", "kicker")), "")
+    return next((role for role in _ROLES if role in roles and role not in ("unseen", "kicker", "author")), "")
 
 
 def columns_of(table: Element) -> tuple[str, ...]:

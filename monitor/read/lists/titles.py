@@ -25,7 +25,7 @@ NAME_WORDS = 3  # as in "State v. Jones"
 MAX_WORDS = 40  # longer is a summary
 PAGE_NUMBER = 4  # digits; a link that says no more is a pager's or an archive's
 _ELLIPSES = ("...", "…", "..")
-_FACTS = ("unseen", "count", "salary", "deadline", "date", "location", "company", "department", "kicker")
+_FACTS = ("unseen", "count", "salary", "deadline", "date", "location", "company", "department", "kicker", "author")
 
 
 class Title(NamedTuple):
@@ -61,12 +61,17 @@ def _marked(linked: list[Piece], free: list[Piece]) -> Iterator[Title | None]:
     headings = _in_headings(plain)
     yield _first([piece for piece in headings if piece.role == "title"]) or _first(headings)
     headed = _first([piece for piece in _in_headings(free) if piece.role not in _FACTS])
-    if headed and any(headed.text in piece.text for piece in linked):  # an overlay link repeats it for screen readers
+    # An overlay link may repeat the headline for screen readers, and a badge such as "Video" may be a link too.
+    if headed and (any(headed.text in piece.text for piece in linked) or _are_badges(linked, headed)):
         yield headed._replace(linked=True)
     yield _first([piece for piece in plain if piece.role == "title"])
     yield _first([piece for piece in _in_headings(linked) if piece.role != "unseen"])
     yield _leading([piece for piece in plain if not is_code(piece.text)])
     yield headed
+
+
+def _are_badges(linked: list[Piece], headed: Title) -> bool:
+    return length(headed.text) > HEADLINE_WORDS and all(length(piece.text) <= 1 for piece in linked)
 
 
 def _in_headings(pieces: list[Piece]) -> list[Piece]:

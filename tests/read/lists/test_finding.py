@@ -239,3 +239,11 @@ def test_any_markup_gives_titled_web_links_or_a_clear_error(markup):
         return
     assert all(posting.title and posting.url.startswith("https://") for posting in reading.postings)
     assert read(markup, "/jobs", after=reading).row_hashes == reading.row_hashes
+
+
+def test_a_linked_badge_is_not_the_title_and_a_byline_is_no_place():
+    card = (
+        '<div><h3>{0}</h3><a href="/news/{1}"><b class="title">Video</b></a><i class="author-location">By Ana</i></div>'
+    )
+    postings = read(page("".join(card.format(title, n) for n, title in enumerate(STORIES[:2], 7000)))).postings
+    assert [(posting.title, posting.location) for posting in postings] == [(title, None) for title in STORIES[:2]]

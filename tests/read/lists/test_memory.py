@@ -224,3 +224,11 @@ def test_a_page_that_only_gains_a_link_outside_its_list_gives_no_rows_to_compare
     first = read(page(rows(STORIES)))
     second = read(page(rows(STORIES), aside='<a href="/ad?c=7">Ad</a>'), after=first, skip=True)
     assert (second.postings, second.row_hashes, second.learned) == ((), first.row_hashes, first.learned)
+
+
+def test_a_lone_row_does_not_grow_around_a_list_that_comes_later():
+    def forum(topics):
+        return page(f'<article><h2><a href="/topic/1001">{TIPS[0]}</a></h2><div>{rows(topics)}</div></article>')
+
+    topics = [f"Thread number {n} {'x' * n}" for n in range(12)]
+    assert titles(read(forum(topics), after=read(forum([])))) == [TIPS[0], *topics]
