@@ -12,7 +12,7 @@ from monitor.kinds import LIST, UNDECIDED, kind_named
 from monitor.model import Candidate, MonitorError, Posting, Reading, Source, SourceError
 from monitor.read.formats import is_html
 from monitor.scheduler.adding import without_retry
-from monitor.web.advice import mistake, remedies
+from monitor.web.advice import mistake
 from monitor.web.page_copy import PageCopy
 from monitor.web.source_fields import FIELDS
 from monitor.web.source_form import SourceForm
@@ -88,7 +88,7 @@ def apply_pick(form: SourceForm) -> None:
 def form_page(
     template: str, form: SourceForm, error: MonitorError | None = None, preview: Preview | None = None, **more: object
 ) -> ResponseReturnValue:
-    """The sections are unfolded that hold a mistake, a remedy, a clash or the field that a link asks for."""
+    """The sections are unfolded that hold a mistake, a clash or the field that a link asks for."""
     error = error or (preview.error if preview else None)
     faulty, message = mistake(error) if error else (None, "")
     page = render_template(
@@ -98,7 +98,7 @@ def form_page(
         faulty=faulty,
         error=without_retry(message),
         unreadable=isinstance(error, SourceError),
-        unfolded={faulty, *form.clashes, *request.args.getlist("show"), *(() if preview else remedies(message))},
+        unfolded={faulty, *form.clashes, *request.args.getlist("show")},
         preview=preview,
         first=FIRST,
         most=MOST,
