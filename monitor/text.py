@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+[+#]*")
+_ASCII_WORD = re.compile(r"[a-z0-9]+[+#]*")
 # Control characters drive terminals, direction overrides disguise links, and lone surrogates cannot be stored.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Accents, Hebrew and Arabic vowel points, and characters that take no room.
@@ -26,6 +27,8 @@ def digest(data: bytes | str) -> int:
 
 def words(text: str) -> list[str]:
     """Lower-case words, for telling whether two texts are alike. Each Chinese or Japanese character is one."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
@@ -41,7 +44,7 @@ def fold(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNSAFE.sub("", text)
+    return text if text.isprintable() else _UNSAFE.sub("", text)
 
 
 def one_line(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from xxhash import xxh64_digest
 
@@ -35,9 +36,11 @@ _INSTITUTION = re.compile(
 )
 
 
-def _shingles(text: str | None) -> set[str]:
+@lru_cache(maxsize=4)  # a new posting's text is hashed, and then set beside several others
+def _shingles(text: str | None) -> frozenset[str]:
     tokens = words(text or "")[:MOST_WORDS]
-    return {" ".join(tokens[at : at + 3]) for at in range(len(tokens) - 2)} if len(tokens) >= LEAST_WORDS else set()
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return frozenset(map(" ".join, triples) if len(tokens) >= LEAST_WORDS else ())
 
 
 def bands(text: str | None) -> list[int]:

@@ -15,6 +15,7 @@ from monitor.noise.rules import DATE, NEAR_DAY, RULES, TIME, Proof, Rule
 
 MASK = "…"
 REACH = 40  # characters on either side of a match that show whether it is in a sentence
+SHORT_LINE = 200
 
 Span = tuple[int, int]
 
@@ -28,7 +29,16 @@ _CAPTIONS = rf"\b(?:{_STAMP}|on|about|over)\b|{_STAMP}"
 
 def mask_noise(text: str) -> str:
     """The text with what changes by itself masked."""
-    return "\n".join(_masked(line, noise_spans(line)) for line in text.split("\n"))
+    return "\n".join(map(_masked_line, text.split("\n")))
+
+
+def _masked_line(line: str) -> str:
+    return _masked_short_line(line) if len(line) <= SHORT_LINE else _masked(line, noise_spans(line))
+
+
+@lru_cache(maxsize=1024)  # a title is masked for two keys, and rows repeat their labels
+def _masked_short_line(line: str) -> str:
+    return _masked(line, noise_spans(line))
 
 
 def mask_ignored(text: str, patterns: Iterable[str]) -> str:
@@ -42,13 +52,15 @@ def mask_ignored(text: str, patterns: Iterable[str]) -> str:
 def noise_spans(line: str, *, label: bool = False) -> list[Span]:
     """Where the noise in one line is, in order. In what is known to be a `label`, "12 votes" is a counter too."""
     sure: list[Span] = []
-    doubtful: list[Span] = []
+    doubtful: list[Rule] = []
     for rule in _CUES.of(line):
         if isinstance(rule, Language):
             sure += [(age.start, age.end) for age in ages_in(line, rule) if _is_ticking(line, age)]
+        elif rule.proof is Proof.COMPANY:
+            doubtful.append(rule)
         else:
-            (doubtful if rule.proof is Proof.COMPANY else sure).extend(_matches(line, rule))
-    return sorted(sure + doubtful) if sure or label else []
+            sure += _matches(line, rule)
+    return sorted(sure + [span for rule in doubtful for span in _matches(line, rule)]) if sure or label else []
 
 
 def is_noise(text: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from urllib.parse import unquote
 
+from lxml import etree
+
 from monitor import urls
 from monitor.blocks import document_name
 from monitor.model import Attachment, Document, SourceError
@@ -74,11 +76,20 @@ def _file_links(root: Element) -> Iterator[tuple[Element, str, str]]:
             link = next(reversed(_OPENED.findall(unquote(f"{link} {element.get('onclick', '')}"))), "#")
         if (viewed := _VIEWER.search(link)) and "viewer" in link.lower():
             link = unquote(viewed[1])
+        if not (_FILE_LINK.search(link) or _DOWNLOAD_LINK.search(link) or _may_name_a_file(element)):
+            continue
         text = one_line(html.text_of(element)) if element.tag == "a" else ""
         labels = (text, element.get("download") or "", one_line(element.get("title", "")))
         named = next((label for label in labels if len(label) <= NAME and _FILE_NAME.search(label)), "")
         if link[:1] != "#" and (named or _FILE_LINK.search(link) or (text and _DOWNLOAD_LINK.search(link))):
             yield element, link, named or text
+
+
+def _may_name_a_file(element: Element) -> bool:
+    """Whether its labels have a sign that `_FILE_NAME` needs. A page has hundreds of links, and few have one."""
+    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    labels = f"{text}{element.get('download')}{element.get('title')}"
+    return "." in labels or "(" in labels or "[" in labels or "（" in labels
 
 
 def _is_site_wide(element: Element) -> bool:

@@ -29,6 +29,7 @@ UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "head
 MAX_TAGS = 1_000_000  # a long standard on one page has half as many; each takes 150 bytes or more
 MAX_DEPTH = 2048  # libxml2's own limit, where it drops the rest of the page
 
+_SEPARATORS: dict[object, str] = {**dict.fromkeys(BLOCK_TAGS, "\0"), "td": " ", "th": " "}
 _HEAD_TAGS = frozenset({"title", "base", "meta", "link", "script", "style", "noscript", "template"})
 # Links with nothing for urljoin to resolve or strip. It is the main cost of reading a link.
 _PLAIN_PATH = r"(?:/[\w%~,+=@-][\w%~,+=@.-]*+)*+/?(?:\?[!-\"$-~]++)?"
@@ -105,14 +106,16 @@ def text_of(element: Element) -> str:
     parts: list[str] = []
     walk = etree.iterwalk(element, events=("start", "end"))
     for event, node in walk:
-        parts.append("\0" if node.tag in BLOCK_TAGS else " " if node.tag in ("td", "th") else "")
+        if (tag := node.tag) in _SEPARATORS:
+            parts.append(_SEPARATORS[tag])
         if event == "end":
-            parts.append("" if node is element else node.tail or "")
-        elif node.tag in UNSEEN_TAGS:
+            if node is not element and (text := node.tail):
+                parts.append(text)
+        elif tag in UNSEEN_TAGS:
             walk.skip_subtree()
-        else:
-            parts.append(node.text or "")
-    return "\n".join(filter(None, map(one_line, "".join(parts).split("\0"))))
+        elif text := node.text:
+            parts.append(text)
+    return "\n".join(filter(None, map(one_line, filter(str.strip, "".join(parts).split("\0")))))
 
 
 def plain(markup: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from monitor import places
@@ -123,10 +124,14 @@ def figures_like_money(text: str) -> Iterator[int]:
     """Where each number starts that has a currency beside it, or a scale after it. This is far quicker than `sums`."""
     for number in _NUMBER.finditer(text):
         at, after = number.start(), (number[1] or " ").lower()
-        before = text[max(at - 5, 0) : at].rstrip().lower() or " "
-        word = before.rpartition(" ")[2].rpartition("\n")[2].lstrip("(:")
-        if before[-1] in _MARKS + "￥＄￡" or word in _SIGNS or after in _UNITS or after[0] in "元万萬千円원만块":
+        if after in _UNITS or after[0] in "元万萬千円원만块" or _ends_in_a_sign(text[at - 5 if at > 5 else 0 : at]):
             yield at
+
+
+@lru_cache(maxsize=4096)
+def _ends_in_a_sign(text: str) -> bool:
+    text = text.rstrip().lower() or " "
+    return text[-1] in _MARKS + "￥＄￡" or text.rpartition(" ")[2].rpartition("\n")[2].lstrip("(:") in _SIGNS
 
 
 def currency_of(money: Sum, text: str, countries: tuple[str, ...], title: str) -> str | None:

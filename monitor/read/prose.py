@@ -101,12 +101,13 @@ def _drop_decoys(root: Element) -> None:
 
 def _extract(markup: str, *, fast: bool, strict: bool = False) -> str:
     with _extracting:
-        import trafilatura
+        from trafilatura.core import bare_extraction, determine_returnstring
+        from trafilatura.settings import Document, Extractor
 
-        # As HTML, because its plain text has Markdown's bars and dashes.
-        found = trafilatura.extract(
-            markup, output_format="html", fast=fast, favor_precision=strict, include_comments=False
-        )
-    found = found or ""
+        # As HTML, because its plain text has Markdown's bars and dashes. `extract` is these steps and a fingerprint of
+        # the text, which costs as much as a third of them.
+        options = Extractor(output_format="html", fast=fast, precision=strict, comments=False)
+        document = bare_extraction(markup, options=options)
+        found = determine_returnstring(document, options) if isinstance(document, Document) else ""
     # Its last resort is a single paragraph, with a line per block.
     return plain(found.replace("\n", "<br>") if found.count("<p>") == 1 else found)

@@ -1,0 +1,18 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from monitor.text import printable, words
+
+quick = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+
+
+@quick
+@given(st.text(st.characters(max_codepoint=127)) | st.text("aZ0_+# ."))
+def test_ascii_has_the_same_words_alone_as_beside_other_text(text):
+    assert [*words(text), "é"] == words(f"{text} é")
+
+
+@quick
+@given(st.text(st.characters(codec=None)))
+def test_printable_text_is_the_same_with_a_control_character_as_without(text):
+    assert printable(text) == printable(f"{text}\x1b")
