@@ -12,12 +12,11 @@ from monitor.store.database import Database
 
 def link_by_address(db: Database, added: Sequence[StoredPosting], now: float) -> Iterator[StoredPosting]:
     """Link each posting that was just stored to any original that has its link or its board's id."""
-    others = postings.latest_by_link(db, (known.keys.link for known in added))
-    others += postings.by_board_id(db, (known.row.board_id for known in added))
-    if all(other.source_id == added[0].source_id for other in others):
+    links, board_ids = [known.keys.link for known in added], [known.row.board_id for known in added]
+    if not postings.is_elsewhere(db, added[0].source_id, links, board_ids):
         yield from added
         return
-    book = copies.AddressBook(others)
+    book = copies.AddressBook(postings.latest_by_link(db, links) + postings.by_board_id(db, board_ids))
     for known in added:
         yield _link(db, known, book.originals(known, now))
 

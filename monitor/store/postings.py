@@ -71,6 +71,17 @@ def by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
     return list(_among(db, "link_key", keys).values())
 
 
+def is_elsewhere(db: Database, source_id: int, links: Iterable[int | None], board_ids: Iterable[str | None]) -> bool:
+    """Whether another source has a posting with one of these link keys or board ids."""
+    return any(
+        rows(
+            db, f"SELECT 1 FROM posting WHERE {column} IN {slots(chunk)} AND source_id != ? LIMIT 1", *chunk, source_id
+        )
+        for column, values in (("link_key", links), ("board_id", board_ids))
+        for chunk in chunked(set(values) - {None}, CHUNK)
+    )
+
+
 def latest_by_link(db: Database, keys: Iterable[int | None]) -> list[StoredPosting]:
     """The latest few postings under each link key, in every source."""
     return list(by_id(db, _latest(db, "link_key", keys)).values())
