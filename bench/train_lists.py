@@ -21,11 +21,11 @@ from bench.list_corpus import PARTS, Case, Labels, load, saved, single_pages
 from monitor import urls
 from monitor.model import Context, Document, Source, SourceError
 from monitor.read import html
-from monitor.read.lists import verdict, weights
+from monitor.read.lists import classify, weights
 from monitor.read.lists.choice import Choice
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.reader import ListReader
-from monitor.read.lists.scripts import Scripts
+from monitor.read.script_links import Scripts
 from monitor.text import printable
 
 VARIANTS = (["none"], ["one", "two", "three"], ["script", "classless"], ["more", "bare"])  # a page gets one of each
@@ -183,7 +183,7 @@ def page_example(document: Document, is_list: bool, **about) -> Iterator[Example
         reader = ListReader(document, Source(url=document.url), Context(now=0))
     except SourceError:
         return
-    if features := verdict.page_features(reader.page, reader.selection, reader.outside, reader.data.linked):
+    if features := classify.page_features(reader.page, reader.selection, reader.outside, reader.data.linked):
         yield Example(rivals=[features, {}], right=[is_list, not is_list], **about)
 
 

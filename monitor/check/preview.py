@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from monitor.check import details
-from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
 from monitor.check.matching import matches
 from monitor.check.source import collect, contained
 from monitor.config import Config
 from monitor.fetch import Fetcher
+from monitor.fetch.steps import finish
 from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
 from monitor.read import kinds
 from monitor.scrubbing import without_secrets

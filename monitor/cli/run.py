@@ -128,7 +128,7 @@ def _acquired(lock: "RunLock") -> bool:
 
 
 def print_alert(event: Event, language: str = "en") -> None:
-    from monitor.notify.wording import plain
+    from monitor.notify.alert_text import plain
 
     print(plain(event, language), flush=True)
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from monitor import urls
 from monitor.crawl.scope import Scope
 from monitor.read import html
-from monitor.read.lists.places import Area, Place, Places
-from monitor.read.lists.scripts import href_of
+from monitor.read.areas import Area, Placement, Placements
 from monitor.read.next_page import says_next
 from monitor.read.phrases import HEADLINE_WORDS, length
+from monitor.read.script_links import href_of
 from monitor.read.url_shapes import Shape, about_jobs, shape_of
 from monitor.text import digest, one_line
 
@@ -45,7 +45,7 @@ def links_on(root: html.Element, base: str, scope: Scope, ignore: Sequence[str],
     """The links to follow, in order and one for each address. `number` is this page's, in a longer list."""
     if ignore:  # the page's own text is read from the same tree, and `ignore` is not for that
         html.drop_ignored(root := copy.deepcopy(root), ignore)
-    places = Places(root, (), jobs=about_jobs(base.lower()))
+    places = Placements(root, (), jobs=about_jobs(base.lower()))
     links: dict[int, CrawlLink] = {}
     for anchor in root.iter("a", "area"):
         url = (href := href_of(anchor)) and html.absolute(base, href)
@@ -61,7 +61,7 @@ def links_on(root: html.Element, base: str, scope: Scope, ignore: Sequence[str],
     return list(links.values())
 
 
-def _link(anchor: html.Element, url: str, shape: Shape, place: Place, number: int) -> CrawlLink:
+def _link(anchor: html.Element, url: str, shape: Shape, place: Placement, number: int) -> CrawlLink:
     text = (one_line(html.text_of(anchor)) or one_line(anchor.get("title", "")))[:MAX_ANCHOR]
     page = _page_number(url) or (int(text) if _FIGURE.fullmatch(text) and text in _DIGITS.findall(url)[-1:] else 0)
     named = shape.slug or (shape.numbered and any(map(str.isalpha, text)))

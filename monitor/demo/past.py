@@ -4,13 +4,13 @@ from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from monitor.check.blocking import finish
 from monitor.check.details import run_detail_task
 from monitor.check.source import check
 from monitor.commit.writer import Writer
 from monitor.config import Config
 from monitor.demo.town import Town
 from monitor.fetch import Fetcher, host_of
+from monitor.fetch.steps import finish
 from monitor.model import HOUR, MINUTE
 from monitor.store import detail_tasks, marks, search, source_sync
 from monitor.store.database import Database

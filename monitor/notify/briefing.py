@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from monitor.language import Translator
 from monitor.model import Event
-from monitor.notify import wording
+from monitor.notify import alert_text
+from monitor.notify.alert_text import HEALTH, AlertLink, AlertText, describe, dotted, listed
 from monitor.notify.outgoing import Alert, Outgoing
-from monitor.notify.wording import HEALTH, AlertLink, AlertText, describe, dotted, listed
 from monitor.text import CJK, clean_lines, clip, one_line, words
 
 EXCERPT = 220  # columns, of which a Chinese character takes two
@@ -123,7 +123,7 @@ def _shared_title(group: Sequence[Alert]) -> str:
 def places_entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
     """One job in several places: what they share, and then a link for each place."""
     events = [alert.event for alert in group]
-    each = [wording.facts(event, _, today) for event in events]
+    each = [alert_text.facts(event, _, today) for event in events]
     shared = [values[0] if len(set(values)) == 1 else None for values in zip(*each, strict=True)]
     related = []
     for event, own in zip(events, each, strict=True):
@@ -136,7 +136,7 @@ def places_entry(group: Sequence[Alert], today: date, _: Translator) -> AlertTex
 
 def _entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
     lead, *others = (alert.event for alert in group)
-    marks = [wording.change(lead, _)] if lead.type in ("changed", "closed") else []
+    marks = [alert_text.change(lead, _)] if lead.type in ("changed", "closed") else []
     if others and _is_one_job(group):
         entry = places_entry(group, today, _)
         lead = replace(lead, title=_shared_title(group))
@@ -145,19 +145,19 @@ def _entry(group: Sequence[Alert], today: date, _: Translator) -> AlertText:
         related = (AlertLink(one_line(e.title), e.url and one_line(e.url), one_line(e.source)) for e in others)
         shown = {alert.event.source for alert in group}
         copies = list(dict.fromkeys(name for alert in group for name in alert.copies if name not in shown))
-        also = copies and _("also in %(sources)s", sources=listed(wording.first_lines(copies, 4, _), _))
+        also = copies and _("also in %(sources)s", sources=listed(alert_text.first_lines(copies, 4, _), _))
         entry = replace(entry, facts=dotted([entry.facts, also or None]), related=tuple(related))
         if (coverage := _coverage(group)) > 1 and others:
             marks.append(_.ngettext("%(num)s source", "%(num)s sources", coverage))
     text = excerpt(lead) if lead.type == "new" and not _is_job(lead) else ""
     return replace(
-        entry, headline=one_line(lead.title), marks=(*marks, *wording.cautions(lead, _)), excerpt=text, why=""
+        entry, headline=one_line(lead.title), marks=(*marks, *alert_text.cautions(lead, _)), excerpt=text, why=""
     )
 
 
 def _capped(entries: Sequence[AlertText], most: int, _: Translator) -> tuple[AlertText, ...]:
     left = len(entries) - most
-    return (*entries[:most], AlertText("", wording.more(left, _))) if left > 0 else tuple(entries)
+    return (*entries[:most], AlertText("", alert_text.more(left, _))) if left > 0 else tuple(entries)
 
 
 def long_date(day: date, _: Translator) -> str:
@@ -181,10 +181,10 @@ def briefing(outgoing: Outgoing, count: int, ending: int, today: date, _: Transl
         closing += _capped([_entry(group, today, _) for group in _groups(outgoing.deadlines)], ending, _)
     sections.append(Section(_("Closing soon"), tuple(closing), urgent=True))
     if ending:
-        notices = wording.latest_notices([*(event for event in events if event.type in HEALTH), *outgoing.troubles])
+        notices = alert_text.latest_notices([*(event for event in events if event.type in HEALTH), *outgoing.troubles])
         entries = _capped([describe(notice, _) for notice in notices], ending, _)
         sections.append(Section(_("Needs attention"), entries, urgent=True))
-    heading = wording.heading(events, _)
+    heading = alert_text.heading(events, _)
     return Briefing(
         _("More alerts (continued)") if outgoing.continued else heading,
         tuple(section for section in sections if section.entries),

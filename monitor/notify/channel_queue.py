@@ -15,11 +15,11 @@ from msgspec.structs import replace
 from monitor.config import Channel, Config
 from monitor.model import MINUTE, Event
 from monitor.notify import timing
+from monitor.notify.alert_text import HEALTH
 from monitor.notify.health import FAILURES
 from monitor.notify.outgoing import MOST_ALERTS, Alert, Outcome, Outgoing, Sender
 from monitor.notify.routing import CONSOLE
 from monitor.notify.timing import Batch, SendContext
-from monitor.notify.wording import HEALTH
 from monitor.store import outbox
 from monitor.store.database import Database
 from monitor.store.outbox import ChannelStatus, Delivery, OutboxSummary
@@ -45,7 +45,7 @@ class Part(Struct, frozen=True):
     split: bool = False  # a larger message that held it was rejected
 
 
-class Attempt:
+class SendAttempt:
     """One message on its way. A thread that hangs is left behind, and holds up neither the others nor our exit."""
 
     def __init__(self, part: Part, batch: Batch, send: Callable[[], Outcome], done: Callable[[], None]) -> None:
@@ -77,7 +77,7 @@ class ChannelQueue:
     def __init__(self, channel: Channel, status: ChannelStatus, send: Sender) -> None:
         self.channel, self.status, self._send = channel, status, send
         self.parts: deque[Part] = deque()
-        self.attempts: list[Attempt] = []
+        self.attempts: list[SendAttempt] = []
         self.failed: set[int] = set()  # since the last `finish`, which tries each only once
         self._hangs = self._rejections = 0
         self._rest_until = 0.0
@@ -153,7 +153,7 @@ class ChannelQueue:
             self.parts.popleft()
             if sent:
                 outgoing = replace(outgoing, reached=frozenset(sent[0].reached.split()))
-                self.attempts.append(Attempt(part, sent, partial(self._send, outgoing), done))
+                self.attempts.append(SendAttempt(part, sent, partial(self._send, outgoing), done))
 
     def _outgoing(self, db: Database, config: Config, part: Part, events: list[Event]) -> Outgoing:
         now = time.time()
@@ -175,7 +175,7 @@ class ChannelQueue:
                 (self._failed if outcome.error else self._sent)(db, attempt, outcome, now)
                 self.attempts.remove(attempt)
 
-    def _sent(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
+    def _sent(self, db: Database, attempt: SendAttempt, outcome: Outcome, now: float) -> None:
         sent, rest = attempt.batch[: outcome.count], attempt.batch[outcome.count :]
         status = replace(self.status, failures=0, failing_since=None, error=None)
         if notices := sum(delivery.type in HEALTH for delivery in sent):
@@ -191,7 +191,7 @@ class ChannelQueue:
         if rest:
             self.parts.appendleft(replace(attempt.part, ids=_ids(rest), opens=False))
 
-    def _failed(self, db: Database, attempt: Attempt, outcome: Outcome, now: float) -> None:
+    def _failed(self, db: Database, attempt: SendAttempt, outcome: Outcome, now: float) -> None:
         count = outcome.count or len(attempt.batch)
         held, rest = attempt.batch[:count], attempt.batch[count:]
         reached = " ".join(sorted(outcome.reached))
@@ -227,7 +227,7 @@ class ChannelQueue:
         for position, batch in enumerate(filter(None, reversed([*halves, rest]))):
             self.parts.appendleft(Part(_ids(batch), part.opens, part.closes and not position, split=True))
 
-    def _rest_after(self, attempt: Attempt, outcome: Outcome) -> None:
+    def _rest_after(self, attempt: SendAttempt, outcome: Outcome) -> None:
         self._hangs = self._hangs + 1 if attempt.age >= SLOW and not outcome.rejected else 0
         if self._hangs >= FAILURES:
             self._rest_until = time.monotonic() + REST

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from monitor.config import Channel
 from monitor.language import translator
+from monitor.notify.alert_text import HEALTH, AlertLink, AlertText, describe, describe_health, first_lines
 from monitor.notify.briefing import ENDING, Briefing, briefing, places_entry
 from monitor.notify.markup import Markup, web_link
 from monitor.notify.outgoing import MOST_ALERTS, Outgoing
-from monitor.notify.wording import HEALTH, AlertLink, AlertText, describe, describe_health, first_lines
 from monitor.text import clip, local_time
 
 SHORT = 10  # alerts; in chat, a longer summary is a list to scan, with no excerpts

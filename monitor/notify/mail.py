@@ -17,11 +17,11 @@ from msgspec.structs import replace
 from monitor.compare.diff import MARK
 from monitor.export import MEDIA_TYPES
 from monitor.language import Translator
+from monitor.notify.alert_text import AlertText
 from monitor.notify.briefing import Briefing, Section
 from monitor.notify.composing import Message
 from monitor.notify.markup import VERBATIM, Html, web_link
 from monitor.notify.outgoing import Outcome
-from monitor.notify.wording import AlertText
 from monitor.text import digest
 
 TIMEOUT = 30  # seconds of silence; a server scans a message before it answers

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from monitor.language import Translator
+from monitor.notify.alert_text import AlertLink, AlertText
 from monitor.notify.briefing import Briefing
-from monitor.notify.wording import AlertLink, AlertText
 
 # Chat services find mentions in plain text: @here, @name, <@123>, <!channel>, <at user_id="all">, <users/all>.
 # A zero-width space breaks each of them and shows nothing. An e-mail address is left alone.

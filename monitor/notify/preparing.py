@@ -9,9 +9,9 @@ from monitor.compare.reposts import opening_key
 from monitor.config import Channel, Config
 from monitor.model import Event, Posting
 from monitor.notify import routing
+from monitor.notify.alert_text import HEALTH
 from monitor.notify.briefing import arrange
 from monitor.notify.outgoing import Alert, Outgoing
-from monitor.notify.wording import HEALTH
 from monitor.query import parse
 from monitor.store import digests, marks, search, states
 from monitor.store.database import Database

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from monitor.config import Channel, Config, Schedule
 from monitor.model import DAY, Event
 from monitor.notify import markup, preparing, routing
+from monitor.notify.alert_text import HEALTH
 from monitor.notify.composing import Composer, MessageLimits
 from monitor.notify.routing import CONSOLE
-from monitor.notify.wording import HEALTH
 from monitor.store import digests, outbox
 from monitor.store.database import Database
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from monitor.config import Channel, Schedule
 from monitor.model import DAY, HOUR, MINUTE
+from monitor.notify.alert_text import HEALTH, OUTAGE
 from monitor.notify.outgoing import Outcome
-from monitor.notify.wording import HEALTH, OUTAGE
 from monitor.store.outbox import ChannelStatus, Delivery, FailureCounts
 from monitor.text import local_time
 

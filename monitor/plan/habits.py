@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from monitor.model import DAY, WEEK
-from monitor.plan.history import PRIOR_TIME, History, decode
+from monitor.plan.history import PRIOR_TIME, SourceHistory, decode
 from monitor.plan.profile import intensity
 from monitor.plan.week import HOURS_IN_WEEK
 
@@ -23,7 +23,7 @@ class Habits(Struct, frozen=True):
 
 def explain(state: bytes, now: float) -> Habits:
     known = decode(state)
-    history = known[0] if known else History(now)
+    history = known[0] if known else SourceHistory(now)
     # Silence counts only while we are looking: a source that is paused or failing is not known to be quiet.
     looked_until = min(max(now, history.checked), history.checked + history.wait)
     silence = history.silence + history.busy_time(history.checked, looked_until)

@@ -44,7 +44,7 @@ class Sighting(Struct, frozen=True):
     hints: Hints = Hints()
 
 
-class History(Struct):
+class SourceHistory(Struct):
     """Busy time is seconds weighted by the profile: a source's usual hours count for more than its nights."""
 
     checked: float
@@ -81,20 +81,20 @@ class History(Struct):
         return SLOT * sum([intensity(self.profile, hour) * slots for hour, slots in parts])
 
 
-def decode(state: bytes) -> tuple[History, Tally] | None:
+def decode(state: bytes) -> tuple[SourceHistory, Tally] | None:
     """A source's history, or None if it has none or has one in a layout that this release does not know."""
     if len(state) < _LAYOUT.size or state[0] != _VERSION:
         return None
-    return History(*_LAYOUT.unpack_from(state)[1:]), Tally(state[_LAYOUT.size :])
+    return SourceHistory(*_LAYOUT.unpack_from(state)[1:]), Tally(state[_LAYOUT.size :])
 
 
-def encode(history: History, tally: Tally) -> bytes:
+def encode(history: SourceHistory, tally: Tally) -> bytes:
     return _LAYOUT.pack(_VERSION, *astuple(history)) + tally.packed
 
 
-def begin(seen: Sighting) -> tuple[History, Tally]:
+def begin(seen: Sighting) -> tuple[SourceHistory, Tally]:
     """Start a history from the dates of the postings in the baseline."""
-    history, tally = History(seen.now), Tally(b"")
+    history, tally = SourceHistory(seen.now), Tally(b"")
     dates = sorted(date for date in seen.published if 0 < date <= seen.now)
     if not dates or dates[0] == dates[-1]:  # some feeds stamp every entry with the time of the request
         return history, tally
@@ -110,7 +110,7 @@ def begin(seen: Sighting) -> tuple[History, Tally]:
     return history, tally
 
 
-def learn(history: History, tally: Tally, seen: Sighting) -> None:
+def learn(history: SourceHistory, tally: Tally, seen: Sighting) -> None:
     """Add a check after the first to the history."""
     elapsed = max(seen.now - history.checked, 0.0)  # the clock may have been set back
     gap = min(elapsed, history.wait + LONGEST_GAP)
@@ -142,7 +142,7 @@ def learn(history: History, tally: Tally, seen: Sighting) -> None:
         _tally_postings(history, tally, dates, undated, start)
 
 
-def _tally_postings(history: History, tally: Tally, dates: list[float], undated: float, start: float) -> None:
+def _tally_postings(history: SourceHistory, tally: Tally, dates: list[float], undated: float, start: float) -> None:
     """Tally each posting at the time when it could first have been seen."""
     # Slots count as covered by the check nearest to their end, as checks are aimed there.
     end = max(round(position(history.checked)), int(position(start)) + 1)
@@ -173,7 +173,7 @@ def _dates_only(dates: list[float]) -> bool:
     return len(times) <= 2 and all(time % (15 * MINUTE) == 0 for time in times)
 
 
-def _end_lull(history: History, length: float) -> None:
+def _end_lull(history: SourceHistory, length: float) -> None:
     history.lulls = min(history.lulls + 1, RECENT_LULLS)
     history.usual_lull += (length - history.usual_lull) / history.lulls
     history.longest_lull = max(history.longest_lull * LULL_FADE, length)

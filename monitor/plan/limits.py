@@ -3,7 +3,7 @@
 import math
 
 from monitor.model import HOUR, Hints, Source
-from monitor.plan.history import History, Sighting
+from monitor.plan.history import Sighting, SourceHistory
 from monitor.plan.timing import wait_for
 from monitor.plan.week import SLOT, position
 
@@ -32,7 +32,7 @@ def apply_hints(hints: Hints, now: float, wait: float, longest: float, jitter: f
     return min(wait, longest)
 
 
-def before_overflow(history: History, seen: Sighting, gap: float, wait: float, jitter: float) -> float:
+def before_overflow(history: SourceHistory, seen: Sighting, gap: float, wait: float, jitter: float) -> float:
     """Shorten a wait so that postings do not scroll off unseen. `gap` is 0 on a first check."""
     safe_mean = (math.sqrt(SAFE_DEVIATIONS**2 + 4 * seen.window) - SAFE_DEVIATIONS) ** 2 / 4
     room = min(SAFE_FILL * seen.window, safe_mean)

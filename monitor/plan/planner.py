@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 from monitor.model import DAY, HOUR, Source
 from monitor.plan import limits, pools
 from monitor.plan.budget import Budget
-from monitor.plan.history import HABIT_HALF_LIFE, History, Sighting, begin, decode, encode, learn
+from monitor.plan.history import HABIT_HALF_LIFE, Sighting, SourceHistory, begin, decode, encode, learn
 from monitor.plan.profile import Intensities, Tally, even_out, intensity, levels, pack, refine
 from monitor.plan.timing import Demand, aimed_wait, plain_wait, scattered_wait
 from monitor.plan.week import HOURS_IN_WEEK, SLOT, SLOTS_IN_HOUR, position
@@ -101,7 +101,9 @@ class Planner:
         self._planned = True
         return self._budget
 
-    def _estimate_profile(self, history: History, tally: Tally, seen: Sighting, name: bytes, *, first: bool) -> None:
+    def _estimate_profile(
+        self, history: SourceHistory, tally: Tally, seen: Sighting, name: bytes, *, first: bool
+    ) -> None:
         """Refine a flat profile by the source's kind, then its host, then its own postings."""
         if not first:
             tally.fade(0.5 ** (history.profile_age / HABIT_HALF_LIFE))
@@ -120,7 +122,7 @@ class Planner:
         history.profile_age = PROFILE_LIFE * _jitter(name, 1) if first else 0.0
 
 
-def _finish(history: History, tally: Tally) -> Plan:
+def _finish(history: SourceHistory, tally: Tally) -> Plan:
     due = history.checked + history.wait
     hour = int(position(due) // SLOTS_IN_HOUR) % HOURS_IN_WEEK
     return Plan(encode(history, tally), due, history.rate * history.surge * intensity(history.profile, hour))

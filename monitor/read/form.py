@@ -19,7 +19,7 @@ _NAME_ESCAPES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
 _BUTTONS = ("submit", "image", "button", "reset")
 
 
-class FormField(Struct, frozen=True):
+class FormControl(Struct, frozen=True):
     name: str
     type: str
     values: tuple[str, ...]  # sent if nobody touches it
@@ -32,7 +32,7 @@ class Form(Struct, frozen=True):
     method: str
     multipart: bool
     charset: str
-    fields: tuple[FormField, ...]
+    fields: tuple[FormControl, ...]
 
     @property
     def names(self) -> set[str]:
@@ -117,7 +117,7 @@ def _multipart(pairs: list[tuple[str, str]], charset: str, boundary: str) -> tup
     return f"multipart/form-data; boundary={boundary}", body
 
 
-def _chosen(field: FormField, wanted: str) -> str:
+def _chosen(field: FormControl, wanted: str) -> str:
     # Scripts fill some lists, such as the cities of a province, leaving only a prompt in the page.
     if field.type == "select" and len(field.choices) < 2 and not any(label == wanted for _, label in field.choices):
         return wanted
@@ -161,11 +161,11 @@ def _form(
     )
 
 
-def _fields(group: list[Element], labels: dict[str, str]) -> list[FormField]:
+def _fields(group: list[Element], labels: dict[str, str]) -> list[FormControl]:
     first = group[0]
     name, kind = first.get("name", ""), _type(first)
     if kind == "image":
-        return [FormField(f"{name}.{axis}", kind, ("0",)) for axis in "xy"]
+        return [FormControl(f"{name}.{axis}", kind, ("0",)) for axis in "xy"]
     if kind == "select":
         options = [option for option in first.iter("option") if option.get("disabled") is None]
         choices = tuple((option.get("value", _text(option)), _text(option)) for option in options)
@@ -173,11 +173,11 @@ def _fields(group: list[Element], labels: dict[str, str]) -> list[FormField]:
         prompt = first.find(".//option[@selected][@disabled]")
         if first.get("multiple") is None and prompt is None:
             picked = picked[-1:] or [value for value, _ in choices[:1]]
-        return [FormField(name, kind, tuple(picked), choices)]
+        return [FormControl(name, kind, tuple(picked), choices)]
     if kind in ("radio", "checkbox"):
         ticked = tuple(box.get("value", "on") for box in group if box.get("checked") is not None)
-        return [FormField(name, kind, ticked, tuple((box.get("value", "on"), _label(box, labels)) for box in group))]
-    return [FormField(name, kind, (first.text or "" if kind == "textarea" else first.get("value", ""),))]
+        return [FormControl(name, kind, ticked, tuple((box.get("value", "on"), _label(box, labels)) for box in group))]
+    return [FormControl(name, kind, (first.text or "" if kind == "textarea" else first.get("value", ""),))]
 
 
 def _type(control: Element) -> str:

@@ -63,3 +63,11 @@ def _escape_quote(script: str, error: json.JSONDecodeError) -> str | None:
     """Mend a string that was pasted in with its quotes unescaped."""
     head = script[: error.pos].rstrip(", \t\r\n")
     return f'{head[:-1]}\\"{script[len(head) :]}' if head.endswith('"') and not head.endswith('\\"') else None
+
+
+def json_in(text: str, start: int = 0) -> Any:
+    """The JSON value that begins at `start`, whatever follows it. None if there is none."""
+    try:
+        return DECODER.raw_decode(text, start)[0]
+    except (ValueError, RecursionError):
+        return None

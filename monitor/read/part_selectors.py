@@ -12,7 +12,7 @@ from monitor.read.html import Element
 
 MANY_SIBLINGS = 5  # so many of one tag are the rows of a list, whatever sets one of them apart
 _ROW_TAGS = ("li", "tr", "td", "dd", "a", "article")
-_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
+STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 _LABEL = re.compile(r'\s*([^\d"\\\s][^\d"\\\n]{2,40}?)\s*\d')  # "Visitors today: " before its figure
 
 
@@ -59,7 +59,9 @@ def _tag(element: Element) -> str:
 def _names(element: Element) -> list[str]:
     """The element's tag with its id, and with each of its classes."""
     marks = [("#", element.get("id", "")), *((".", name) for name in dict.fromkeys(element.get("class", "").split()))]
-    return [f"{_tag(element)}{sign}{name}" for sign, name in marks if _NAME.fullmatch(name) and _tag(element) != "*"]
+    return [
+        f"{_tag(element)}{sign}{name}" for sign, name in marks if STABLE_NAME.fullmatch(name) and _tag(element) != "*"
+    ]
 
 
 def _placed(element: Element, siblings: list[Element], place: int) -> str:

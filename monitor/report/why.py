@@ -11,7 +11,7 @@ from monitor.config import Channel
 from monitor.language import Translator
 from monitor.model import Event, StoredPosting
 from monitor.notify import routing
-from monitor.notify.wording import in_words
+from monitor.notify.alert_text import in_words
 from monitor.store import detail_tasks, events, marks, outbox, overview, postings, reports
 from monitor.store.database import Database
 from monitor.store.outbox import Delivery

@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from monitor.check import detail_outcomes, details
-from monitor.check.blocking import finish
 from monitor.check.matching import matches, searchable
 from monitor.check.source import Check, check
 from monitor.check.state import decode
@@ -20,7 +19,7 @@ from monitor.config.names import given_name
 from monitor.config.values import Table
 from monitor.fetch import Fetcher
 from monitor.fetch.browser import INSTALL, browser_available
-from monitor.fetch.steps import Steps
+from monitor.fetch.steps import Steps, finish
 from monitor.model import (
     MonitorError,
     Posting,

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from monitor.check.blocking import finish
 from monitor.check.context import CheckContext
 from monitor.check.discovery.probe import Probe
 from monitor.check.discovery.site_search import SiteSearch
@@ -17,7 +16,7 @@ from monitor.check.source import check, contained
 from monitor.commit.writer import Writer
 from monitor.config import Config, literal, make_source
 from monitor.fetch import Fetcher, host_of
-from monitor.fetch.steps import Steps
+from monitor.fetch.steps import Steps, finish
 from monitor.kinds import kind_named
 from monitor.model import Document, Source, SourceError
 from monitor.read import html

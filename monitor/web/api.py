@@ -14,7 +14,7 @@ from prometheus_client.registry import Collector
 
 from monitor import export
 from monitor.model import Change
-from monitor.notify.wording import HEALTH
+from monitor.notify.alert_text import HEALTH
 from monitor.report.health import source_json
 from monitor.serialise import alert_json
 from monitor.store import overview, reports, search, source_sync

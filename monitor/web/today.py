@@ -12,8 +12,8 @@ from monitor.config.environment import unescape
 from monitor.config.loading import tables_in
 from monitor.config.values import Topic
 from monitor.model import MonitorError, UsageError
+from monitor.notify.alert_text import in_words
 from monitor.notify.routing import CONSOLE
-from monitor.notify.wording import in_words
 from monitor.report import folding
 from monitor.store import overview, search
 from monitor.web import views

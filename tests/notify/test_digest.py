@@ -14,10 +14,10 @@ from monitor.config import Channel, Topic
 from monitor.language import translator
 from monitor.model import HOUR, Attachment, Event, Posting, Source
 from monitor.notify import markup
+from monitor.notify.alert_text import plain
 from monitor.notify.briefing import arrange, briefing, excerpt
 from monitor.notify.composing import Composer, MessageLimits
 from monitor.notify.outgoing import Alert, Outgoing
-from monitor.notify.wording import plain
 from monitor.store import marks
 from monitor.store.statements import run
 

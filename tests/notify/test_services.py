@@ -12,10 +12,10 @@ from markdown_it import MarkdownIt
 from monitor.config import Channel
 from monitor.model import Event, Posting, UsageError
 from monitor.notify import markup
+from monitor.notify.alert_text import AlertText, plain
 from monitor.notify.composing import Composer, MessageLimits
 from monitor.notify.outgoing import Alert, Outcome, Outgoing
 from monitor.notify.services import Service, is_webhook
-from monitor.notify.wording import AlertText, plain
 from monitor.store.search import Found
 from tests.sites import Reply, json_reply
 

@@ -9,7 +9,7 @@ from lxml import etree
 from monitor.model import Document, SourceError
 from monitor.read import html
 from monitor.read.api.paths import load
-from monitor.read.jsonld import DECODER
+from monitor.read.jsonld import json_in
 from monitor.read.xml import repair
 
 
@@ -59,13 +59,6 @@ def json_at(xpath: str) -> Callable[[Document], Any]:
         return None if root is None else json_in(str(root.xpath(f"string({xpath})")).strip())
 
     return loader
-
-
-def json_in(text: str, start: int = 0) -> Any:
-    try:
-        return DECODER.raw_decode(text, start)[0]
-    except (ValueError, RecursionError):
-        return None
 
 
 NEXT_DATA = json_at("//script[@id='__NEXT_DATA__']")

@@ -4,12 +4,12 @@ from collections.abc import Set
 from functools import cached_property
 from itertools import chain, islice
 
+from monitor.read.areas import Area
 from monitor.read.html import Element
 from monitor.read.lists import features, weights
 from monitor.read.lists.features import Features
 from monitor.read.lists.groups import Group, groups_of
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.places import Area
 from monitor.read.lists.rows import MAX_HEIGHT, rows_of
 from monitor.read.phrases import HEADLINE_WORDS, length
 from monitor.read.url_shapes import Family

@@ -13,7 +13,7 @@ from monitor.model import Posting
 from monitor.read.api.keys import PAGE_KEYS
 from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
-from monitor.read.jsonld import DECODER, Json, linked_data
+from monitor.read.jsonld import Json, json_in, linked_data
 from monitor.read.lists.links import Page
 from monitor.read.phrases import HEADLINE_WORDS, length, names_a_role
 from monitor.read.values import code, each, line, moment, prose
@@ -108,19 +108,19 @@ class PageData:
 
     def _values(self) -> Iterator[Any]:
         for attribute in self._root.xpath("//@data-page | //@data-props | //@data-react-props | //astro-island/@props"):
-            yield _decoded(attribute, 0)
+            yield json_in(attribute, 0)
         stream = []
         for kind, script in self._scripts:
             if "json" in kind and "ld+" not in kind:
-                yield _decoded(script.strip().removeprefix("<!--"), 0)
+                yield json_in(script.strip().removeprefix("<!--"), 0)
             elif piece := _FLIGHT.search(script):
-                stream.append(str(_decoded(script, piece.end())))
+                stream.append(str(json_in(script, piece.end())))
             elif "json" not in kind:
                 for _, start in zip(range(MOST_STARTS), _STATE.finditer(script), strict=False):
-                    value = _decoded(script, start.end())
-                    yield _decoded(value, 0) if isinstance(value, str) else value
+                    value = json_in(script, start.end())
+                    yield json_in(value, 0) if isinstance(value, str) else value
         for row in "".join(stream).splitlines():
-            yield _decoded(row, row.find(":") + 1)
+            yield json_in(row, row.find(":") + 1)
 
     def _posting(self, record: Json) -> Posting | None:
         for wrapper in ("node", "attributes", "fields", "frontmatter"):  # as GraphQL and content systems send them
@@ -139,13 +139,6 @@ class PageData:
         return replace(
             posting, published=published, text=prose(values["summary"]), salary_text=line(values["salary"]), **facts
         )
-
-
-def _decoded(text: str, start: int) -> Any:
-    try:
-        return DECODER.raw_decode(text, start)[0]
-    except (ValueError, RecursionError):
-        return None
 
 
 def _records(value: Any) -> Iterator[tuple[tuple[str, ...], Json]]:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from monitor.model import Candidate, Source
-from monitor.read.html import Element, select
+from monitor.read.html import HEADINGS, Element, select
 from monitor.read.lists import features
 from monitor.read.lists.choice import Choice
 from monitor.read.lists.facts import RowReader
 from monitor.read.lists.gather import Entry, Gathering, layout_of
 from monitor.read.lists.groups import Group
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.memory import Layout
-from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.selectors import read_rows
+from monitor.read.lists.state import Layout
+from monitor.read.part_selectors import STABLE_NAME
 from monitor.read.url_shapes import Family
 
 RIVALS_SHOWN = 4
@@ -34,7 +34,6 @@ _SIGNS = {
     "document": "a document",
     "jobs": "a job's title or terms",
 }
-_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 
 
 def candidates(page: Page, chosen: list[Entry], now: float) -> tuple[Candidate, ...]:
@@ -157,9 +156,9 @@ def _step(*elements: Element) -> str:
     first = elements[0]
     named = re.fullmatch(r"[a-z][a-z\d-]*", str(first.tag)) and all(element.tag == first.tag for element in elements)
     tag = str(first.tag) if named else "*"
-    if len(set(elements)) == 1 and _NAME.fullmatch(name := first.get("id", "")):
+    if len(set(elements)) == 1 and STABLE_NAME.fullmatch(name := first.get("id", "")):
         return f"{tag}#{name}"
     shared = [
         name for name in first.get("class", "").split() if all(name in e.get("class", "").split() for e in elements)
     ]
-    return ".".join([tag, *[name for name in shared if _NAME.fullmatch(name)][:2]])
+    return ".".join([tag, *[name for name in shared if STABLE_NAME.fullmatch(name)][:2]])

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from monitor.model import Attachment, Posting
 from monitor.noise import mask_noise
 from monitor.read import phrases
+from monitor.read.areas import flat_text
 from monitor.read.html import Element
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_captioned
-from monitor.read.lists.places import flat_text
 from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in
 from monitor.read.lists.rows import Row
-from monitor.read.lists.scripts import href_of, id_of, is_plain
 from monitor.read.lists.titles import Title, title_of, unlinked_title
+from monitor.read.script_links import href_of, id_of, is_plain
 from monitor.read.url_shapes import about_jobs, is_document
 from monitor.text import digest, one_line
 

@@ -6,10 +6,10 @@ from math import log, sqrt
 from typing import TypeVar
 
 from monitor.read import phrases
-from monitor.read.html import Element
+from monitor.read.areas import Area, flat_text
+from monitor.read.html import HEADINGS, Element
 from monitor.read.lists.groups import Group, tags_of
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.places import HEADINGS, Area, flat_text
 from monitor.read.lists.rows import Row
 from monitor.read.phrases import HEADLINE_WORDS, length
 from monitor.read.url_shapes import Family
@@ -108,10 +108,10 @@ def beside(group: Group, links: list[Link], lead: Group, family: Family) -> Feat
     links = links[:LINK_SAMPLE]
     around = {element: height for height, element in enumerate(lead.links[0].element.iterancestors())}
     apart = next((around[element] for element in links[0].element.iterancestors() if element in around), 0)
-    kin = _share(lambda link: family.holds(link.shape), links)
+    related = _share(lambda link: family.holds(link.shape), links)
     return {
-        "same_urls": kin,
-        "same_urls_titled": kin * _share(lambda link: link.titled, links),
+        "same_urls": related,
+        "same_urls_titled": related * _share(lambda link: link.titled, links),
         "same_form": _share(lambda link: link.shape.form == lead.links[0].shape.form, links),
         "same_tags": tags_of(group.place) == tags_of(lead.place),
         "same_step": group.place.steps[-2:] == lead.place.steps[-2:],

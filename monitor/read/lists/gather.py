@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from monitor import urls
 from monitor.read import phrases
+from monitor.read.areas import Area, step_of
 from monitor.read.html import Element
 from monitor.read.lists.choice import could_be_a_posting, is_within
 from monitor.read.lists.features import in_a_sentence
 from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.memory import Layout, Learned, short_hash
-from monitor.read.lists.places import Area, step_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row, above, build_of, row_height, rows_of
 from monitor.read.lists.second_look import new_among
+from monitor.read.lists.state import Layout, Learned, short_hash
 from monitor.read.url_shapes import Family
 
 LABEL_SHARE = 0.5  # words on more of a list's links than this are "Read more" in some language
@@ -111,8 +111,8 @@ class Gathering:
         if not (link.titled and owner.titled) or phrases.length(link.text) <= phrases.HEADLINE_WORDS:
             return False
         elsewhere = not link.key.startswith(owner.key.partition("?")[0]) or link.shape.naming == "query"
-        kin = link.shape.home == owner.shape.home and not link.shape.document
-        return elsewhere and kin and link.text != owner.text and not in_a_sentence(link)
+        related = link.shape.home == owner.shape.home and not link.shape.document
+        return elsewhere and related and link.text != owner.text and not in_a_sentence(link)
 
     def _odd_rows(self, layout: Layout) -> Iterator[Entry]:
         """Rows among a list's own that have a class or a URL of their own: a featured job, or an off-site one."""
@@ -125,9 +125,9 @@ class Gathering:
             own, odd = beside[row.getparent(), row.tag], strangers[row.getparent(), row.tag]
             if link.place.area > layout.area or self._repeats(row, link):
                 continue
-            kin = own > 1 and len(links) <= MOST_NEIGHBOURS and self.family.holds(link.shape)
-            kin = kin and could_be_a_posting(link, self.family) and not in_a_sentence(link)
-            if kin or (2 * odd <= own + 1 and _is_built_alike(row, link, layout, known)):  # but not every other row
+            related = own > 1 and len(links) <= MOST_NEIGHBOURS and self.family.holds(link.shape)
+            related = related and could_be_a_posting(link, self.family) and not in_a_sentence(link)
+            if related or (2 * odd <= own + 1 and _is_built_alike(row, link, layout, known)):  # but not every other row
                 yield Entry(link, (row,), layout)
 
     def _siblings(self, beside: Collection[tuple[Element | None, object]]) -> dict[Element, list[Link]]:

@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from itertools import groupby, islice
 
 from monitor.model import SourceError
-from monitor.read.html import INLINE_TAGS, Element
+from monitor.read.areas import Area, Placement
+from monitor.read.html import HEADINGS, INLINE_TAGS, Element
 from monitor.read.lists.links import Link
-from monitor.read.lists.places import HEADINGS, Area, Place
 from monitor.read.lists.rows import ITEMS, Row, row_height, rows_of
 from monitor.read.url_shapes import Home
 from monitor.text import digest
@@ -42,13 +42,13 @@ class Group:
 
 
 @lru_cache(maxsize=1024)
-def key_of(place: Place) -> int:
+def key_of(place: Placement) -> int:
     """Names a link's template, from one check to the next."""
     return digest(place.template) >> 31
 
 
 @lru_cache(maxsize=1024)
-def tags_of(place: Place) -> str:
+def tags_of(place: Placement) -> str:
     return re.sub(r"\.\S*", "", " ".join(place.steps))
 
 

@@ -9,9 +9,9 @@ from lxml import etree
 
 from monitor.model import SourceError
 from monitor.read import phrases
+from monitor.read.areas import Area, Placement, Placements, flat_text
 from monitor.read.html import Element, absolute
-from monitor.read.lists.places import Area, Place, Places, flat_text
-from monitor.read.lists.scripts import STAND_IN, Scripts, call_of, is_plain
+from monitor.read.script_links import STAND_IN, Scripts, call_of, is_plain
 from monitor.read.url_shapes import NO_ADDRESS, Shape, about_jobs, shape_of
 from monitor.urls import page_of
 
@@ -29,7 +29,9 @@ _HIDDEN = etree.XPath(
 class Link:
     __slots__ = ("element", "key", "order", "place", "shape", "text", "titled", "url")
 
-    def __init__(self, element: Element, url: str | None, shape: Shape, place: Place, text: str, order: int) -> None:
+    def __init__(
+        self, element: Element, url: str | None, shape: Shape, place: Placement, text: str, order: int
+    ) -> None:
         self.element, self.shape, self.place, self.text, self.order = element, shape, place, text, order
         self.url = url  # None if only a script knows
         self.key = url or f"{call_of(element)} {text}"  # equal for links to one posting
@@ -44,7 +46,7 @@ class Page:
         self.has_main = not regions and next(root.iter("main"), None) is not None
         self.about_jobs = about_jobs(f"{url} {self.title}".lower())
         self.shape = shape_of(url) or NO_ADDRESS
-        self.places = Places(root, regions, self.about_jobs)
+        self.places = Placements(root, regions, self.about_jobs)
         self.anchors = list(dict.fromkeys(anchor for region in regions or [root] for anchor in region.iter("a")))
         if len(self.anchors) > MAX_LINKS:
             raise SourceError(f"the page has more than {MAX_LINKS:,} links; name the part to read with `select`")
@@ -88,7 +90,7 @@ class Page:
             positions = [n for n in positions if self.anchors[n] not in self.in_site_menus]
         return [link for n in positions if (link := made[n] if n in made else made.setdefault(n, self._link(n)))]
 
-    def is_content(self, place: Place) -> bool:
+    def is_content(self, place: Placement) -> bool:
         return place.area is Area.CONTENT and (place.in_main or not self.has_main)
 
     def url_of(self, anchor: Element) -> str | None:

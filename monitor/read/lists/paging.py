@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from monitor.read.areas import Area, flat_text
 from monitor.read.html import Element, absolute
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.places import Area, flat_text
-from monitor.read.lists.scripts import call_of, is_plain
 from monitor.read.next_page import ARROWS, says_next
+from monitor.read.script_links import call_of, is_plain
 from monitor.urls import page_of, site_of
 
 PAGER_HEIGHT = 3  # a > span > li > ul

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
 from monitor.read import block_pages, html
+from monitor.read.areas import Area
 from monitor.read.html import Element
-from monitor.read.lists import explain, memory, paging, selectors, verdict
+from monitor.read.lists import classify, explain, paging, selectors, state
 from monitor.read.lists.embedded import Embedded, PageData
 from monitor.read.lists.facts import RowReader, row_hash_of
+from monitor.read.lists.fingerprint import fingerprint_of, other_anchors
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.links import Page
-from monitor.read.lists.memory import Learned
-from monitor.read.lists.places import Area
-from monitor.read.lists.scripts import Scripts
 from monitor.read.lists.selection import Selection
-from monitor.read.lists.unchanged import fingerprint_of, other_anchors
+from monitor.read.lists.state import Learned
 from monitor.read.lists.unlinked import Unlinked, may_have_openings, unlinked_entries
+from monitor.read.script_links import Scripts
 from monitor.text import digest, one_line
 
 EMPTY_NOTICE = 8  # elements that a page may gain in saying that its list is empty
@@ -32,7 +32,7 @@ STAND_IN_LINKS = 5  # an error page offers fewer ways out than this
 class ListReader:
     def __init__(self, document: Document, source: Source, context: Context) -> None:
         self.document, self.source, self.context = document, source, context
-        self.learned = learned = memory.recall(context.learned, source)
+        self.learned = learned = state.recall(context.learned, source)
         root = html.parse(document)
         html.drop_ignored(root, source.ignore)
         scripts = Scripts(root, document.body)
@@ -46,7 +46,7 @@ class ListReader:
         self._row_hashes: dict[int, int] = {}
         self._setting = f"{page.base} {self.data.linked_hash}"  # besides its markup, what a row's reading depends on
         # A link that was no posting at the last check, and has not moved, is not looked at again.
-        static = set(memory.unpack(learned.static)) if learned else ()
+        static = set(state.unpack(learned.static)) if learned else ()
         self._unknown = [n for n, position in enumerate(page.positions) if position not in static]
 
     @cached_property
@@ -85,11 +85,11 @@ class ListReader:
     @cached_property
     def outside(self) -> list[Element]:
         rows = {part for entries in (self.entries, self.unlinked) for entry in entries for part in entry.row}
-        return list(memory.around(self.page.root, rows.union(self.named)))
+        return list(state.around(self.page.root, rows.union(self.named)))
 
     @cached_property
     def familiar(self) -> bool:
-        return bool(self.learned and self.learned.frame.is_like(memory.frame_of(self.outside)))
+        return bool(self.learned and self.learned.frame.is_like(state.frame_of(self.outside)))
 
     @cached_property
     def embedded(self) -> Embedded | None:
@@ -105,13 +105,13 @@ class ListReader:
         if self.source.items or self.selection.still_there:
             return True
         if self.embedded:
-            return verdict.is_listed_in_data(self.page, self.embedded, self.outside, self.data.linked)
+            return classify.is_listed_in_data(self.page, self.embedded, self.outside, self.data.linked)
         if self.unlinked:
-            return verdict.lists_unlinked(self.page, self.unlinked, self.outside, self.data.linked)
+            return classify.lists_unlinked(self.page, self.unlinked, self.outside, self.data.linked)
         if not self.entries:
             self._refuse_wall()
             return False
-        return verdict.is_list(self.page, self.selection, self.outside, self.data.linked)
+        return classify.is_list(self.page, self.selection, self.outside, self.data.linked)
 
     def reading(self) -> Reading:
         context, selection = self.context, self.selection
@@ -194,24 +194,24 @@ class ListReader:
         return (self.familiar and len(self.outside) <= self.learned.bulk * DRIFT + EMPTY_NOTICE) or self.page.says_empty
 
     def _next_state(self, reading: Reading, pager: paging.Pager) -> Learned:
-        frame, selection, listed = memory.frame_of(self.outside), self.selection, bool(reading.row_hashes)
+        frame, selection, listed = state.frame_of(self.outside), self.selection, bool(reading.row_hashes)
         before = self.learned if self.learned and not reading.relearned else Learned(0, frame)
         linked = not (self.embedded or self.unlinked)
         static, passed = selection.rejected(pager.anchors, before.passed, linked)
-        state = Learned(memory.selectors_of(self.source), frame, len(self.outside), static=static, passed=passed)
+        fresh = Learned(state.selectors_of(self.source), frame, len(self.outside), static=static, passed=passed)
         if not listed:  # the list may return as it was
             kept = {name: getattr(before, name) for name in ("layouts", "homes", "sure", "data_key", "unlinked")}
-            return replace(state, bulk=before.bulk or state.bulk, **kept)
+            return replace(fresh, bulk=before.bulk or fresh.bulk, **kept)
         if not linked:
-            return replace(state, data_key=self.embedded.key if self.embedded else "", unlinked=bool(self.unlinked))
+            return replace(fresh, data_key=self.embedded.key if self.embedded else "", unlinked=bool(self.unlinked))
         counts = Counter(entry.link.shape.home for entry in self.entries)
         homes = dict.fromkeys([*(home for home, _ in counts.most_common()), *before.homes])
         plain = selection.lasting and not may_have_openings(self.page, [entry.link for entry in self.entries])
         whole = len(self._row_hashes) == len(reading.row_hashes)
         return replace(
-            state,
-            layouts=tuple(selection.layouts[: memory.MOST_LAYOUTS]),
-            homes=tuple(homes)[: memory.MOST_HOMES],
+            fresh,
+            layouts=tuple(selection.layouts[: state.MOST_LAYOUTS]),
+            homes=tuple(homes)[: state.MOST_HOMES],
             sure=selection.lasting,
             rows=self._row_hashes,
             fingerprint=fingerprint_of(self.page, self.entries, pager.anchors, self._setting)

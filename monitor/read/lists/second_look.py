@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from monitor.read import phrases
+from monitor.read.areas import Area, flat_text
 from monitor.read.html import Element
 from monitor.read.lists import features
 from monitor.read.lists.choice import SURE, Choice, could_be_a_posting
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.memory import Learned, short_hash, unpack
-from monitor.read.lists.places import Area, flat_text
-from monitor.read.lists.scripts import is_plain
+from monitor.read.lists.state import Learned, short_hash, unpack
+from monitor.read.script_links import is_plain
 from monitor.read.url_shapes import Family
 
 
@@ -55,11 +55,11 @@ def _by_their_rows(links: list[Link], page: Page) -> list[Link]:
 
 def _looks_like_a_posting(link: Link, page: Page, family: Family, learned: Learned) -> bool:
     """Until the page has a sure list, any link to its own site will do."""
-    kin, sure = family.holds(link.shape), learned.sure
-    if features.in_a_sentence(link) or (sure and page.about_jobs and not (kin or features.is_job(link, [], page))):
+    related, sure = family.holds(link.shape), learned.sure
+    if features.in_a_sentence(link) or (sure and page.about_jobs and not (related or features.is_job(link, [], page))):
         return False
     if not page.is_content(link.place):  # beside the content, the list's own kind of URL is "Most read" or "Related"
-        return link.titled and link.shape.specific and not kin and _is_in_a_news_box(link, learned)
+        return link.titled and link.shape.specific and not related and _is_in_a_news_box(link, learned)
     plain = not (sure or link.shape.general) and link.shape.host == page.shape.host and len(link.text) > 2
     return plain or could_be_a_posting(link, family)
 

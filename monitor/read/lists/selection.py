@@ -4,13 +4,13 @@ from collections.abc import Collection
 from itertools import chain
 
 from monitor.read.html import Element
-from monitor.read.lists import memory
+from monitor.read.lists import state
 from monitor.read.lists.choice import SURE, Choice, postings_among
 from monitor.read.lists.gather import Entry, Gathering, layout_of
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
-from monitor.read.lists.memory import Layout, Learned
 from monitor.read.lists.second_look import new_among, newcomers, passed_hashes
+from monitor.read.lists.state import Layout, Learned
 from monitor.read.url_shapes import Family
 
 MANY = 7  # rows; a box of teasers has fewer
@@ -78,5 +78,5 @@ class Selection:
         moving = {position for position, anchor in zip(positions, anchors, strict=True) if anchor in chosen}
         static = (position for position in positions if position not in moving)
         passed = dict.fromkeys(passed_hashes(a for a in anchors if a not in in_rows and a.get("href") not in own))
-        gone = [old for old in memory.unpack(former) if old not in passed][: memory.MOST_FORMER]
-        return memory.pack(static if linked else ()), memory.pack(chain(passed, gone))
+        gone = [old for old in state.unpack(former) if old not in passed][: state.MOST_FORMER]
+        return state.pack(static if linked else ()), state.pack(chain(passed, gone))

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 from monitor.model import Posting, Source, UsageError
 from monitor.read.dates import parse_date
 from monitor.read.fields import ALSO_CALLED, field_named
-from monitor.read.html import Element, absolute, select, text_of
+from monitor.read.html import HEADINGS, Element, absolute, select, text_of
 from monitor.read.lists.facts import RowReader
 from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import pieces_of
-from monitor.read.lists.places import HEADINGS
 from monitor.read.lists.rows import Row, row_height, rows_of
-from monitor.read.lists.scripts import href_of
 from monitor.read.lists.titles import Title, title_of
 from monitor.read.phrases import is_label
+from monitor.read.script_links import href_of
 from monitor.read.url_shapes import shape_of
 from monitor.text import one_line
 

@@ -6,15 +6,15 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from monitor.read import phrases
-from monitor.read.html import INLINE_TAGS, UNSEEN_TAGS, Element, text_of
+from monitor.read.areas import flat_text, size_of
+from monitor.read.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.facts import columns_for
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.memory import Learned
 from monitor.read.lists.pieces import pieces_of, role_captioned, role_of
-from monitor.read.lists.places import HEADINGS, flat_text, size_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
 from monitor.read.lists.selection import Selection
+from monitor.read.lists.state import Learned
 from monitor.read.phrases import length
 
 TITLE_SIZE = 100  # in letters; longer is a sentence

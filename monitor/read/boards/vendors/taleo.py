@@ -6,7 +6,8 @@ from monitor.model import Document
 from monitor.read.api.paths import search
 from monitor.read.boards.board import Board
 from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
-from monitor.read.boards.replies import json_in, json_or_xml
+from monitor.read.boards.replies import json_or_xml
+from monitor.read.jsonld import json_in
 from monitor.read.values import each
 
 _SECTION = "<origin>/careersection/<site>"

@@ -8,8 +8,8 @@ from lxml import etree
 from msgspec import Struct, msgpack
 
 from monitor.model import Source
+from monitor.read.areas import Area, step_of
 from monitor.read.html import Element
-from monitor.read.lists.places import Area, step_of
 from monitor.read.template import Template
 from monitor.read.url_shapes import Home
 

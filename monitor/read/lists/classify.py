@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from math import log
 
+from monitor.read.areas import flat_text
 from monitor.read.html import Element, text_of
 from monitor.read.jsonld import Json
 from monitor.read.lists import features, weights
@@ -13,7 +14,6 @@ from monitor.read.lists.choice import SURE
 from monitor.read.lists.embedded import Embedded
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Page
-from monitor.read.lists.places import flat_text
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selection import Selection
 from monitor.read.lists.unlinked import Unlinked

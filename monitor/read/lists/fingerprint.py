@@ -12,9 +12,9 @@ from monitor.read.html import Element
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.groups import key_of
 from monitor.read.lists.links import Page
-from monitor.read.lists.memory import Fingerprint, Learned
 from monitor.read.lists.rows import above
 from monitor.read.lists.second_look import newcomers
+from monitor.read.lists.state import Fingerprint, Learned
 from monitor.text import digest
 
 

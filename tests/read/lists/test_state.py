@@ -93,7 +93,7 @@ def test_rows_that_can_no_longer_be_read_are_not_an_empty_list():
         read(unlinked, after=read(page(rows(STORIES, DETAIL))))
 
 
-def test_a_later_page_leaves_the_memory_as_it_was():
+def test_a_later_page_leaves_the_state_as_it_was():
     first = read(page(rows(STORIES[:3])))
     second = read(page(rows(STORIES[3:])), "/news?page=2", after=first, number=2)
     assert (titles(second), second.learned) == (STORIES[3:], first.learned)

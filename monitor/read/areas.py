@@ -11,10 +11,9 @@ from lxml import etree
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from monitor.read.html import Element
+from monitor.read.html import HEADINGS, Element
 from monitor.read.zones import Zone, landmark, zone_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TEMPLATE_DEPTH = 4  # a link, its heading, its card and the card's list; higher up, sections differ for no reason
 WRAPPER_SHARE = 0.5  # "sidebar" or "menu-open" on something this much of the page describes the layout
 ADVERT_SIZE = 1200  # something with more text, and headings, is a section that has adverts in it
@@ -43,7 +42,7 @@ _DIGITS = str.maketrans("", "", "0123456789")
 _SIZE = etree.XPath("string-length(normalize-space())")
 
 
-class Place(Struct, frozen=True, cache_hash=True):
+class Placement(Struct, frozen=True, cache_hash=True):
     area: Area = Area.CONTENT
     steps: tuple[str, ...] = ()  # the innermost tags, each with its leading class
     context: str = ""  # the way to those from the nearest element that has a class
@@ -58,19 +57,19 @@ class Place(Struct, frozen=True, cache_hash=True):
         return steps if "." in steps.rpartition(" ")[0] else f"{self.context} {steps}"
 
 
-_OUTERMOST = Place()
+_OUTERMOST = Placement()
 
 
-class Places:
+class Placements:
     """Works out each element's place once, from its parent's."""
 
     def __init__(self, root: Element, regions: Iterable[Element], jobs: bool) -> None:
         """Among `jobs`, one that someone paid to list is still a job."""
         self._root, self._jobs = root, jobs
-        self._known = dict.fromkeys(regions, Place(in_main=True, in_item=True))
-        self._alike: dict[tuple[object, ...], Place] = {}  # the rows of a list repeat the same few places
+        self._known = dict.fromkeys(regions, Placement(in_main=True, in_item=True))
+        self._alike: dict[tuple[object, ...], Placement] = {}  # the rows of a list repeat the same few places
 
-    def of(self, element: Element) -> Place:
+    def of(self, element: Element) -> Placement:
         known, unplaced = self._known, []
         node: Element | None = element
         while node is not None and node not in known:
@@ -83,7 +82,7 @@ class Places:
             place = known[node] = self._alike.get(key) or self._inside(place, node, key)
         return place
 
-    def _inside(self, outer: Place, element: Element, key: tuple[object, ...]) -> Place:
+    def _inside(self, outer: Placement, element: Element, key: tuple[object, ...]) -> Placement:
         area, steps, context, in_main, in_item, in_heading = astuple(outer)
         tag, role = str(element.tag), element.get("role")
         step = step_of(tag, element.get("class"))
@@ -97,12 +96,12 @@ class Places:
         elif area < Area.MENU:
             suggested, area = self._area_of(element, outer, bool(role) or tag in _LANDMARK_TAGS)
         in_item = in_item or main or tag in ("article", "li", "section", "tr")
-        place = Place(area, (*steps, step), context, in_main or main, in_item, in_heading or tag in HEADINGS)
+        place = Placement(area, (*steps, step), context, in_main or main, in_item, in_heading or tag in HEADINGS)
         if suggested == area and tag != "td":
             self._alike[key] = place
         return place
 
-    def _area_of(self, element: Element, outer: Place, is_landmark: bool) -> tuple[Area, Area]:
+    def _area_of(self, element: Element, outer: Placement, is_landmark: bool) -> tuple[Area, Area]:
         """The area that an element's markup suggests, and the one that it has once its content is considered."""
         marked, named = landmark(element) if is_landmark else None, zone_of(element)
         if marked in _BANDS and outer.in_item:
