@@ -72,7 +72,7 @@ def counts(patient: bool = False) -> dict[str, str | None]:
     found: dict[str, str | None] = {}
     own = {"unread": replace(chosen_filter("unread"), after=after), "starred": chosen_filter("starred")}
     for name, wanted in own.items():
-        slow = recent > 0 and bool(wanted.query or wanted.tag or wanted.open is not None)
+        slow = recent > 0 and bool(wanted.query or wanted.tag or wanted.open is not None or wanted.order != "newest")
         found[name] = _count(wanted, MOST_IN_VIEW) if patient or not slow else None
     for topic in served.config.topics:
         wanted = Filter(query=topic.match, unread=True, baseline=False, fold=True, after=after)

@@ -15,13 +15,11 @@ from markupsafe import Markup, escape
 from monitor.blocks import watched
 from monitor.model import DAY, HOUR, MINUTE, Posting
 from monitor.report import health, marked
-from monitor.report.wording import counted
 from monitor.text import CJK
 from monitor.web.backend import backend
 from monitor.web.language import _
 
 routes = Blueprint("wording", __name__)
-routes.add_app_template_filter(counted)
 
 LONGEST_NOTE = 400  # characters; a note travels in a cookie
 _LINK = re.compile(r"https?://[^\s\x00-\x1f]", re.I)
