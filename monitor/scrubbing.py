@@ -3,6 +3,7 @@
 Every way into the readers has the `without_secrets` decorator, so nothing later compares, clips or stores a secret.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -44,6 +45,21 @@ def scrubbed(value: Any, secrets: Sequence[str]) -> Any:
         names = (name for name in value.__struct_fields__ if name != "children")  # sitemaps that have yet to be read
         return replace(value, **{name: scrubbed(getattr(value, name), secrets) for name in names})
     return value
+
+
+def with_own_secret(url: str, source: Source) -> str:
+    """A scrubbed link as its site wrote it, to be fetched. Only the source's own origin is sent the secret again."""
+    if "***" not in url or url.split("/")[:3] != source.url.split("/")[:3]:
+        return url
+    sent = " ".join((source.url, *source.headers.values()))
+    secrets = [secret for secret in source.secrets if secret in sent]
+
+    def restored(mask: re.Match[str]) -> str:
+        """Of several secrets, the one that follows the same name in the source's URL."""
+        named = (secret for secret in secrets if mask[1] + secret in sent)
+        return mask[1] + next(named, secrets[0])
+
+    return re.sub(r"(\b\w{1,40}=|)\*\*\*", restored, url) if secrets else url
 
 
 def seal(packed: bytes, secrets: Sequence[str]) -> bytes:

@@ -10,6 +10,7 @@ from monitor.fetch.steps import Steps
 from monitor.model import Posting, Request, Source, SourceError
 from monitor.read import attachments
 from monitor.read.facts import with_facts
+from monitor.scrubbing import with_own_secret
 from monitor.text import scrub
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ def with_attachment_text(page: Posting, source: Source, fetcher: Fetcher) -> Ste
 def _read(url: str, page_url: str | None, source: Source, fetcher: Fetcher) -> Steps[tuple[str, bool]]:
     # Many content systems refuse a download that does not come from one of their own pages.
     same_site = page_url and page_url.isascii() and url.split("/")[:3] == page_url.split("/")[:3]
-    request = Request(url, headers={"Referer": page_url} if page_url and same_site else {})
+    request = Request(with_own_secret(url, source), headers={"Referer": page_url} if page_url and same_site else {})
     try:
         return attachments.read_attachment((yield from fetcher.get(request, source)))
     except SourceError as error:

@@ -20,6 +20,7 @@ class Collected:
     first: Reading | None = None  # of the first page, unless that was unchanged
     window: int = 0  # how many postings can pass before one is out of reach; 0 if none can be
     note: str | None = None
+    warnings: tuple[str, ...] = ()  # why new postings may be on pages that were not read
     error: SourceError | None = None  # why some pages went unread
     frontier_delta: FrontierDelta | None = None  # of a source that keeps what it has seen in the frontier
     by_address: bool = False  # only a part of the source is shown, so an old title at a new address is a new posting

@@ -29,6 +29,7 @@ from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
 from monitor.read.block_pages import LoginWall
 from monitor.text import digest, one_line
 
+NO_LINKS = "no link on the start page may be followed; check `allow` and `deny`"
 MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site that is failing, and not a page
 
 
@@ -155,6 +156,7 @@ class _Crawler:
             ),
             first=Reading(kind=SITE.name, title=one_line(first.title or "") or None, notes=notes),
             note=self._note(),
+            warnings=() if state.links else (NO_LINKS,),
             error=next(iter(self.errors), None),
             frontier_delta=crawl.frontier.delta(),
             by_address=True,
@@ -162,8 +164,6 @@ class _Crawler:
 
     def _note(self) -> str | None:
         crawl, notes = self.crawl, []
-        if not crawl.state.links:
-            notes.append("no link on the start page may be followed; check `allow` and `deny`")
         if crawl.frontier.head(PageQueue.FRESH) or crawl.frontier.head(PageQueue.FRONT):
             notes.append(f"budget = {crawl.source.budget} was too small for all the site's sections and new links")
         elif not crawl.state.settled:

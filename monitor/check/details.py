@@ -15,10 +15,11 @@ from monitor.fetch.steps import Steps
 from monitor.kinds import KindSpec
 from monitor.model import DAY, HOUR, WEEK, Document, Posting, Request, Source, SourceError
 from monitor.read.kinds import read_own_page
+from monitor.scrubbing import with_own_secret
 from monitor.store import detail_tasks, postings
 from monitor.store.detail_tasks import DetailTask
 from monitor.store.lookups import Lookups
-from monitor.text import words
+from monitor.text import scrub, words
 
 BLOCK_PAGE_LENGTH = 2500  # characters; an article that mentions cookies is longer
 _GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)
@@ -38,6 +39,21 @@ def wanted(source: Source, row: Posting) -> str | None:
     """The URL of a posting's own page, or None if its row is complete or the user has turned `details` off."""
     url = row.detail_url or row.url
     return url if source.details and not row.full and url and url.partition("#")[0] != source.url else None
+
+
+def wanted_for_alert(source: Source, row: Posting) -> str | None:
+    """As `wanted`, or the first file of a whole row whose substance may be in its files."""
+    if source.details and row.full and row.attachments:
+        from monitor.read.attachments import may_hold_the_substance
+
+        if any(may_hold_the_substance(file, row.text) for file in row.attachments):
+            return row.attachments[0].url
+    return wanted(source, row)
+
+
+def is_for_files(task: DetailTask, row: Posting) -> bool:
+    """Whether a task is to read a whole row's files, and not its page."""
+    return bool(row.attachments) and task.url == row.attachments[0].url and task.url not in (row.url, row.detail_url)
 
 
 def watched_for_edits(source: Source, row: Posting, kind: KindSpec) -> str | None:
@@ -71,7 +87,7 @@ def read_details(
     from monitor.read.boards import detail_request
 
     def read(render: bool, url: str = url) -> Steps[Posting]:
-        request = detail_request(url)
+        request = detail_request(with_own_secret(url, source))
         document = yield from fetcher.get(request, source, render=render)
         reached = urls.canonical(document.url)
         if reached != urls.canonical(url) and reached in (urls.canonical(source.url), reached.partition("/")[0]):
@@ -105,6 +121,15 @@ def _with_files(page: Posting, known: Posting | None, source: Source, fetcher: F
     return (yield from with_attachment_text(replace(page, attachments=files), source, fetcher))
 
 
+def _read_files_of(row: Posting, source: Source, fetcher: Fetcher) -> Steps[Posting | SourceError]:
+    """The files of a whole row. Its text is left out, or its page would later seem to have been edited."""
+    try:
+        with contained():
+            return replace((yield from _with_files(replace(row, url=None), None, source, fetcher)), title="", text=None)
+    except SourceError as error:
+        return error
+
+
 def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[Posting]:
     """The posting on a page, with the text of the frame that holds it if the page itself says little."""
     from monitor.read import frames
@@ -118,7 +143,7 @@ def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[P
     own = (page and page.text) or ""
     for url in frames.frames_of(document)[:1] if len(own.encode()) <= frames.INTRODUCTION else ():
         try:
-            reply = yield from fetcher.get(Request(url), source)
+            reply = yield from fetcher.get(Request(with_own_secret(url, source)), source)
             framed = read_own_page(reply, source, time.time())
         except SourceError:
             # Another site's frame is often only a form. The site's own may hold the words that `match` asks for.
@@ -126,7 +151,7 @@ def _with_frame(document: Document, source: Source, fetcher: Fetcher) -> Steps[P
                 raise
             break
         main = page if page and len(own) >= len(framed.text or "") else framed
-        page = replace(main, url=document.url, text=f"{own}\n{framed.text or ''}".strip())
+        page = replace(main, url=scrub(document.url, source.secrets), text=f"{own}\n{framed.text or ''}".strip())
     assert page is not None
     return page
 
@@ -136,6 +161,8 @@ def run_detail_task(source: Source, posting_id: int, fetcher: Fetcher, lookups: 
     if detail_task is None:
         return None
     row = lookups.ask(postings.by_id, [posting_id])[posting_id].row
+    if is_for_files(detail_task, row):
+        return Details(source, detail_task, (yield from _read_files_of(row, source, fetcher)), time.time())
     # When its row says that it was edited, a file may have been replaced under the same name.
     known = replace(row, attachment_text=None) if detail_task.purpose == "changed" else row
     page = yield from read_details(source, detail_task.url, fetcher, known)

@@ -1,32 +1,43 @@
 """Which rows are old when a source shows postings for the first time, having been watched as a page or in vain."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from monitor import urls
 from monitor.check.state import ResolvedKind
 from monitor.compare.backlog import DATE_SLACK
 from monitor.model import Block, Posting
 
-MOST_AT_ONCE = 25  # more rows than this were there before, somewhere that we could not see
+MOST_AT_ONCE = 25  # more rows than this may well have been there before, somewhere that we could not see
 
 
-def old_rows(
+class FirstRows(NamedTuple):
+    """The hashes of the rows that get no alert of their own. Comparison still tells any dated after the last check."""
+
+    old: frozenset[int]
+    doubtful: frozenset[int] = frozenset()  # nothing shows how long these have been there, so one alert lists them all
+
+
+def sort_first_rows(
     rows: Sequence[Posting], blocks: Sequence[Block], last: ResolvedKind, now: ResolvedKind, last_good: float
-) -> frozenset[int]:
-    """The hashes of the rows that were there before. `blocks` are the page as it was last stored."""
+) -> FirstRows:
+    """`blocks` are the page as it was last stored."""
+    from monitor.read.phrases import says_nothing_is_listed
+
     old = _on_page(rows, blocks)
-    if (now.found_url, now.via, now.render) != (last.found_url, last.via, last.render):
-        # The rows are in another document. They are news only if an earlier search looked for it and found nothing.
-        looked = now.found_url == last.found_url or (last.leads and not last.obstacle)
-        if now.render != last.render or not looked:
-            return frozenset(row.row_hash for row in rows)
+    elsewhere = (now.found_url, now.via, now.render) != (last.found_url, last.via, last.render)
+    # Rows in another document are surely news only if an earlier search looked for it and found nothing.
+    looked = now.render == last.render and (now.found_url == last.found_url or (last.leads and not last.obstacle))
+    was_empty = says_nothing_is_listed("\n".join(block.text for block in blocks))
+    many = len(rows) - len(old) > max(MOST_AT_ONCE, len(old)) and not was_empty
+    if elsewhere or many:
         old |= {row.row_hash for row in rows if row.published and row.published < last_good - DATE_SLACK}
-    too_many = len(rows) - len(old) > max(MOST_AT_ONCE, len(old))
-    return frozenset(row.row_hash for row in rows) if too_many else frozenset(old)
+    rest = frozenset(row.row_hash for row in rows) - old
+    return FirstRows(frozenset(old), rest if not looked or (many and len(rest) > MOST_AT_ONCE) else frozenset())
 
 
 def _on_page(rows: Sequence[Posting], blocks: Sequence[Block]) -> set[int]:
-    """The rows that the stored page showed, known by their links or, if it had none of those, by their titles."""
+    """Rows are known by their links. If the page showed none of those, as when scripts hold them, by their titles."""
     links = {urls.canonical(link) for block in blocks for link in block.links}
     linked = {row.row_hash for row in rows if row.url and urls.canonical(row.url) in links}
     text = "\n".join(block.text for block in blocks)

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from msgspec.structs import replace
 
-from monitor.check import detect
+from monitor.check import detect, reach
 from monitor.check.collected import Collected, blamed, request_key
 from monitor.check.context import CheckContext
 from monitor.check.paging_progress import ALL_PAGES, PagingProgress, still_owed
@@ -47,8 +47,9 @@ class _Pager:
     hints: Hints | None = None
     learned: bytes | None = None  # what the reader learned from the page before
     stopped_early: bool = False
+    cut_short: bool = False  # by `max_pages`, in a check that would have read on
     emptied: bool = False  # a page that had postings has none
-    note: str | None = None
+    dead_link: str | None = None  # why a "next" link led nowhere
     error: SourceError | None = None
 
     @property
@@ -60,13 +61,19 @@ class _Pager:
         return self.context.source.max_pages or (MAX_PAGES_COMPLETE if self.complete else MAX_PAGES)
 
     @property
+    def any_order(self) -> bool:
+        return self.context.kind.any_order or self.context.state.ascending
+
+    @property
     def unordered(self) -> bool:
-        return self.context.kind.any_order and not self.context.state.newest_first
+        return self.any_order and not self.context.state.newest_first
 
     def _deep(self, depth: int) -> bool:
         every = DEEP_EVERY if self.unordered else DOUBT_EVERY
-        routine = self.context.kind.any_order and self.context.checks % every == 0
-        return self.complete or self.context.state.owed > 0 or depth < self.cap or routine
+        routine = self.any_order and self.context.checks % every == 0
+        overrun = self.context.state.overrun
+        cap_raised = depth < self.cap or bool(overrun and overrun.cap < self.cap)
+        return self.complete or self.context.state.owed > 0 or cap_raised or routine
 
     def follow(self, request: Request, depth: int) -> Steps[None]:
         """Read one chain of pages, of which earlier checks have read `depth`."""
@@ -89,14 +96,17 @@ class _Pager:
                 or request_key(page.next) in self.pages
                 or self._leads_nowhere(page, number)
             ):
+                progress.broken = repeats and not progress.caught_up  # a cache has answered with an earlier page
                 self._ended(page, progress, number)
                 return
             progress.depth = max(depth, number)
             progress.caught_up = self.complete or self._ends_known(page, before)
+            progress.met_known |= progress.caught_up
             enough = progress.caught_up and not self._deep(depth)
             if enough or number >= self.cap:
                 self.stopped_early, progress.ended = True, number >= self.cap
-                self.note = self.note if enough else f"stopped at max_pages = {self.cap}, with more pages to go"
+                self.cut_short |= not enough
+                progress.overrun = not progress.met_known
                 return
             request = page.next
 
@@ -121,7 +131,7 @@ class _Pager:
         if number == 1 or error.transient or self.complete:
             self.error = self.error or (error if number == 1 else blamed(error, f"page {number}"))
         else:  # a dead "next" link is where the list ends
-            self.note = str(blamed(error, f"page {number}"))
+            self.dead_link = str(blamed(error, f"page {number}"))
             progress.end_in_doubt(number)
 
     def _page(self, request: Request, number: int) -> Steps[tuple[PageCache, PageCache | None]]:
@@ -172,6 +182,7 @@ class _Pager:
         shallow = self.stopped_early and self.unordered and context.checks % DEEP_EVERY
         unread = {key: page for key, page in context.state.pages.items() if shallow and key not in self.pages}
         state = self._next_state(unread)
+        warnings = reach.paging_warnings(state, self.cap, self.complete and self.cut_short, self.dead_link)
         return Collected(
             state=state,
             snapshot=Snapshot(
@@ -189,9 +200,15 @@ class _Pager:
             ),
             first=self.first,
             window=0 if self.complete else self._window(),
-            note="the source holds more postings than it will list" if partial else self.note,
+            note=None if warnings else self._note(partial),
+            warnings=warnings,
             error=self.error,
         )
+
+    def _note(self, partial: bool) -> str | None:
+        if partial:
+            return "the source holds more postings than it will list"
+        return f"stopped at max_pages = {self.cap}, with more pages to go" if self.cut_short else self.dead_link
 
     def _is_partial(self) -> bool:
         """Whether the source holds postings that none of its pages showed."""
@@ -216,7 +233,8 @@ class _Pager:
     def _next_state(self, unread: dict[int, PageCache]) -> SourceState:
         context, state = self.context, self.context.state
         kept = {key: page for key, page in (self.pages | unread).items() if not self._holds_secret(page)}
-        owed, gap = still_owed(self.chains, state, failed=self.error is not None, dead=self.note is not None)
+        owed, gap = still_owed(self.chains, state, failed=self.error is not None, dead=self.dead_link is not None)
+        steady = context.baseline_status == "steady" and state.resolved.spec.has_postings and not self._redesigned()
         return replace(
             state,
             resolved=context.resolved,
@@ -227,6 +245,8 @@ class _Pager:
             depths=tuple(progress.depth for progress in self.chains),
             owed=owed,
             gap=gap,
+            overrun=reach.last_overrun(self.chains if steady else (), state.overrun, self.cap, context.now),
+            ascending=state.ascending or bool(self.first and reach.ascends(self.first)),
             upgraded=state.upgraded
             and bool(self.error or (state.seen.rows and not self.rows and context.kind.has_postings)),
             newest_first=state.newest_first or bool(self.first and _dated_newest_first(self.first)),

@@ -20,6 +20,8 @@ class PagingProgress:
     caught_up: bool = True  # the last page read ends in known postings
     broken: bool = False  # the next page failed, or was empty
     ended: bool = False  # the source's own end, or `max_pages`, was reached
+    met_known: bool = False  # some page has ended in known postings
+    overrun: bool = False  # `max_pages` was reached before any did
     promised: int = 0  # distinct rows, by the source's own count
 
     @property

@@ -14,7 +14,7 @@ from monitor.check import detect
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
 from monitor.check.discovery.relocation import collect_or_search
-from monitor.check.first_list import old_rows
+from monitor.check.first_list import FirstRows, sort_first_rows
 from monitor.check.start_requests import first_requests
 from monitor.check.state import SourceState, decode, for_settings
 from monitor.check.warnings import warnings_for
@@ -101,8 +101,10 @@ def collect(context: CheckContext) -> Steps[Collected]:
     context.resolved, context.learned = detect.from_settings(context.state, source, context.failures, context.now)
     collected = yield from collect_or_search(context, _collect_there)
     context.documents.clear()  # a second look at a page must be a new request
-    warnings = tuple(scrub(warning, source.secrets) for warning in warnings_for(context, collected))
-    return dataclasses.replace(collected, state=replace(collected.state, warnings=warnings))
+    of_content = [scrub(warning, source.secrets) for warning in warnings_for(context, collected)]
+    of_reach = tuple(scrub(warning, source.secrets) for warning in collected.warnings)
+    warnings = (*(warning for warning in of_content if warning not in context.state.reach_warnings), *of_reach)
+    return dataclasses.replace(collected, state=replace(collected.state, warnings=warnings, reach_warnings=of_reach))
 
 
 def _collect_there(context: CheckContext) -> Steps[Collected]:
@@ -150,12 +152,9 @@ def _check(found: Check, fetcher: Fetcher, lookups: Lookups) -> Steps[None]:
 
 
 def _compare_postings(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> SourceState:
-    snapshot, last = collected.snapshot, context.state.resolved
-    if not last.spec.has_postings or (found.source.find and last.kind and not last.found_url):
-        blocks = None if last.spec.has_postings else lookups.ask(page_versions.latest, found.was.id)
-        old = old_rows(snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
-        snapshot = replace(snapshot, backlog=snapshot.backlog | old)
-    if snapshot.baseline_status == "upgraded":
+    first = _first_rows(found, collected, context, lookups)
+    snapshot = replace(collected.snapshot, backlog=collected.snapshot.backlog | first.old | first.doubtful)
+    if snapshot.baseline_status in ("upgraded", "reselected"):
         before = lookups.ask(sources.last_size, found.was.id)
         if abs(found.size - before) < before:  # otherwise the two checks read different numbers of pages
             snapshot = replace(snapshot, growth=found.size - before)
@@ -168,9 +167,20 @@ def _compare_postings(found: Check, collected: Collected, context: CheckContext,
         rows = {row.row_hash: ids[row.row_hash] for row in snapshot.rows if row.row_hash in ids}
         changes = replace(changes, seen=replace(changes.seen, rows=rows))
     found.changes = changes
+    if first.doubtful and context.baseline_status == "steady":
+        untold = [new.row for new in changes.arrivals if new.baseline and new.row.row_hash in first.doubtful]
+        found.changes = replace(changes, doubtful=tuple(untold))
     news = any(not arrival.baseline for arrival in changes.arrivals)
     newest_first = changes.leads if news else collected.state.newest_first
     return replace(collected.state, seen=changes.seen, newest_first=newest_first)
+
+
+def _first_rows(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> FirstRows:
+    last = context.state.resolved
+    if last.spec.has_postings and not (found.source.find and last.kind and not last.found_url):
+        return FirstRows(frozenset())
+    blocks = None if last.spec.has_postings else lookups.ask(page_versions.latest, found.was.id)
+    return sort_first_rows(collected.snapshot.rows, blocks or (), last, context.resolved, found.was.last_good or 0.0)
 
 
 def _compare_page(found: Check, collected: Collected, context: CheckContext, lookups: Lookups) -> Steps[SourceState]:

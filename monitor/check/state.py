@@ -56,6 +56,13 @@ class ResolvedKind(Struct, frozen=True, omit_defaults=True):
         return kind_named(self.kind)
 
 
+class Overrun(Struct, frozen=True, array_like=True):
+    """A check that `max_pages` stopped among new postings."""
+
+    time: float
+    cap: int
+
+
 class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     version: int = 1
     address: int = 0  # a hash of the settings that say where to read, and as what kind
@@ -70,6 +77,9 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     upgraded: bool = False  # an earlier release made the last whole reading
     newest_first: bool = False
     warnings: tuple[str, ...] = ()  # why postings may be missed, as of the last page that was parsed
+    reach_warnings: tuple[str, ...] = ()  # those of them that are about pages left unread, which each check renews
+    overrun: Overrun | None = None
+    ascending: bool = False  # the first page has shown an order in which new postings come later
     began: float = 0.0  # when a sitemap's or a crawl's frontier was started
     seen: SeenRows = field(default=SeenRows(), name="ledger")
     page_comparison: bytes = field(default=b"", name="page")  # the state of compare/page.py

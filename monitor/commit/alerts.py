@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from monitor.commit.policy import FOLLOWED, Decision, Policy, What
 from monitor.config import Channel
-from monitor.model import Source, StoredPosting
+from monitor.model import Posting, Source, StoredPosting
 from monitor.notify.routing import route, takes
 from monitor.store import events, postings, states
 from monitor.store.database import Database
@@ -22,6 +22,10 @@ class Recorder:
 
     def page_changed(self, title: str | None, diff: str, changed_text: str) -> None:
         self._store(self.policy.page_changed(title, diff, changed_text))
+
+    def listed(self, rows: Sequence[Posting]) -> None:
+        for decision in self.policy.listed(rows):
+            self._store(decision)
 
     def posting(
         self, what: What, known: StoredPosting, diff: str | None = None, *, unread: bool = False, by_row: bool = False

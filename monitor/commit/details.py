@@ -127,7 +127,6 @@ def _plan_revisit(recorder: Recorder, task: DetailTask, known: StoredPosting, ow
     due = [recorder.now + DAY] if recorder.follows(known) else []
     if owed or recorder.source.asks_for("changed"):
         due += [known.first_seen + wait for wait in REVISITS if known.first_seen + wait > recorder.now]
-    if due:
-        detail_tasks.save(
-            recorder.db, DetailTask(known.id, known.source_id, task.url, "revisit", recorder.now, min(due))
-        )
+    url = known.row.url if details.is_for_files(task, known.row) else task.url
+    if due and url:
+        detail_tasks.save(recorder.db, DetailTask(known.id, known.source_id, url, "revisit", recorder.now, min(due)))

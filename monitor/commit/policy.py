@@ -46,6 +46,21 @@ class Policy(Struct, frozen=True):
         event = replace(self._event("changed", title or self.source.name), diff=diff, reason=reason, posting=subject)
         return self._ruled(event, passed, self.source.on is None or "changed" in self.source.on)
 
+    def listed(self, rows: Sequence[Posting]) -> list[Decision]:
+        """One alert for postings that have come into view, when nothing shows which of them are new."""
+        from monitor.compare.diff import describe
+
+        titles = [
+            row.title for row in rows if matches(self.source, row, unread=not row.full, now=self.now)[0] is not False
+        ]
+        event = replace(
+            self._event("changed", self.source.name),
+            diff=describe([], titles),
+            reason="its postings can be read for the first time, and any of these may be new",
+            posting=Posting(title="", text="\n".join(titles)),
+        )
+        return [self._ruled(event, True, self._wants("new") or self._wants("changed"))] if titles else []
+
     def posting(
         self,
         what: What,

@@ -19,6 +19,8 @@ from monitor.store.detail_tasks import DetailTask
 def record_changes(recorder: Recorder, changes: Changes, kind: KindSpec) -> SeenRows:
     """Store a check's changes, and return the rows seen with the ids that the new postings were given."""
     ids = _record_arrivals(recorder, changes, kind) if changes.arrivals else []
+    if changes.doubtful:
+        recorder.listed(changes.doubtful)
     for edit in changes.edits:
         _record_edit(recorder, edit, kind)
     for known in postings.by_id(recorder.db, changes.closed).values():
@@ -32,7 +34,7 @@ def _record_arrivals(recorder: Recorder, changes: Changes, kind: KindSpec) -> li
     added = [postings.add(db, recorder.source_id, new.row, new.keys, now, new.baseline) for new in arrivals]
     listed = {*changes.seen.rows.values(), *(known.id for known in added)}
     for known in copies.link_by_address(db, added, now):
-        if not known.baseline and (url := details.wanted(recorder.source, known.row)):
+        if not known.baseline and (url := details.wanted_for_alert(recorder.source, known.row)):
             detail_tasks.save(db, DetailTask(known.id, known.source_id, url, "new", now, now))
             continue
         if not known.baseline:

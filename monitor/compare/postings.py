@@ -65,6 +65,7 @@ class Changes(Struct, frozen=True, kw_only=True):
     edits: tuple[Edit, ...] = ()
     closed: tuple[int, ...] = ()
     leads: bool = False  # the new postings came ahead of all known ones
+    doubtful: tuple[Posting, ...] = ()  # stored as baseline, though nothing shows that they are old
 
     def seen_with(self, ids: Iterable[int]) -> SeenRows:
         """What to remember, given the id that each arrival was stored under."""

@@ -53,7 +53,7 @@ def from_row(
     if known.pruned:
         known = replace(known, row=replace(known.row, text=row.text), pruned=False)
     merged = _filled(replace(row, published=known.row.published or row.published), known.row)
-    if known.body and set(row.attachments) <= set(known.row.attachments):  # its page has shown those files, and more
+    if (known.body or known.row.attachment_text) and set(row.attachments) <= set(known.row.attachments):  # read before
         merged = replace(merged, attachments=known.row.attachments, attachment_text=known.row.attachment_text)
     if keys.content == known.keys.content:
         merged = _sharpened(merged, known.row)

@@ -11,6 +11,7 @@ from monitor.model import Context, Posting
 from monitor.read.api.paths import search
 from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
+from monitor.read.linked_files import linked_files
 from monitor.read.pay import with_stated_pay
 from monitor.read.remote import remote_flag
 from monitor.read.values import code, each, joined, line, moment, number, places, prose
@@ -62,7 +63,8 @@ def postings(
 
 
 def posting(entry: RawFields, base_url: str, now: float, timezone: str | None, job: bool) -> Posting:
-    text = prose(entry.get("text"))
+    markup = entry.get("text")
+    text = prose(markup)
     link, detail = code(next(iter(each(entry.get("url"))), None)), code(entry.get("detail"))
     facts: dict[str, Any] = {
         "title": line(entry["title"]),
@@ -74,6 +76,7 @@ def posting(entry: RawFields, base_url: str, now: float, timezone: str | None, j
         "deadline": line(entry.get("deadline")),
         "text": text or prose(entry.get("summary")),
         "full": text and (job or (len(text) >= _SHORTEST_WHOLE_TEXT and not _CUT_SHORT.search(text[-10:]))),
+        "attachments": linked_files(markup, base_url) or None if isinstance(markup, str) else None,
         "company": line(entry.get("company")),
         "location": _places(entry.get("location")),
         "department": line(entry.get("department")),

@@ -12,6 +12,7 @@ from monitor.read import html, xml
 from monitor.read.dates import YEARS, parse_common_date
 from monitor.read.feed.elements import JOB_FACT, Entry, TrimmedEntry, plain_entry, trimmed
 from monitor.read.feed.entry_text import best_text, is_picture, lines, titled
+from monitor.read.linked_files import linked_files
 from monitor.text import one_line
 
 _BODY = re.compile(r"<(description|summary|content|content:encoded)(\s[^<>]*)?(?<!/)>")
@@ -61,18 +62,20 @@ def _with_absolute_base(tag: str, outer: str) -> tuple[str, str]:
 
 
 def _lift_bodies(entry: str) -> tuple[str, dict[str, str]]:
-    """The entry without its "summary" and "content", and their text.
+    """The entry without its "summary" and "content", and their text and "markup".
 
     They are most of a feed and of feedparser's time, and where most of the broken markup is.
     """
-    kept, bodies, position = [], {"summary": "", "content": ""}, 0
+    kept, bodies, position = [], {"summary": "", "content": "", "markup": ""}, 0
     while (tag := _BODY.search(entry, position)) and (end := entry.find(f"</{tag[1]}>", tag.end())) >= 0:
         if "base64" in (tag[2] or ""):
             break
         key = "content" if tag[1].startswith("content") else "summary"
         inner = entry[tag.end() : end]
         inline = "xhtml" in (tag[2] or "") and "<![CDATA[" not in inner and "<" in inner
-        text = html.plain(re.sub(r"(</?)\w+:", r"\1", inner)) if inline else _plain(xml.content(inner))
+        markup = re.sub(r"(</?)\w+:", r"\1", inner) if inline else xml.content(inner)
+        text = html.plain(markup) if inline else _plain(markup)
+        bodies["markup"] += markup
         bodies[key] = max(bodies[key], text, key=len)
         kept.append(entry[position : tag.start()])
         position = end + len(tag[1]) + 3
@@ -109,6 +112,7 @@ def _posting(
     page = _page(entry, base)
     url = page or _linked(entry, "enclosure", base)
     files = [link for link in entry.get("links", ()) if not is_picture(link.get("href", ""), link.get("type", ""))]
+    enclosure = _linked({"links": files}, "enclosure", base)
     updated = _date(entry, "updated", source, context)
     facts = {
         fact[1]: one_line(_plain(value))
@@ -122,7 +126,8 @@ def _posting(
         text=text,
         full=full or url != page,  # a sound file has no more text to give
         guid=one_line(_string(entry, "id")) or None,
-        enclosure=_linked({"links": files}, "enclosure", base),
+        enclosure=enclosure,
+        attachments=linked_files(bodies["markup"], page or base, enclosure if page else None),
         published=_date(entry, "published", source, context) or _date(entry, "created", source, context) or updated,
         updated=updated,
         company=facts.get("company") or facts.get("employer") or facts.get("hiringorganization"),

@@ -8,6 +8,7 @@ from monitor.model import Context, Document, Posting, Reading, Request, Source, 
 from monitor.read import html
 from monitor.read.dates import parse_date
 from monitor.read.feed.entry_text import best_text, is_picture, lines, titled
+from monitor.read.linked_files import linked_files
 from monitor.read.size import check_entries
 from monitor.read.values import each
 from monitor.text import digest, one_line
@@ -56,6 +57,7 @@ def _posting(item: dict[str, Any], row_hash: int, base: str, source: Source, con
         full=full,
         guid=guid or None,
         enclosure=_enclosure(item, base),
+        attachments=linked_files(_string(item, "content_html"), url or base, _enclosure(item, base)),
         published=parse_date(_string(item, "date_published"), context.now, source.timezone),
         updated=parse_date(_string(item, "date_modified"), context.now, source.timezone),
         row_hash=row_hash,

@@ -56,7 +56,7 @@ def test_a_frame_that_could_not_be_read_at_first_does_not_flood_when_it_can(app,
     app.run()
     assert "503" in health(app)[1]
     site["/inner"] = listing(*FIVE)
-    assert app.news() == []
+    assert app.news() == ["changed: s0"]  # one alert lists them, as any may be new
     site["/inner"] = listing(F, *FIVE)
     assert app.news() == new(F)
 

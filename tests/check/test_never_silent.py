@@ -1,0 +1,119 @@
+"""A posting that arrives is told, or else the source says that it may have been missed."""
+
+import pytest
+
+from tests.files import xlsx
+from tests.pages import ITEMS, A, B, C, Item, article, feed, listing, new, page, publish_pages
+from tests.sites import Reply, json_reply
+
+JOBS = [Item(f"Engineer for depot {n * 7919:x}", f"/jobs/{900 + n}") for n in range(30)]
+TOKEN = "s3cr3tT0kenValue991"
+
+
+def status(app):
+    (source,) = app.json("status")
+    return source["state"], source["note"] or ""
+
+
+def test_many_openings_on_a_page_that_had_none_each_alert(app, site):
+    site["/p"] = page("<h1>Careers</h1><p>There are no openings at the moment.</p>")
+    app.watch(site.url + "/p")
+    app.run()
+    site["/p"] = listing(*JOBS)
+    assert app.news(runs=2) == new(*JOBS)
+
+
+@pytest.mark.parametrize(("keys", "told"), [({}, JOBS), ({"on": ["new"], "match": "title:1eef"}, JOBS[1:2])])
+def test_many_rows_of_unknown_age_on_a_former_page_are_listed_in_one_alert(app, site, keys, told):
+    site["/p"] = article("The valley", "We are moving the archive, and will be back with you shortly.")
+    app.watch(site.url + "/p", **keys)
+    app.run()
+    site["/p"] = listing(*JOBS)
+    (alert,) = app.run() + app.run()
+    assert [job for job in JOBS if f"{job.title}\n" in alert["diff"].replace("+}", "\n")] == told
+
+
+def test_a_burst_past_max_pages_warns_until_the_cap_is_raised_and_the_rest_are_told(app, site):
+    publish_pages(site, ITEMS[12:], 4)
+    source = app.watch(site.url + "/list", "list", max_pages=2)
+    app.run()
+    publish_pages(site, ITEMS, 4)
+    assert app.news(runs=2) == new(*ITEMS[:8])
+    state, note = status(app)
+    assert state == "warning" and "raise `max_pages`" in note
+    source["max_pages"] = 5
+    assert app.news() == new(*ITEMS[8:12])
+    assert status(app) == ("ok", "")
+
+
+@pytest.mark.parametrize(("items", "state"), [(ITEMS, "ok"), (sorted(ITEMS), "warning")], ids=["latest", "by name"])
+def test_a_list_longer_than_max_pages_warns_only_if_new_postings_go_to_its_end(app, site, items, state):
+    publish_pages(site, items, 8)
+    app.watch(site.url + "/list", "list", max_pages=2)
+    app.news(runs=2)
+    assert status(app)[0] == state
+
+
+def test_a_dead_link_behind_new_postings_warns_until_it_is_mended(app, site):
+    publish_pages(site, ITEMS[6:], 4)
+    app.watch(site.url + "/list", "list")
+    app.run()
+    publish_pages(site, ITEMS, 4)
+    site["/list?page=2"] = Reply("Gone", 404)
+    assert app.news(runs=2) == new(*ITEMS[:4])
+    assert status(app)[0] == "warning"
+    publish_pages(site, ITEMS, 4)
+    assert app.news() == new(*ITEMS[4:6])
+    assert status(app) == ("ok", "")
+
+
+def test_a_second_page_that_repeats_the_first_during_a_burst_is_read_again(app, site):
+    publish_pages(site, ITEMS[6:], 4)
+    app.watch(site.url + "/list", "list")
+    app.run()
+    publish_pages(site, ITEMS, 4)
+    site["/list?page=2"] = site["/list"]
+    told = app.news()
+    publish_pages(site, ITEMS, 4)
+    assert sorted(told + app.news()) == new(*ITEMS[:6])
+
+
+@pytest.mark.parametrize("edit", [{"select": "main"}, {"ignore": ["nav"]}, {"items": "li.story"}])
+def test_an_undated_posting_that_arrives_with_a_selector_edit_alerts(app, site, edit):
+    site["/p"] = listing(*ITEMS[1:8])
+    source = app.watch(site.url + "/p", "list")
+    app.run()
+    source.update(edit)
+    site["/p"] = listing(*ITEMS[:8])
+    assert app.news(runs=2) == new(A)
+
+
+@pytest.mark.parametrize("link", ["/read/{}?key=" + TOKEN, "/u/" + TOKEN + "/{}"], ids=["query", "path"])
+def test_a_link_that_carries_the_sources_token_is_read_and_only_on_its_own_site(app, site, other_site, link):
+    wanted, other = (item._replace(link=link.format(item.guid)) for item in (B, C))
+    abroad = ITEMS[5]._replace(link=other_site.url + link.format("x"))
+    site[wanted.link], site[other.link] = article(B.title, "Asbestos was found."), article(C.title)
+    site["/p"] = feed(A)
+    app.watch(f"{site.url}/p?key={TOKEN}", "feed", details=True, match="asbestos")
+    app.run()
+    site["/p"] = feed(wanted, other, abroad, A)
+    assert app.news() == new(wanted, abroad)
+    assert site.asked(wanted.link) and not any(TOKEN in asked.path for asked in other_site.log)
+    assert not any(TOKEN.encode() in file.read_bytes() for file in app.database.parent.iterdir() if file.is_file())
+
+
+def api(*items):
+    rows = [{"id": i.guid, "title": i.title, "url": i.link, "description": i.text} for i in items]
+    return json_reply({"jobs": rows})
+
+
+@pytest.mark.parametrize("show", [api, feed])
+@pytest.mark.parametrize(("subject", "told"), [("Hydrology", [B]), ("Law", [])])
+def test_match_looks_in_the_files_of_a_row_that_is_whole(app, site, show, subject, told):
+    text = "<p>We are taking on lecturers this spring.</p>" * 60 + '<a href="/f/1.xlsx">Table of posts</a>'
+    site["/p"], site["/f/1.xlsx"] = show(A), Reply(xlsx(["Lecturer", subject]), type="application/octet-stream")
+    app.watch(site.url + "/p", details=True, match="hydrology")
+    app.run()
+    site["/p"] = show(B._replace(text=text), A)
+    assert app.news(runs=2) == new(*told)
+    assert not site.asked(B.link)
