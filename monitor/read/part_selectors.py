@@ -4,13 +4,16 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
 
-from monitor.read.html import Element
+from monitor.read.html import HEADINGS, Element
 
 MANY_SIBLINGS = 5  # so many of one tag are the rows of a list, whatever sets one of them apart
+MOST_COMPARED = 50  # siblings; to find a label that only one has takes quadratic time
+OPENING = 4  # elements or pieces of text in which a part's label is sought
 _ROW_TAGS = ("li", "tr", "td", "dd", "a", "article")
 STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 _LABEL = re.compile(r'\s*([^\d"\\\s][^\d"\\\n]{2,40}?)\s*\d')  # "Visitors today: " before its figure
@@ -66,10 +69,17 @@ def _names(element: Element) -> list[str]:
 
 def _placed(element: Element, siblings: list[Element], place: int) -> str:
     """By its label if it has one, since a position passes to other text when the page gains a paragraph."""
-    tag, label = _tag(element), _LABEL.match(element.text or "")
-    if tag == "*":
+    if (tag := _tag(element)) == "*":
         return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
-    few = len(siblings) < 10 * MANY_SIBLINGS  # the search is quadratic
-    if label and label[1].isprintable() and few and sum(label[1] in "".join(s.itertext()) for s in siblings) == 1:
-        return f"{tag}:contains({json.dumps(label[1], ensure_ascii=False)})"
+    label = _label(element) if len(siblings) <= MOST_COMPARED else ""
+    if label and sum(label in "".join(sibling.itertext()) for sibling in siblings) == 1:
+        return f"{tag}:contains({json.dumps(label, ensure_ascii=False)})"
     return f"{tag}:nth-of-type({place})"
+
+
+def _label(element: Element) -> str:
+    """The words that a part starts with, if they are its heading or stand before a figure."""
+    opening = "".join(islice(element.itertext(), OPENING))[:500]
+    heading = next((part for part in islice(element.iter(), OPENING) if part.tag in HEADINGS), None)
+    found = _LABEL.match(opening if heading is None else f"{heading.text or ''} 0")
+    return found[1] if found and found[1].isprintable() else ""

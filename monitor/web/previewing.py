@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from monitor.check import preview as previews
 from monitor.config import Config
 from monitor.kinds import LIST, UNDECIDED, kind_named
-from monitor.model import Candidate, MonitorError, Posting, Reading, Source, SourceError
+from monitor.model import Candidate, Document, MonitorError, Posting, Reading, Source, SourceError
 from monitor.read.formats import is_html
 from monitor.scheduler.adding import without_retry
 from monitor.web.advice import mistake
@@ -44,27 +44,23 @@ def preview_of(source: Source, config: Config) -> Preview:
         shown = Preview(source, Reading(kind=trial.reading.kind), trial.found_url, error)
     rows = [(row, *previews.match_row(source, row)) for row in shown.reading.postings]
     shown.rows = sorted(rows, key=lambda row: (True, None, False).index(row[1]))
-    kind, document = kind_named(trial.reading.kind), trial.document
-    lists = trial.reading.candidates
-    if document and is_html(document) and not kind.archive:
+    shown.lists, document = list(trial.reading.candidates), trial.document
+    if document and is_html(document) and not kind_named(trial.reading.kind).archive:
         # A reading by selectors, or as text, does not tell the page's lists apart.
-        by_itself = source.items is None and kind is LIST
-        lists = lists if by_itself else _lists_on(trial, replace(plain, select=None if shown.error else source.select))
-        shown.unaided = next((each.items for each in lists if each.chosen), None)
-        lists = tuple(replace(each, chosen=each.chosen if by_itself else each.items == source.items) for each in lists)
-        shown.copy = PageCopy(document, source, shown.reading, lists)
-    shown.lists = list(lists)
+        if source.items or shown.error or not shown.lists:
+            lists = _lists_on(document, plain if shown.error else replace(plain, select=source.select))
+            shown.lists = [replace(each, chosen=each.items == source.items) for each in lists]
+            shown.unaided = next((each.items for each in lists if each.chosen and source.items), None)
+        shown.copy = PageCopy(document, source, shown.reading, shown.lists)
     return shown
 
 
-def _lists_on(trial: previews.Trial, plain: Source) -> tuple[Candidate, ...]:
+def _lists_on(document: Document, plain: Source) -> tuple[Candidate, ...]:
     """One is `chosen` only if the page would be read as a list without being told to."""
-    assert trial.document
     try:
-        reading = previews.preview_saved(trial.document, replace(plain, kind=UNDECIDED.name))
-        if reading.kind == LIST.name:
-            return reading.candidates
-        reading = previews.preview_saved(trial.document, replace(plain, kind=LIST.name))
+        if unaided := previews.preview_saved(document, replace(plain, kind=UNDECIDED.name)).candidates:
+            return unaided
+        reading = previews.preview_saved(document, replace(plain, kind=LIST.name))
     except SourceError:
         return ()
     return tuple(replace(each, chosen=False) for each in reading.candidates)

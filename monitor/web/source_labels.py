@@ -18,9 +18,9 @@ class Label(NamedTuple):
 def sections() -> dict[str, list[str]]:
     """The folded parts of the form."""
     named = {
-        _("What alerts"): "on details complete paused",
+        _("What alerts"): "on details complete",
         _("How to read it"): "kind find items select ignore ignore_text fields paging max_pages timezone",
-        _("When to check"): "every min_interval max_interval weight",
+        _("When to check"): "every min_interval max_interval weight paused",
         _("Signing in"): "cookies headers login.url login.fields",
         _("Pages drawn by scripts"): "browser browser.wait browser.click browser.scroll",
         _("Searches and APIs"): "form body method",

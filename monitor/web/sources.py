@@ -45,8 +45,9 @@ def index() -> str:
         ],
         counts=overview.state_counts(db, text=chosen["text"], tag=chosen["tag"]),
         tags=sorted(tags.most_common(TAGS), key=lambda pair: pair[0].casefold()),
-        now=time.time(),
+        awaited=any(row.due is not None and row.due <= time.time() for row in found[:PAGE]),
         page=page,
+        per_page=PAGE,
         more=len(found) > PAGE,
     )
 

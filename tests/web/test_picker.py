@@ -1,6 +1,7 @@
 """The copy of a page: it is inert, it marks what is watched, and each of its selectors names what it stands on."""
 
 import lxml.html
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -53,6 +54,15 @@ def test_no_row_of_the_list_can_be_ignored_by_its_position(web, site):
     root, rows = html.parse_text(site["/notices"]), page.root.cssselect("[data-row]")
     assert len(rows) == 6 and not any(row.get("data-part") for row in rows)
     assert len(html.select(root, rows[0].cssselect("[data-part]")[0].get("data-part"))) == 3
+
+
+@pytest.mark.parametrize("part", ["<div><b>Visitors</b>: 41</div>", "<div><h2>Most read</h2><p>A story</p></div>"])
+def test_an_ignored_part_does_not_pass_its_place_to_new_text(web, site, part):
+    site["/page"] = harbour.page("Moorings", f"<div>{harbour.INTRODUCTION}</div>{part}")
+    selector = web.post("/add", url=site.url + "/page").root.cssselect("[data-part='body > main'] > div")[-1]
+    later = html.parse_text(site["/page"].replace(part, f"<div>The harbour is shut.</div>{part}"))
+    (named,) = html.select(later, selector.get("data-part"))
+    assert "".join(named.itertext()) == selector.text_content()
 
 
 TREES = st.recursive(

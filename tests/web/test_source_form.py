@@ -75,7 +75,7 @@ def test_names_and_values_come_back_from_their_field_unchanged(pairs):
 def test_a_switch_that_is_turned_off_is_saved_when_adding(web, app, site):
     site.update({"/robots.txt": "User-agent: *\nDisallow: /", "/page": "<p>Open all week.</p>"})
     refused = web.post("/add", 422, url=site.url + "/page")
-    assert refused.link("Obey robots.txt") == "#robots"
+    assert refused.link("Change “Obey robots.txt”") == "#robots"
     web.post("/add/save", url=site.url + "/page", robots="false")
     assert written(app)["robots"] is False
 

@@ -248,7 +248,7 @@ def test_a_source_that_may_miss_postings_says_so_with_its_remedy_wherever_it_sho
     pages = [web.post("/add", **form), web.post("/add/save", **form), web.get("/sources")]
     for page in pages:
         assert "Only the text of this home page is watched" in page.text
-        assert page.link("Search its site for").endswith("#find")
+        assert page.link("Change “Search its site for”").endswith("#find")
     assert [page.texts("main .state") for page in pages[1:]] == [["Warning"]] * 2
     web.session.headers["Accept-Language"] = "zh"
     assert "目前只监测首页的文字" in web.get("/sources").text

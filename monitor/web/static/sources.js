@@ -9,8 +9,8 @@ $("[data-last-step]")?.addEventListener("keydown", (event) => {
     $("#save").click();
   }
 });
-if (!$("[role=alert], .note[role=status]")) $("#preview, #offers")?.scrollIntoView();
-else $("main [role=alert], main .note[role=status]").scrollIntoView({ block: "nearest" });
+const outcome = $("form > .note, #preview, #offers");
+outcome?.scrollIntoView({ block: $("#preview, #offers") ? "start" : "nearest" });
 
 // A remedy's link leads to its field, which may be folded away.
 function unfold(name) {
