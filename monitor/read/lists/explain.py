@@ -22,6 +22,7 @@ RIVALS_SHOWN = 4
 SECTIONS_SHOWN = 8  # more are the days or the topics of one list
 LEAST_SHOWN = -6  # a group with a lower score is a menu
 TITLES_SHOWN = 3
+ODD_SHARE = 10  # a selector may lack one posting in this many
 SPARE = 3  # a selector that names this many times the postings is not worth reading
 MOST_STRAYS = 3  # links, such as "All news", that a selector may leave out by name
 LONGEST_PATH = 5  # steps in a selector that a person would still want to paste
@@ -50,11 +51,9 @@ def candidates(page: Page, chosen: list[Entry], now: float) -> tuple[Candidate, 
     found: dict[str, Candidate] = {}
     for entries in lists:
         titles = {e.link: posting.title for e in entries if (posting := reader.linked(e.link, e.row, e.layout.labels))}
-        if titles:
-            items = _selector(reader, _by_layout([entry for entry in entries if entry.link in titles]), titles)
-            found.setdefault(
-                items, Candidate(items, len(titles), (*titles.values(),)[:TITLES_SHOWN], entries is chosen)
-            )
+        if items := _selector(reader, _by_layout([entry for entry in entries if entry.link in titles]), titles):
+            first = tuple(titles.values())[:TITLES_SHOWN]
+            found.setdefault(items, Candidate(items, len(titles), first, entries is chosen))
     return tuple(found.values())
 
 
@@ -95,7 +94,7 @@ def reasons(page: Page, chosen: list[Entry]) -> Iterator[str]:
 
 
 def _selector(reader: RowReader, parts: list[list[Entry]], titles: dict[Link, str]) -> str:
-    """The plainest CSS that, pasted as `items`, gives these postings and no others."""
+    """The plainest CSS that, pasted as `items`, gives these postings and no others. Empty if there is none."""
     page, wanted = reader.page, {(link.url, title) for link, title in titles.items()}
 
     @cache
@@ -110,25 +109,43 @@ def _selector(reader: RowReader, parts: list[list[Entry]], titles: dict[Link, st
     urls = {url for url, _ in wanted}
     selectors: list[str] = []
     for entries in parts:
-        for css in selectors:
+        for css in filter(None, selectors):
             entries = lacks(css, entries)
         if entries:
-            one_by_one = (list(_paths([entry.link.element], True))[-1] for entry in entries)
             options = (css for css in _options(page, entries, urls) if all(url in urls for url, _ in gives(css)))
-            selectors.append(next((css for css in options if not lacks(css, entries)), None) or ", ".join(one_by_one))
-    return ", ".join(selectors)
+            selectors.append(next((css for css in options if not lacks(css, entries)), ""))
+    css = ", ".join(filter(None, selectors))  # a lone odd row may have no selector that would last
+    return css if css and len(wanted - gives(css)) <= len(wanted) // ODD_SHARE else ""
 
 
 def _options(page: Page, entries: list[Entry], wanted: set[str | None]) -> Iterator[str]:
     rows = [next((part for part in e.row if e.link.element in part.iter("a")), e.row[0]) for e in entries]
     links = [entry.link.element for entry in entries]
     own = {link.element for link in page.links if link.url in wanted}
+    # Another list's links are never left out by name, since its next one would then be taken.
+    postings = {link.element for link in page.links if link.titled or link.shape.specific}
     for exact in (False, True):
+        if exact:
+            yield from _under_heading(rows)
         yield from _paths(rows, exact)
         for css in _paths(links, exact):
-            strays = sorted({link.get("href", "") for link in select(page.root, css) if link not in own})
-            if len(strays) <= MOST_STRAYS:
+            others = [link for link in select(page.root, css) if link not in own]
+            strays = sorted({link.get("href", "") for link in others})
+            if len(strays) <= MOST_STRAYS and postings.isdisjoint(others):
                 yield css + "".join(f":not([href={json.dumps(href, ensure_ascii=False)}])" for href in strays)
+
+
+def _under_heading(rows: list[Element]) -> Iterator[str]:
+    """Selectors such as `h2:contains("Tenders") + ul > li`, which hold when the site reorders its sections."""
+    steps, level = [_step(*rows)], rows
+    while len(steps) <= LONGEST_PATH and (level := [up for e in level if (up := e.getparent()) is not None]):
+        steps.insert(0, _step(*level))
+        before = level[0].getprevious() if len(set(level)) == 1 else None
+        if before is not None and (heading := next(before.iter(*HEADINGS), None)) is not None:
+            words = max((str(text).strip() for text in heading.itertext()), key=len, default="")
+            if words.isprintable():
+                yield f"{_step(before)}:contains({json.dumps(words, ensure_ascii=False)}) + {' > '.join(steps)}"
+            return
 
 
 def _paths(elements: list[Element], exact: bool) -> Iterator[str]:

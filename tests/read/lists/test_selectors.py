@@ -77,8 +77,10 @@ def test_each_candidate_gives_its_own_postings_when_pasted():
 @pytest.mark.parametrize("section", ["<h2>{}</h2>{}", "<div><h2>{}</h2>{}</div>"])
 def test_two_lists_in_like_markup_are_offered_apart(section):
     markup = page(section.format("News", rows(STORIES[:3])) + section.format("Tenders", rows(STORIES[3:])))
-    offered = [titles(read(markup, items=each.items)) for each in read(markup, explain=True).candidates]
-    assert offered == [STORIES, STORIES[:3], STORIES[3:]]
+    offered = [each.items for each in read(markup, explain=True).candidates]
+    assert [titles(read(markup, items=items)) for items in offered] == [STORIES, STORIES[:3], STORIES[3:]]
+    later = page(section.format("Tenders", rows([ROLES[0], *STORIES[3:]])) + section.format("News", rows(ROLES[1:])))
+    assert titles(read(later, items=offered[2])) == [ROLES[0], *STORIES[3:]]
 
 
 @pytest.mark.parametrize("name", ["Role 3", "A-12"])

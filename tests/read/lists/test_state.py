@@ -230,5 +230,5 @@ def test_a_lone_row_does_not_grow_around_a_list_that_comes_later():
     def forum(topics):
         return page(f'<article><h2><a href="/topic/1001">{TIPS[0]}</a></h2><div>{rows(topics)}</div></article>')
 
-    topics = [f"Thread number {n} {'x' * n}" for n in range(12)]
+    topics = [f"Thread number {n} x{'x' * n}" for n in range(12)]
     assert titles(read(forum(topics), after=read(forum([])))) == [TIPS[0], *topics]
