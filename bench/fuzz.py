@@ -16,7 +16,7 @@ from monitor import query
 from monitor.model import Context, Document, MonitorError, Posting, Source
 from monitor.read import kinds, xml
 from monitor.read.facts import with_facts
-from monitor.read.pay import read_pay
+from monitor.read.facts.pay import read_pay
 from tests.pages import ITEMS, feed, listing, page
 
 STEEP = 30  # times the cost, for ten times the repeats

@@ -1,21 +1,44 @@
-"""Keeping a source's secrets out of all that is read from it. A site may repeat the key that it was sent, anywhere.
+"""Keeping secrets out of what is stored, logged or shown. A site may repeat the key that it was sent, anywhere.
 
 Every way into the readers has the `without_secrets` decorator, so nothing later compares, clips or stores a secret.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from monitor.model import MonitorError, Request, Source
-from monitor.text import scrub
+from monitor.text import one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+def scrub(text: str, secrets: Iterable[str]) -> str:
+    """The text with *** for each secret, and for the start of one where a reader has clipped the text inside it."""
+    for secret in secrets:
+        text = text.replace(secret, "***")
+        if secret[:4] in text:
+            text = _clipped(secret).sub("***", text)
+    return text
+
+
+@lru_cache(maxsize=256)
+def _clipped(secret: str) -> re.Pattern[str]:
+    """A pattern for a secret's start: four characters before an ellipsis, or else twelve, as fewer may be a word."""
+    starts = [re.escape(secret[:length]) for length in range(min(len(secret) - 1, 500), 3, -1)]
+    long_starts = starts[:-8]
+    cut = rf"|(?:{'|'.join(long_starts)})(?![\w/.-])" if long_starts else ""
+    return re.compile(rf"(?:{'|'.join(starts) or '(?!)'})(?=\s?(?:…|\.\.\.)){cut}")
+
+
+def safe_line(fault: object, secrets: Iterable[str]) -> str:
+    """A fault's message, fit for a log or a table. It is scrubbed first, since tidying could alter a secret."""
+    return one_line(scrub(str(fault), secrets))
 
 
 def without_secrets(read: Callable[P, T]) -> Callable[P, T]:

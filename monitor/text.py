@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from xxhash import xxh3_64_intdigest
@@ -54,29 +53,6 @@ def one_line(text: str) -> str:
 def clean_lines(text: str) -> Iterator[str]:
     """The lines that say something, each as `one_line` leaves it."""
     return filter(None, map(one_line, text.splitlines()))
-
-
-def scrub(text: str, secrets: Iterable[str]) -> str:
-    """The text with *** for each secret, and for the start of one where a reader has clipped the text inside it."""
-    for secret in secrets:
-        text = text.replace(secret, "***")
-        if secret[:4] in text:
-            text = _clipped(secret).sub("***", text)
-    return text
-
-
-@lru_cache(maxsize=256)
-def _clipped(secret: str) -> re.Pattern[str]:
-    """A pattern for a secret's start: four characters before an ellipsis, or else twelve, as fewer may be a word."""
-    starts = [re.escape(secret[:length]) for length in range(min(len(secret) - 1, 500), 3, -1)]
-    long_starts = starts[:-8]
-    cut = rf"|(?:{'|'.join(long_starts)})(?![\w/.-])" if long_starts else ""
-    return re.compile(rf"(?:{'|'.join(starts) or '(?!)'})(?=\s?(?:…|\.\.\.)){cut}")
-
-
-def safe_line(fault: object, secrets: Iterable[str]) -> str:
-    """A fault's message, fit for a log or a table. It is scrubbed first, since tidying could alter a secret."""
-    return one_line(scrub(str(fault), secrets))
 
 
 def iso(moment: float) -> str:

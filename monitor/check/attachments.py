@@ -10,8 +10,7 @@ from monitor.fetch.steps import Steps
 from monitor.model import Posting, Request, Source, SourceError
 from monitor.read import attachments
 from monitor.read.facts import with_facts
-from monitor.scrubbing import with_own_secret
-from monitor.text import scrub
+from monitor.scrubbing import scrub, with_own_secret
 
 log = logging.getLogger(__name__)
 

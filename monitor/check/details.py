@@ -15,11 +15,11 @@ from monitor.fetch.steps import Steps
 from monitor.kinds import KindSpec
 from monitor.model import DAY, HOUR, WEEK, Document, Posting, Request, Source, SourceError
 from monitor.read.kinds import read_own_page
-from monitor.scrubbing import with_own_secret
+from monitor.scrubbing import scrub, with_own_secret
 from monitor.store import detail_tasks, postings
 from monitor.store.detail_tasks import DetailTask
 from monitor.store.lookups import Lookups
-from monitor.text import scrub, words
+from monitor.text import words
 
 BLOCK_PAGE_LENGTH = 2500  # characters; an article that mentions cookies is longer
 _GATE = re.compile(r"cookie|consent|\b(?:log|sign)[ -]?in\b|subscribe|einwillig|登录", re.IGNORECASE)

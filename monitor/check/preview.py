@@ -15,8 +15,7 @@ from monitor.fetch import Fetcher
 from monitor.fetch.steps import finish
 from monitor.model import Context, Document, MonitorError, Posting, Reading, Source
 from monitor.read import kinds
-from monitor.scrubbing import without_secrets
-from monitor.text import scrub
+from monitor.scrubbing import scrub, without_secrets
 
 
 def storeless_fetcher(config: Config) -> closing[Fetcher]:

@@ -23,12 +23,11 @@ from monitor.crawl.frontier import FrontierDelta, FrontierStore
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Block, MonitorError, Request, Source, SourceError
-from monitor.scrubbing import unseal
+from monitor.scrubbing import scrub, unseal
 from monitor.store import frontier, page_versions, postings, sources
 from monitor.store.database import StoreError
 from monitor.store.lookups import Lookups
 from monitor.store.sources import SourceStatus
-from monitor.text import scrub
 
 log = logging.getLogger(__name__)
 

@@ -33,7 +33,7 @@ def first_requests(source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
 
 
 def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
-    from monitor.read.block_pages import refuse_wall
+    from monitor.read.block_pages import refuse_block_page
     from monitor.read.form import find_form, forms, submission
     from monitor.read.html import parse
 
@@ -41,7 +41,7 @@ def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetch
     try:
         form = find_form(forms(page), searches[0])
     except SourceError:
-        refuse_wall(parse(page), page)  # the likelier cause, if the form was there before
+        refuse_block_page(parse(page), page)  # the likelier cause, if the form was there before
         raise
     filled = [submission(form, values) for values in searches]  # a value that is not on offer stops them all
     if not form.may_hold_token:

@@ -10,7 +10,7 @@ import click
 from monitor.cli.common import LIMIT, open_store, say, warn_of_unseen_edits
 from monitor.cli.progress import working
 from monitor.cli.search import QueryCommand, filter_of, filter_options
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from monitor.config import Export

@@ -9,7 +9,7 @@ from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment
 from monitor.cli.output import echo, linked, local, show, show_objects
 from monitor.kinds import kind_named
 from monitor.model import StoredPosting, UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 from monitor.text import iso
 
 if TYPE_CHECKING:

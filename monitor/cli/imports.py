@@ -12,7 +12,7 @@ from monitor.cli.output import show
 from monitor.cli.progress import working
 from monitor.kinds import kind_named
 from monitor.model import UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 from monitor.text import one_line
 
 if TYPE_CHECKING:

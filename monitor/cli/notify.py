@@ -10,7 +10,7 @@ from monitor.cli.common import json_option, load_config, open_store, say
 from monitor.cli.output import show
 from monitor.cli.progress import working
 from monitor.model import MonitorError, UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from monitor.config import Channel

@@ -10,7 +10,7 @@ import click
 from monitor.cli.common import json_option, open_store, say
 from monitor.cli.output import local, show
 from monitor.model import UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 from monitor.text import iso
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from monitor.cli.sources import show_postings
 from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_scheme
 from monitor.kinds import KINDS, kind_named
 from monitor.model import Reading, UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and would fill the screen
 

@@ -14,7 +14,7 @@ from monitor.cli.common import chosen_sources, open_store, say, source_names, st
 from monitor.cli.output import to_json
 from monitor.cli.progress import pass_progress
 from monitor.model import Event, MonitorError, UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from monitor.config import Config

@@ -12,7 +12,7 @@ import click
 from monitor.cli.common import LIMIT, json_option, open_store, say, since_moment, source_names, warn_of_unseen_edits
 from monitor.cli.output import linked, local, show, show_objects
 from monitor.model import UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from monitor.config import Config

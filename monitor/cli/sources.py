@@ -13,7 +13,7 @@ from monitor.cli.progress import working
 from monitor.cli.targets import with_scheme
 from monitor.kinds import KINDS, SITE, kind_named
 from monitor.model import MonitorError, Posting, UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -12,7 +12,7 @@ from monitor.cli.common import as_edited, json_option, open_store, say, source_n
 from monitor.cli.output import echo, local, show, show_objects, to_json
 from monitor.kinds import kind_named
 from monitor.model import UsageError
-from monitor.report.wording import counted
+from monitor.report.plurals import counted
 
 if TYPE_CHECKING:
     from monitor.config import Config

@@ -20,10 +20,10 @@ from monitor.config import Config
 from monitor.model import Source, SourceError
 from monitor.scheduler.executor import EndedJob, failed_result
 from monitor.scheduler.queue import Job
+from monitor.scrubbing import safe_line
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
-from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 

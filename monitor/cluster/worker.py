@@ -24,10 +24,10 @@ from monitor.model import Document, MonitorError, Request, Source, SourceError
 from monitor.read.block_pages import Shell
 from monitor.scheduler.executor import failed_result, steps_of
 from monitor.scheduler.pool import HostThreadPool
+from monitor.scrubbing import safe_line
 from monitor.store.database import Database, StoreError, explained
 from monitor.store.postgres import leases, tickets
 from monitor.store.postgres.tickets import Ticket
-from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 

@@ -17,12 +17,11 @@ from monitor.commit.details import record_details
 from monitor.commit.postings import record_changes
 from monitor.config import Config
 from monitor.model import FAILING_AFTER, Held, SourceError
-from monitor.scrubbing import seal
+from monitor.scrubbing import safe_line, seal
 from monitor.store import frontier, kv, page_versions, sources
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
 from monitor.store.sources import SourceStatus
-from monitor.text import safe_line
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,8 @@ from monitor.crawl.state import CrawlState
 from monitor.model import Posting, Source
 from monitor.noise import mask_noise
 from monitor.read.dates import parse_common_date
-from monitor.text import digest, scrub
+from monitor.scrubbing import scrub
+from monitor.text import digest
 
 KNOWN_SHARE = 2 / 3  # of the budget, at most, for known lists while other pages wait
 COLD_SHARE, SAMPLE_SHARE = 0.1, 0.03

@@ -9,7 +9,7 @@ from monitor.crawl.templates import Yields
 from monitor.model import Document, Posting, Source
 from monitor.read import html
 from monitor.read.article import MIN_PROSE, is_article
-from monitor.read.block_pages import refuse_wall_or_shell
+from monitor.read.block_pages import refuse_block_page_or_shell
 from monitor.read.dates import parse_common_date
 from monitor.read.formats import format_of
 from monitor.read.kinds import read_own_page
@@ -45,7 +45,7 @@ def examine(
     template = yields.template_of(root, is_start=not page.depth)
     if page.depth and (page.article_since or _is_one_posting(root, page, links, now)):
         return ExaminedPage(links, read_own_page(document, source, now), template)
-    refuse_wall_or_shell(root, document)
+    refuse_block_page_or_shell(root, document)
     return ExaminedPage(links, None, template, root.findtext("head/title"))
 
 

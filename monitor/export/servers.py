@@ -12,10 +12,11 @@ import msgspec
 from monitor.config import Export
 from monitor.export.columns import Column, chosen
 from monitor.model import MonitorError, UsageError
+from monitor.scrubbing import safe_line
 from monitor.store import sql_export
 from monitor.store.search import Found, found_json
 from monitor.store.statements import chunked
-from monitor.text import digest, printable, safe_line
+from monitor.text import digest, printable
 
 TABLE = "monitor_postings"
 

@@ -14,7 +14,7 @@ from monitor.fetch.retry_after import Load, Save
 from monitor.fetch.sessions import Sessions
 from monitor.fetch.steps import Steps
 from monitor.model import Browser, Document, Request, Source, SourceError
-from monitor.text import safe_line
+from monitor.scrubbing import safe_line
 
 if TYPE_CHECKING:
     from monitor.fetch.browser.renderer import Renderer

@@ -3,7 +3,7 @@
 import re
 
 from monitor.model import Document, SourceError
-from monitor.read.block_pages import LoginWall, refuse_wall
+from monitor.read.block_pages import LoginWall, refuse_block_page
 from monitor.read.formats import is_html
 from monitor.read.html import Element, decode, parse_text, text_of
 
@@ -28,7 +28,7 @@ def tree_of(document: Document) -> Element | None:
 def refuse_login_wall(root: Element, document: Document) -> None:
     """Raise if the page asks for a login. Other block pages are for the reader to report."""
     try:
-        refuse_wall(root, document)
+        refuse_block_page(root, document)
     except LoginWall:
         raise
     except SourceError:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from monitor.config import Channel
 from monitor.model import Event, UsageError
 from monitor.notify.outgoing import Alert, Outcome, Outgoing
-from monitor.text import safe_line
+from monitor.scrubbing import safe_line
 
 ERROR_LENGTH = 300  # a server may answer with a whole page
 

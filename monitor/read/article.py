@@ -6,7 +6,7 @@ from monitor.blocks import CHECKSUM, watched
 from monitor.model import Context, Document, Posting, Source, SourceError
 from monitor.read import html
 from monitor.read.attachments import find_attachments, may_hold_the_substance, shows_a_poster
-from monitor.read.block_pages import refuse_wall_or_shell
+from monitor.read.block_pages import refuse_block_page_or_shell
 from monitor.read.feed.entry_text import title_from
 from monitor.read.formats import format_of
 from monitor.read.headline import read_headline, stated_facts
@@ -32,7 +32,7 @@ def read_posting(document: Document, source: Source, context: Context) -> Postin
     files = find_attachments(root, base)
     if job and job.full:  # job sites describe a job for search engines even on a page that scripts draw
         return replace(job, url=document.url, attachments=files)
-    refuse_wall_or_shell(root, document)
+    refuse_block_page_or_shell(root, document)
     headline = read_headline(root, context.now, source.timezone)
     explained = job or any(may_hold_the_substance(file, None) for file in files)
     poster = not explained and shows_a_poster(root, max(stretches(root).values(), default=0))

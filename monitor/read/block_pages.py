@@ -1,6 +1,6 @@
 """Pages that stand where the real one should be: challenges, blocks, logins, consent, errors and empty shells.
 
-A wall says little, and says it first. Its wording alone proves nothing: an article may be about CAPTCHAs, and
+A block page says little, and says it first. Its wording alone proves nothing: an article may be about CAPTCHAs, and
 any page may carry a login box or a cookie banner.
 """
 
@@ -15,8 +15,8 @@ from monitor.read.zones import Zone, landmark, zone_of
 from monitor.text import one_line
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.
-WALL_SIZE = 2500  # outside links, the wordiest block and consent pages; a longer page is real, whatever its title
-BRIEF = 400  # a page this short has no room for content besides the wall's own words
+BLOCK_PAGE_SIZE = 2500  # the most that one says outside links; a longer page is real, whatever its title
+BRIEF = 400  # a page this short has no room for content besides its own notice
 SHELL_SIZE = 200  # a loading message and a plea for JavaScript
 HEADLINE = 24  # a link or a line longer than "Forgotten your password?" is content
 LISTING = 2  # this many headlines make a list, whatever they say
@@ -35,14 +35,14 @@ class Shell(SourceError):
         super().__init__("the page is only a JavaScript shell; set `browser = true` to read it in a real browser")
 
 
-class _Wall(NamedTuple):
+class _BlockPage(NamedTuple):
     heading: str  # a pattern for the whole of a title or first heading
     wording: str  # a pattern for a sentence in a brief page
     message: str
     transient: bool = False
 
 
-_CHALLENGE = _Wall(
+_CHALLENGE = _BlockPage(
     r"just a moment|one moment,? please|one more step|attention required|security check(point)?|(re)?captcha"
     r"|(human|bot|security|browser) verification|verification required|are you a (robot|human)|robot check"
     r"|pardon our interruption|client challenge|ddos-guard|(checking|verifying) your browser.*|.*you.re not a (ro)?bot"
@@ -58,7 +58,7 @@ _CHALLENGE = _Wall(
     "or `cookies` from your own browser",
     transient=True,
 )
-_BLOCK = _Wall(
+_BLOCK = _BlockPage(
     r"(error )?(40[13]|429|1020)( error)?|(403 )?forbidden|access (to this page has been )?(denied|blocked|restricted)"
     r"|(sorry, )?you(.ve| have) been blocked|request (rejected|blocked)|(429 )?too many requests|rate limit exceeded"
     r"|(拒绝|禁止)访问|访问(被拒绝|受限|被拦截)|网站防火墙|zugriff verweigert|accès (refusé|interdit)|acceso denegado",
@@ -70,7 +70,7 @@ _BLOCK = _Wall(
     "the site has blocked this request; check less often (`every`, `host_delay`), try its feed, or ask its owner",
     transient=True,
 )
-_CONSENT = _Wall(
+_CONSENT = _BlockPage(
     r"before you continue.*|we (value|care about|respect) your privacy|your privacy choices|(cookie|privacy) consent"
     r"|(cookie-)?(zustimmung|einwilligung)|bevor sie .*(fortfahren|weitergehen)|avant (de continuer|d.accéder).*"
     r"|在您?继续.{0,20}之前",
@@ -80,7 +80,7 @@ _CONSENT = _Wall(
     r"|(同意|接受).{0,12}cookie.{0,6}继续",
     "the site asks for consent before it shows the page; agree in your own browser and give its `cookies`",
 )
-_ERROR = _Wall(
+_ERROR = _BlockPage(
     r"(http )?(error )?(404|410|50[0-4])|(\d\d\d )?((an? )?((application|database|runtime|(internal )?server) )?error"
     r"( (has )?occurred)?|((page|file) )?not found|service (temporarily )?unavailable|bad gateway|gateway time-?out)"
     r"|(oops\W* )?something went wrong|((site|website) )?(is )?((down for|under(going)?) maintenance|maintenance mode)"
@@ -96,7 +96,7 @@ _ERROR = _Wall(
     "the site answered with an error or maintenance page; it will be tried again, so check the URL if this lasts",
     transient=True,
 )
-_LOGIN = _Wall(
+_LOGIN = _BlockPage(
     r"(please |member |user )?(log|sign)[ -]?[io]n( required| to .{1,40}| or .{1,20})?"
     r"|(401 )?(unauthorized|auth\w+ required)"
     r"|(请|用户|会员|账号)?登[录錄入]|.{0,12}统一身份认证.{0,4}|anmeld(en|ung)|einloggen|connexion|se connecter"
@@ -106,8 +106,8 @@ _LOGIN = _Wall(
     r"|melden sie sich an, um|sie müssen angemeldet sein|(connectez-vous|vous connecter) pour (continuer|accéder|voir)",
     "the site asks for a login; give the source `login` or `cookies`, or renew them",
 )
-_BLANK = _Wall("", "", "the page is blank; it will be tried again", transient=True)
-_WALLS = (_CHALLENGE, _BLOCK, _CONSENT, _ERROR, _LOGIN)
+_BLANK = _BlockPage("", "", "the page is blank; it will be tried again", transient=True)
+_BLOCK_PAGES = (_CHALLENGE, _BLOCK, _CONSENT, _ERROR, _LOGIN)
 
 _TITLE_PARTS = re.compile(r"\s+[|·•–—»-]\s+|[|_｜]")
 _CHALLENGE_MARKS = re.compile(r"_cf_chl_opt|captcha-delivery|px-captcha|_Incapsula_Resource\?(?!SWJIY)|gokuProps")
@@ -125,17 +125,17 @@ class _Said(NamedTuple):
     headlines: int
 
 
-def refuse_wall(root: Element, document: Document) -> None:
+def refuse_block_page(root: Element, document: Document) -> None:
     """Raise a SourceError if this is not the page but something in its way. A shell is left to `is_shell`."""
-    wall = _wall_by_heading(root) or _wall_by_wording(root)
-    if wall:
-        fault = LoginWall if wall is _LOGIN else SourceError
-        raise fault(wall.message, status=document.status, transient=wall.transient)
+    kind = _by_heading(root) or _by_wording(root)
+    if kind:
+        fault = LoginWall if kind is _LOGIN else SourceError
+        raise fault(kind.message, status=document.status, transient=kind.transient)
 
 
-def refuse_wall_or_shell(root: Element, document: Document) -> None:
+def refuse_block_page_or_shell(root: Element, document: Document) -> None:
     """A shell that a browser has already drawn is all that there is, and so is let through."""
-    refuse_wall(root, document)
+    refuse_block_page(root, document)
     if not document.rendered and is_shell(root):
         raise Shell
 
@@ -151,26 +151,26 @@ def is_shell(root: Element) -> bool:
     return len(said.text.encode()) <= HEADLINE and any(not text_of(mount) for mount in mounts)
 
 
-def _wall_by_heading(root: Element) -> _Wall | None:
+def _by_heading(root: Element) -> _BlockPage | None:
     """Only the title and the main heading count: lesser headings belong to boxes and banners."""
     titles = _TITLE_PARTS.split((root.findtext("head/title") or "")[:BRIEF])
     heading = root.find(".//h1")
     if heading is not None and not any(map(_is_overlay, heading.iterancestors())):
         titles.append(_TITLE_PARTS.sub(" ", text_of(heading)[:BRIEF]))
     titles = [one_line(title.replace(":", " ")).casefold().strip(" .…!?。！") for title in titles]
-    wall = next((wall for wall in _WALLS if any(re.fullmatch(wall.heading, title) for title in titles)), None)
+    kind = next((kind for kind in _BLOCK_PAGES if any(re.fullmatch(kind.heading, title) for title in titles)), None)
     # "Anmeldung" also heads the page on how to enrol, which asks for no password.
-    limit = BRIEF if wall is _LOGIN and root.find(".//input[@type='password']") is None else WALL_SIZE
-    return wall if wall and _said(root, limit, count_links=False) else None
+    limit = BRIEF if kind is _LOGIN and root.find(".//input[@type='password']") is None else BLOCK_PAGE_SIZE
+    return kind if kind and _said(root, limit, count_links=False) else None
 
 
-def _wall_by_wording(root: Element) -> _Wall | None:
+def _by_wording(root: Element) -> _BlockPage | None:
     said = _said(root, BRIEF)
     if said is None or said.headlines >= LISTING:
         return None
     if said.text:
-        wall = next((wall for wall in _WALLS if re.search(wall.wording, said.text.casefold())), None)
-        return wall or (_LOGIN if _is_only_a_login_form(root) else None)
+        kind = next((kind for kind in _BLOCK_PAGES if re.search(kind.wording, said.text.casefold())), None)
+        return kind or (_LOGIN if _is_only_a_login_form(root) else None)
     if any(_CHALLENGE_MARKS.search(f"{e.get('src')} {e.text}") for e in root.iter("script", "iframe")):
         return _CHALLENGE
     if is_shell(root) or root.xpath("boolean(//nav//a | //header//a | //img)"):

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from monitor.model import Posting
+from monitor.read.facts.pay import with_stated_pay
 from monitor.read.html import Element, absolute, text_of
 from monitor.read.jsonld import Json, linked_data
-from monitor.read.pay import with_stated_pay
 from monitor.read.values import code, each, joined, line, moment, number, places, prose
 
 _SECTIONS = ("description", "responsibilities", "qualifications", "jobBenefits")

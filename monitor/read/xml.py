@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from monitor.model import Context, Document, SourceError
 from monitor.read import html
-from monitor.read.block_pages import refuse_wall
+from monitor.read.block_pages import refuse_block_page
 
 SNIFFED_BYTES = 65536  # room for the comments, entity lists and PHP warnings that come before a root element
 
@@ -139,7 +139,7 @@ def _start_tag(name: str) -> re.Pattern[str]:
 
 def refuse(document: Document, what: str) -> NoReturn:
     """Say what came in place of a feed or a sitemap."""
-    refuse_wall(html.parse(document), document)
+    refuse_block_page(html.parse(document), document)
     found = (
         "a web page" if re.search("<(?:html|body|!doctype html)", opening(document.body), re.I) else "something else"
     )

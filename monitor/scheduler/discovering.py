@@ -25,10 +25,10 @@ from monitor.read.discovery.leads import best_first, leads_on
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal
 from monitor.scheduler.config_file import store_sources
 from monitor.scheduler.pool import HostThreadPool
+from monitor.scrubbing import scrub
 from monitor.store import source_sync
 from monitor.store.database import Database
 from monitor.store.lookups import Lookups
-from monitor.text import scrub
 
 EXAMPLES = 3  # titles shown of each list, by which the user knows it
 MAX_NAMES = 500  # in one import; each is tried on a dozen boards, a second apart

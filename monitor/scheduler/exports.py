@@ -23,9 +23,10 @@ from monitor.export.periods import Position
 from monitor.model import HOUR, MINUTE, MonitorError
 from monitor.notify.health import queue_notice
 from monitor.notify.routing import CONSOLE
+from monitor.scrubbing import safe_line
 from monitor.store import database, kv
 from monitor.store.database import Database
-from monitor.text import digest, safe_line
+from monitor.text import digest
 
 TIME_LIMIT = HOUR
 RETRY = 15 * MINUTE

@@ -16,7 +16,7 @@ from monitor.model import Posting, StoredPosting
 from monitor.query.reducing import reduced
 from monitor.query.tree import And, Not, State
 from monitor.serialise import posting_json
-from monitor.store import orders, postings, search_cases, source_sync, terms, unread
+from monitor.store import postings, search_cases, search_orders, source_sync, terms, unread
 from monitor.store.index_walk import IndexWalk
 from monitor.store.source_terms import SourceTerms
 from monitor.store.statements import CHUNK, among, rows
@@ -39,7 +39,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     unread: bool = False
     fold: bool = False  # leave out a copy if its original, or an earlier copy, is found too
     baseline: bool = True  # False leaves out what was there when its source was added
-    order: orders.Order = "newest"
+    order: search_orders.Order = "newest"
     after: int = 0  # only postings with a higher id
     before: int | None = None  # for paging: the id of the last posting shown
 
@@ -157,14 +157,14 @@ class _Search:
         filter = self._filter
         if filter.order == "newest":
             return self._newest(self._everything, batch, filter.before)
-        ids = (number for band in orders.bands(filter.order, self._now) for number in self._band(band, batch))
+        ids = (number for band in search_orders.bands(filter.order, self._now) for number in self._band(band, batch))
         return ids if filter.before is None else islice(dropwhile(filter.before.__ne__, ids), 1, None)
 
     @cached_property
     def _everything(self) -> list[IndexWalk]:
         return [IndexWalk(self._db, case, self._conditions) for case in self._cases]
 
-    def _band(self, band: orders.Band, batch: int) -> Iterable[int]:
+    def _band(self, band: search_orders.Band, batch: int) -> Iterable[int]:
         node = terms.lowered(band.node, self._sources.of_term)
         walks = [walk.narrowed(node) for walk in self._everything]
         if band.key is None:

@@ -13,10 +13,10 @@ from monitor.deployment import run_lock
 from monitor.model import MonitorError
 from monitor.report.pulse import Pulse, pulse
 from monitor.scheduler.config_file import is_run_from, sync_sources
+from monitor.scrubbing import scrub
 from monitor.store import overview, source_sync
 from monitor.store.database import Database
 from monitor.store.tables import SourceRow
-from monitor.text import scrub
 
 SETTLE = 1.0  # seconds; an editor may empty the file before writing it, and with it the password
 

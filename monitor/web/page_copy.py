@@ -15,7 +15,8 @@ from monitor.model import Block, Candidate, Document, Reading, Source, UsageErro
 from monitor.read import html
 from monitor.read.html import Element
 from monitor.read.part_selectors import Named, PartSelectors
-from monitor.text import one_line, scrub
+from monitor.scrubbing import scrub
+from monitor.text import one_line
 
 MOST_ELEMENTS = 20_000  # a browser is slow to lay out more
 DEEPEST = 120  # levels; what lies deeper is shown as plain text

@@ -7,7 +7,7 @@ from itertools import islice
 
 from flask import Blueprint, abort, render_template
 
-from monitor.report import folding, marked
+from monitor.report import diff_spans, folding
 from monitor.report.versions import Versions, versions_of
 from monitor.report.why import History, Step
 from monitor.store import events, overview, posting_versions, postings, search
@@ -95,6 +95,6 @@ def _version(kept: Versions | None, title: str, source_id: int, posting_id: int 
         shown=shown,
         time=moment,
         nearby=list(enumerate(times, 1))[max(shown - NEARBY - 1, 0) : shown + NEARBY][::-1],
-        lines=marked.page_lines(earlier[0][1] if earlier else None, blocks),
+        lines=diff_spans.page_lines(earlier[0][1] if earlier else None, blocks),
         steps=[("", step) for step in _history().of_events(source_id, own)],
     )

@@ -19,7 +19,8 @@ from monitor.config.importers.entry import part
 from monitor.config.keys import within
 from monitor.config.values import Table
 from monitor.model import UsageError
-from monitor.text import digest, scrub
+from monitor.scrubbing import scrub
+from monitor.text import digest
 from monitor.web.source_fields import FIELDS, FormField, text_of, tidied, value_of
 
 _DESTINATIONS = ("url", "proxy", "ca_file", "login.url")  # these decide who receives a source's credentials

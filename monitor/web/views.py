@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from monitor import query
 from monitor.config.values import Topic
 from monitor.store import overview, search, unread
-from monitor.store.orders import Order
 from monitor.store.search import Filter
+from monitor.store.search_orders import Order
 from monitor.web.backend import backend, choice, number
 from monitor.web.language import _
 

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from monitor.blocks import watched
 from monitor.model import DAY, HOUR, MINUTE, Posting
-from monitor.report import health, marked
+from monitor.report import diff_spans, health
 from monitor.text import CJK
 from monitor.web.backend import backend
 from monitor.web.language import _
@@ -27,7 +27,7 @@ _CODE = re.compile(r"`([^`]+)`")
 # One character is drawn differently in each of these, and a browser goes by `lang`.
 _SCRIPTS = {"ja": re.compile("[\u3041-\u30fa]"), "ko": re.compile("[\uac00-\ud7af]"), "zh": re.compile(f"[{CJK}]")}
 
-for _function in (health.state, health.remark, marked.from_diff, watched, json.loads):
+for _function in (health.state, health.remark, diff_spans.from_diff, watched, json.loads):
     routes.add_app_template_filter(_function)
 routes.add_app_template_global(backend)
 

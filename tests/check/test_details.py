@@ -43,7 +43,7 @@ def test_known_fields_can_rule_out_a_posting_whose_page_is_lost(app, site, sourc
     assert app.sql("select verdict from events") == [("unmatched",)]
 
 
-def test_a_wall_is_not_the_postings_text(app, site, source):
+def test_a_block_page_is_not_the_postings_text(app, site, source):
     source["match"] = "steam"
     site[B.link] = page('<h1>Sign in</h1><form><input name="user"><input type="password" name="pw"></form>')
     assert [(alert["unread"], alert["posting"]["text"]) for alert in app.run()] == [(True, B.text)]
@@ -65,7 +65,7 @@ def test_a_challenge_is_tried_twice_and_then_told_as_unread(app, site, source):
     assert [app.news(), app.news()] == [[], new(B)]
 
 
-def test_a_page_about_cookies_and_not_about_the_posting_is_a_wall(app, site, source):
+def test_a_page_about_cookies_and_not_about_the_posting_is_a_block_page(app, site, source):
     source["match"] = "steam"
     site[B.link] = article("Your options", "Our 214 partners would like to put cookies on your device.")
     assert [(alert["title"], alert["unread"]) for alert in app.run()] == [(B.title, True)]

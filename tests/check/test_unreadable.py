@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.text import from_iso, scrub
+from monitor.scrubbing import scrub
+from monitor.text import from_iso
 from tests.pages import ITEMS, A, B, F, Item, article, feed, listing, new, page
 from tests.sites import Reply, json_reply
 

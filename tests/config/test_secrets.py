@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from monitor.config import literal, literal_secrets, resolve
 from monitor.config.environment import expand
 from monitor.model import UsageError
-from monitor.text import scrub
+from monitor.scrubbing import scrub
 
 URL = "https://example.org/jobs"
 

@@ -89,7 +89,7 @@ def test_a_job_described_for_search_engines_is_read_even_from_a_shell():
         ('<script src="a.js"></script><div id="root"></div>', Shell),
     ],
 )
-def test_a_wall_or_a_shell_is_never_the_text(body, error):
+def test_a_block_page_or_a_shell_is_never_the_text(body, error):
     with pytest.raises(error):
         read(body)
 

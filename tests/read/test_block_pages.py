@@ -1,7 +1,7 @@
 import pytest
 
 from monitor.model import SourceError
-from monitor.read.block_pages import LoginWall, Shell, is_shell, refuse_wall
+from monitor.read.block_pages import LoginWall, Shell, is_shell, refuse_block_page
 from monitor.read.html import parse
 from tests.watched import MENU, STORY, document, page
 
@@ -13,7 +13,7 @@ SCRIPT = '<script src="/app.js"></script>'
 def judge(body):
     """Refuse a wall, and say whether anything else is a shell."""
     root = parse(document(body))
-    refuse_wall(root, document(body))
+    refuse_block_page(root, document(body))
     return is_shell(root)
 
 
@@ -41,7 +41,7 @@ def judge(body):
         ("<html><head><title>Town</title></head><body> <div></div></body></html>", "blank"),
     ],
 )
-def test_a_wall_is_refused_by_its_cause(body, cause):
+def test_a_block_page_is_refused_by_its_cause(body, cause):
     with pytest.raises(SourceError, match=cause) as refusal:
         judge(body)
     assert not isinstance(refusal.value, LoginWall)
@@ -84,7 +84,7 @@ def test_a_login_wall_is_told_apart(body):
         "<title>Jobs - 500 Friends</title><p>None yet.</p>",
     ],
 )
-def test_a_real_page_is_neither_a_wall_nor_a_shell(body):
+def test_a_real_page_is_neither_a_block_page_nor_a_shell(body):
     assert judge(body) is False
 
 
@@ -98,6 +98,6 @@ def test_a_real_page_is_neither_a_wall_nor_a_shell(body):
         f"<p>请启用 JavaScript</p>{SCRIPT}",
     ],
 )
-def test_a_shell_is_not_refused_as_a_wall_since_its_scripts_may_hold_the_postings(body):
+def test_a_shell_is_not_refused_as_a_block_page_since_its_scripts_may_hold_the_postings(body):
     assert judge(body) is True
     assert "browser = true" in str(Shell())

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.compare.diff import describe
-from monitor.report.marked import from_diff
+from monitor.report.diff_spans import from_diff
 
 words = st.lists(st.sampled_from(["pay", "£52,000", "remote", "设计", "a-b", "c++", "[1]"]), max_size=6)
 lines = words.map(lambda chosen: " ".join(["Now", *chosen]))

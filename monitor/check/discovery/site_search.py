@@ -20,7 +20,7 @@ from monitor.read import html
 from monitor.read.discovery.leads import leads_among
 from monitor.read.discovery.ranking import HUB, STRONG, WORTH_TRYING, Address, Lead, names_section
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
-from monitor.text import scrub
+from monitor.scrubbing import scrub
 from monitor.urls import page_key
 
 MAX_REQUESTS = 18  # robots.txt and redirects bring a search to about 20

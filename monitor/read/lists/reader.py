@@ -109,7 +109,7 @@ class ListReader:
         if self.unlinked:
             return classify.lists_unlinked(self.page, self.unlinked, self.outside, self.data.linked)
         if not self.entries:
-            self._refuse_wall()
+            self._refuse_block_page()
             return False
         return classify.is_list(self.page, self.selection, self.outside, self.data.linked)
 
@@ -158,9 +158,9 @@ class ListReader:
         self._row_hashes[key] = row_hash_of(posting)
         return replace(posting, row_hash=self._row_hashes[key])
 
-    def _refuse_wall(self) -> None:
+    def _refuse_block_page(self) -> None:
         root = html.parse(self.document)  # with its scripts, which are what give a challenge away
-        block_pages.refuse_wall_or_shell(root, self.document)
+        block_pages.refuse_block_page_or_shell(root, self.document)
 
     def _is_surely_the_list(self) -> bool:
         learned, selection = self.learned, self.selection
@@ -175,7 +175,7 @@ class ListReader:
         learned, selection = self.learned, self.selection
         if self._is_surely_the_list():
             return
-        self._refuse_wall()
+        self._refuse_block_page()
         if self.context.page > 1 or selection.sure or count >= STAND_IN_LINKS or self._has_emptied():
             return
         if self.unmatched:

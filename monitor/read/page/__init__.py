@@ -5,7 +5,7 @@ from collections import Counter
 from monitor.blocks import BOILERPLATE, is_front_page, watched
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
 from monitor.read import html
-from monitor.read.block_pages import refuse_wall_or_shell
+from monitor.read.block_pages import refuse_block_page_or_shell
 from monitor.read.formats import format_of
 from monitor.read.layout import TextLayout
 from monitor.read.page import boilerplate, files
@@ -49,7 +49,7 @@ def _file(form: str, title: str | None, blocks: list[Block], source: Source, con
 
 def _read_html(document: Document, source: Source, context: Context) -> Reading:
     root = html.parse(document)
-    refuse_wall_or_shell(root, document)
+    refuse_block_page_or_shell(root, document)
     regions = html.select(root, source.select) if source.select else [root]
     if not regions:
         raise SourceError(f"`select` {source.select!r} matches nothing on the page; correct it or remove it")

@@ -10,7 +10,7 @@ from monitor.read.api.paths import search
 from monitor.read.boards.board import ALL, END, QUERY, Board
 from monitor.read.boards.html_list import ROW_FIELDS, HtmlList
 from monitor.read.boards.replies import json_or_xml
-from monitor.read.remote import remote_flag
+from monitor.read.facts.remote import remote_flag
 from monitor.read.values import joined, line
 
 _BRAND = r"(?P<brand>/(?!(?:content|job|go|search)/)[\w-]+)?"

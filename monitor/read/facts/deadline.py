@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from monitor.model import DAY
 from monitor.read.dates import parse_common_date, parse_date
-from monitor.read.deadline_cues import Cue, cue_of
+from monitor.read.facts.deadline_cues import Cue, cue_of
 
 MAX_TEXT = 50_000  # characters that are read
 LEAD, TAIL = 110, 60  # characters before and after a date that may say what it is

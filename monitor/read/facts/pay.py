@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from monitor import places, rates
 from monitor.model import Period, Posting
 from monitor.rates import CURRENCIES, PERIODS_A_YEAR
-from monitor.read import pay_words as words
-from monitor.read.money import Sum, currency_of, sums
+from monitor.read.facts import pay_words as words
+from monitor.read.facts.money import Sum, currency_of, sums
 from monitor.text import one_line
 
 LONGEST_STATEMENT = 400  # pay comes early in its field; the rest is terms and conditions

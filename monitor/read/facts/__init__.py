@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from monitor import places, rates
 from monitor.model import Posting
-from monitor.read import deadline, locations, remote
-from monitor.read.pay import read_pay
-from monitor.read.pay_statements import pay_in
+from monitor.read.facts import deadline, locations, remote
+from monitor.read.facts.pay import read_pay
+from monitor.read.facts.pay_statements import pay_in
 
 _JOB_WORDS = (
     r"(?i)\b(?:responsibilities|qualifications|requirements|you will|your (?:role|tasks)|(?:this|the) (?:role"

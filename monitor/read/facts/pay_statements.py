@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from monitor.read import pay_words as words
-from monitor.read.money import Sum, figures_like_money, sums
-from monitor.read.pay import LONGEST_STATEMENT, REACH, end_of, is_pay, read_pay, related
+from monitor.read.facts import pay_words as words
+from monitor.read.facts.money import Sum, figures_like_money, sums
+from monitor.read.facts.pay import LONGEST_STATEMENT, REACH, end_of, is_pay, read_pay, related
 from monitor.text import one_line
 
 LABEL_REACH = 160  # room for "salary range for this full-time position in the United States is"

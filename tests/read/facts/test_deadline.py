@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.read.deadline import DateContext, deadline_in, read_deadline
+from monitor.read.facts.deadline import DateContext, deadline_in, read_deadline
 from monitor.text import from_iso
 
 DECEMBER = DateContext(from_iso("2026-12-10T12:00:00Z"))

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from monitor import places
-from monitor.read import remote
+from monitor.read.facts import remote
 from monitor.text import one_line
 
 LONGEST_LOCATION = 120  # more after a label is a sentence

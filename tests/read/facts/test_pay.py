@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from monitor.model import Posting
 from monitor.read.facts import with_facts
-from monitor.read.pay import read_pay, with_stated_pay
-from monitor.read.pay_statements import pay_in
+from monitor.read.facts.pay import read_pay, with_stated_pay
+from monitor.read.facts.pay_statements import pay_in
 
 
 def pay_of(posting):
