@@ -19,8 +19,8 @@ from lxml import etree
 
 from bench.list_corpus import PARTS, Case, Labels, load, saved, single_pages
 from monitor import urls
+from monitor.documents import html
 from monitor.model import Context, Document, Source, SourceError
-from monitor.read import html
 from monitor.read.lists import classify, weights
 from monitor.read.lists.choice import Choice
 from monitor.read.lists.links import Link, Page

@@ -22,11 +22,11 @@ from monitor.crawl.ordering import CrawlPage, MatchWords, PageQueue
 from monitor.crawl.pages import ExaminedPage, examine
 from monitor.crawl.scope import Scope
 from monitor.crawl.state import CrawlState
+from monitor.documents.block_pages import LoginWall
 from monitor.fetch import Disallowed
 from monitor.fetch.steps import Steps
 from monitor.kinds import SITE
 from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
-from monitor.read.block_pages import LoginWall
 from monitor.text import digest, one_line
 
 NO_LINKS = "no link on the start page may be followed; check `allow` and `deny`"

@@ -83,7 +83,7 @@ def read_details(
     source: Source, url: str, fetcher: Fetcher, known: Posting | None = None
 ) -> Steps[Posting | SourceError]:
     """Read a posting's own page and its files. Files whose text the `known` posting has are not fetched again."""
-    from monitor.read.block_pages import Shell
+    from monitor.documents.block_pages import Shell
     from monitor.read.boards import detail_request
 
     def read(render: bool, url: str = url) -> Steps[Posting]:

@@ -9,11 +9,11 @@ from monitor import urls
 from monitor.blocks import text_size
 from monitor.check.context import CheckContext, may_turn_to_browser
 from monitor.check.state import ResolvedKind, SourceState
+from monitor.documents.formats import is_html
 from monitor.fetch.steps import Steps
 from monitor.kinds import BOARD, FEED, LIST, PAGE, SITEMAP
 from monitor.model import WEEK, Document, Reading, Request, Source, SourceError
 from monitor.read import kinds
-from monitor.read.formats import is_html
 
 SAME_POSTINGS = 0.8  # how much of a page's list its feed must carry, and the page of the feed's, to stand in for it
 FEEDS_TRIED = 2
@@ -78,7 +78,7 @@ def from_first_page(context: CheckContext, request: Request, document: Document)
 
 def _read_own(context: CheckContext, request: Request, document: Document) -> Steps[Detected]:
     """Read the source's own page. A JavaScript shell is read through its feed or, failing that, in the browser."""
-    from monitor.read.block_pages import Shell
+    from monitor.documents.block_pages import Shell
 
     try:
         reading = _recognise(context, document)
@@ -98,7 +98,7 @@ def _read_own(context: CheckContext, request: Request, document: Document) -> St
 
 
 def _is_blank(document: Document) -> bool:
-    from monitor.read.html import decode, plain
+    from monitor.documents.html import decode, plain
 
     return is_html(document) and not plain(decode(document))
 

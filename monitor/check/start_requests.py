@@ -33,9 +33,9 @@ def first_requests(source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
 
 
 def _submissions(url: str, searches: list[dict[str, str]], source: Source, fetcher: Fetcher) -> Steps[list[Request]]:
-    from monitor.read.block_pages import refuse_block_page
-    from monitor.read.form import find_form, forms, submission
-    from monitor.read.html import parse
+    from monitor.documents.block_pages import refuse_block_page
+    from monitor.documents.form import find_form, forms, submission
+    from monitor.documents.html import parse
 
     page = yield from fetcher.get(FormRequest(url, opens_form=True), source)
     try:

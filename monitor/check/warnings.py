@@ -3,10 +3,10 @@
 from monitor.blocks import text_size
 from monitor.check.collected import Collected
 from monitor.check.context import CheckContext
+from monitor.documents.formats import is_html
 from monitor.fetch.browser import INSTALL, browser_available
 from monitor.model import Document, Reading
 from monitor.read import kinds
-from monitor.read.formats import is_html
 
 NO_POSTINGS = (
     "no postings were found on it; if you can see some, `monitor preview` suggests a value for `items`, "
@@ -56,7 +56,7 @@ def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]
 
 
 def _says_empty(document: Document) -> bool:
-    from monitor.read import html
+    from monitor.documents import html
     from monitor.read.phrases import says_nothing_is_listed
 
     return says_nothing_is_listed(html.text_of(html.parse(document)))
@@ -64,7 +64,8 @@ def _says_empty(document: Document) -> bool:
 
 def _of_page(context: CheckContext, document: Document, reading: Reading) -> list[str]:
     """The first reason to think that a page has postings which we do not see."""
-    from monitor.read import frames, html
+    from monitor.documents import html
+    from monitor.read import frames
     from monitor.read.discovery.hidden_lists import may_draw_a_list
     from monitor.read.discovery.leads import is_section_page, leads_on
     from monitor.read.discovery.ranking import Address

@@ -18,8 +18,8 @@ from monitor.kinds import kind_named
 from monitor.model import UsageError
 
 if TYPE_CHECKING:
+    from monitor.manage.discovering import NamedBoards, Offer
     from monitor.read.discovery.vocabulary import Goal
-    from monitor.scheduler.discovering import NamedBoards, Offer
 
 GOALS = click.Choice(("jobs", "news"))
 
@@ -38,7 +38,7 @@ def discover(config_path: Path | None, target: str, find: "Goal | None", url: st
     """
     from monitor import config as configs
     from monitor.config.names import is_bare_name
-    from monitor.scheduler import discovering
+    from monitor.manage import discovering
 
     start_log()
     config = load_config(config_path, running=False, missing_ok=True)

@@ -18,7 +18,7 @@ from monitor.text import one_line
 if TYPE_CHECKING:
     from monitor.config import Config
     from monitor.config.importers.entry import ImportedSource
-    from monitor.scheduler.discovering import Baseline
+    from monitor.manage.baselines import Baseline
 
 
 @click.command("import")
@@ -73,7 +73,8 @@ def _with_boards(
 ) -> "tuple[list[ImportedSource], list[Baseline]]":
     """The entries with a board's address for each bare name that is confirmed, and the names that are left."""
     from monitor.config.importers.entry import ImportedSource
-    from monitor.scheduler.discovering import MAX_NAMES, Baseline, boards_named
+    from monitor.manage.baselines import Baseline
+    from monitor.manage.discovering import MAX_NAMES, boards_named
 
     known = {source.name: source.url for source in config.sources}
     names = list(
@@ -100,7 +101,7 @@ def _with_boards(
 
 
 def _baselines(config_path: Path | None, names: list[str]) -> "list[Baseline]":
-    from monitor.scheduler.discovering import take_baselines
+    from monitor.manage.baselines import take_baselines
 
     if not names:
         return []

@@ -44,6 +44,13 @@ def serve(config_path: Path | None, host: str, port: int, names: tuple[str, ...]
 
 def _import_readers() -> None:
     """Import the readers now. The page's threads and the loop's could deadlock by importing one package at once."""
-    for package in ("monitor.fetch", "monitor.read", "monitor.compare", "monitor.check", "monitor.check.discovery"):
+    for package in (
+        "monitor.documents",
+        "monitor.fetch",
+        "monitor.read",
+        "monitor.compare",
+        "monitor.check",
+        "monitor.check.discovery",
+    ):
         for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
             importlib.import_module(module.name)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from monitor.config import Config
-    from monitor.scheduler.adding import Added
+    from monitor.manage.adding import Added
 
 LISTED = 30  # postings shown by `add`
 
@@ -54,7 +54,7 @@ def add(config_path: Path | None, /, url: str, no_check: bool, yes: bool, **keys
     """
     from monitor.config import literal
     from monitor.config.names import is_bare_name
-    from monitor.scheduler import adding
+    from monitor.manage import adding
 
     config, db = open_store(config_path, sources=True, running=False, missing_ok=True)
     if is_bare_name(url):
@@ -84,7 +84,7 @@ def add(config_path: Path | None, /, url: str, no_check: bool, yes: bool, **keys
 
 
 def _board_named(name: str, config: "Config", *, can_ask: bool, yes: bool) -> str:
-    from monitor.scheduler.discovering import boards_named
+    from monitor.manage.discovering import boards_named
 
     if not can_ask:
         raise UsageError(f"{name!r} is not a URL; to try it as an employer's name, use --find jobs, without --no-check")

@@ -18,10 +18,10 @@ from monitor.cluster.broker import BROWSER, TASK
 from monitor.cluster.worker_store import HostLeases, WorkerLookups
 from monitor.commit.writer import Result
 from monitor.config import Config, resolve
+from monitor.documents.block_pages import Shell
 from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps
 from monitor.model import Document, MonitorError, Request, Source, SourceError
-from monitor.read.block_pages import Shell
 from monitor.scheduler.executor import failed_result, steps_of
 from monitor.scheduler.pool import HostThreadPool
 from monitor.scrubbing import safe_line

@@ -22,7 +22,7 @@ def _selector(value: Any) -> str:
     """Read a selector. Whether it should be CSS, XPath or JMESPath is known only once the source has answered."""
     from lxml import etree
 
-    from monitor.read.html import select
+    from monitor.documents.html import select
 
     selector = text(value).strip()
     try:

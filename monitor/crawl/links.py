@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from monitor import urls
 from monitor.crawl.scope import Scope
-from monitor.read import html
+from monitor.documents import html
 from monitor.read.areas import Area, Placement, Placements
 from monitor.read.next_page import says_next
 from monitor.read.phrases import HEADLINE_WORDS, length

@@ -6,12 +6,12 @@ from monitor.crawl.links import CrawlLink, links_on
 from monitor.crawl.ordering import CrawlPage
 from monitor.crawl.scope import Scope
 from monitor.crawl.templates import Yields
+from monitor.documents import html
+from monitor.documents.block_pages import refuse_block_page_or_shell
+from monitor.documents.formats import format_of
 from monitor.model import Document, Posting, Source
-from monitor.read import html
 from monitor.read.article import MIN_PROSE, is_article
-from monitor.read.block_pages import refuse_block_page_or_shell
 from monitor.read.dates import parse_common_date
-from monitor.read.formats import format_of
 from monitor.read.kinds import read_own_page
 from monitor.read.phrases import length
 from monitor.read.prose import stretches

@@ -6,7 +6,7 @@ trees are like its own, so that the thousand patterns of one filter page count a
 
 from msgspec import Struct, field
 
-from monitor.read.html import Element
+from monitor.documents.html import Element
 from monitor.read.layout import TextLayout
 from monitor.read.page.interstitial import parts_of
 from monitor.read.template import Template

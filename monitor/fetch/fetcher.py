@@ -80,7 +80,7 @@ class Fetcher:
         (url, page), context.session.open_form = context.session.open_form or ("", None), None
         if not search.values:
             return Request(search.url, search.method, search.body, search.headers)
-        from monitor.read.form import find_form, forms, submission
+        from monitor.documents.form import find_form, forms, submission
 
         wanted = search.url.partition("#")[0]
         if page is None or url != wanted:

@@ -7,15 +7,15 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from monitor.documents.block_pages import LoginWall
+from monitor.documents.form import Form, find_form, forms, submission
+from monitor.documents.html import Element, absolute, base_url
 from monitor.fetch.login_signs import offers_logout, refuse_login_wall, says_wrong_password, tree_of
 from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.request_context import RequestContext
 from monitor.fetch.steps import Steps
 from monitor.fetch.target import Target, Unfollowable, target_of
 from monitor.model import DAY, Document, Login, Request, SourceError
-from monitor.read.block_pages import LoginWall
-from monitor.read.form import Form, find_form, forms, submission
-from monitor.read.html import Element, absolute, base_url
 
 Fetch = Callable[[Request, RequestContext], Steps[Document]]
 Verdict = Literal["accepted", "refused", "unclear"]

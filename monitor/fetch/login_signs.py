@@ -2,10 +2,10 @@
 
 import re
 
+from monitor.documents.block_pages import LoginWall, refuse_block_page
+from monitor.documents.formats import is_html
+from monitor.documents.html import Element, decode, parse_text, text_of
 from monitor.model import Document, SourceError
-from monitor.read.block_pages import LoginWall, refuse_block_page
-from monitor.read.formats import is_html
-from monitor.read.html import Element, decode, parse_text, text_of
 
 BRIEF = 2000  # characters; a longer answer is a landing page, which may mention passwords for any reason
 # Narrow, because "design-office" holds "sign-off", and Chinese headlines use 注销 of licences and companies.

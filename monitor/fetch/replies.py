@@ -59,7 +59,7 @@ def refreshed(request: Request, reply: Document) -> Request | None:
         return None
     from w3lib.html import get_meta_refresh
 
-    from monitor.read.html import decode, plain
+    from monitor.documents.html import decode, plain
 
     markup, here = decode(reply), target_of(request.url)
     try:

@@ -11,8 +11,8 @@ from lxml import etree
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from monitor.read.html import HEADINGS, Element
-from monitor.read.zones import Zone, landmark, zone_of
+from monitor.documents.html import HEADINGS, Element
+from monitor.documents.zones import Zone, landmark, zone_of
 
 TEMPLATE_DEPTH = 4  # a link, its heading, its card and the card's list; higher up, sections differ for no reason
 WRAPPER_SHARE = 0.5  # "sidebar" or "menu-open" on something this much of the page describes the layout

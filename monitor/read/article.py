@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from monitor.blocks import CHECKSUM, watched
+from monitor.documents import html
+from monitor.documents.block_pages import refuse_block_page_or_shell
+from monitor.documents.formats import format_of
 from monitor.model import Context, Document, Posting, Source, SourceError
-from monitor.read import html
 from monitor.read.attachments import find_attachments, may_hold_the_substance, shows_a_poster
-from monitor.read.block_pages import refuse_block_page_or_shell
 from monitor.read.feed.entry_text import title_from
-from monitor.read.formats import format_of
 from monitor.read.headline import read_headline, stated_facts
 from monitor.read.jobposting import job_on_page
 from monitor.read.page import read_page

@@ -9,13 +9,13 @@ from lxml import etree
 
 from monitor import urls
 from monitor.blocks import document_name
+from monitor.documents import html
+from monitor.documents.formats import format_of
+from monitor.documents.html import Element
+from monitor.documents.zones import Zone, landmark, zone_of
 from monitor.model import Attachment, Document, SourceError
-from monitor.read import html
-from monitor.read.formats import format_of
-from monitor.read.html import Element
 from monitor.read.office import archive_members, office_lines
 from monitor.read.pdf import read_pdf
-from monitor.read.zones import Zone, landmark, zone_of
 from monitor.text import clean_lines, clip, one_line
 
 MAX_LISTED = 50

@@ -2,11 +2,11 @@
 
 import re
 
+from monitor.documents import html
+from monitor.documents.formats import is_html
+from monitor.documents.html import Element
+from monitor.documents.zones import Zone, landmark, zone_of
 from monitor.model import Document
-from monitor.read import html
-from monitor.read.formats import is_html
-from monitor.read.html import Element
-from monitor.read.zones import Zone, landmark, zone_of
 
 MAX_FRAMES = 3
 SMALLEST_FRAME = 200  # pixels; a lower or narrower frame is a button, a banner or a tracker

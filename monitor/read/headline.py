@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from monitor.documents.html import Element, text_of
 from monitor.model import DAY
 from monitor.read.dates import MAX_LENGTH, parse_common_date
-from monitor.read.html import Element, text_of
 from monitor.read.jsonld import linked_data
 from monitor.read.values import line
 from monitor.text import one_line, words

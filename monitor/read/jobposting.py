@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from monitor.documents.html import Element, absolute, text_of
 from monitor.model import Posting
 from monitor.read.facts.pay import with_stated_pay
-from monitor.read.html import Element, absolute, text_of
 from monitor.read.jsonld import Json, linked_data
 from monitor.read.values import code, each, joined, line, moment, number, places, prose
 

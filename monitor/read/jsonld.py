@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from monitor.read.html import Element
+from monitor.documents.html import Element
 
 Json = dict[str, Any]
 

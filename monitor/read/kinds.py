@@ -7,10 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from monitor import urls
+from monitor.documents.formats import format_of, is_html
 from monitor.kinds import BOARD, KINDS, LIST, KindSpec
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.noise import mask_noise
-from monitor.read.formats import format_of, is_html
 from monitor.scrubbing import without_secrets
 from monitor.text import digest
 
@@ -61,7 +61,8 @@ def is_cut_off(document: Document) -> bool:
 def advertised_feeds(page: Document) -> list[str]:
     if not any(kind in page.body for kind in (b"rss+xml", b"atom+xml", b"rdf+xml", b"feed+json")):
         return []
-    from monitor.read import feed, html
+    from monitor.documents import html
+    from monitor.read import feed
 
     root = html.parse(page)
     return feed.advertised_feeds(root, html.base_url(root, page))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from monitor.read.html import INLINE_TAGS, UNSEEN_TAGS, Element
+from monitor.documents.html import INLINE_TAGS, UNSEEN_TAGS, Element
 from monitor.text import one_line
 
 ROW_SIZE = 500  # a table row with more text than this lays out a page; it is not one record

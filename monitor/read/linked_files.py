@@ -14,8 +14,8 @@ def linked_files(markup: str, base: str, enclosure: str | None = None) -> tuple[
     """Those in a row's HTML, which may be escaped, and its enclosure if that is a document."""
     files: tuple[Attachment, ...] = ()
     if "href" in markup and _FILE.search(markup):
+        from monitor.documents.html import parse_text
         from monitor.read.attachments import find_attachments
-        from monitor.read.html import parse_text
 
         root = parse_text(markup if "<" in markup else unescape(markup))
         files = () if root is None else find_attachments(root, base)

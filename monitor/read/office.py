@@ -78,7 +78,7 @@ def _lines(body: bytes, form: OfficeFormat) -> list[str]:
         raise SourceError(f"the {form} file holds more than the limit of {MAX_TEXT:,} characters")
     if is_sheet:
         return [line for row in text.split("\n") if (line := one_line(row.rstrip("\t").replace("\t", " | ")))]
-    from monitor.read.html import parse_text
+    from monitor.documents.html import parse_text
     from monitor.read.layout import TextLayout
 
     layout = TextLayout()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from monitor.read.html import HEADINGS, Element
+from monitor.documents.html import HEADINGS, Element
 
 MANY_SIBLINGS = 5  # so many of one tag are the rows of a list, whatever sets one of them apart
 MOST_COMPARED = 50  # siblings; to find a label that only one has takes quadratic time

@@ -5,8 +5,8 @@ import threading
 
 from lxml import etree
 
-from monitor.read.html import BLOCK_TAGS, UNSEEN_TAGS, Element, plain, text_of
-from monitor.read.zones import Zone, zone_of
+from monitor.documents.html import BLOCK_TAGS, UNSEEN_TAGS, Element, plain, text_of
+from monitor.documents.zones import Zone, zone_of
 from monitor.text import CJK
 
 MAX_ELEMENTS = 30_000  # trafilatura's time grows faster than the page, so a larger one is taken whole

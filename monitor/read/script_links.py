@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from lxml import etree
 
-from monitor.read.html import Element, parse_text
+from monitor.documents.html import Element, parse_text
 
 STAND_IN = "data-for-parent"  # marks an empty link that was added to an element which is clicked as a whole
 BODY_SIZE = 1500  # characters of a function that are searched for the address that it opens

@@ -7,8 +7,9 @@ from functools import cache, partial
 from io import BytesIO
 from urllib.parse import unquote
 
+from monitor.documents import html
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
-from monitor.read import html, xml
+from monitor.read import xml
 from monitor.read.dates import parse_common_date
 from monitor.text import clean_lines, digest, one_line
 

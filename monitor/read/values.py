@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from monitor.documents.html import plain
 from monitor.read.dates import parse_date
-from monitor.read.html import plain
 from monitor.text import clean_lines, one_line
 
 # Where an object keeps its display text. WordPress says "rendered", and Workday "descriptor".

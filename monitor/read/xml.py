@@ -7,9 +7,9 @@ from html import unescape
 from html.entities import html5
 from typing import NamedTuple, NoReturn
 
+from monitor.documents import html
+from monitor.documents.block_pages import refuse_block_page
 from monitor.model import Context, Document, SourceError
-from monitor.read import html
-from monitor.read.block_pages import refuse_block_page
 
 SNIFFED_BYTES = 65536  # room for the comments, entity lists and PHP warnings that come before a root element
 

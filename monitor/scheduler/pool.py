@@ -10,14 +10,17 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from queue import Queue
 from traceback import walk_stack
 from typing import Any
 
+from monitor.fetch import host_of
 from monitor.fetch.steps import Steps, T
-from monitor.model import MINUTE, SourceError
+from monitor.model import MINUTE, Source, SourceError
 
 THREADS = 128  # each waits on one socket, and macOS allows a process 256 open files
 IDLE_LIFE = 30.0  # seconds before a thread with nothing to do ends
@@ -189,3 +192,13 @@ class HostThreadPool:
 def _importing(thread: threading.Thread) -> bool:
     frames = walk_stack(sys._current_frames()[thread.ident or 0])
     return any(frame.f_code.co_filename.startswith("<frozen importlib") for frame, _ in frames)
+
+
+def run_together(tasks: Sequence[tuple[Source, Steps[Any]]]) -> Iterator[tuple[int, Any]]:
+    """Yield each task's index with its result or its exception, as they end. Hosts are paced as in a run."""
+    ended = Queue[tuple[int, Any]]()
+    with closing(HostThreadPool()) as pool:
+        for index, (source, steps) in enumerate(tasks):
+            pool.submit(host_of(source.url), steps, lambda result, index=index: ended.put((index, result)))  # type: ignore[misc]
+        for _ in tasks:
+            yield ended.get()

@@ -8,8 +8,8 @@ from monitor.config import make_source
 from monitor.config.names import is_bare_name
 from monitor.config.values import Table
 from monitor.kinds import kind_named
+from monitor.manage import adding, discovering
 from monitor.model import MonitorError, Source, UsageError
-from monitor.scheduler import adding, discovering
 from monitor.store import source_sync
 from monitor.web.backend import backend
 from monitor.web.language import _

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from monitor.config import Config, edit, importers
 from monitor.config.importers.entry import ImportedSource, listed, split_tags
+from monitor.manage.discovering import MAX_NAMES, NamedBoards, boards_named
 from monitor.model import MonitorError, UsageError
-from monitor.scheduler.discovering import MAX_NAMES, NamedBoards, boards_named
 from monitor.store import overview
 from monitor.web.backend import backend
 from monitor.web.language import _

@@ -11,9 +11,9 @@ from itertools import accumulate
 from markupsafe import Markup, escape
 
 from monitor.blocks import BOILERPLATE
+from monitor.documents import html
+from monitor.documents.html import Element
 from monitor.model import Block, Candidate, Document, Reading, Source, UsageError
-from monitor.read import html
-from monitor.read.html import Element
 from monitor.read.part_selectors import Named, PartSelectors
 from monitor.scrubbing import scrub
 from monitor.text import one_line

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from monitor.check import preview as previews
 from monitor.config import Config
+from monitor.documents.formats import is_html
 from monitor.kinds import LIST, UNDECIDED, kind_named
+from monitor.manage.adding import without_retry
 from monitor.model import Candidate, Document, MonitorError, Posting, Reading, Source, SourceError
-from monitor.read.formats import is_html
-from monitor.scheduler.adding import without_retry
 from monitor.web.advice import mistake
 from monitor.web.page_copy import PageCopy
 from monitor.web.source_fields import FIELDS

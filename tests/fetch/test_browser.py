@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from monitor.documents.html import plain
 from monitor.fetch import Disallowed
 from monitor.model import Browser, Login
-from monitor.read.html import plain
 from tests.fetch.club import Club
 from tests.fetch.rig import Rig, keeping_alive, needs_browser
 from tests.sites import Reply

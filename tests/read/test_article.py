@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from monitor.documents import html
+from monitor.documents.block_pages import Shell
 from monitor.model import Context, Document, Source, SourceError
-from monitor.read import html, prose
+from monitor.read import prose
 from monitor.read.article import is_article, read_posting
-from monitor.read.block_pages import Shell
 
 URL = "https://example.org/news/1"
 NOON = 1_767_268_800  # 2026-01-01T12:00Z

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.compare.page import is_same_file
+from monitor.documents import html
 from monitor.model import Block, Document, SourceError
-from monitor.read import html
 from monitor.read.attachments import find_attachments, read_attachment
 from monitor.read.office import office_lines
 from tests.files import DOC, XLS, docx, xlsx

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from monitor.documents import html
 from monitor.model import Context, Document, Hints, Source, SourceError
-from monitor.read import html
 from monitor.read.feed import advertised_feeds, entries, is_feed, read_feed
 
 URL = "https://example.org/news/feed"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from monitor.documents.html import parse_text
 from monitor.read.facts import with_facts
-from monitor.read.html import parse_text
 from monitor.read.jobposting import from_schema, job_on_page
 from monitor.read.jsonld import linked_data
 from monitor.text import iso

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.blocks import watched
+from monitor.documents.block_pages import Shell
 from monitor.model import SourceError, UsageError
-from monitor.read.block_pages import Shell
 from tests.files import pdf
 from tests.watched import MENU, STORY, Watch, page
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from monitor.documents import html
 from monitor.model import Document, Reading, Source
-from monitor.read import html
 from monitor.web.page_copy import PageCopy
 from tests.web import harbour
 

@@ -3,8 +3,8 @@
 from monitor.blocks import text_size
 from monitor.check.discovery.probe import Probe
 from monitor.check.discovery.site_search import SiteSearch
+from monitor.documents import html
 from monitor.fetch.steps import Steps
-from monitor.read import html
 from monitor.read.discovery.ranking import STRONG, Lead
 from monitor.read.frames import INTRODUCTION, content_frames
 from monitor.urls import page_key

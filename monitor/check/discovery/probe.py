@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from monitor.check.state import ResolvedKind
+from monitor.documents import html
+from monitor.documents.formats import is_html
 from monitor.kinds import BOARD, FEED, kind_named
 from monitor.model import Document, Reading, SourceError
-from monitor.read import html
 from monitor.read.discovery.leads import hubs_on, is_section_page, leads_on
 from monitor.read.discovery.ranking import Address, Lead
 from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
-from monitor.read.formats import is_html
 from monitor.read.phrases import says_nothing_is_listed
 
 

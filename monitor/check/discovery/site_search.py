@@ -13,10 +13,10 @@ from monitor.check.collected import blamed
 from monitor.check.context import CheckContext
 from monitor.check.discovery.probe import Probe
 from monitor.check.state import ResolvedKind, SourceState
+from monitor.documents import html
 from monitor.fetch.steps import Steps
 from monitor.kinds import BOARD, FEED, SITEMAP
 from monitor.model import Request, SourceError
-from monitor.read import html
 from monitor.read.discovery.leads import leads_among
 from monitor.read.discovery.ranking import HUB, STRONG, WORTH_TRYING, Address, Lead, names_section
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal

@@ -6,13 +6,13 @@ from contextlib import nullcontext, suppress
 from msgspec.structs import replace
 from playwright.async_api import Error, Route
 
+from monitor.documents.block_pages import LoginWall
 from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.replies import MAX_REDIRECTS, fault, redirected
 from monitor.fetch.request_context import RequestContext
 from monitor.fetch.target import Unfollowable, host_of, target_of
 from monitor.fetch.transport import MAX_BODY, Transport
 from monitor.model import Document, Request, SourceError
-from monitor.read.block_pages import LoginWall
 
 MAX_REQUESTS = 500  # guards against a script that asks in a loop
 HELD_OPEN = 3.0  # a request this slow may be waiting for news, and the next goes ahead without it

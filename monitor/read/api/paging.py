@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec.structs import replace
 
+from monitor.documents.html import absolute
 from monitor.model import Context, Document, Request, UsageError
 from monitor.read.api.parameters import flattened, parameters, with_parameter
 from monitor.read.api.paths import compiled, folded, search, step
-from monitor.read.html import absolute
 from monitor.read.values import code, number
 from monitor.text import digest
 

@@ -9,8 +9,8 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.parser import ParsedResult
 
+from monitor.documents.html import decode
 from monitor.model import Document, SourceError, UsageError
-from monitor.read.html import decode
 
 # JSONP's callback, or the prefix that some APIs add to stop a page from running them as a script.
 _WRAPPING = re.compile(r"\s*(?:\)\]\}',?|(?:/\*\*/\s*)?[\w$.]{1,100}\((?=\s*[{\[]))")

@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from monitor.documents.html import absolute
 from monitor.model import Context, Posting
 from monitor.read.api.paths import search
 from monitor.read.facts.pay import with_stated_pay
 from monitor.read.facts.remote import remote_flag
-from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.linked_files import linked_files
 from monitor.read.values import code, each, joined, line, moment, number, places, prose

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from monitor.documents.html import Element, absolute, decode, parse_text
 from monitor.model import Document, Request, Source
 from monitor.read.boards.addresses import board_id, tenant_at
 from monitor.read.boards.tenant import Tenant
 from monitor.read.boards.vendors import BOARDS
 from monitor.read.boards.vendors.teamtailor import TEAMTAILOR
-from monitor.read.html import Element, absolute, decode, parse_text
 
 _VENDOR_DOMAINS = frozenset(domain.encode() for board in BOARDS for domain in board.domains)
 _DOMAIN = re.compile(rb"//((?:[\w-]{1,63}\.){1,6}[a-z]{2,6})")

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from monitor.documents import html
 from monitor.model import Document
-from monitor.read import html
 from monitor.read.boards.replies import json_or_xml
 from monitor.read.values import joined
 from monitor.text import one_line

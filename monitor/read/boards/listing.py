@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from monitor.documents.html import decode
 from monitor.model import Context, Document, Reading, Request, Source, SourceError
 from monitor.read.api.paging import PageTurn, PagingState, turn
 from monitor.read.api.paths import search
@@ -18,7 +19,6 @@ from monitor.read.boards.failures import fallback, no_such_board
 from monitor.read.boards.replies import is_json, json_or_xml
 from monitor.read.boards.tenant import Tenant
 from monitor.read.boards.vendors import BOARDS
-from monitor.read.html import decode
 from monitor.read.size import check_entries
 from monitor.read.values import line
 

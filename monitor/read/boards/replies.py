@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
+from monitor.documents import html
 from monitor.model import Document, SourceError
-from monitor.read import html
 from monitor.read.api.paths import load
 from monitor.read.jsonld import json_in
 from monitor.read.xml import repair

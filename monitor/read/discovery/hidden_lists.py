@@ -5,12 +5,12 @@ import re
 from msgspec.structs import replace
 
 from monitor.blocks import text_size
+from monitor.documents import html
+from monitor.documents.formats import is_html
 from monitor.model import Document, Reading
-from monitor.read import html
 from monitor.read.discovery.leads import is_section_page, is_titled, leads_on
 from monitor.read.discovery.subject import subject_of
 from monitor.read.discovery.vocabulary import Goal
-from monitor.read.formats import is_html
 from monitor.read.frames import INTRODUCTION, awaits_scripts, content_frames, has_frames
 from monitor.text import digest
 from monitor.urls import page_key

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote, urljoin
 
-from monitor.read import html
+from monitor.documents import html
 from monitor.read.boards import board_url
 from monitor.read.discovery import vocabulary as words
 from monitor.read.discovery.ranking import HUB, WORTH_TRYING, Address, Lead, Ranker, names_section

@@ -2,8 +2,9 @@
 
 import re
 
+from monitor.documents import html
 from monitor.model import Context, Document, Reading, Source
-from monitor.read import html, xml
+from monitor.read import xml
 from monitor.read.feed.jsonfeed import is_json_feed, read_json_feed
 from monitor.read.feed.xmlfeed import feed_root, read_xml_feed
 

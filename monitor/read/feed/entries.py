@@ -7,8 +7,9 @@ from functools import partial
 from html import escape
 from io import BytesIO
 
+from monitor.documents import html
 from monitor.model import Context, Posting, Source
-from monitor.read import html, xml
+from monitor.read import xml
 from monitor.read.dates import YEARS, parse_common_date
 from monitor.read.feed.elements import JOB_FACT, Entry, TrimmedEntry, plain_entry, trimmed
 from monitor.read.feed.entry_text import best_text, is_picture, lines, titled

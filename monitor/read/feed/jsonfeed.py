@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
+from monitor.documents import html
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
-from monitor.read import html
 from monitor.read.dates import parse_date
 from monitor.read.feed.entry_text import best_text, is_picture, lines, titled
 from monitor.read.linked_files import linked_files

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
+from monitor.documents import html
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
 from monitor.noise import mask_noise
-from monitor.read import html, xml
+from monitor.read import xml
 from monitor.read.size import check_entries
 from monitor.text import digest, one_line
 

@@ -4,8 +4,8 @@ from collections.abc import Set
 from functools import cached_property
 from itertools import chain, islice
 
+from monitor.documents.html import Element
 from monitor.read.areas import Area
-from monitor.read.html import Element
 from monitor.read.lists import features, weights
 from monitor.read.lists.features import Features
 from monitor.read.lists.groups import Group, groups_of

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from math import log
 
+from monitor.documents.html import Element, text_of
 from monitor.read.areas import flat_text
-from monitor.read.html import Element, text_of
 from monitor.read.jsonld import Json
 from monitor.read.lists import features, weights
 from monitor.read.lists.choice import SURE

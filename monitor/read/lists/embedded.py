@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from lxml import etree
 from msgspec.structs import asdict, replace
 
+from monitor.documents.html import absolute
 from monitor.model import Posting
 from monitor.read.api.keys import PAGE_KEYS
-from monitor.read.html import absolute
 from monitor.read.jobposting import from_schema
 from monitor.read.jsonld import Json, json_in, linked_data
 from monitor.read.lists.links import Page

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from monitor.documents.html import HEADINGS, Element, select
 from monitor.model import Candidate, Source
-from monitor.read.html import HEADINGS, Element, select
 from monitor.read.lists import features
 from monitor.read.lists.choice import Choice
 from monitor.read.lists.facts import RowReader

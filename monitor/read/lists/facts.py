@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from monitor.documents.html import Element
 from monitor.model import Attachment, Posting
 from monitor.noise import mask_noise
 from monitor.read import phrases
 from monitor.read.areas import flat_text
-from monitor.read.html import Element
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import Piece, columns_of, pieces_of, role_captioned
 from monitor.read.lists.row_dates import DATE_SIZE, is_deadline, published_in

@@ -5,9 +5,9 @@ from itertools import islice
 from math import log, sqrt
 from typing import TypeVar
 
+from monitor.documents.html import HEADINGS, Element
 from monitor.read import phrases
 from monitor.read.areas import Area, flat_text
-from monitor.read.html import HEADINGS, Element
 from monitor.read.lists.groups import Group, tags_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.rows import Row

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 from lxml import etree
 
-from monitor.read.html import Element
+from monitor.documents.html import Element
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.groups import key_of
 from monitor.read.lists.links import Page

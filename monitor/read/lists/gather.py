@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from monitor import urls
+from monitor.documents.html import Element
 from monitor.read import phrases
 from monitor.read.areas import Area, step_of
-from monitor.read.html import Element
 from monitor.read.lists.choice import could_be_a_posting, is_within
 from monitor.read.lists.features import in_a_sentence
 from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row

@@ -5,9 +5,9 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import groupby, islice
 
+from monitor.documents.html import HEADINGS, INLINE_TAGS, Element
 from monitor.model import SourceError
 from monitor.read.areas import Area, Placement
-from monitor.read.html import HEADINGS, INLINE_TAGS, Element
 from monitor.read.lists.links import Link
 from monitor.read.lists.rows import ITEMS, Row, row_height, rows_of
 from monitor.read.url_shapes import Home

@@ -7,10 +7,10 @@ from zlib import crc32
 
 from lxml import etree
 
+from monitor.documents.html import Element, absolute
 from monitor.model import SourceError
 from monitor.read import phrases
 from monitor.read.areas import Area, Placement, Placements, flat_text
-from monitor.read.html import Element, absolute
 from monitor.read.script_links import STAND_IN, Scripts, call_of, is_plain
 from monitor.read.url_shapes import NO_ADDRESS, Shape, about_jobs, shape_of
 from monitor.urls import page_of

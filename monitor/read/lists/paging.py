@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from monitor.documents.html import Element, absolute
 from monitor.read.areas import Area, flat_text
-from monitor.read.html import Element, absolute
 from monitor.read.lists.links import Link, Page
 from monitor.read.next_page import ARROWS, says_next
 from monitor.read.script_links import call_of, is_plain

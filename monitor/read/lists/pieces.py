@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from monitor.read.html import BLOCK_TAGS, HEADINGS, UNSEEN_TAGS, Element, text_of
+from monitor.documents.html import BLOCK_TAGS, HEADINGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.rows import Row, build_of
 from monitor.read.phrases import has_a_date, length
 from monitor.text import one_line

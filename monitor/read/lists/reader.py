@@ -8,10 +8,10 @@ from lxml import etree
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from monitor.documents import block_pages, html
+from monitor.documents.html import Element
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
-from monitor.read import block_pages, html
 from monitor.read.areas import Area
-from monitor.read.html import Element
 from monitor.read.lists import classify, explain, paging, selectors, state
 from monitor.read.lists.embedded import Embedded, PageData
 from monitor.read.lists.facts import RowReader, row_hash_of

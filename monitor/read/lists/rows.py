@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import islice, pairwise, takewhile
 from statistics import median_low
 
+from monitor.documents.html import HEADINGS, Element
 from monitor.read.areas import flat_text, size_of
-from monitor.read.html import HEADINGS, Element
 from monitor.read.phrases import has_a_date
 
 SAMPLE = 30  # links that settle the height for a list of any length

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from monitor.documents.html import Element
 from monitor.read import phrases
 from monitor.read.areas import Area, flat_text
-from monitor.read.html import Element
 from monitor.read.lists import features
 from monitor.read.lists.choice import SURE, Choice, could_be_a_posting
 from monitor.read.lists.groups import PATTERN

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import chain
 
-from monitor.read.html import Element
+from monitor.documents.html import Element
 from monitor.read.lists import state
 from monitor.read.lists.choice import SURE, Choice, postings_among
 from monitor.read.lists.gather import Entry, Gathering, layout_of

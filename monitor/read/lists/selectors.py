@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from monitor.documents.html import HEADINGS, Element, absolute, select, text_of
 from monitor.model import Posting, Source, UsageError
 from monitor.read.dates import parse_date
 from monitor.read.fields import ALSO_CALLED, field_named
-from monitor.read.html import HEADINGS, Element, absolute, select, text_of
 from monitor.read.lists.facts import RowReader
 from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import pieces_of

@@ -7,9 +7,9 @@ from zlib import crc32
 from lxml import etree
 from msgspec import Struct, msgpack
 
+from monitor.documents.html import Element
 from monitor.model import Source
 from monitor.read.areas import Area, step_of
-from monitor.read.html import Element
 from monitor.read.template import Template
 from monitor.read.url_shapes import Home
 

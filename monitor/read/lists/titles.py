@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from monitor.read.html import Element, text_of
+from monitor.documents.html import Element, text_of
 from monitor.read.lists.pieces import Piece
 from monitor.read.phrases import (
     HEADLINE_WORDS,

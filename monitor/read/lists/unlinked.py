@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
+from monitor.documents.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read import phrases
 from monitor.read.areas import flat_text, size_of
-from monitor.read.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read.lists.facts import columns_for
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page

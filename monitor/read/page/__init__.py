@@ -3,10 +3,10 @@
 from collections import Counter
 
 from monitor.blocks import BOILERPLATE, is_front_page, watched
+from monitor.documents import html
+from monitor.documents.block_pages import refuse_block_page_or_shell
+from monitor.documents.formats import format_of
 from monitor.model import Block, Context, Document, Reading, Source, SourceError
-from monitor.read import html
-from monitor.read.block_pages import refuse_block_page_or_shell
-from monitor.read.formats import format_of
 from monitor.read.layout import TextLayout
 from monitor.read.page import boilerplate, files
 from monitor.read.page.interstitial import is_hollow, parts_of, refuse_interstitial

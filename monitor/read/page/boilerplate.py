@@ -7,13 +7,13 @@ Markup lies: a whole article may sit in `<div class="sidebar-layout">`, and a pr
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from monitor.documents.zones import Zone
 from monitor.read.page import cue_words, position
 from monitor.read.page.keep_rules import OUTSIDE, lines_to_keep
 from monitor.read.page.measures import Measures
 from monitor.read.page.panels import find_panels, teasers_beside_article, unnamed_menus
 from monitor.read.page.surround import surround_zone
 from monitor.read.page.widgets import widget_zone
-from monitor.read.zones import Zone
 
 
 class Boilerplate(NamedTuple):

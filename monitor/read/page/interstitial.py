@@ -1,7 +1,7 @@
 """Telling the page we know from an interstitial or a redesign, by the shape of its tree."""
 
+from monitor.documents.html import Element
 from monitor.model import Block, SourceError
-from monitor.read.html import Element
 from monitor.read.layout import TextLayout
 from monitor.read.template import Template
 

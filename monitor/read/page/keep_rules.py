@@ -3,10 +3,10 @@
 from itertools import accumulate
 
 from monitor.blocks import HEADLINE
+from monitor.documents.zones import Zone
 from monitor.read.layout import Box
 from monitor.read.page import cue_words
 from monitor.read.page.measures import RAIL, WIDGET, Measures, ends, total
-from monitor.read.zones import Zone
 
 OUTSIDE = "outside the content"
 FIGURES = 2  # this many figures with no links among them are a table of results, not a counter

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import accumulate, islice
 
 from monitor.blocks import HEADLINE, is_document
+from monitor.documents.zones import Zone, landmark, zone_of
 from monitor.read.layout import Box, Line, TextLayout
 from monitor.read.page import cue_words
-from monitor.read.zones import Zone, landmark, zone_of
 
 # Sizes are in UTF-8 bytes.
 PROSE = 80  # this much unlinked text makes a line a sentence rather than a label

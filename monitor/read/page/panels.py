@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 
 from monitor.blocks import HEADLINE, PanelKind, panel_name
-from monitor.read.html import Element
+from monitor.documents.html import Element
+from monitor.documents.zones import Zone
 from monitor.read.layout import Box
 from monitor.read.page.cue_words import KEY_FACT
 from monitor.read.page.keep_rules import is_alert
 from monitor.read.page.measures import MOST, Measures, holds, is_prose, total
-from monitor.read.zones import Zone
 
 OWN_TEXT = 200  # bytes outside links; with less besides, a box of links is what the page is for
 ARTICLE = 600  # bytes of prose in one element that make it an article's text

@@ -4,10 +4,10 @@ Each function takes the reason for which each line has been left out so far, and
 """
 
 from monitor.blocks import HEADLINE
+from monitor.documents.zones import Zone
 from monitor.read.layout import Box
 from monitor.read.page import cue_words
 from monitor.read.page.measures import MAIN, WIDGET, Measures, has_digit, holds, is_menu_item, is_prose, total
-from monitor.read.zones import Zone
 
 CORE = 0.8  # the share of the text that the content must hold, where no <main> says which it is
 BADGES = 2  # lines just above the title that belong to it: "Closed", "Full time"

@@ -1,7 +1,7 @@
 """What each line belongs to. "Open" under "Pool" is not the same statement as "Open" under "Gym"."""
 
 from monitor.blocks import HEADLINE, under
-from monitor.read.html import HEADINGS, Element
+from monitor.documents.html import HEADINGS, Element
 from monitor.read.layout import Box, TextLayout
 
 RECORD_LINES = 8  # a repeated box with more lines is a section or column, whose first line names nothing

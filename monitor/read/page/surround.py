@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 
 from monitor.blocks import HEADLINE
-from monitor.read.html import HEADINGS
+from monitor.documents.html import HEADINGS
+from monitor.documents.zones import Zone, landmark
 from monitor.read.layout import Box
 from monitor.read.page import cue_words
 from monitor.read.page.measures import LINKED, MOST, RAIL, WIDGET, Measures, ends, total
-from monitor.read.zones import Zone, landmark
 
 CARDS = 0.3  # "teaser" and "promo" boxes that add up to more of the text are the page's news, not its decoration
 CARD_LINES = 4  # a footer with no more lines may be a card's

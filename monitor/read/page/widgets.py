@@ -3,12 +3,12 @@
 import re
 from itertools import islice
 
+from monitor.documents.html import Element
+from monitor.documents.zones import Zone, zone_named, zone_of
 from monitor.noise.ages import is_duration
-from monitor.read.html import Element
 from monitor.read.layout import Box
 from monitor.read.page import cue_words
 from monitor.read.page.measures import MOST, RAIL, WIDGET, Measures, ends, total
-from monitor.read.zones import Zone, zone_named, zone_of
 
 BUTTON = 20  # bytes; a share button says no more than this, unless it says what it is for
 WIDGET_LINES = 4  # "Advertisement" speaks for this many lines, not for a column that happens to start with it

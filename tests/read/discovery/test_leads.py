@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from monitor.documents.html import parse_text
 from monitor.model import Posting
 from monitor.read.discovery.leads import leads_on
 from monitor.read.discovery.subject import subject_of
-from monitor.read.html import parse_text
 from monitor.urls import page_key
 
 HOME, CAREERS = "https://www.acme.example/", "https://www.acme.example/careers"

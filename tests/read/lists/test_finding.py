@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from monitor.documents.block_pages import Shell
 from monitor.model import SourceError
-from monitor.read.block_pages import Shell
 from monitor.read.lists.links import MAX_LINKS
 from tests.list_pages import MENU, ROLES, SITE, STORIES, page, read, recognised, rows, titles
 

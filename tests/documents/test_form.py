@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from monitor.documents.form import find_form, forms, submission
 from monitor.model import Document, SourceError
-from monitor.read.form import find_form, forms, submission
 
 URL = "https://jobs.test/a/search?old=1"
 CITIES = """<form><select name="city"><option value="">Any<option value="410100">Zhengzhou (12)<option>Luoyang</select>

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from monitor.documents.html import absolute, parse, plain, text_of
 from monitor.model import Document
-from monitor.read.html import absolute, parse, plain, text_of
 
 BASE = "https://town.example/news/index.html?page=2"
 

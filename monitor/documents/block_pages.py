@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from monitor.documents.html import UNSEEN_TAGS, Element, text_of
+from monitor.documents.zones import Zone, landmark, zone_of
 from monitor.model import Document, SourceError
-from monitor.read.html import UNSEEN_TAGS, Element, text_of
-from monitor.read.zones import Zone, landmark, zone_of
 from monitor.text import one_line
 
 # Sizes are in UTF-8 bytes, so that a Chinese character counts about as much as the letters it replaces.

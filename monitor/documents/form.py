@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
+from monitor.documents.html import Element, absolute, base_url, parse_text
 from monitor.model import Document, Request, SourceError
-from monitor.read.html import Element, absolute, base_url, parse_text
 from monitor.text import digest, one_line
 
 URLENCODED = "application/x-www-form-urlencoded"

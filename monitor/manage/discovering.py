@@ -1,10 +1,8 @@
-"""Discovery for the commands and the web page: what a site offers, which boards a name has, and many baselines."""
+"""What is worth watching on a site, and which job boards have an employer's name."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from queue import Queue
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,23 +10,18 @@ from monitor.check.context import CheckContext
 from monitor.check.discovery.probe import Probe
 from monitor.check.discovery.site_search import SiteSearch
 from monitor.check.preview import storeless_fetcher
-from monitor.check.source import check, contained
-from monitor.commit.writer import Writer
+from monitor.check.source import contained
 from monitor.config import Config, literal, make_source
-from monitor.fetch import Fetcher, host_of
+from monitor.documents import html
+from monitor.fetch import Fetcher
 from monitor.fetch.steps import Steps, finish
 from monitor.kinds import kind_named
-from monitor.model import Document, Source, SourceError
-from monitor.read import html
+from monitor.model import Document, Source
 from monitor.read.boards import guessed_urls
 from monitor.read.discovery.leads import best_first, leads_on
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal
-from monitor.scheduler.config_file import store_sources
-from monitor.scheduler.pool import HostThreadPool
+from monitor.scheduler.pool import run_together
 from monitor.scrubbing import scrub
-from monitor.store import source_sync
-from monitor.store.database import Database
-from monitor.store.lookups import Lookups
 
 EXAMPLES = 3  # titles shown of each list, by which the user knows it
 MAX_NAMES = 500  # in one import; each is tried on a dozen boards, a second apart
@@ -45,16 +38,6 @@ class Offer(Struct, frozen=True):
     count: int | None
     find: Goal | None = None  # whether it holds jobs or news
     examples: tuple[str, ...] = ()
-
-
-class Baseline(Struct, frozen=True):
-    """How a new source's first check went."""
-
-    name: str
-    url: str | None  # where its postings were found
-    kind: str | None
-    count: int | None
-    problem: str | None  # why it needs the user's help
 
 
 def discover(source: Source, config: Config) -> list[Offer]:
@@ -116,7 +99,7 @@ def boards_named(names: Sequence[str], config: Config, progress: Progress = lamb
     left, unanswered = {name: len(guessed_urls(name)) for name in names}, dict.fromkeys(names, 0)
     with storeless_fetcher(config) as fetcher:
         tasks = [(source, SiteSearch(_context(source, fetcher)).start()) for _, source in guesses]
-        for index, probe in _together(tasks):
+        for index, probe in run_together(tasks):
             name, source = guesses[index]
             if isinstance(probe, Probe) and probe.lists("jobs"):
                 offers[name].append(_offer(probe, "jobs", source))
@@ -128,40 +111,3 @@ def boards_named(names: Sequence[str], config: Config, progress: Progress = lamb
         name: NamedBoards(sorted(found, key=lambda offer: (-(offer.count or 0), offer.url)), unanswered[name])
         for name, found in offers.items()
     }
-
-
-def take_baselines(
-    db: Database, config: Config, names: Sequence[str], progress: Progress = lambda: None
-) -> list[Baseline]:
-    """Check the named sources of the config at once, and store what is found. A run may be at work meanwhile."""
-    store_sources(db, config)
-    ids, wanted = source_sync.ids_by_name(db), set(names)
-    chosen = [source for source in config.sources if source.name in wanted]
-    results: dict[int, Baseline] = {}
-    with closing(Lookups(db)) as lookups, closing(Fetcher(config.folder, lookups.load, lookups.save)) as fetcher:
-        writer = Writer(db, lookups, config)
-        for index, found in _together([(each, check(each, ids[each.name], fetcher, lookups)) for each in chosen]):
-            source = chosen[index]
-            if isinstance(found, Exception) and not isinstance(found, SourceError):
-                raise found
-            if isinstance(found, SourceError) or found.state is None:
-                results[index] = Baseline(source.name, None, None, None, str(getattr(found, "error", found)))
-            else:
-                state, lists = found.state, found.state.resolved.spec.has_postings
-                problem = str(found.error) if found.error else "; ".join(state.warnings) or None
-                kind, count = found.found_url and state.resolved.kind, len(state.seen.rows) if lists else 0
-                results[index] = Baseline(source.name, found.found_url, kind, count if kind else None, problem)
-            if not isinstance(found, Exception):
-                writer.commit([found])
-            progress()
-    return [results[index] for index in sorted(results)]
-
-
-def _together(tasks: Sequence[tuple[Source, Steps[Any]]]) -> Iterator[tuple[int, Any]]:
-    """Each task's index with its result or its exception, as they end. Hosts are paced as in a run."""
-    ended = Queue[tuple[int, Any]]()
-    with closing(HostThreadPool()) as pool:
-        for index, (source, steps) in enumerate(tasks):
-            pool.submit(host_of(source.url), steps, lambda result, index=index: ended.put((index, result)))  # type: ignore[misc]
-        for _ in tasks:
-            yield ended.get()

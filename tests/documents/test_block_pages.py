@@ -1,8 +1,8 @@
 import pytest
 
+from monitor.documents.block_pages import LoginWall, Shell, is_shell, refuse_block_page
+from monitor.documents.html import parse
 from monitor.model import SourceError
-from monitor.read.block_pages import LoginWall, Shell, is_shell, refuse_block_page
-from monitor.read.html import parse
 from tests.watched import MENU, STORY, document, page
 
 FORM = '<form><label>Name <input name="u"></label><input type="password"><button>Go</button></form>'

@@ -7,7 +7,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from monitor.read.html import Element
+from monitor.documents.html import Element
 
 
 class Zone(StrEnum):

@@ -17,6 +17,7 @@ from monitor.compare.postings import Arrival
 from monitor.config import Config, edit, literal, load, make_source
 from monitor.config.names import given_name
 from monitor.config.values import Table
+from monitor.documents.block_pages import Shell
 from monitor.fetch import Fetcher
 from monitor.fetch.browser import INSTALL, browser_available
 from monitor.fetch.steps import Steps, finish
@@ -28,7 +29,6 @@ from monitor.model import (
     StoredPosting,
     UsageError,
 )
-from monitor.read.block_pages import Shell
 from monitor.scheduler.config_file import store_sources
 from monitor.store import postings, source_sync, sources
 from monitor.store.database import Database

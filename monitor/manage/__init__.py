@@ -1,0 +1,1 @@
+"""Finding and adding sources, for the commands and the web page alike."""
