@@ -159,7 +159,7 @@ def slug_was_rewritten(row: KeyedRow, old: KeyedRow) -> bool:
     corrected = same_title(row.row.title, old.row.title)
     if row.anchor != old.anchor or not (row.link_id or old.titled_link):  # entries of a live blog, or signed links
         return corrected and not other_text(row, old)
-    return corrected or _is_rewrite(row, old)
+    return (corrected and not other_day(row, old)) or _is_rewrite(row, old)
 
 
 def _keeps_id_after_slug(row: KeyedRow, old: KeyedRow) -> bool:
