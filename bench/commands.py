@@ -31,12 +31,12 @@ def measured(command, environment=None):
         return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 1024, output.read())
 
 
-def monitor_command(folder, urls):
-    """Write a config with the defaults, but for `details` and `host_delay`, and give the command that uses it."""
+def monitor_command(folder, urls, settings=""):
+    """Write a config with the defaults, but for `details`, `host_delay` and `settings`, and give its command."""
     compileall.compile_dir(Path(__file__).parent.parent / "monitor", quiet=1)  # as installing a wheel does
     config = Path(folder, "config.toml")
     sources = "".join(f'[[source]]\nurl = "{url}"\n' for url in urls)
-    config.write_text(f'[defaults]\ndetails = false\nhost_delay = "0s"\n{sources}')
+    config.write_text(f'[defaults]\ndetails = false\nhost_delay = "0s"\n{settings}{sources}')
     return [BIN / "monitor", "--config", config]
 
 

@@ -1,21 +1,22 @@
 """monitor and its peers side by side, through their command lines: python -m bench.peers
 
 urlwatch is given the best selector for each source, and monitor none. `reader` runs the first pass over feeds.
+Generated pages flatter both, so give --saved a folder of real ones: bench/saved_pages.py describes it.
 """
 
 import argparse
 import json
 import re
+import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import yaml
-
-from bench import publishers
+from bench import publishers, saved_pages
 from bench.commands import BIN, disk_mb, measured, monitor_command
 
+_RDF = {"rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#"}
 _READER = """import sys, reader
 feeds = reader.make_reader(sys.argv[1])
 for url in sys.argv[2:]: feeds.add_feed(url)
@@ -23,30 +24,36 @@ feeds.update_feeds()
 """
 
 
-def monitor(folder, kind, urls):
-    command = [*monitor_command(folder, urls), "run", "--once", "--all", "--json"]
+def monitor(folder, kind, urls, saved):
+    settings = f'kind = "{kind}"\nmax_pages = 1\n' if saved else ""  # a saved page's feeds and later pages are not here
+    command = [*monitor_command(folder, urls, settings), "run", "--once", "--all", "--json"]
     return command, lambda output: [json.loads(line)["source"] for line in output.splitlines()]
 
 
-def urlwatch(folder, kind, urls):
-    selector = [{"css": "main .title a"}, "html2text"]
-    if kind == "feed":
-        selector = [{"xpath": {"path": "//item/title/text()", "method": "xml"}}]
-    Path(folder, "jobs.yaml").write_text(yaml.safe_dump_all({"url": url, "filter": selector} for url in urls))
+def urlwatch(folder, kind, urls, saved):
+    def job(number, url):
+        if kind == "feed":
+            titles = f"{saved_pages.ENTRIES}/*[name()='title']/text()"
+            return {"url": url, "filter": [{"xpath": {"path": titles, "method": "xml", "namespaces": _RDF}}]}
+        selector = saved[number % len(saved)].selector if saved else "main .title a"
+        return {"url": url, "filter": [{"css": selector}, "html2text"]}
+
+    Path(folder, "jobs.yaml").write_text("\n---\n".join(json.dumps(job(*pair)) for pair in enumerate(urls)))
     Path(folder, "config.yaml").write_text("display: {new: false}\nreport: {stdout: {enabled: true, color: false}}\n")
     options = {"--urls": "jobs.yaml", "--config": "config.yaml", "--cache": "cache.db", "--hooks": "hooks.py"}
-    command = [BIN / "urlwatch", *(part for flag, name in options.items() for part in (flag, Path(folder, name)))]
+    program = shutil.which("urlwatch", path=BIN) or "urlwatch"
+    command = [program, *(part for flag, name in options.items() for part in (flag, Path(folder, name)))]
     return command, lambda output: re.findall(r"^(?:CHANGED|ERROR): (\S+)", output, re.M)
 
 
-def reader(folder, kind, urls):
+def reader(folder, kind, urls, saved):
     return [sys.executable, "-c", _READER, Path(folder, "reader.db"), *urls], lambda output: []
 
 
-def passes(tool, kind, served, count):
+def passes(tool, kind, served, count, saved):
     with tempfile.TemporaryDirectory() as folder:
-        command, alerted = tool(folder, kind, [served.url(kind, source) for source in range(count)])
-        for mode in publishers.MODES[:1] if tool is reader else publishers.MODES:
+        command, alerted = tool(folder, kind, [served.url(kind, source) for source in range(count)], saved)
+        for mode in publishers.MODES[: 1 if tool is reader else -1 if saved else None]:  # saved pages gain no posting
             served.switch(mode)
             time.sleep(1)  # urlwatch tells runs apart by whole seconds
             cost = measured(command, served.environment)
@@ -59,23 +66,6 @@ def passes(tool, kind, served, count):
             }  # fmt: skip
 
 
-def plot(rows, path):
-    import matplotlib.pyplot as plt
-
-    plt.rcParams |= {"svg.fonttype": "none", "axes.spines.top": False, "axes.spines.right": False}
-    panels = list(dict.fromkeys((row["scheme"], row["kind"]) for row in rows))
-    figure, axes = plt.subplots(1, len(panels), figsize=(3 * len(panels), 3), sharey=True, squeeze=False)
-    for axis, (scheme, kind) in zip(axes[0], panels, strict=True):
-        for tool, shift, colour in (("monitor", -0.2, "#1f6f5c"), ("urlwatch", 0.2, "#b8b8b8")):
-            cpu = [row["cpu s"] for row in rows if (row["scheme"], row["kind"], row["tool"]) == (scheme, kind, tool)]
-            axis.barh([n + shift for n in range(len(cpu))], cpu, 0.4, color=colour, label=tool)
-        axis.set(title=f"{kind}s over {scheme.upper()}", xlabel="CPU seconds")
-        axis.set_yticks(range(len(publishers.MODES)), publishers.MODES)
-    axes[0][0].invert_yaxis()
-    axes[0][0].legend(frameon=False)
-    figure.savefig(path, bbox_inches="tight", metadata={"Date": None})
-
-
 def main():
     tools = {tool.__name__: tool for tool in (monitor, urlwatch, reader)}
     parser = argparse.ArgumentParser(description=__doc__)
@@ -83,19 +73,22 @@ def main():
     parser.add_argument("--schemes", nargs="+", choices=["http", "https"], default=["http", "https"])
     parser.add_argument("--kinds", nargs="+", choices=["list", "feed"], default=["list", "feed"])
     parser.add_argument("--tools", nargs="+", choices=tools, default=list(tools))
-    parser.add_argument("--plot", metavar="FILE.svg")
+    parser.add_argument("--saved", type=Path, metavar="FOLDER", help="real lists and feeds, in place of generated ones")
     options, rows = parser.parse_args(), []
+    saved = options.saved and saved_pages.load(options.saved)
+    for kind in options.kinds if saved else ():
+        if not saved[kind]:
+            parser.error(f"{options.saved} has no usable {kind}; bench/saved_pages.py says what it needs")
+        print(f"{len(saved[kind])} saved {kind}s")
     for scheme in options.schemes:
-        with publishers.serving(options.sources, https=scheme == "https") as served:
+        with publishers.serving(options.sources, https=scheme == "https", saved=saved) as served:
             for kind, name in ((kind, name) for kind in options.kinds for name in options.tools):
                 if name == "reader" and (kind, scheme) != ("feed", "http"):
                     continue
-                for row in passes(tools[name], kind, served, options.sources):
+                for row in passes(tools[name], kind, served, options.sources, saved and saved[kind]):
                     for line in [row.values()] if rows else [row, row.values()]:
                         print("".join(f"{cell:<10}" for cell in line), flush=True)
                     rows.append(row)
-    if options.plot:
-        plot(rows, options.plot)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,25 @@
-"""Generated lists and feeds of varied, realistic size, and a server that gives each host its own loopback address."""
+"""A server of lists and feeds, generated or saved, that gives each host its own loopback address."""
 
 import asyncio
+import gzip
 import multiprocessing
 import random
 import resource
 import ssl
 import tempfile
+from bisect import bisect
 from contextlib import contextmanager
 from email.utils import formatdate
 from functools import lru_cache
 from pathlib import Path
 
+from bench import saved_pages
+
 PORT = 18480
 POSTINGS = 30
 MODES = ("first", "304", "same body", "noise", "5% new")
+MIXED = "mixed"
+_ALL_MODES = (*MODES, MIXED)
 _WORDS = """council harbour school budget bridge market railway museum energy farm river hospital court festival
 library airport housing police theatre forest opens closes plans wins faces delays approves rejects warns doubles
 northern coastal annual public rural historic digital joint early final review report inquiry scheme fund vote
@@ -75,6 +81,7 @@ def _list(source, newest):
         f"</{'div' if source % 3 else 'ul'}></main>"
         '<aside><div class="advert"><a href="https://ads.example/c/^">Save ~% on garden furniture</a></div>'
         f"{_links(chance, 'topics', 30)}</aside><footer>{_links(chance, 'about', int(60 * scale))}</footer>"
+        '<div><a href="/offer?c=^">Offer</a></div>'
         f"<script>{script}</script></body></html>"
     ).encode()
 
@@ -110,33 +117,41 @@ def gains_a_posting(source):
     return source % 20 == 0
 
 
-def _reply(request, mode):
+def _mixed_mode(source):
+    """Of 20 sources, 10 answer 304, 3 the same body, 6 with noise, and 1 with a new posting."""
+    return "5% new" if gains_a_posting(source) else ("noise", "same body", "304")[bisect((7, 10), source % 20)]
+
+
+def _reply(request, mode, saved):
     path = request.split(b" ", 2)[1].decode()
     if path == "/robots.txt":
         return 200, "text/plain", b"User-agent: *\nDisallow: /admin\n"
     _, kind, number = path.split("/")
     source = int(number)
+    mode = _mixed_mode(source) if mode == MIXED else mode
     if mode == "304" and b"if-none-match" in request.lower():
         return 304, "", b""
-    publish = {"list": _list, "feed": _feed, "brief": _brief}[kind]
-    page = publish(source, POSTINGS + (mode == "5% new" and gains_a_posting(source)))
-    visit = 7 if mode in ("noise", "5% new") else 2
-    page = page.replace(b"^", b"%016x" % random.Random(f"{source}:{visit}").getrandbits(64)).replace(
-        b"~", b"%d" % visit
-    )
-    return 200, "text/html; charset=utf-8" if kind == "list" else "application/rss+xml", page
+    visit = {"noise": 7, "5% new": 9}.get(mode, 2)
+    token = b"%016x" % random.Random(f"{source}:{visit}").getrandbits(64)
+    if saved:
+        page = saved_pages.page(saved[kind][source % len(saved[kind])], source, token)
+    else:
+        publish = {"list": _list, "feed": _feed, "brief": _brief}[kind]
+        page = publish(source, POSTINGS + (mode == "5% new" and gains_a_posting(source)))
+        page = page.replace(b"^", token).replace(b"~", b"%d" % visit)
+    return 200, "text/html; charset=utf-8" if kind == "list" else "application/rss+xml; charset=utf-8", page
 
 
-def _serve(hosts, authority, delay, mode, ready):
+def _serve(hosts, authority, delay, mode, saved, ready):
     async def handle(reader, writer):
         try:
             while request := await reader.readuntil(b"\r\n\r\n"):
-                status, type, body = _reply(request, MODES[mode.value])
+                status, type, body = _reply(request, _ALL_MODES[mode.value], saved)
                 await asyncio.sleep(delay)
-                head = (
-                    f'HTTP/1.1 {status} OK\r\nETag: "1"\r\nContent-Type: {type}\r\nContent-Length: {len(body)}\r\n\r\n'
-                )
-                writer.write(head.encode() + body)
+                head = f'HTTP/1.1 {status} OK\r\nETag: "1"\r\nContent-Type: {type}\r\n'
+                if body:
+                    head, body = head + "Content-Encoding: gzip\r\n", gzip.compress(body, 1)
+                writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         except (asyncio.IncompleteReadError, OSError):
             writer.close()
 
@@ -164,18 +179,18 @@ class Publishers:
         return f"{self.scheme}://{address(source % self.hosts)}:{PORT}/{kind}/{source}"
 
     def switch(self, mode):
-        self.mode.value = MODES.index(mode)
+        self.mode.value = _ALL_MODES.index(mode)
 
 
 @contextmanager
-def serving(hosts, *, https=False, delay=0.0):
+def serving(hosts, *, https=False, delay=0.0, saved=None):
     """Linux only: elsewhere 127.0.0.1 is the one loopback address."""
     import certifi
     import trustme
 
     publishers, ready = Publishers(hosts, https), multiprocessing.Event()
     authority = trustme.CA() if https else None
-    arguments = hosts, authority, delay, publishers.mode, ready
+    arguments = hosts, authority, delay, publishers.mode, saved, ready
     server = multiprocessing.get_context("fork").Process(target=_serve, args=arguments, daemon=True)
     server.start()
     try:

@@ -79,21 +79,30 @@ def quiet_check():
 
 
 def many():
-    """Checks fall due as 100,000 sources' do at the default pace, 28 a second. So do those of the 1,000, for 30 s."""
-    for count in (1000, 100_000):
-        with baselined(count, "brief") as (folder, command):
-            start = time.time() + 15
-            sql(folder, "update source set due = ? + (id * 7919 % ?) * ?", start, count, HOUR / 100_000)
+    """100,000 lists and feeds at the default pace, 28 checks a second, of which half are not answered with a 304.
 
-            def checks(folder=folder):
-                return sql(folder, "select max(id) from check_log")[0][0]
+    Only the sources that fall due within the measure are given a baseline, since all would take an hour.
+    """
+    count, settle, seconds = 100_000, 25, 60
+    baselines = count * (seconds + 10) // HOUR
+    with publishers.serving(1000) as served, tempfile.TemporaryDirectory() as folder:
+        urls = [served.url(("list", "feed")[source // 20 % 2], source) for source in range(count)]
+        measured([*monitor_command(folder, urls[:baselines]), *EVERYTHING])
+        command = monitor_command(folder, urls)
+        first = sql(folder, "select name from source where id = 1")[0][0]
+        measured([*command, "run", "--once", first])  # which stores the other sources
+        served.switch(publishers.MIXED)
+        sql(folder, "update source set due = ? + id * ?", time.time() + settle - 5, HOUR / count)
 
-            cpu, done, peak = looping(command, 18, 30, checks)
-            late = time.time() - sql(folder, "select min(due) from source")[0][0]
-            print(
-                f"the loop, {count:,} sources: {done / 30:.0f} checks a second, {cpu / done * 1000:.2f} ms each, "
-                f"{cpu / 30:.0%} of a core, {peak:.0f} MB, at most {max(late, 0):.0f} s late"
-            )
+        def checks():
+            return sql(folder, "select max(id) from check_log")[0][0]
+
+        cpu, done, peak = looping(command, settle, seconds, checks)
+        late = time.time() - sql(folder, "select min(due) from source")[0][0]
+        print(
+            f"the loop, {count:,} sources: {done / seconds:.0f} checks a second, {cpu / done * 1000:.2f} ms each, "
+            f"{cpu / seconds:.0%} of a core, {peak:.0f} MB, at most {max(late, 0):.0f} s late"
+        )
 
 
 def main():

@@ -50,6 +50,7 @@ def folders(tmp_path_factory):
         home = f"https://site{n}.example"
         items = [{"url": home + item.link, "title": item.title} for item in shown[0]]
         labels = {"url": home, "charset": "utf-8", "genre": "ab"[n % 2], "items": items, "optional": []}
+        labels["selector"] = "a"
         save(corpus / f"listings/{n}.html", listing(*shown[0]))
         save(corpus / f"listings/{n}.json", json.dumps(labels))
     lists, pages = corpus / "list-histories/town", corpus / "page-histories/town"
@@ -73,3 +74,10 @@ def test_every_benchmark_is_listed_and_has_a_smoke_test():
 @pytest.mark.parametrize("name", SMOKE)
 def test_a_benchmark_runs_and_reports(folders, name):
     assert bench(name, *(word.format(**folders) for word in SMOKE[name].split())).strip()
+
+
+def test_saved_pages_with_noise_give_no_alert(folders):
+    options = f"--saved {folders['corpus']} --sources 6 --kinds list --schemes http --tools monitor"
+    header, *passes = bench("peers", *options.split()).splitlines()[1:]
+    assert header.split()[-1] == "false"
+    assert [line.split()[-1] for line in passes] == ["0"] * 4
