@@ -14,13 +14,14 @@ from monitor.documents.html import HEADINGS, Element
 MANY_SIBLINGS = 5  # so many of one tag are the rows of a list, whatever sets one of them apart
 MOST_COMPARED = 50  # siblings; to find a label that only one has takes quadratic time
 OPENING = 4  # elements or pieces of text in which a part's label is sought
-_ROW_TAGS = ("li", "tr", "td", "dd", "a", "article")
+_ENTRY_TAGS = ("li", "tr", "article")  # the next new entry would take the position of one of these
+_ROW_TAGS = (*_ENTRY_TAGS, "td", "dd", "a")
 STABLE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*\d?")  # names with more digits are generated, and will change
 _LABEL = re.compile(r'\s*([^\d"\\\s][^\d"\\\n]{2,40}?)\s*\d')  # "Visitors today: " before its figure
 
 
 class Named(NamedTuple):
-    alone: str  # names this element or, within a posting's row, its like in every row
+    alone: str  # names this element or, within a posting's row, its like in every row; empty if nothing lasting would
     alike: str  # names it and the others in the same place of a list
     in_row: bool
 
@@ -51,7 +52,8 @@ class PartSelectors:
                     continue
                 step = common if (len(siblings) == 1 and tag != "*") or child in self._rows else None
                 step = step or next((name for name in own if uses[name] == 1 and "#" not in name), None)
-                found[child] = Named(f"{named.alone} > {step or _placed(child, siblings, place)}", alike, in_row)
+                step = step or _placed(child, siblings, place, in_row)
+                found[child] = Named(f"{named.alone} > {step}" if named.alone and step else "", alike, in_row)
         return found
 
 
@@ -67,14 +69,14 @@ def _names(element: Element) -> list[str]:
     ]
 
 
-def _placed(element: Element, siblings: list[Element], place: int) -> str:
+def _placed(element: Element, siblings: list[Element], place: int, in_row: bool) -> str:
     """By its label if it has one, since a position passes to other text when the page gains a paragraph."""
     if (tag := _tag(element)) == "*":
         return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
     label = _label(element) if len(siblings) <= MOST_COMPARED else ""
     if label and sum(label in "".join(sibling.itertext()) for sibling in siblings) == 1:
         return f"{tag}:contains({json.dumps(label, ensure_ascii=False)})"
-    return f"{tag}:nth-of-type({place})"
+    return "" if tag in _ENTRY_TAGS and len(siblings) > 2 and not in_row else f"{tag}:nth-of-type({place})"
 
 
 def _label(element: Element) -> str:

@@ -70,7 +70,7 @@ class PageCopy:
 
         chosen = source.items or next((each.items for each in lists if each.chosen), "")
         named = rows(chosen) if reading.postings and chosen else []
-        self._postings = set(named or _titled(root, reading))
+        self._postings = set(named or _standing_for(root, html.base_url(root, document), reading))
         self._rows = {_row_of(element) for element in self._postings}
         others = sorted((each for each in lists if not each.chosen), key=lambda each: -each.count)
         self._lists = {row: each.items for each in others for row in rows(each.items)}  # the smallest list wins
@@ -129,7 +129,7 @@ class PageCopy:
         if element in self._lists:
             attributes += self._attribute("data-list", self._lists[element])
         is_part = element.tag not in html.INLINE_TAGS or named.in_row or element.get("class") or element.get("id")
-        if is_part and depth and not ignored and element not in self._rows:
+        if is_part and named.alone and depth and not ignored and element not in self._rows:
             attributes += self._attribute("data-part", named.alone)
         return attributes + (" data-row" if element in self._rows else "")
 
@@ -150,10 +150,13 @@ def _elements(root: Element, selector: str) -> list[Element]:
         return []
 
 
-def _titled(root: Element, reading: Reading) -> list[Element]:
-    """Where postings that no selector names stand on the page."""
-    titles = {posting.title for posting in reading.postings}
-    return [element for element in root.iter() if titles and one_line(element.text or "") in titles]
+def _standing_for(root: Element, base: str, reading: Reading) -> list[Element]:
+    """Where postings that no selector names are on the page: their links, or else their titles."""
+    urls = {posting.url for posting in reading.postings if posting.url}
+    links = {link: url for link in root.iter("a") if (url := html.absolute(base, link.get("href", "#"))) in urls}
+    linked = set(links.values())
+    titles = {posting.title for posting in reading.postings if posting.url not in linked}
+    return [*links, *(element for element in root.iter() if titles and one_line(element.text or "") in titles)]
 
 
 def _row_of(element: Element) -> Element:

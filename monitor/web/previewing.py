@@ -12,7 +12,7 @@ from monitor.documents.formats import is_html
 from monitor.kinds import LIST, UNDECIDED, kind_named
 from monitor.manage.adding import without_retry
 from monitor.model import Candidate, Document, MonitorError, Posting, Reading, Source, SourceError
-from monitor.web.advice import mistake
+from monitor.web.advice import about_the_page, mistake
 from monitor.web.page_copy import PageCopy
 from monitor.web.source_fields import FIELDS
 from monitor.web.source_form import SourceForm
@@ -38,7 +38,7 @@ def preview_of(source: Source, config: Config) -> Preview:
         trial = previews.try_source(source, config)
         shown = Preview(source, trial.reading, trial.found_url)
     except SourceError as error:
-        if plain == source or error.status:
+        if plain == source or not about_the_page(str(error)):
             raise
         trial = previews.try_source(plain, config)
         shown = Preview(source, Reading(kind=trial.reading.kind), trial.found_url, error)

@@ -105,6 +105,8 @@ def value_of(field: FormField, text: str) -> Any:
     match field.widget:
         case "switch":
             return {"true": True, "false": False}.get(text, text)
+        case "number" if isinstance(_number(text), str):
+            raise UsageError("must be a number")
         case "number":
             return _number(text)
         case "ticks" | "tags":

@@ -37,7 +37,7 @@ def labels() -> dict[str, Label]:
     lines, pairs, unaided = _("One on each line."), _("On each line, `name = value`."), _("Found unaided")
     duration, usual = _("Like `30m`, `2h` or `1d`."), _("As usual")
     return {name: Label(name) for name in FIELDS} | {
-        "url": Label(_("Address")),
+        "url": Label(_.pgettext("source", "Address")),
         "name": Label(_("Name")),
         "tags": Label(_("Tags"), empty=_("With commas between")),
         "match": Label(

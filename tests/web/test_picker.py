@@ -56,6 +56,12 @@ def test_no_row_of_the_list_can_be_ignored_by_its_position(web, site):
     assert len(html.select(root, rows[0].cssselect("[data-part]")[0].get("data-part"))) == 3
 
 
+def test_no_entry_of_a_watched_text_can_be_ignored_by_its_position(web, site):
+    site["/page"] = harbour.page("Moorings", harbour.INTRODUCTION + "<ul>" + "<li>A berth is shut.</li>" * 3 + "</ul>")
+    page = web.post("/add", url=site.url + "/page", kind="page")
+    assert page.root.cssselect(".c-list[data-part]") and not page.root.cssselect(".c-item[data-part]")
+
+
 @pytest.mark.parametrize("part", ["<div><b>Visitors</b>: 41</div>", "<div><h2>Most read</h2><p>A story</p></div>"])
 def test_an_ignored_part_does_not_pass_its_place_to_new_text(web, site, part):
     site["/page"] = harbour.page("Moorings", f"<div>{harbour.INTRODUCTION}</div>{part}")
