@@ -25,7 +25,7 @@ KNOWN_END = 2  # known rows that end a run of new ones; a single one may be an o
 
 
 def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
-    """Raises SourceError if no page at all could be read."""
+    """Read each first request and the pages after it. Raise a SourceError if no page at all could be read."""
     pager = _Pager(context)
     for index, request in enumerate(starts):
         yield from pager.follow(request, context.state.depths[index] if index < len(context.state.depths) else 0)

@@ -32,7 +32,7 @@ def ascends(reading: Reading) -> bool:
 
 
 def paging_warnings(state: SourceState, cap: int, complete: bool, dead_link: str | None) -> tuple[str, ...]:
-    """`state` is what this check leaves. `dead_link` says why a "next" link led nowhere."""
+    """Why paging may miss postings, by the `state` that this check leaves and the error of any `dead_link`."""
     if dead_link and state.gap:
         return (f"new postings ran up to a page that cannot be read ({dead_link}); look at the site for any more",)
     if state.overrun:

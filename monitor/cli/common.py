@@ -119,7 +119,7 @@ class _Remarks(logging.Handler):
 
 
 def start_log(verbose: bool = False) -> None:
-    """Only our own messages are shown: libraries log whole URLs, secrets and all."""
+    """Log our own messages, and no others: libraries log whole URLs, secrets and all."""
     handler = _Remarks()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     warnings.simplefilter("ignore", SyntaxWarning)  # from libraries' sources, where the installer did not compile them

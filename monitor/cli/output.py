@@ -26,7 +26,7 @@ Brief = Callable[[dict[str, str]], Sequence[str]]  # a row's cells by column, as
 def show(
     columns: Sequence[str], rows: Iterable[Sequence[Any]], as_json: bool = False, *, brief: Brief | None = None
 ) -> None:
-    """Given `brief`, a table too wide for the terminal becomes a list."""
+    """Print rows as a table, as lines or as JSON. Given `brief`, a table too wide for the terminal becomes a list."""
     if as_json:
         show_objects(dict(zip(columns, row, strict=True)) for row in rows)
         return

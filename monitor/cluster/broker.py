@@ -54,7 +54,7 @@ def celery_app(config: Config) -> "Celery":
 
 
 def _verified_tls(url: str) -> dict[str, Any]:
-    """Given no options, kombu accepts any certificate. Options in the URL, such as `ssl_ca_certs`, still win."""
+    """Options that make kombu verify the certificate. Those in the URL, such as `ssl_ca_certs`, still win."""
     if url.startswith("rediss:"):
         return {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     return {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": urlsplit(url).hostname}

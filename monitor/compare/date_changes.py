@@ -79,6 +79,6 @@ def is_clock(old: Moments, new: Moments, then: float, now: float) -> bool:
 
 
 def _is_today(day: WrittenDay, at: float) -> bool:
-    """Whether it is that day somewhere on Earth."""
+    """Whether, at that moment, it is this day somewhere on Earth."""
     todays: list[date] = [datetime.fromtimestamp(at + offset, UTC).date() for offset in (-DAY / 2, 0, DAY * 0.6)]
     return any(_readings(day, True) & {(year, t.month, t.day) for year in (t.year, None)} for t in todays)

@@ -119,7 +119,7 @@ def same_time(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def same_instant(row: KeyedRow, old: KeyedRow) -> bool:
-    """Whether they have the same time, and it is more than a date."""
+    """Whether two rows have the same time, and that is more than a date."""
     return same_time(row, old) and (row.traits.timed or (row.row.published or 0) % ROUND_TIME != 0)
 
 
@@ -146,7 +146,7 @@ def other_text(row: KeyedRow, old: KeyedRow) -> bool:
 
 
 def other_facts(row: KeyedRow, old: KeyedRow) -> bool:
-    """Whether they state different companies, places or files."""
+    """Whether two rows state different companies, places or files."""
     return conflict(row.row, old.row) or bool(row.file and old.file and row.file != old.file)
 
 

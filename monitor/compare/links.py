@@ -109,12 +109,12 @@ class ParsedLink:
 
     @cached_property
     def is_numbered(self) -> bool:
-        """Whether it holds something like an id."""
+        """Whether the link holds something like an id."""
         return bool(_NUMBER.search(self._after_site))
 
     @cached_property
     def is_specific(self) -> bool:
-        """Whether it is made for one posting, unlike `/jobs` or `/latest.pdf`."""
+        """Whether the link is made for one posting, unlike `/jobs` or `/latest.pdf`."""
         return self.is_numbered or bool(_SLUG.search(self._after_site))
 
     @property
@@ -122,7 +122,7 @@ class ParsedLink:
         return self.address.partition("/")[2] or self.address.partition("?")[2]
 
     def is_made_for(self, title: str) -> bool:
-        """Whether it has an id, or a slug that draws on the title, unlike `/all-open-positions`."""
+        """Whether the link has an id, or a slug that draws on the title, unlike `/all-open-positions`."""
         return self.is_numbered or (self.is_specific and self.draws_on(title))
 
     def draws_on(self, title: str) -> bool:
@@ -130,7 +130,7 @@ class ParsedLink:
 
     @cached_property
     def figures(self) -> list[Part]:
-        """Its numbers, dates and opaque tokens, in order."""
+        """The link's numbers, dates and opaque tokens, in order."""
         positions: list[tuple[int | str, str]] = [*enumerate(self._segments), *self.parameters.items()]
         return [
             (position, token)

@@ -30,7 +30,7 @@ def original(
 
 
 def _texts(one: StoredPosting, other: StoredPosting) -> tuple[str, str] | None:
-    """Their own pages, or else their summaries, if both say enough to tell one job from another."""
+    """The texts of two postings' pages, or else their summaries, if both say enough to tell one job from another."""
     for ours, theirs in ((one.body, other.body), (one.row.text, other.row.text), (one.whole.text, other.whole.text)):
         if ours and theirs and min(len(word_set(ours)), len(word_set(theirs))) >= TELLING_WORDS:
             return ours, theirs
@@ -52,7 +52,7 @@ def _is_same_job(one: StoredPosting, other: StoredPosting, complete: bool) -> bo
 
 
 def opening_key(posting: Posting) -> int | None:
-    """Equal for postings of one source that differ only in their place. None if it names no place."""
+    """A key that is equal for postings that differ only in their place. None for a posting that names no place."""
     if not posting.location:
         return None
     place = word_set(posting.location)

@@ -34,7 +34,7 @@ def overlap(one: str, other: str) -> float:
 
 
 def numbers(text: str) -> frozenset[str]:
-    """Its figures, and the words that count: months, ordinals and Chinese numerals."""
+    """A text's figures, and its words that count: months, ordinals and Chinese numerals."""
     return frozenset(word for word in word_set(text) if word in _COUNTING or word[0].isdigit())
 
 

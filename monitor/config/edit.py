@@ -194,7 +194,7 @@ def _extent(text: str, heading: str, tables: list[Table], spans: list[tuple[int,
 
 
 def _joined(before: str, after: str) -> str:
-    """Without the blank line that led to what was between them."""
+    """Join the texts round a removed table, without the blank line that led to it."""
     gap = _newline(before + after)
     return (before.removesuffix(gap) if before.endswith(gap * 2) and after[:1] in "\r\n" else before) + after
 

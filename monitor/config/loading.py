@@ -106,7 +106,7 @@ def tables_in(written: Table, heading: str) -> list[Table]:
 
 
 def _refuse_misplaced(written: Table, base: Path) -> None:
-    """In TOML a key belongs to the heading above it, so a setting added at the end of the file joins the last table."""
+    """Refuse a key under the wrong heading. In TOML a setting added at the end of the file joins the last table."""
     settings, source_keys = setting_readers(base).keys(), readers(base).keys()
     for key in written.keys() & source_keys - settings:
         raise UsageError(f"{key}: belongs under [defaults] or a [[source]]")

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def hosted(page_at: Callable[[str], str]) -> Iterator[str]:
-    """Gives the site's address. A path with no page is not found, and any POST is accepted, as by a webhook."""
+    """Serve a site and yield its address. A path with no page is not found, and any POST is accepted."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:

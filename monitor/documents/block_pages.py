@@ -152,7 +152,7 @@ def is_shell(root: Element) -> bool:
 
 
 def _by_heading(root: Element) -> _BlockPage | None:
-    """Only the title and the main heading count: lesser headings belong to boxes and banners."""
+    """The block page that the title or the main heading names. Lesser headings belong to boxes and banners."""
     titles = _TITLE_PARTS.split((root.findtext("head/title") or "")[:BRIEF])
     heading = root.find(".//h1")
     if heading is not None and not any(map(_is_overlay, heading.iterancestors())):

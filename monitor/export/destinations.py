@@ -52,7 +52,7 @@ def dated(name: str, now: float, timezone: str | None) -> str:
 def deliver(
     db: Database, config: Config, export: Export, wanted: ExportSelection, now: float, format: str | None = None
 ) -> tuple[int, int]:
-    """Counts what was exported, and the parts that it took. `format` is for a file whose name does not tell it."""
+    """Do an export, and count its postings and its parts. `format` is for a file whose name does not tell it."""
     if SCHEME.match(export.to):
         from monitor.export import servers
 

@@ -22,5 +22,5 @@ class ExportLayout(NamedTuple):
 
 
 def is_link(url: str | None) -> bool:
-    """Only the web is linked to: a `file:` or `javascript:` address from a site stays text."""
+    """Whether an address may be made a link. A `file:` or `javascript:` address from a site stays text."""
     return url is not None and url[:8].lower().startswith(("http://", "https://"))

@@ -29,7 +29,7 @@ def position(db: Database) -> Position:
 def selection(
     export: Export, timezone: str | None, now: float, previous: float, start: Position, end: Position
 ) -> ExportSelection:
-    """`previous` is the time of the last good export, or 0. `start` and `end` bound `since = "last"`."""
+    """An export's postings. `previous` is the last good export's time, and `start` and `end` bound `since = "last"`."""
     since = None
     if isinstance(export.since, datetime):
         zone = export.since.tzinfo or (ZoneInfo(timezone) if timezone else None)

@@ -88,7 +88,7 @@ _KINDS |= {"redis": _REDIS, "rediss": _REDIS}
 
 
 def send(found: Iterable[Found], export: Export) -> int:
-    """Counts the postings."""
+    """Write postings to the export's server, and count them."""
     scheme, _, rest = export.to.partition("://")
     scheme = scheme.lower().partition("+")[0]  # as SQLAlchemy has it: mysql+pymysql
     if (kind := _KINDS.get(scheme)) is None:

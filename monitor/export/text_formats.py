@@ -28,7 +28,7 @@ class Stream(NamedTuple):
 
 
 def fitted(text: str) -> str:
-    """As much as a spreadsheet's cell holds."""
+    """The text, cut to what a spreadsheet's cell holds."""
     if len(text) * 2 <= CELL_LIMIT or len(wide := text.encode("utf-16-le")) <= 2 * CELL_LIMIT:
         return text
     return wide[: 2 * (CELL_LIMIT - 1)].decode("utf-16-le", "ignore") + "…"

@@ -128,7 +128,7 @@ def _store_baseline(db: Database, writer: Writer, found: Check, source: Source, 
 
 
 def _obstacle(error: SourceError | None) -> str:
-    """The usual advice for a shell is to set a key, and this source is in no config to set it in."""
+    """Why a source was not added. The usual advice for a shell names a key, and this source is in no config yet."""
     if not isinstance(error, Shell):
         return str(error)
     remedy = "leave its kind to be worked out, or ask for the browser" if browser_available() else INSTALL

@@ -31,7 +31,7 @@ class Cues(Generic[T]):
         self._known = frozenset(self._words)
 
     def of(self, text: str) -> list[T]:
-        """Those that may apply to the text, in the order given."""
+        """The things that may apply to the text, in the order given."""
         text = text.lower()
         words = self._known.intersection(text.encode(errors="replace").translate(_TO_WORDS).split())
         found = {n for word in words for n in self._words[word]}

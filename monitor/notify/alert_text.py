@@ -56,7 +56,7 @@ def pay(posting: Posting, _: Translator) -> str | None:
 
 
 def deadline(posting: Posting, _: Translator, today: date | None = None) -> str | None:
-    """In the publisher's own calendar. Given `today`, it also says how far off that is."""
+    """A posting's deadline in words, in the publisher's calendar. Given `today`, it says how far off that is."""
     if not posting.deadline:
         return None
     stated = posting.deadline[:16].replace("T", " ")

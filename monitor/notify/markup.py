@@ -69,7 +69,7 @@ class Markup:
         return self.entry(entry)
 
     def briefing(self, briefing: Briefing, titled: bool, _: Translator) -> str:
-        """`titled` says that the message's title holds the heading."""
+        """The body of a summary or digest. `titled` says that the message's title holds the heading."""
         parts = [] if titled else [self.entry(AlertText(briefing.heading))]
         for section in briefing.sections:
             parts += [self.paragraph(self.section(section.name))] * bool(section.name)

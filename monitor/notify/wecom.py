@@ -9,7 +9,7 @@ from monitor.notify.webhook import TIMEOUT, cause_of
 
 
 def send_file(send_url: str, name: str, content: bytes) -> Outcome:
-    """`send_url` is the bot's address, with its key."""
+    """Upload a file and post it to the group. `send_url` is the bot's address, with its key."""
 
     def post(url: str, **body: Any) -> Any:
         reply = requests.post(url, timeout=TIMEOUT, allow_redirects=False, **body)

@@ -32,7 +32,7 @@ def excluding(place: str) -> str:
 
 
 def is_partial(location: str | None) -> bool:
-    """Whether it counts places that it does not name: "3 Locations", "Leeds +2 more"."""
+    """Whether a location counts places that it does not name: "3 Locations", "Leeds +2 more"."""
     return location is not None and re.search(_COUNTED, location) is not None
 
 

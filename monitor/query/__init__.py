@@ -56,11 +56,11 @@ class Query(Struct, frozen=True):
 
     @property
     def converts(self) -> bool:
-        """Whether it compares pay in a currency that it names."""
+        """Whether the query compares pay in a currency that it names."""
         return any(isinstance(leaf, PayTest) and leaf.currencies for leaf, _ in leaves(self.tree))
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Query:
-    """Raises a UsageError that points at the fault. A blank query matches everything."""
+    """Parse a query, or raise a UsageError that points at the fault. A blank query matches everything."""
     return Query(text, parse_tree(text))

@@ -52,7 +52,7 @@ class Placement(Struct, frozen=True, cache_hash=True):
 
     @property
     def template(self) -> str:
-        """Equal for elements that the same piece of the site's template wrote."""
+        """A key that is equal for elements that the same piece of the site's template wrote."""
         steps = " ".join(self.steps)
         return steps if "." in steps.rpartition(" ")[0] else f"{self.context} {steps}"
 

@@ -54,7 +54,7 @@ _SITE_WIDE = (Zone.MENU, Zone.HEADER, Zone.FOOTER, Zone.CONSENT, Zone.ADVERT, Zo
 
 
 def find_attachments(root: Element, base: str) -> tuple[Attachment, ...]:
-    """In the page's order. A file that is linked twice goes by its more telling name."""
+    """The files that a page offers, in its order. One that is linked twice goes by its more telling name."""
     names: dict[str, str] = {}
     for element, link, name in islice(_file_links(root), MAX_CANDIDATES):
         url = html.absolute(base, link)
@@ -93,7 +93,7 @@ def _may_name_a_file(element: Element) -> bool:
 
 
 def _is_site_wide(element: Element) -> bool:
-    """Whether it is in a menu or a footer. An article's own footer often lists its files."""
+    """Whether an element is in the site's menu or footer. An article's own footer often lists its files."""
     for holder in element.iterancestors():
         if holder.tag in ("article", "main", "body"):
             return False
@@ -103,7 +103,7 @@ def _is_site_wide(element: Element) -> bool:
 
 
 def _is_elsewhere(element: Element, url: str, base: str) -> bool:
-    """Whether it is another host's file that a sentence cites, or that stands far from the posting, as adverts do."""
+    """Whether a link is to another host's file that a sentence cites, or that stands far from the posting."""
     if urls.site_of(url) == urls.site_of(base):
         return False
     paragraph = next(element.iterancestors("p"), None)
@@ -135,7 +135,7 @@ def in_reading_order(files: Sequence[Attachment]) -> list[Attachment]:
 
 
 def is_readable(file: Attachment) -> bool:
-    """False if its name shows that fetching it would be in vain."""
+    """Whether a file is worth fetching, as far as its name shows."""
     return not _UNREADABLE.search(f"{file.name} {file.url}")
 
 
@@ -161,7 +161,7 @@ def _member_text(member: Document) -> str:
 
 
 def _text_of(document: Document) -> str | None:
-    """None for a binary file that is neither a PDF nor an office file."""
+    """A file's text, or None for a binary file that is neither a PDF nor an office file."""
     form = format_of(document)
     if form == "PDF":
         pages = read_pdf(document.body, MAX_PDF_PAGES).pages

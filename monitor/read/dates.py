@@ -131,7 +131,7 @@ def _named_day(text: str, today: date) -> date | None:
 
 @lru_cache(maxsize=256)
 def _by_dateparser(text: str) -> datetime | None:
-    """Only a day, a word and a year are worth its time: a first failure costs over a second, and less is a guess."""
+    """Ask dateparser, if the text has a day, a word and a year. Its first failure costs over a second."""
     if not _pattern(_RARE_DATE).search(text):
         return None
     import dateparser

@@ -70,7 +70,7 @@ def _location(data: Json) -> str | None:
 
 
 def _resolved(data: Json, by_id: dict[str, Json]) -> Json:
-    """In a `@graph`, the employer and the place may be references to other objects."""
+    """The object with its references filled in. In a `@graph`, the employer and the place may be other objects."""
     return {
         key: by_id.get(str(value.get("@id")), {}) | value if isinstance(value, dict) else value
         for key, value in data.items()

@@ -11,7 +11,7 @@ _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip|PDF|DOCX?|XLSX?)\b")
 
 
 def linked_files(markup: str, base: str, enclosure: str | None = None) -> tuple[Attachment, ...]:
-    """Those in a row's HTML, which may be escaped, and its enclosure if that is a document."""
+    """The files linked in a row's HTML, which may be escaped, and its enclosure if that is a document."""
     files: tuple[Attachment, ...] = ()
     if "href" in markup and _FILE.search(markup):
         from monitor.documents.html import parse_text

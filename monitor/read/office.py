@@ -19,7 +19,7 @@ _STREAMS: dict[str, OfficeFormat] = {"PowerPoint Document": "ppt", "WordDocument
 
 
 def office_lines(body: bytes) -> list[str] | None:
-    """None if it is no office file. One that is damaged, locked or too large is a SourceError."""
+    """An office file's lines, or None for any other file. One that is damaged, locked or too large is a SourceError."""
     error = None
     for form in _formats(body):  # an old file that embeds another has the streams of both
         try:

@@ -94,7 +94,7 @@ _UNSPACED = re.compile(f"[{CJK}\u0e00-\u0e7f]")
 
 
 def length(text: str) -> float:
-    """In words. Two characters of a script with no spaces count as one."""
+    """A text's length in words. Two characters of a script with no spaces count as one."""
     words = text.count(" ") + bool(text)
     return words if text.isascii() else words + _UNSPACED.subn("", text)[1] / 2
 
@@ -180,12 +180,12 @@ def announces_openings(text: str) -> bool:
 
 
 def names_a_section(text: str) -> bool:
-    """As "Benefits" and "How to apply" do, on a careers page."""
+    """Whether text heads a section of a careers page, as "Benefits" and "How to apply" do."""
     return bool(_SECTION.search(text.lower())) and (not names_a_role(text) or text.lower().startswith(("meet", "our")))
 
 
 def names_a_search(text: str) -> bool:
-    """As "Nursing jobs in Leeds" does."""
+    """Whether text names a search and not a job, as "Nursing jobs in Leeds" does."""
     return len(text) <= LABEL_SIZE and bool(_SEARCH.search(text))
 
 

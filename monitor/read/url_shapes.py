@@ -76,7 +76,7 @@ class Family:
 
 
 def shape_of(url: str) -> Shape | None:
-    """None for a page that no site's posting is at: a login, a share button, a picture."""
+    """A URL's shape, or None for a page that is never a posting: a login, a share button, a picture."""
     parts = _PARTS.match(url.lower())
     if not parts:
         return None

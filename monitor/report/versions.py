@@ -26,7 +26,7 @@ class Versions(NamedTuple):
 
 
 def versions_of(db: Database, source: SourceRow | None, postings: Sequence[StoredPosting]) -> Versions | None:
-    """Those of the source's page, or else of the first of these copies of a posting that has any."""
+    """The versions of the source's page, or else of the first of these copies of a posting that has any."""
     if source and (times := page_versions.times(db, source.id)):
         return Versions(source.name, source.url, times, partial(page_versions.newest_first, db, source.id))
     for known in postings:

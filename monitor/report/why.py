@@ -30,7 +30,7 @@ class Step(Struct, frozen=True):
 
 
 def postings_at(db: Database, url: str) -> list[StoredPosting]:
-    """In any source, however the link was spelt, and even if it has changed since its alert."""
+    """The postings at a URL in any source, however it was spelt, and even if it has changed since their alerts."""
     found = postings.by_link(db, [link_key(url)]) or list(postings.by_id(db, events.postings_told_at(db, url)).values())
     return [known for known in found if urls.canonical(known.row.url or "") == urls.canonical(url)] or found
 

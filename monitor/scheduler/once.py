@@ -26,7 +26,7 @@ def run_once(
     only: Collection[str] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:
-    """`everything` ignores due times and our own back-off. `only` names the sources to check, due or not."""
+    """Do one pass. `everything` ignores due times and our back-off. `only` names the sources to check, due or not."""
     with explained(runner.db):
         trouble = _Pass(runner, everything, only).run(lock, stop, progress)
         if stop.is_set():

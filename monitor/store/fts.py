@@ -58,7 +58,7 @@ def is_slow_prefix(db: Database, term: Term) -> bool:
 def matching(
     db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
 ) -> list[int]:
-    """Ids, highest first, and only from among `ids` if those are given. store/index_walk.py explains the conditions."""
+    """The ids that match, highest first, from among `ids` if given. store/index_walk.py explains the conditions."""
     if ids is not None:  # "+ 0" keeps FTS5 to one walk, where it would start another for each id
         conditions = [f"{{id}} BETWEEN {min(ids):d} AND {max(ids):d}", among("{id} + 0", ids), *conditions]
     where = " AND ".join(["search MATCH ?", *conditions]).format(id="search.rowid")

@@ -52,7 +52,7 @@ class IndexWalk:
         return walk
 
     def matching(self, condition: str, limit: int) -> list[int]:
-        """Ids, highest first."""
+        """The ids of the postings that match, highest first."""
         if self._node == NEVER or self._among == set():
             return []
         if limit <= MOST_READ and self._node != ALWAYS and (self._among or self._common_prefixes):

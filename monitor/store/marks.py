@@ -47,7 +47,7 @@ def set_starred(db: Database, ids: Iterable[int], starred: bool) -> None:
 
 
 def set_status(db: Database, ids: Iterable[int], status: str | None, now: float) -> None:
-    """None takes the status away, and leaves the note."""
+    """Set the postings' status. None takes it away, and leaves the note."""
     if status is not None and status not in STATUSES:
         raise UsageError(f"a status is one of: {', '.join(STATUSES)}")
     _change(db, ids, status=status, changed=now)

@@ -123,7 +123,7 @@ def is_notice(alert_id: int) -> bool:
 
 
 def add_notice(db: Database, notice: Event) -> int:
-    """Gives the alert's id."""
+    """Store a notice, and return its id as an alert."""
     return -insert(db, NoticeRow, {name: getattr(notice, name) for name in ("type", "time", "title", "reason")})
 
 
@@ -145,7 +145,7 @@ def waiting(db: Database) -> list[Delivery]:
 
 
 def summaries(db: Database) -> dict[str, OutboxSummary]:
-    """By channel, for those with something pending."""
+    """A summary for each channel that has something pending."""
     query = f"""SELECT channel, min(queued), max(time), min(due), count(CASE WHEN type = 'deadline' THEN 1 END)
         FROM delivery WHERE {_PENDING} GROUP BY channel"""
     return {

@@ -85,7 +85,7 @@ def overdue(db: Database, before: float) -> int:
 
 
 def outcomes(db: Database, source_id: int, limit: int) -> list[str]:
-    """Of a source's latest checks, oldest first."""
+    """The outcomes of a source's latest checks, oldest first."""
     query = "SELECT outcome FROM check_log WHERE source_id = ? ORDER BY id DESC LIMIT ?"
     return [outcome for (outcome,) in reversed(rows(db, query, source_id, limit))]
 
@@ -166,7 +166,7 @@ def story(db: Database, story_id: int | None, limit: int) -> list[int]:
 
 
 def events_from(db: Database, limit: int, after: int | None, source_id: int | None, type: str) -> list[Event]:
-    """Oldest first: those that follow an id, or else the latest."""
+    """The events that follow an id, or else the latest, oldest first."""
     tests: dict[str, object] = {"id > ?": after or 0}
     if source_id is not None:
         tests["source_id = ?"] = source_id
@@ -177,7 +177,7 @@ def events_from(db: Database, limit: int, after: int | None, source_id: int | No
 
 
 def waiting_counts(db: Database) -> dict[tuple[str, str], int]:
-    """By channel and state."""
+    """How many deliveries are waiting, by channel and state."""
     query = f"SELECT channel, state, count(*) FROM delivery WHERE {WAITING} GROUP BY channel, state"
     return {(channel, state): count for channel, state, count in rows(db, query)}
 

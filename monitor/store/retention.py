@@ -64,7 +64,7 @@ def trim_stories(db: Database, after: Cursor, table: Literal["story", "story_ter
 
 
 def trim_kv(db: Database, after: Cursor, stale: Mapping[str, Callable[[bytes], bool]]) -> str | None:
-    """For each prefix of a key, `stale` has the test of whether a value is too old."""
+    """Delete old values. For each prefix of a key, `stale` has the test of whether a value is too old."""
     found = rows(db, f'SELECT "key", "value" FROM shared WHERE "key" > ? ORDER BY 1 LIMIT {HEAVY}', str(after))
     for key, value in found:
         if any(key.startswith(start) and test(bytes(value)) for start, test in stale.items()):

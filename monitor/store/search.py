@@ -84,12 +84,12 @@ def found_json(found: Found) -> dict[str, Any]:
 
 
 def find(db: Database, filter: Filter, limit: int) -> list[Found]:
-    """In the filter's order. Raises a UsageError for a faulty query or an unknown source."""
+    """The postings that pass the filter, in its order. A faulty query or an unknown source is a UsageError."""
     return load(db, ids(db, filter, limit))
 
 
 def ids(db: Database, filter: Filter, limit: int | None = None) -> list[int]:
-    """Those of the postings that `find` would give."""
+    """The ids of the postings that `find` would give."""
     return list(islice(_Search(db, filter).ids(limit or BATCH), limit))
 
 

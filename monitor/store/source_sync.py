@@ -138,7 +138,7 @@ def _is_corrected(old: _Stored, new: Source) -> bool:
 
 
 def find(db: Database, name: str) -> SourceRow:
-    """By name or URL, preferring one that is still in the config."""
+    """The source with this name or URL, preferring one that is still in the config."""
     for column in (SourceRow.name, SourceRow.url):
         row: SourceRow | None = SourceRow.select().where(column == name).order_by(SourceRow.removed).first(db)
         if row:

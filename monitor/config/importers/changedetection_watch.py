@@ -129,7 +129,7 @@ def _tags_of(watch: Table, url: str, tags: dict[str, Table]) -> list[Table]:
 
 
 def source_for(uuid: str, watch: Table, tags: dict[str, Table], settings: Table) -> ImportedSource:
-    """`settings` are those for all watches."""
+    """The source that a watch becomes. `settings` are those for all watches."""
     url, application = str(watch.get("url") or ""), part(settings, "application")
     groups = _tags_of(watch, url, tags)
     lost = [key for owner in (watch, *groups) for key in _without_counterpart(owner)]

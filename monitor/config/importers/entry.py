@@ -26,7 +26,7 @@ class ImportedSource(Struct, frozen=True):
 
 
 def listed(value: Any) -> list[Any]:
-    """For a setting that may be missing, one value or a list."""
+    """The values of a setting that may be missing, one value or a list."""
     return value if isinstance(value, list) else [value] if value else []
 
 

@@ -87,7 +87,7 @@ def paging_in(document: Document, data: Any) -> Paging:
 
 
 def _pointer_keys(said: dict[str, Any], sent: dict[str, Any]) -> dict[str, str | int]:
-    """For a reply that gives the next page's address, or a cursor to send back."""
+    """The `paging` keys for a reply that gives the next page's address, or a cursor to send back."""
     pointer = next((name for name in _all_named(said, _NEXT) if code(said[name])), None)
     cursor = pointer and (_named(sent, _CURSORS) or _CURSOR_FOR.get(folded(pointer.rpartition(".")[2])))
     if pointer and re.match(r"https?://|[/?]", str(said[pointer])):
@@ -98,7 +98,7 @@ def _pointer_keys(said: dict[str, Any], sent: dict[str, Any]) -> dict[str, str |
 
 
 def _counting_keys(said: dict[str, Any], sent: dict[str, Any]) -> dict[str, str | int]:
-    """For a request that has an offset or a page number, or a reply that states its own."""
+    """The `paging` keys for a request that has an offset or a page number, or a reply that states its own."""
     for key, names in (("offset", _OFFSETS), ("page", _PAGES)):
         # `from` and `start` may be dates, which are far larger than any offset.
         if name := next((n for n in _all_named(sent, names) if re.fullmatch(r"\d{1,3}", str(sent[n]))), None):

@@ -111,7 +111,7 @@ def _with_pay(job: Posting, entry: RawFields) -> Posting:
 
 
 def _value(path: str, row: Any) -> Any:
-    """`path` is JMESPath, or an address with JMESPath in braces, such as "/jobs/{id}"."""
+    """A field of a row. `path` is JMESPath, or an address with JMESPath in braces, such as "/jobs/{id}"."""
     if not path.startswith(("/", "http://", "https://")):
         return search(path, row)
     pieces = re.split(r"\{([^{}]+)\}", path)

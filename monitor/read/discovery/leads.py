@@ -36,7 +36,7 @@ def is_titled(goal: Goal, url: str, title: str, heading: str) -> bool:
 
 
 def leads_on(root: html.Element, url: str, base: str, goal: Goal) -> list[Lead]:
-    """`url` is the page's own address, and `base` the one that its links are relative to."""
+    """A page's leads, best first. `url` is its own address, and `base` the one that its links are relative to."""
     ranker = Ranker(goal, url, is_section_page(goal, root, url))
     found = [ranker.link(link, text, other_language) for link, text, other_language in _links(root, base)]
     found += [ranker.frame(frame) for frame in content_frames(root, base)]

@@ -10,7 +10,7 @@ Goal = Literal["jobs", "news"]
 
 
 def _words(spaced: str, unspaced: str = r"(?!)") -> re.Pattern[str]:
-    """`unspaced` is for scripts and compounds in which a word has no boundary."""
+    """A pattern for whole words. `unspaced` is for scripts and compounds in which a word has no boundary."""
     return re.compile(rf"\b(?:{spaced})\b|{unspaced}")
 
 

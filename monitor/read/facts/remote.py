@@ -98,7 +98,7 @@ def _says_remote(title: str) -> bool:
 
 
 def _in_text(text: str) -> bool | None:
-    """Only what is said of the job itself counts. If both are said, the text decides nothing."""
+    """Whether a text says that the job itself is remote. If it says both, it decides nothing."""
     text, passages = text.lower(), []
     for word in ("remote", "hybrid", "onsite", "on-site", "in-office", "days a week", "days per week"):
         at = text.find(word)

@@ -30,7 +30,7 @@ _OF_LEAD = ("dated_list", "jobs", "sidebar", "bare", "in_sentence", "off_site")
 
 
 def is_list(page: Page, selection: Selection, outside: list[Element], linked: list[Json]) -> bool:
-    """`outside` are the elements that are in no row, and `linked` is the page's JSON-LD."""
+    """Whether the page is a list. `outside` are the elements that are in no row, and `linked` is its JSON-LD."""
     measures = page_features(page, selection, outside, linked)
     if len(selection.entries) >= FRONT_PAGE and not any(measures.get(name) for name in _SINGLE_SIGNS):
         return True

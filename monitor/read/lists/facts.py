@@ -64,7 +64,7 @@ class RowReader:
         return self._columns[key]
 
     def linked(self, link: Link, row: Row, labels: Collection[str]) -> Posting | None:
-        """None for an advert, or a row with no title. `labels` are words that the list puts on every row's link."""
+        """A linked row's posting, or None for an advert or a row with no title. `labels` are on every row's link."""
         twins = [anchor for anchor in _anchors(row) if self._leads_to(anchor, link)]
         pieces = pieces_of(row, self.columns(row))
         title = title_of(pieces, twins or [link.element], labels)
@@ -168,7 +168,7 @@ def _field(piece: Piece, job: bool) -> str | None:
 
 
 def _names_a_place(text: str) -> bool:
-    """As "Remote", "London" and "Newton, Kansas" do. Many a town's name is also a word, so one alone must be famous."""
+    """Whether text names a place, as "Remote" and "Newton, Kansas" do. A town's name alone must be famous."""
     if _REMOTE.fullmatch(text):
         return True
     if not (found := _PLACE.fullmatch(text)) or phrases.names_job_terms(text):

@@ -19,7 +19,7 @@ from monitor.text import digest
 
 
 def fingerprint_of(page: Page, entries: list[Entry], pager: list[Element], setting: str) -> Fingerprint:
-    """`setting` is whatever else the reading of the rows depends on."""
+    """What to know the same rows by. `setting` is whatever else the reading of the rows depends on."""
     heights = {page.positions[entry.link.order]: _height(entry) for entry in entries}
     turning = (position for position, anchor in zip(page.positions, page.anchors, strict=True) if anchor in pager)
     return Fingerprint(heights, _digest(page, _blocks(page, heights), setting), frozenset(turning))

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 
 def layout_of(group: Group, page: Page, wanted: Collection[Link]) -> Layout:
-    """`wanted` are the links of this group, and of any other in the same markup, that are postings."""
+    """The layout of a group's rows. `wanted` are its links, and any in the same markup, that are postings."""
     links, keys = group.links, frozenset(key_of(link.place) for link in group.links)
     taken = {link.key for link in wanted}
     others = (link for link in page.links if link.key not in taken and key_of(link.place) in keys)
@@ -156,7 +156,7 @@ def _is_built_alike(row: Element, link: Link, layout: Layout, known: list[Elemen
 
 
 def _is_a_section(row: Element) -> bool:
-    """With no neighbour to bound it, a row may have grown around links that will be postings."""
+    """Whether a row with no neighbour to bound it has grown around links that will be postings."""
     return next(islice(row.iter("a"), LONE_ROW_LINKS, None), None) is not None
 
 

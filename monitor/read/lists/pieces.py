@@ -110,7 +110,7 @@ def columns_of(table: Element) -> tuple[str, ...]:
 
 
 def pieces_of(row: Row, columns: tuple[str, ...] = ()) -> list[Piece]:
-    """`columns` gives the roles of a table row's cells."""
+    """A row's text in pieces. `columns` gives the roles of a table row's cells."""
     cutter = _Cutter()
     for part in row:
         tag = part.tag

@@ -41,7 +41,7 @@ def newcomers(links: list[Link], page: Page, learned: Learned) -> set[Link]:
 
 
 def _by_their_rows(links: list[Link], page: Page) -> list[Link]:
-    """Those that the scorer takes for a list, though they say only "PDF" or "Read more"."""
+    """The links that the scorer takes for a list, though they say only "PDF" or "Read more"."""
     links = [link for link in links if page.is_content(link.place) and not link.shape.general]
     links = [link for link in links if link.shape.specific or len(links) >= PATTERN]
     if not links or (len(links) == 1 and links[0].shape.naming == "query"):  # a lone "?id=7" is as often an advert

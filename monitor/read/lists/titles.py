@@ -35,7 +35,7 @@ class Title(NamedTuple):
 
 
 def title_of(pieces: list[Piece], anchors: Collection[Element], labels: Collection[str] = ()) -> Title | None:
-    """`anchors` are the row's links to its posting. `labels` are words that this list puts on every row's link."""
+    """A row's title. `anchors` are its links to its posting, and `labels` are words on every row's link."""
     usable = [piece for piece in pieces if not is_label(piece.text)]
     linked = [piece for piece in usable if piece.link in anchors and piece.text not in labels]
     free = [piece for piece in usable if piece.link is None]
@@ -79,7 +79,7 @@ def _in_headings(pieces: list[Piece]) -> list[Piece]:
 
 
 def _unmarked(linked: list[Piece], free: list[Piece], anchors: Collection[Element]) -> Iterator[Title | None]:
-    """For a link that says only "PDF" or a number: the name beside it, or else what describes it."""
+    """The title for a link that says only "PDF" or a number: the name beside it, or else what describes it."""
     yield _first([piece for piece in free if piece.role == "title" and not is_date(piece.text)])
     names = [piece for piece in free if piece.role not in _FACTS and not _is_figures(piece.text)]
     yield _leading([piece for piece in names[:6] if names_a_case(piece.text)][:1])

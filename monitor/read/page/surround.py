@@ -100,7 +100,7 @@ def _is_footer(page: Measures, box: Box) -> bool:
 
 
 def _is_unnamed_footer(page: Measures, box: Box) -> bool:
-    """Mostly short links, last on the page, with the small print among them."""
+    """Whether a box is mostly short links, last on the page, with the small print among them."""
     if page.sizes[-1] - page.sizes[box.end] >= WIDGET or total(page.prose, box) or not _is_links(page, box):
         return False
     return _has_small_print(page, box) and all(page.lines[n].linked <= HEADLINE for n in ends(box))

@@ -63,7 +63,7 @@ def is_slow_prefix(db: Database, term: Term) -> bool:
 def matching(
     db: Database, wanted: str, conditions: Sequence[str], ids: Collection[int] | None, limit: int
 ) -> list[int]:
-    """Ids, highest first. Conditions name the posting `p`, and its id `{id}`."""
+    """The ids that match, highest first. Conditions name the posting `p`, and its id `{id}`."""
     conditions = conditions if ids is None else [among("{id}", ids), *conditions]
     within = " AND ".join(conditions).format(id="search.id") or "TRUE"
     scope = f"FROM search JOIN posting p ON p.id = search.id WHERE {within}"
