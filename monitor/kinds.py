@@ -13,6 +13,7 @@ class KindSpec(NamedTuple):
 
     has_postings: bool = True  # otherwise its text is compared
     complete: bool = False  # by default it lists all that is open, so a posting that leaves has closed
+    only_jobs: bool = False  # it is one employer's whole list of jobs, so a search for openings need look no further
     any_order: bool = False  # it need not be newest first, so later pages can gain postings
     doubt_empty: bool = False  # a reading with no postings may be the reader's failure
     archive: bool = False  # it lists all that it ever had, so being listed says nothing of being open
@@ -46,7 +47,7 @@ class KindSpec(NamedTuple):
 FEED = KindSpec("feed", "feed", "feed:read_feed", "feed:is_feed", robots_exempt=True, trust_max_age=True)
 LIST = KindSpec("list", "list", "lists:read_list", learned_version=2, any_order=True, doubt_empty=True)
 PAGE = KindSpec("page", "page", "page:read_page", has_postings=False)
-BOARD = KindSpec("board", "job board", "boards:read_board", complete=True)
+BOARD = KindSpec("board", "job board", "boards:read_board", complete=True, only_jobs=True)
 JSON = KindSpec("json", "JSON API", "api:read_json", any_order=True)
 SITEMAP = KindSpec(
     "sitemap", "sitemap", "sitemap:read_sitemap", "sitemap:is_sitemap", "sitemap:collect_sitemaps",

@@ -6,7 +6,7 @@ from functools import cached_property
 from monitor.check.state import ResolvedKind
 from monitor.documents import html
 from monitor.documents.formats import is_html
-from monitor.kinds import BOARD, FEED, kind_named
+from monitor.kinds import FEED, kind_named
 from monitor.model import Document, Reading, SourceError
 from monitor.read.discovery.leads import hubs_on, is_section_page, leads_on
 from monitor.read.discovery.ranking import Address, Lead
@@ -71,7 +71,7 @@ class Probe:
         """Whether the address lists what is wanted: jobs, or news."""
         if not (self.reading and self.has_postings):
             return False
-        if self.resolved.spec is BOARD:
+        if self.resolved.spec.only_jobs:
             return goal == "jobs"
         subject = subject_of(self.reading.postings)
         if self.resolved.spec is FEED and not self.resolved.via:

@@ -113,7 +113,7 @@ class SiteSearch:
         if goal == "news":
             return watched, probe.lead.score or (STRONG if self._suffices(probe, goal) else 0.0)
         more = bool(probe.reading and probe.reading.next)
-        board = probe.resolved.spec is BOARD
+        board = probe.resolved.spec.only_jobs
         return watched, probe.count * (3 if more else 1) * (1.5 if board else 1), probe.lead.score
 
     def walk(self, goal: Goal, *, guess: bool = True, exhaustive: bool = False, spare: int = 0) -> Steps[list[Probe]]:
@@ -152,7 +152,7 @@ class SiteSearch:
         if goal == "news":
             return not own or probe.count >= FRONT_PAGE or probe.root is None or probe.is_section(goal)
         # A query in the user's own address is a filter that they chose.
-        return probe.resolved.spec is BOARD or probe.root is None or (own and "?" in probe.url)
+        return probe.resolved.spec.only_jobs or probe.root is None or (own and "?" in probe.url)
 
     def _onward(self, probe: Probe, goal: Goal) -> list[Lead]:
         """A page's best leads. A wrong turn, or another site's home page, leads to someone else's postings."""

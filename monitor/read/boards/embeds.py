@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from monitor.documents.html import Element, absolute, decode, parse_text
+from monitor.kinds import BOARD
 from monitor.model import Document, Request, Source
 from monitor.read.boards.addresses import board_id, tenant_at
 from monitor.read.boards.tenant import Tenant
@@ -27,8 +28,9 @@ def embedded_board(document: Document, source: Source) -> Request | None:
     root = parse_text(decode(document))
     if root is None:
         return None
-    for find in (_hosted, _framed, _scripted, _linked):
-        requests = (tenant.request(source) for tenant in find(root, document.url, source))
+    url, insists = document.url, source.kind == BOARD.name  # the user has said that there is a board
+    for tenants in (_hosted(root, url), _framed(root, url), _scripted(root, url, insists), _linked(root, url, insists)):
+        requests = (tenant.request(source) for tenant in tenants)
         found = {
             (request.url.lower(), request.body, request.tenant.get("name", "").lower()): request
             for request in requests
@@ -46,7 +48,7 @@ def _mentions_a_board(body: bytes) -> bool:
     return not _VENDOR_DOMAINS.isdisjoint(domains) or any(hint in body for hint in _OTHER_HINTS)
 
 
-def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+def _hosted(root: Element, url: str) -> Iterator[Tenant]:
     """Teamtailor serves whole sites under its customers' domains, with news and staff pages too."""
     assets = (node.get("src") or node.get("href") or "" for node in root.iter("script", "link", "img"))
     if any("teamtailor" in asset for asset in assets) and not re.search(r"/(?:posts|blog|people)\b", url):
@@ -56,7 +58,7 @@ def _hosted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
                 yield Tenant.found(TEAMTAILOR, {"home": feed.netloc + feed.path.removesuffix("/jobs.rss")}, url)
 
 
-def _framed(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+def _framed(root: Element, url: str) -> Iterator[Tenant]:
     for frame in root.iter("iframe"):
         # Consent managers and lazy loaders hold the address back in `data-src`.
         address = absolute(url, frame.get("data-src") or frame.get("src") or "") or ""
@@ -64,25 +66,25 @@ def _framed(root: Element, url: str, source: Source) -> Iterator[Tenant]:
             yield tenant
 
 
-def _scripted(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+def _scripted(root: Element, url: str, insists: bool) -> Iterator[Tenant]:
     scripts = (script for script in root.iter("script") if "json" not in script.get("type", ""))
     code = "\n".join(f"{s.get('src', '')} {s.get('data-src', '')} {s.text or ''}" for s in scripts).replace("\\/", "/")
     # A site may load the script on every page, its news pages too.
-    expected = source.kind == "board" or _ANY_CAREERS.search(url.partition("?")[0])
+    expected = insists or _ANY_CAREERS.search(url.partition("?")[0])
     for board in BOARDS:
         if board.embeds and (expected or root.xpath("//*[@id = $id]", id=board.embed_anchor or "\n")):
             for pattern in board.embeds:
                 yield from (Tenant.found(board, found.groupdict("")) for found in re.finditer(pattern, code, re.I))
 
 
-def _linked(root: Element, url: str, source: Source) -> Iterator[Tenant]:
+def _linked(root: Element, url: str, insists: bool) -> Iterator[Tenant]:
     """Links count only if they lead to a board with the site's own name."""
     page = urlsplit(url)
-    if source.kind != "board" and not re.search(rf"/(?:{_OWN_CAREERS})(?:\.\w+|/)?$", page.path, re.I):
+    if not insists and not re.search(rf"/(?:{_OWN_CAREERS})(?:\.\w+|/)?$", page.path, re.I):
         return
     labels = [label for label in (page.hostname or "").replace("-", "").split(".")[:-1] if len(label) >= _SHORTEST_NAME]
     for link in root.iterfind(".//a[@href]"):
         if tenant := tenant_at(link.get("href", "").strip()):
             name = re.sub(r"[\W_]", "", tenant.parts.get("name", "")).lower().removeprefix("careers")
-            if source.kind == "board" or any(name.startswith(label) for label in labels):
+            if insists or any(name.startswith(label) for label in labels):
                 yield tenant._replace(parts=tenant.parts | {"query": ""})
