@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from monitor.cli.common import open_store, say, start_log
+from monitor.cli.output import show
 from monitor.cli.run import print_alert, stop_on_signal
 
 if TYPE_CHECKING:
@@ -57,7 +58,6 @@ def _serve(ctx: click.Context, path: Path, port: int) -> None:
 
 
 def _watch(ctx: click.Context, path: Path) -> None:
-    from monitor.cli.output import show
     from monitor.demo import small_site
     from monitor.deployment import run_until
     from monitor.store.reports import users_query

@@ -14,6 +14,7 @@ from monitor.compare.snapshot import Snapshot
 from monitor.fetch.steps import Steps
 from monitor.kinds import LIST
 from monitor.model import DAY, HOUR, WEEK, Held, Source, SourceError
+from monitor.urls import page_key
 
 if TYPE_CHECKING:
     from monitor.check.discovery.probe import Probe
@@ -165,7 +166,6 @@ def _is_better(found: "Probe", context: CheckContext, search: "SiteSearch") -> b
 def _redirects_elsewhere(context: CheckContext, collected: Collected) -> bool:
     """Whether the address redirects to a list of something else, as a dead careers page does to the home page."""
     from monitor.read.discovery.subject import subject_of
-    from monitor.urls import page_key
 
     document, rows = context.first_document, collected.snapshot.rows
     redirected = document and document.request and page_key(document.url) != page_key(document.request.url)
