@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -17,6 +17,9 @@ from monitor.cli.targets import FILE_ENDINGS, UNKNOWN_URL, saved_document, with_
 from monitor.kinds import KINDS, kind_named
 from monitor.model import Reading, UsageError
 from monitor.report.plurals import counted
+
+if TYPE_CHECKING:
+    from monitor.config import Config
 
 LONGEST_SELECTOR = 200  # characters; a longer one names each link in turn, and would fill the screen
 
@@ -50,18 +53,11 @@ def preview(
     from monitor import config as configs
     from monitor.blocks import watched
     from monitor.check import preview as previews
-    from monitor.config.keys import suggestion
 
     start_log()
     is_file = "://" not in target and os.path.isfile(target)
     config = load_config(config_path, sources=not is_file, running=False, missing_ok=True)
-    named = any(source.name == target for source in config.sources)
-    host = target.split("/")[0].strip(".")
-    if not (is_file or named or "://" in target) and (url or "." not in host or host.endswith(FILE_ENDINGS)):
-        likely = suggestion(target, (source.name for source in config.sources))
-        raise UsageError(f"{target!r} is not a URL, a file or the name of a source{likely}")
-    address = with_scheme(url or UNKNOWN_URL if is_file else target)
-    table = configs.written_sources(config)[target] if named else {"url": address}
+    table = _table_for(target, url, is_file, config)
     one_posting = kind == "posting"
     keys |= {"kind": None if one_posting else kind, "ignore": list(keys["ignore"])}
     source = configs.make_source(table | {key: value for key, value in keys.items() if value}, config)
@@ -73,6 +69,20 @@ def preview(
             reading = previews.preview_saved(saved, source) if saved else previews.preview(source, config)
     show = _print_json if as_json else _print_posting if one_posting else _print
     show(replace(reading, blocks=tuple(watched(reading.blocks))))
+
+
+def _table_for(target: str, url: str | None, is_file: bool, config: "Config") -> dict[str, Any]:
+    """The table of the source that the target names, or else a new one for its URL."""
+    from monitor.config import written_sources
+    from monitor.config.keys import suggestion
+
+    if any(source.name == target for source in config.sources):
+        return written_sources(config)[target]
+    host = target.split("/")[0].strip(".")
+    if not (is_file or "://" in target) and (url or "." not in host or host.endswith(FILE_ENDINGS)):
+        likely = suggestion(target, (source.name for source in config.sources))
+        raise UsageError(f"{target!r} is not a URL, a file or the name of a source{likely}")
+    return {"url": with_scheme(url or UNKNOWN_URL if is_file else target)}
 
 
 def _print_json(reading: Reading) -> None:

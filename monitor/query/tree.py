@@ -1,4 +1,4 @@
-"""A parsed query. meaning.py reduces its leaves to `Term`, `State`, `Fact` and `Range`, which back ends test."""
+"""A parsed query. reducing.py reduces its leaves to `Term`, `State`, `Fact` and `Range`, which back ends test."""
 
 from collections.abc import Callable
 from typing import Literal

@@ -27,7 +27,7 @@ class Named(NamedTuple):
 
 
 class PartSelectors:
-    """`rows` hold postings. None is named by its position, which the next new posting would take."""
+    """Selectors for a page's parts. `rows` hold postings, and none is named by a position that a new one would take."""
 
     def __init__(self, root: Element, rows: Collection[Element] = ()) -> None:
         self._rows = rows
@@ -38,22 +38,27 @@ class PartSelectors:
         by_tag: dict[str, list[Element]] = {}
         for child in parent.iterchildren(etree.Element):
             by_tag.setdefault(_tag(child), []).append(child)
-        found = {}
+        found: dict[Element, Named] = {}
         for tag, siblings in by_tag.items():
-            names = [_names(child) for child in siblings]
-            uses = Counter(name for own in names for name in own)
-            common = next((name for name in names[0] if uses[name] == len(siblings) and "#" not in name), tag)
-            repeated = tag in _ROW_TAGS or len(siblings) >= MANY_SIBLINGS
-            for place, (child, own) in enumerate(zip(siblings, names, strict=True), 1):
-                in_row, alike = named.in_row or child in self._rows, f"{named.alike} > {common}"
-                unique = None if in_row else next((name for name in own if self._uses[name] == 1), None)
-                if unique:
-                    found[child] = Named(unique, alike if repeated else unique, in_row)
-                    continue
-                step = common if (len(siblings) == 1 and tag != "*") or child in self._rows else None
-                step = step or next((name for name in own if uses[name] == 1 and "#" not in name), None)
-                step = step or _placed(child, siblings, place, in_row)
-                found[child] = Named(f"{named.alone} > {step}" if named.alone and step else "", alike, in_row)
+            found |= self._siblings(tag, siblings, named)
+        return found
+
+    def _siblings(self, tag: str, siblings: list[Element], named: Named) -> dict[Element, Named]:
+        """The selectors of the children that have one tag. `named` is their parent's."""
+        names = [_names(child) for child in siblings]
+        uses = Counter(name for own in names for name in own)
+        common = _class_used(names[0], uses, len(siblings)) or tag
+        repeated = tag in _ROW_TAGS or len(siblings) >= MANY_SIBLINGS
+        found = {}
+        for place, (child, own) in enumerate(zip(siblings, names, strict=True), 1):
+            in_row, alike = named.in_row or child in self._rows, f"{named.alike} > {common}"
+            unique = None if in_row else next((name for name in own if self._uses[name] == 1), None)
+            if unique:
+                found[child] = Named(unique, alike if repeated else unique, in_row)
+                continue
+            step = common if (len(siblings) == 1 and tag != "*") or child in self._rows else None
+            step = step or _class_used(own, uses, 1) or _placed(child, siblings, place, in_row)
+            found[child] = Named(f"{named.alone} > {step}" if named.alone and step else "", alike, in_row)
         return found
 
 
@@ -69,8 +74,13 @@ def _names(element: Element) -> list[str]:
     ]
 
 
+def _class_used(names: list[str], uses: Counter[str], times: int) -> str | None:
+    """The first of an element's classes that just so many of the siblings have."""
+    return next((name for name in names if uses[name] == times and "#" not in name), None)
+
+
 def _placed(element: Element, siblings: list[Element], place: int, in_row: bool) -> str:
-    """By its label if it has one, since a position passes to other text when the page gains a paragraph."""
+    """Name an element by its label or else its position, which passes to other text when the page gains a paragraph."""
     if (tag := _tag(element)) == "*":
         return f"*:nth-child({sum(1 for _ in element.itersiblings(preceding=True)) + 1})"
     label = _label(element) if len(siblings) <= MOST_COMPARED else ""

@@ -84,7 +84,7 @@ class SourceRow(Model):
     found_at = TextField(null=True)  # where a search from its URL found the postings
     failures = IntegerField(default=0)  # in a row
     quiet = BooleanField(default=False)  # its unusual silence has been reported
-    page_outcomes = TextField(default="")  # of its postings' latest pages: see check.readability
+    page_outcomes = TextField(default="")  # of its postings' latest pages: see check/detail_outcomes.py
     pages_warned = BooleanField(default=False)  # the user has been told that `match` goes by its rows
     good_checks = BigIntegerField(default=0)
     revision = BigIntegerField(default=0)  # counts commits, so that a check done twice is stored once

@@ -34,6 +34,11 @@ def _is_job(row: Posting) -> bool:
         return True
     if row.location and (row.salary_period or row.company):  # whatever the trade is called
         return True
+    return _is_under_jobs(row, target, above)
+
+
+def _is_under_jobs(row: Posting, target: Address, above: str) -> bool:
+    """Whether a row's address lies in a site's list of jobs. `above` holds the words of its host and folders."""
     shape = shape_of(row.url or "")
     one_of_many = bool(row.location or row.salary_text or row.deadline or (shape and shape.numbered))
     if shape and shape.numbered and target.query:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from html import escape
 from io import BytesIO
+from typing import Any
 
 from monitor.documents import html
 from monitor.model import Context, Posting, Source
@@ -115,12 +116,6 @@ def _posting(
     files = [link for link in entry.get("links", ()) if not is_picture(link.get("href", ""), link.get("type", ""))]
     enclosure = _linked({"links": files}, "enclosure", base)
     updated = _date(entry, "updated", source, context)
-    facts = {
-        fact[1]: one_line(_plain(value))
-        for key, value in entry.items()
-        if isinstance(value, str) and value and (fact := JOB_FACT.fullmatch(key))
-    }
-    places = dict.fromkeys(filter(None, map(facts.get, ("city", "state", "region", "country"))))
     return Posting(
         title=_title(entry),
         url=url,
@@ -131,12 +126,25 @@ def _posting(
         attachments=linked_files(bodies["markup"], page or base, enclosure if page else None),
         published=_date(entry, "published", source, context) or _date(entry, "created", source, context) or updated,
         updated=updated,
-        company=facts.get("company") or facts.get("employer") or facts.get("hiringorganization"),
-        location=facts.get("location") or ", ".join(places) or None,
-        department=facts.get("department"),
-        salary_text=facts.get("salary"),
         row_hash=row_hash,
+        **_job_fields(entry),
     )
+
+
+def _job_fields(entry: Entry) -> dict[str, Any]:
+    """The posting's fields that a job feed gives in elements of its own."""
+    facts = {
+        fact[1]: one_line(_plain(value))
+        for key, value in entry.items()
+        if isinstance(value, str) and value and (fact := JOB_FACT.fullmatch(key))
+    }
+    places = dict.fromkeys(filter(None, map(facts.get, ("city", "state", "region", "country"))))
+    return {
+        "company": facts.get("company") or facts.get("employer") or facts.get("hiringorganization"),
+        "location": facts.get("location") or ", ".join(places) or None,
+        "department": facts.get("department"),
+        "salary_text": facts.get("salary"),
+    }
 
 
 def _string(entry: Entry, key: str) -> str:

@@ -1,4 +1,4 @@
-"""Postings from an HTML list, with no selector. docs/lists.md describes the method."""
+"""Postings from an HTML list, with no selector. reader.py is where its parts meet."""
 
 from monitor.model import Context, Document, Reading, Source
 from monitor.read.lists.reader import ListReader
