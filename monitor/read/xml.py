@@ -41,6 +41,11 @@ def opening(body: bytes) -> str:
     return body[:SNIFFED_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore").lstrip()
 
 
+def is_json(body: bytes) -> bool:
+    """Whether the `opening` is that of a JSON object."""
+    return not body.startswith(b"<") and opening(body).startswith("{")
+
+
 @lru_cache(maxsize=64)
 def _boundary(name: str) -> re.Pattern[str]:
     return re.compile(rf"<(?:!\[CDATA\[|!--|/?(?i:{name})(?:\s[^<>]*)?(?<!/)>)")

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from peewee import Database, chunked
+from peewee import Database
 
 from monitor.crawl.frontier import FrontierDelta, Position, Slot
-from monitor.store.statements import CHUNK, rows, run, slots
+from monitor.store.statements import CHUNK, chunked, rows, run, slots
 
 _PUT = """INSERT INTO frontier (source_id, "key", lane, "rank", data) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (source_id, "key") DO UPDATE SET lane = excluded.lane, "rank" = excluded."rank", data = excluded.data"""

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
-from peewee import BooleanField, Database, chunked
+from peewee import BooleanField, Database
 
 from monitor.model import FIELDS, Keys, Posting, StoredPosting
 from monitor.store import index, marks, terms
-from monitor.store.statements import CHUNK, insert, rows, run, slots, update
+from monitor.store.statements import CHUNK, chunked, insert, rows, run, slots, update
 from monitor.store.tables import COLUMN_OF, Codes, Files, Moment, PostingRow
 
 CANDIDATES = 30  # of each sort, newest first; a title as common as "Software engineer" must not slow a lookup

@@ -6,9 +6,8 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from peewee import chunked
-
 from monitor.model import UsageError
+from monitor.store.statements import chunked
 
 KEY = ("id", "first_seen")  # each store counts from 1, so by id alone a new one would overwrite an old one's rows
 CONNECT_WAIT, REPLY_WAIT = 10, 300  # seconds

@@ -1,15 +1,23 @@
 """Ready-made statements for what every check does. Building a peewee query costs more than running it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from functools import cache
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from peewee import Database, Model
-from peewee import chunked as chunked
 
+T = TypeVar("T")
 Values = Mapping[str, Any]
 
 CHUNK = 500  # values in one IN (...), well under every database's limit
+
+
+def chunked(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Lists of at most `size` values. peewee's pads each to its full size, which costs more than a short query."""
+    rest = iter(values)
+    while chunk := list(islice(rest, size)):
+        yield chunk
 
 
 def slots(values: Sized) -> str:

@@ -24,7 +24,7 @@ def is_feed(document: Document) -> bool:
 
 def read_feed(document: Document, source: Source, context: Context) -> Reading:
     """The entries that are not in `context.seen`, and the hashes of all."""
-    reader = read_json_feed if xml.opening(document.body).startswith("{") else read_xml_feed
+    reader = read_json_feed if xml.is_json(document.body) else read_xml_feed
     return reader(document, source, context)
 
 
