@@ -85,10 +85,6 @@ def save_topic(path: Path, name: str, match: str | None) -> None:
     _edit(path, change)
 
 
-def remove_source(path: Path, name: str) -> None:
-    change_sources(path, [name], None)
-
-
 def update_source(path: Path, name: str, changes: Table) -> None:
     change_sources(path, [name], changes)
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.config import literal, load
-from monitor.config.edit import add_channel, add_sources, remove_source, update_source
+from monitor.config.edit import add_channel, add_sources, change_sources, update_source
 from monitor.model import UsageError
 
 TOP = '# mine\npace = "2h"  # slow\n\n'
@@ -31,12 +31,12 @@ def test_adding_appends_a_named_source_and_touches_nothing_else(path):
 
 
 def test_adding_then_removing_gives_the_same_file(path):
-    remove_source(path, *add_sources(path, [NEW]))
+    change_sources(path, add_sources(path, [NEW]), None)
     assert path.read_text() == TEXT
 
 
 def test_removing_takes_the_sources_subtables_and_leaves_the_next_ones_comments(path):
-    remove_source(path, "a")
+    change_sources(path, ["a"], None)
     assert path.read_text() == TOP + B[1:] + END
 
 
@@ -69,7 +69,7 @@ def test_a_new_address_does_not_change_a_made_name(path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda path: remove_source(path, "exmaple.org/b"), "did you mean 'example.org/b'"),
+        (lambda path: change_sources(path, ["exmaple.org/b"], None), "did you mean 'example.org/b'"),
         (lambda path: update_source(path, "a", {"every": "soon"}), "every"),
         (lambda path: update_source(path, "a", {"name": "example.org/b"}), "already"),
         (lambda path: add_sources(path, [NEW, NEW | {"name": "example.org/b"}]), "already"),
@@ -85,12 +85,12 @@ def test_a_bad_edit_leaves_the_file_alone(path, edit, message):
 def test_a_source_in_two_parts_is_not_half_removed(path):
     path.write_text(TEXT + '[source.cookies]\nid = "x"\n')
     with pytest.raises(UsageError, match="edit it in the file"):
-        remove_source(path, "example.org/b")
+        change_sources(path, ["example.org/b"], None)
 
 
 def test_a_broken_source_can_be_removed(path):
     path.write_text(TEXT + '[[source]]\nname = "bad"\nurl = "nowhere"')
-    remove_source(path, "bad")
+    change_sources(path, ["bad"], None)
     assert len(load(path).sources) == 2
 
 
@@ -135,7 +135,7 @@ def test_any_text_comes_back_as_it_was_written(tmp_path_factory, text):
 
 def test_a_name_pasted_with_separate_accents_can_be_typed(path):
     path.write_text(TEXT.replace('"a"', '"Ko\\u0308ln"'))
-    remove_source(path, "Köln")
+    change_sources(path, ["Köln"], None)
     assert len(load(path).sources) == 1
 
 
