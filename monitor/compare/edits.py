@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -103,6 +104,7 @@ def find_edits(old: Sequence[Block], new: Sequence[Block], fetched: tuple[float,
         fetched = None
     _spell_out_changed_links(a, b)
     _spell_out_changed_sections(a, b)
+    _spell_out_swapped_values(a, b)
     if len(a) != len(b) and _joined(a) == _joined(b):
         return None
     edits = Edits(a, b, list(gaps([line.key for line in a], [line.key for line in b])), set(), set())
@@ -203,6 +205,34 @@ def _name_sections(lines: list[MaskedLine], changed: Counter[tuple[str, str]], m
         if line.key in moved and changed[line.key, line.section] > 0:
             changed[line.key, line.section] -= 1
             lines[n] = line.plus(f" ({line.section})")
+
+
+def _spell_out_swapped_values(a: list[MaskedLine], b: list[MaskedLine]) -> None:
+    """Where values have changed places under captions that kept their order, make each caption part of its value."""
+    was, now = _values_by_caption(a), _values_by_caption(b)
+    captions = [caption for caption in was if caption in now]
+    changed = [(was[caption], now[caption]) for caption in captions if a[was[caption]].key != b[now[caption]].key]
+    old_keys, new_keys = {a[i].key for i, _ in changed}, {b[j].key for _, j in changed}
+    if captions == [caption for caption in now if caption in was]:
+        for i, j in changed:
+            if a[i].key in new_keys and b[j].key in old_keys:
+                a[i], b[j] = a[i].plus(f" ({a[i - 1].text})"), b[j].plus(f" ({b[j - 1].text})")
+
+
+def _values_by_caption(lines: list[MaskedLine]) -> dict[str, int]:
+    """The number of each plain line that is a value: a figure under words, or anything short after a colon."""
+    counts = Counter(line.key for line in lines)
+    return {
+        caption.key: n
+        for n, (caption, value) in enumerate(pairwise(lines), 1)
+        if counts[caption.key] == 1 and max(len(caption.text), len(value.text)) <= HEADLINE and not value.links
+        if caption.text.endswith((":", "：")) or (_is_figure(value.text) and not _is_figure(caption.text))
+    }
+
+
+def _is_figure(text: str) -> bool:
+    """Whether a line is mostly a number, as a price, a date or an hour is."""
+    return 0 < sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
 
 
 def _excuse_moments(edits: Edits, gap: Gap, fetched: tuple[float, float] | None) -> None:

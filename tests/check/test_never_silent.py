@@ -117,3 +117,23 @@ def test_match_looks_in_the_files_of_a_row_that_is_whole(app, site, show, subjec
     site["/p"] = show(B._replace(text=text), A)
     assert app.news(runs=2) == new(*told)
     assert not site.asked(B.link)
+
+
+@pytest.mark.parametrize("show", [api, feed])
+def test_the_next_months_issue_at_a_fixed_link_that_is_also_its_id_is_new(app, site, show):
+    app.watch(site.url + "/p")
+    for month, told in (("November", []), ("December", ["new: Board minutes, December 2026"])):
+        site["/p"] = show(Item(f"Board minutes, {month} 2026", "/minutes/latest.pdf", "/minutes/latest.pdf"), A, B)
+        assert app.news() == told
+
+
+@pytest.mark.parametrize("count", [1, 6])
+@pytest.mark.parametrize(("section", "onward"), [("Nous rejoindre", "Nos offres"), ("採用情報", "募集職種一覧")])
+def test_openings_behind_a_numbered_address_are_found_however_few(app, site, section, onward, count):
+    site["/"] = article("Weir", f'<a href="/recruit">{section}</a>')
+    site["/recruit"] = article(section, f'<a href="/c/77">{onward}</a>')
+    site["/c/77"] = listing(*JOBS[:count]).replace("News", onward)
+    app.watch(site.url + "/", find="jobs")
+    app.run()
+    site["/c/77"] = listing(*JOBS[: count + 1]).replace("News", onward)
+    assert app.news() == new(JOBS[count])

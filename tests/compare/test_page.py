@@ -125,6 +125,16 @@ def test_two_values_that_change_places_are_an_edit(shape):
     assert "Open" in diff and "Closed" in diff
 
 
+@pytest.mark.parametrize("line", ["<p>{}</p>", "{}<br>"])
+@pytest.mark.parametrize("lines", [("Adults", "£12", "Children", "£6"), ("Chair:", "Anna Berg", "Clerk:", "Tom Olsen")])
+def test_values_that_change_places_between_plain_lines_are_an_edit_and_pairs_that_do_are_not(line, lines):
+    def shown(*order):
+        return page("".join(line.format(lines[n]) for n in order))
+
+    assert lines[2] in Watch(shown(0, 1, 2, 3)).check(shown(0, 3, 2, 1))
+    assert not Watch(shown(0, 1, 2, 3)).check(shown(2, 3, 0, 1))
+
+
 def test_an_edit_amid_noise_is_shown_without_it():
     watch = Watch(page("<p>Pay 52,000 · 130 views</p><ul><li>Maps<li>Deeds</ul>", after="<aside>Sunny</aside>"))
     diff = watch.check(page("<p>Pay 57,000 · 147 views</p><ul><li>Deeds<li>Maps</ul>", after="<aside>Rain</aside>"))

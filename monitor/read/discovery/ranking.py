@@ -142,6 +142,7 @@ class Ranker:
 
     def _doubts(self, url: str, target: Address, label: str) -> float:
         shape, named = shape_of(url), names_section(self.goal, label) or names_section(self.goal, target.name)
+        named |= self.in_section and length(label) <= LABEL_WORDS and bool(words.ONWARD_LIST.search(label))
         one_posting = names_a_role(label) or bool(shape and (shape.slug or shape.numbered) and not named)
         beside = self.vocabulary.beside
         foreign = target.owner != self.page.owner

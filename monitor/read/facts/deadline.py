@@ -20,6 +20,14 @@ PLACEHOLDER_YEARS = 10  # forms that demand a date are given 2099
 
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911, "": 1911}
 _WIDE_FORMS = tuple(zip("０１２３４５６７８９（）：～－．／\u3000\xa0", "0123456789():~-./  ", strict=True))
+_CHINESE_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_SPELT_IN_CHINESE = r"二[〇○零][〇○零一二三四五六七八九]{2}年[一二三四五六七八九十]{1,2}月[一二三四五六七八九十]{1,3}日"
+# Of the languages that are written in these letters, only English may put the month first.
+_EUROPEAN_WORD = r"(?i)[a-zà-ỹ]{3}"
+_ENGLISH = (
+    r"(?i)\b(?:the|by|to|from|until|before|through|than|clos(?:es?|ing)|deadline|appl(?:y|ications?)|due|ends?|last"
+    r"|expir(?:es|y|ation)|posting|submi(?:t|ssions?)|period)\b"
+)
 # Each form starts with a digit, which lets the search skip all else.
 _DATE = re.compile(
     r"[0-9](?<![\d.,/]\d)(?:\d{3} ?[-/.] ?\d\d? ?[-/.] ?\d\d?(?!\d)"
@@ -83,6 +91,7 @@ def _mentions(text: str, context: DateContext) -> Iterator[_DateMention]:
     if not text.isascii():
         for wide, plain in _WIDE_FORMS:
             text = text.replace(wide, plain)
+        text = re.sub(_SPELT_IN_CHINESE, _in_figures, text)
     pending, at = None, 0
     while found := _DATE.search(text, at):
         at = found.end()
@@ -91,7 +100,7 @@ def _mentions(text: str, context: DateContext) -> Iterator[_DateMention]:
         start, written = spelt
         joined = pending is not None and re.fullmatch(_UNTIL, text[pending.end : start].lower()) is not None
         since = _midnight(pending.value) + LOOK_BACK if pending and joined else context.written
-        if not (day := _parsed(written, since, context.countries)):
+        if not (day := _parsed(_in_known_order(written, text[max(start - LEAD, 0) : start], context), since)):
             continue
         mention = _with_short_end(text, _with_clock(text, _DateMention(start, at, day.isoformat())))
         if pending and joined:
@@ -101,6 +110,12 @@ def _mentions(text: str, context: DateContext) -> Iterator[_DateMention]:
         pending, at = mention, mention.end
     if pending:
         yield pending
+
+
+def _in_figures(found: re.Match[str]) -> str:
+    """二〇二七年二月十五日 as 2027年2月15日."""
+    figures = found[0].translate(_CHINESE_DIGITS)
+    return re.sub(r"(\d?)十(\d?)", lambda tens: f"{tens[1] or 1}{tens[2] or 0}", figures)
 
 
 def _spelt(text: str, found: re.Match[str]) -> tuple[int, str] | None:
@@ -131,13 +146,18 @@ def is_month(word: str) -> bool:
     return word.isalpha() and parse_common_date(f"1 {word} 2020", 0, "UTC") is not None
 
 
-def _parsed(written: str, since: float, countries: tuple[str, ...]) -> date | None:
-    if countries and (either := re.fullmatch(r"(\d\d?)([/-])(\d\d?)\2(\d+)", written)):
-        first, second = int(either[1]), int(either[3])
-        if max(first, second) <= 12:
-            written = (
-                f"{second}.{first}.{either[4]}" if countries[0] in ("US", "PH") else f"{first}.{second}.{either[4]}"
-            )
+def _in_known_order(written: str, lead: str, context: DateContext) -> str:
+    """05/02/2027 as 5.2.2027 or 2.5.2027, if the job's country or the language before it tells which is meant."""
+    either = re.fullmatch(r"(\d\d?)([/-])(\d\d?)\2(\d+)", written)
+    if not either or max(int(either[1]), int(either[3])) > 12:
+        return written
+    day_first, month_first = f"{either[1]}.{either[3]}.{either[4]}", f"{either[3]}.{either[1]}.{either[4]}"
+    if context.countries:
+        return month_first if context.countries[0] in ("US", "PH") else day_first
+    return day_first if re.search(_EUROPEAN_WORD, lead) and not re.search(_ENGLISH, lead) else written
+
+
+def _parsed(written: str, since: float) -> date | None:
     # A date with no year is read as the last such day, so the reading is done from most of a year ahead.
     moment = parse_common_date(written, since - LOOK_BACK + 363 * DAY, "UTC")
     return None if moment is None else _day(moment)

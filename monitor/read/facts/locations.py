@@ -1,6 +1,7 @@
 """Where a job is, and from where it may be done, by its location and its text."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from monitor import places
@@ -15,10 +16,20 @@ _LABEL = (
     r"(?i)(?:(?:^|[\n|•·]|\. )\W{0,3}(?:(?:job|work|office|primary) )?"
     r"(?:locations?|location\(s\)|duty station|place of work|based in|(?:arbeits|einsatz|dienst|stand)orte?"
     r"|lieu(?: de travail)?"
+    r"|ort|where|locatie|localiza[cç][aã]o|lokalizacja|miejsce pracy|luogo di lavoro|placering|arbe[ij]dssted"
+    r"|sijainti|m[ií]sto v[ýy]konu pr[áa]ce|место работы|город|місце роботи"
     r"|localisation|ubicaci[oó]n|lugar de trabajo|local de trabalho|sede di lavoro|standplaats|werklocatie)"
     r"|(?:工作|上班|任职|岗位|实习|办公|招聘)(?:地[点點址区]|城市|地)|勤務(?:地|場所)|就業場所|근무 ?(?:지역?"
     r"|장소))[ 】\]]*$"
 )
+# Where no label has a colon: a heading over its value, a pin, or a sentence about the job itself.
+_LEAD_IN = (
+    r"\n(?:(?:Job |Work )?Locations?|(?:Arbeits|Einsatz|Dienst|Stand)ort|Lieu de travail|工作地点|勤務地)\n|📍"
+    r"|\b(?:role|position|job|post) (?:is|will be) (?:based|located) (?:in|at)(?: our)? "
+    r"|(?:Arbeits|Einsatz|Dienst)ort ist "
+)
+_LEAD_IN_SIGNS = ("Location", "ort\n", "ort ist", "travail\n", "地点\n", "地\n", "📍", " based ", " located ")
+_SENTENCE_GOES_ON = r" (?:offices?\b|and (?=[a-z])|with |but |where |reporting )"
 _VALUE_END = r"[\n。|•]|(?<=[a-z]{3})\. |[ ，；;][^\s:：，；;]{2,12}[:：]"
 _RESTRICTION = (
     r"(?i)\b(?:(?:must|needs? to|have to|required to|should) (?:currently )?(?:be (?:\w+ )?(?:based|located|living"
@@ -32,13 +43,20 @@ _RESTRICTION = (
 
 def location_in(text: str) -> str | None:
     """The place that a text gives under a label, as in "工作地点：郑州市"."""
+    for rest in _after_labels(text):
+        value = one_line(re.split(_VALUE_END, rest.lstrip(" \n:："))[0]).rstrip(".,;，；")
+        if len(value) <= LONGEST_LOCATION and (places.resolve(value) or remote.in_location(value)):
+            return value
+    return None
+
+
+def _after_labels(text: str) -> Iterator[str]:
     for colon in islice(re.finditer("[:：】]", text), MOST_LABELS):
         if re.search(_LABEL, text[max(colon.start() - 24, 0) : colon.start()]):
-            value = re.split(_VALUE_END, text[colon.end() : colon.end() + 2 * LONGEST_LOCATION].lstrip(" \n:："))[0]
-            value = one_line(value).rstrip(".,;，；")
-            if len(value) <= LONGEST_LOCATION and (places.resolve(value) or remote.in_location(value)):
-                return value
-    return None
+            yield text[colon.end() : colon.end() + 2 * LONGEST_LOCATION]
+    if any(sign in text for sign in _LEAD_IN_SIGNS):
+        for lead in islice(re.finditer(_LEAD_IN, text := f"\n{text}"), MOST_LABELS):
+            yield re.split(_SENTENCE_GOES_ON, text[lead.end() : lead.end() + 2 * LONGEST_LOCATION])[0]
 
 
 def places_of(location: str, title: str, text: str, is_remote: bool) -> tuple[str, ...]:
@@ -52,7 +70,12 @@ def places_of(location: str, title: str, text: str, is_remote: bool) -> tuple[st
     if found and not remote.offered_apart(location):
         return found
     limits = _beside_remote(title) or _restrictions(text)
-    return tuple(dict.fromkeys((*found, *(limits or [places.WORLD] * bool(found)))))
+    return tuple(dict.fromkeys((*found, *(limits or _around_offices(found)))))
+
+
+def _around_offices(offices: tuple[str, ...]) -> tuple[str, ...]:
+    """A bare "Remote" beside some offices means their own countries, but in Europe it often crosses borders."""
+    return ("europe",) if any("europe" in places.regions_of(office) for office in offices) else ()
 
 
 def _beside_remote(title: str) -> tuple[str, ...]:

@@ -43,8 +43,9 @@ _SIGN_BEFORE = re.compile(rf"(?:(?<![{_LETTER}])(?P<code>[a-z]{{3}}) ?)??(?<![{_
 _SIGN_WIDTH = 12
 # What stands between the ends of a range. The lower end may carry its own period: "$50/hr - $60/hr".
 _BETWEEN = re.compile(
-    r"(?: ?(?:/ ?|per |an? )[^\W\d]{1,6}\.?)? ?"
+    r"(?: ?(?:/ ?|per |an? )[^\W\d]{1,6}\.?)?(?: |\n(?=max))?"
     r"(?:[-‐‑‒–—―−~〜/]{1,2}|(?:[,-] ?|and |with )?(?:(?:going|rising|increasing) )?(?:up )?to|,? ?jusqu['’]à|hasta|até"
+    r"|(?:and |en |und |et |y |[,;|] ?)?(?:a )?(?:max(?:imum|imaal|imal)?\.?|máximo)(?: [a-z]+){0,2}:?"
     r"|and|bis(?: zu)?|und|à|a|et|y|tot|en|till|do|до|至|到|から) ?",
     re.I,
 )

@@ -14,7 +14,7 @@ PERIOD_WORDS: dict[Period, str] = {
     "month": rf"{_PER}(?:month|mo|mth|monat|mois|m[eê]s|mese|maand|mnd|mån)\b"
     r"|(?<!semi-)monthly|\bpcm\b|\bp\.m\.|monatlich"
     r"|\bmtl\b|monats(?:gehalt|lohn|brutto|entgelt)|mensu[ea]l|mensal|mensile|miesięcznie|\bmies\b|[/每]月"
-    r"|月[薪給収額]|월급|в месяц",
+    r"|月[薪給収額]|월급|в месяц|mensais|měsíčně|mesačne|/ ?(?:kk|md|měs|мес|hó)\b|kuukaudessa|månad|måned|aylık",
     "year": rf"{_PER}(?:year|yr|annum|jahr|an|année|año|ano|anno|jaar)\b|yearly|ann?u[ae]l|\bp\.? ?a\b|jährlich"
     r"|jahres(?:gehalt|brutto|ziel|entgelt|einkommen)|[/每]年|年[薪収俸]|연봉|rocznie|в год|annu[oi]\b|\bral\b",
 }
@@ -29,7 +29,8 @@ ASIDE = re.compile(r"[\d+;•|\n]|\. |\b(?:plus|and|with|paid|zzgl|und|et|avec)\
 
 LABEL = re.compile(
     r"\b(?:salar(?:y|ies|io)|salaire|compensation|remuneration|rémunération|wages?|sueldo|salário|salaris|stipendio"
-    r"|wynagrodzenie|зарплата"
+    r"|wynagrodzenie|зарплата|заработная плата|оклад|mzda|plat(?=:)|palkka|lön|løn|lønn|maaş|gaji|retribuzione"
+    r"|retribución|remuneración|remuneração|ctc"
     r"|ote|on.target earnings|tjm"
     r"|pay(?=:| =| (?:ranges?|rates?|scale|band|is|of|for this|starts)\b)|(?<=base )pay|(?<=hourly )pay|pays(?= \W)"
     r"|(?:hourly|daily|day) rates?|hiring range|rates?(?=:)|taux horaire)\b"

@@ -101,6 +101,20 @@ def test_a_shared_sign_takes_the_currency_of_the_jobs_place(text, place, currenc
     assert with_facts(Posting(title="Clerk", salary_text=text, location=place)).salary_currency == currency
 
 
+@pytest.mark.parametrize(
+    ("text", "pay"),
+    [
+        ("Minimum Salary: $70,000\nMaximum Salary: $95,000", (70_000, 95_000, "USD", "year")),
+        ("Salaris van minimaal € 3.500 en maximaal € 4.800 per maand", (3500, 4800, "EUR", "month")),
+        ("Mzda 50 000 – 70 000 Kč měsíčně", (50_000, 70_000, "CZK", "month")),
+        ("Palkka 3 500–4 200 €/kk", (3500, 4200, "EUR", "month")),
+        ("CTC: 12-18 LPA", (1_200_000, 1_800_000, "INR", "year")),
+    ],
+)
+def test_a_range_in_a_description_is_read_whole(text, pay):
+    assert read_pay(pay_in(text)) == pay
+
+
 def test_figures_from_the_publisher_are_not_replaced_by_those_in_the_text():
     job = Posting(title="Clerk", salary_text="$10k", salary_min=20.0)
     assert with_facts(job) == job
