@@ -1,6 +1,7 @@
 """Word, Excel and PowerPoint files as lines of text: one for each paragraph, and one for each row of a table."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import Literal
@@ -12,7 +13,9 @@ OfficeFormat = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
 MAX_UNPACKED = 50_000_000  # bytes; a sheet takes eight times as much in memory
 MAX_TEXT = 20_000_000  # characters; a small workbook can repeat one long cell without end
+LONG_CELL = 50  # bytes; a shorter text takes little more room than the markup that repeats it
 
+_SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s{0,99}<(?:\w{1,20}:)?v>(\d+)""")
 _ZIP, _OLE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _PARTS: dict[str, OfficeFormat] = {"word/": "docx", "xl/": "xlsx", "ppt/": "pptx"}
 _STREAMS: dict[str, OfficeFormat] = {"PowerPoint Document": "ppt", "WordDocument": "doc", "Workbook": "xls"}
@@ -55,6 +58,21 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         raise SourceError(f"the file unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB")
 
 
+def _check_shared_text(archive: zipfile.ZipFile) -> None:
+    """Refuse a workbook whose cells repeat a long text past the limit, before the repeats fill the memory."""
+    names = archive.namelist()
+    try:
+        shared = b"".join(archive.read(name) for name in names if name.endswith("sharedStrings.xml"))
+        texts = (re.sub(rb"<[^<>]*>", b"", item) for item in re.split(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>", shared))
+        sizes = {b"%d" % number: len(text) for number, text in enumerate(texts) if len(text) > LONG_CELL}
+        sheets = (archive.read(name) for name in names if sizes and "/worksheets/" in name)
+        size = sum(sizes.get(cell[1], 0) for sheet in sheets for cell in _SHARED_CELL.finditer(sheet))
+    except Exception:  # the reader reports damage in its own words
+        return
+    if size > 3 * MAX_TEXT:  # a character may take three bytes
+        raise SourceError(f"the xlsx file holds more than the limit of {MAX_TEXT:,} characters")
+
+
 def _formats(body: bytes) -> list[OfficeFormat]:
     if body.startswith(_OLE):
         return [form for stream, form in _STREAMS.items() if stream.encode("utf-16-le") in body]
@@ -62,6 +80,7 @@ def _formats(body: bytes) -> list[OfficeFormat]:
     if archive is None or "[Content_Types].xml" not in archive.namelist():
         return []
     _check_size(archive)
+    _check_shared_text(archive)
     return [form for part, form in _PARTS.items() if any(name.startswith(part) for name in archive.namelist())]
 
 

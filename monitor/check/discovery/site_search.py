@@ -105,7 +105,7 @@ class SiteSearch:
         if lists:
             return sorted(lists, key=lambda probe: self._worth(probe, goal), reverse=True)
         pages = [probe for probe in probes if probe.reading and probe.is_section(goal)]
-        return sorted(pages, key=lambda probe: (probe.says_empty, probe.lead.score), reverse=True)[:1]
+        return sorted(pages, key=lambda probe: (probe.says_empty, _is_called_the_list(probe, goal), probe.lead.score), reverse=True)[:1]
 
     def _worth(self, probe: Probe, goal: Goal) -> tuple[float, ...]:
         """A list's rank. The one that is watched already stays first for as long as the site leads to it."""
@@ -202,6 +202,11 @@ class SiteSearch:
 def _settles(probe: Probe, goal: Goal) -> bool:
     """Whether a probe is the list, or the page that says that the list is empty."""
     return probe.lists(goal) or (probe.is_section(goal) and probe.says_empty)
+
+
+def _is_called_the_list(probe: Probe, goal: Goal) -> bool:
+    """Whether its link names the postings themselves. A page with one opening may not read as a list."""
+    return bool(VOCABULARIES[goal].listing.search(normal(probe.lead.text)))
 
 
 def _is_named(sitemap: str, goal: Goal) -> bool:

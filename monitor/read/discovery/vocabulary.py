@@ -86,10 +86,14 @@ VOCABULARIES: dict[Goal, Vocabulary] = {"jobs": JOBS, "news": NEWS}
 # The words in the address of a recruiting system that no board of ours describes.
 RECRUITING = re.compile(r"recruit|career|karriere|job|apply|applica|bewerb|hir(?:e|ing)|talent|vacan|zhaopin|zhiye")
 # On a careers page, these links lead to the openings although they do not name them.
+ONWARD_LIST = _words(
+    r"opportunities|positions|roles|(?:view|see) all|offres|postes|opportunit[ée]s|ofertas|oportunidades|puestos"
+    r"|offerte|posizioni|angebote|positionen|functies|tj[äa]nster|stillinger|oferty|pozice|ilanlar\w*",
+    r"职位|岗位|職種",
+)
 ONWARD = _words(
-    r"search(?: results?)?|apply(?: now| here| online)?|opportunities|positions|roles|(?:view|see) all"
-    r"|(?:jetzt )?bewerben|(?:nos|les) offres|offres|postule[rz]|ofertas|oportunidades|candidat\w+",
-    r"职位|岗位|投递|エントリー",
+    r"search(?: results?)?|apply(?: now| here| online)?|(?:jetzt )?bewerben|postule[rz]|candidat\w+",
+    rf"投递|エントリー|{ONWARD_LIST.pattern}",
 )
 ABOUT = re.compile(
     r"about(?: \w+)?|(?:our |the )?company|who we are|(?:über|ueber) uns|unternehmen|[àa] propos|qui sommes nous"
