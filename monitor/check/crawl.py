@@ -30,6 +30,10 @@ from monitor.model import DAY, Document, Posting, Reading, Request, SourceError
 from monitor.text import digest, one_line
 
 NO_LINKS = "no link on the start page may be followed; check `allow` and `deny`"
+UNREACHED = (
+    "its articles have no dates, so a new one is missed in a section that the first crawl has yet to reach; "
+    "raise `budget` to finish it sooner"
+)
 MAX_FAILURES = 5  # timeouts and server errors in a row; then it is the site that is failing, and not a page
 
 
@@ -156,11 +160,19 @@ class _Crawler:
             ),
             first=Reading(kind=SITE.name, title=one_line(first.title or "") or None, notes=notes),
             note=self._note(),
-            warnings=() if state.links else (NO_LINKS,),
+            warnings=self._warnings(),
             error=next(iter(self.errors), None),
             frontier_delta=crawl.frontier.delta(),
             by_address=True,
         )
+
+    def _warnings(self) -> tuple[str, ...]:
+        state, articles = self.crawl.state, self.crawl.articles
+        if not state.links:
+            return (NO_LINKS,)
+        dated = state.dates.newest or any(article.published for article, _ in articles)
+        undated = not dated and (articles or UNREACHED in self.context.state.reach_warnings)
+        return (UNREACHED,) if undated and not state.settled else ()
 
     def _note(self) -> str | None:
         crawl, notes = self.crawl, []

@@ -1,5 +1,6 @@
 """Which rows are old when a source shows postings for the first time, having been watched as a page or in vain."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from monitor.compare.backlog import DATE_SLACK
 from monitor.model import Block, Posting
 
 MOST_AT_ONCE = 25  # more rows than this may well have been there before, somewhere that we could not see
+TELLING_TITLE = 12  # bytes of letters; a longer title is seldom a part of some sentence
 
 
 class FirstRows(NamedTuple):
@@ -24,11 +26,11 @@ def sort_first_rows(
     """`blocks` are the page as it was last stored."""
     from monitor.read.phrases import says_nothing_is_listed
 
-    old = _on_page(rows, blocks)
+    was_empty = says_nothing_is_listed("\n".join(block.text for block in blocks))
+    old = _on_page(rows, blocks, by_title=not was_empty)
     elsewhere = (now.found_url, now.via, now.render) != (last.found_url, last.via, last.render)
     # Rows in another document are surely news only if an earlier search looked for it and found nothing.
     looked = now.render == last.render and (now.found_url == last.found_url or (last.leads and not last.obstacle))
-    was_empty = says_nothing_is_listed("\n".join(block.text for block in blocks))
     many = len(rows) - len(old) > max(MOST_AT_ONCE, len(old)) and not was_empty
     if elsewhere or many:
         old |= {row.row_hash for row in rows if row.published and row.published < last_good - DATE_SLACK}
@@ -36,9 +38,20 @@ def sort_first_rows(
     return FirstRows(frozenset(old), rest if not looked or (many and len(rest) > MOST_AT_ONCE) else frozenset())
 
 
-def _on_page(rows: Sequence[Posting], blocks: Sequence[Block]) -> set[int]:
+def _on_page(rows: Sequence[Posting], blocks: Sequence[Block], by_title: bool) -> set[int]:
     """Rows are known by their links. If the page showed none of those, as when scripts hold them, by their titles."""
     links = {urls.canonical(link) for block in blocks for link in block.links}
     linked = {row.row_hash for row in rows if row.url and urls.canonical(row.url) in links}
-    text = "\n".join(block.text for block in blocks)
-    return linked | {row.row_hash for row in rows if not (linked and row.url) and row.title in text}
+    # A title may join two lines. A short one must open a line or a cell, as "Nurse" may be a word in any sentence.
+    parts = [_letters(part) for block in blocks for part in re.split(r"[|:：·]| [-–—] ", block.text)]
+    text, lines = "".join(parts), "\n" + "\n".join(parts)
+    titles = ((row.row_hash, _letters(row.title)) for row in rows if by_title and not (linked and row.url))
+    return linked | {
+        row_hash
+        for row_hash, title in titles
+        if (title in text if len(title.encode()) >= TELLING_TITLE else f"\n{title}" in lines)
+    }
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text)

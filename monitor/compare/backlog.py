@@ -122,7 +122,9 @@ class Backlog:
         if not falling and len(tail) <= FLOOD:
             return []
         ordered = falling and dates[0] > last
-        older = [(row_hash, date) for row_hash in tail if (date := self._date(row_hash)) and date <= min(dates)]
+        older = [
+            (row_hash, date) for row_hash in tail if (date := self._date(row_hash)) and date <= min(*dates, self.now)
+        ]
         return [row_hash for row_hash, date in older if (ordered and date < last) or self._is_old(row_hash)]
 
     def _numbered_archive(self, known: Sequence[int], tail: Sequence[int]) -> list[int]:

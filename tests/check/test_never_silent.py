@@ -1,5 +1,7 @@
 """A posting that arrives is told, or else the source says that it may have been missed."""
 
+from datetime import date
+
 import pytest
 
 from tests.files import xlsx
@@ -137,3 +139,52 @@ def test_openings_behind_a_numbered_address_are_found_however_few(app, site, sec
     app.run()
     site["/c/77"] = listing(*JOBS[: count + 1]).replace("News", onward)
     assert app.news() == new(JOBS[count])
+
+
+def test_a_job_that_an_empty_page_named_in_a_sentence_alerts(app, site):
+    site["/p"] = page(f"<h1>Careers</h1><p>There are no openings. Ask us about work as an {JOBS[0].title}.</p>")
+    app.watch(site.url + "/p")
+    app.run()
+    site["/p"] = listing(*JOBS[:4])
+    assert app.news() == new(*JOBS[:4])
+
+
+def test_a_changelog_that_grows_into_a_list_tells_only_its_new_entry(app, site):
+    entries = [f"<section><h2>2024-12-0{n + 1}</h2><p>{item.text}</p></section>" for n, item in enumerate(ITEMS[:3])]
+    site["/p"] = page("<h1>Changes</h1>" + "".join(entries[1::-1]))
+    app.watch(site.url + "/p")
+    app.run()
+    site["/p"] = page("<h1>Changes</h1>" + "".join(entries[::-1]))
+    (alert,) = app.run()
+    assert C.title in f"{alert['title']} {alert['diff']}"
+
+
+def test_a_row_dated_in_the_future_is_no_archive_though_it_is_the_earliest(app, site):
+    events = [item._replace(date=f"{20 - n} May {date.today().year + 1} 10:00 GMT") for n, item in enumerate(ITEMS[:6])]
+    site["/p"] = feed(*events[:5])
+    app.watch(site.url + "/p")
+    app.run()
+    site["/p"] = feed(*events)
+    assert app.news() == new(events[5])
+
+
+def publish_articles(site, *items):
+    site["/"] = listing(*items)
+    site.update({item.link: article(item.title, *[item.text * 8] * 3) for item in items})
+
+
+def test_an_undated_article_with_a_low_number_that_rotates_into_a_crawled_list_is_not_new(app, site):
+    publish_articles(site, *ITEMS[15:9:-1])
+    app.watch(site.url + "/", "site")
+    app.news(runs=2)
+    publish_articles(site, *ITEMS[16:10:-1], A)
+    assert app.news(runs=2) == new(ITEMS[16])
+
+
+def test_a_first_crawl_of_undated_articles_warns_until_it_is_finished(app, site):
+    publish_articles(site, *ITEMS[:6])
+    app.watch(site.url + "/", "site", budget=5)
+    app.run()
+    assert status(app)[0] == "warning"
+    app.news(runs=3)
+    assert status(app)[0] == "ok"

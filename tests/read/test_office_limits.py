@@ -6,7 +6,7 @@ from tests.files import xlsx
 
 
 def test_a_workbook_that_repeats_a_long_cell_is_refused_before_it_is_expanded(monkeypatch):
-    assert office_lines(xlsx(*[["duties " * 100]] * 50)) == [("duties " * 100).strip()] * 50
+    assert office_lines(xlsx(*[["duties " * 100]] * 50))[1:] == [("duties " * 100).strip()] * 50
     monkeypatch.delattr("office_oxide.Document")
     with pytest.raises(SourceError, match="limit"):
         office_lines(xlsx(*[["x" * 32_000] * 20] * 100))

@@ -105,7 +105,11 @@ class SiteSearch:
         if lists:
             return sorted(lists, key=lambda probe: self._worth(probe, goal), reverse=True)
         pages = [probe for probe in probes if probe.reading and probe.is_section(goal)]
-        return sorted(pages, key=lambda probe: (probe.says_empty, _is_called_the_list(probe, goal), probe.lead.score), reverse=True)[:1]
+        return sorted(
+            pages,
+            key=lambda probe: (probe.says_empty, _is_called_the_list(probe, goal), probe.lead.score),
+            reverse=True,
+        )[:1]
 
     def _worth(self, probe: Probe, goal: Goal) -> tuple[float, ...]:
         """A list's rank. The one that is watched already stays first for as long as the site leads to it."""

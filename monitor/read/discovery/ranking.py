@@ -133,7 +133,8 @@ class Ranker:
             return 0
         onward = any(words.ONWARD.search(text) for text in (label, target.name) if length(text) <= LABEL_WORDS)
         system = target.site != self.page.site and words.RECRUITING.search(" ".join((target.site, *target.folders)))
-        return 3 * onward + 3.5 * bool(system)
+        to_list = length(label) <= LABEL_WORDS and words.ONWARD_LIST.search(label)
+        return (4 if to_list else 3 * onward) + 3.5 * bool(system)
 
     def _is_barred(self, url: str, target: Address, label: str) -> bool:
         if target.owner != self.page.owner and words.ELSEWHERE.search(target.site):
