@@ -40,8 +40,10 @@ def main_text(root: Element, title: str) -> str:
     if root.xpath(f"count(//*) > {MAX_ELEMENTS}"):
         return text_of(root)
     _drop_decoys(root)
+    if sizes := stretches(root):
+        _drop_bulk(root)
     markup = etree.tostring(root, encoding="unicode", method="html")
-    text = _story(markup, stretches(root), unspaced=bool(re.search(f"[{CJK}]", title)))
+    text = _story(markup, sizes, unspaced=bool(re.search(f"[{CJK}]", title)))
     first, _, rest = text.partition("\n")
     return rest if first == title and rest else text
 
@@ -97,6 +99,12 @@ def _drop_decoys(root: Element) -> None:
     ]
     for decoy in [*notices, *root.xpath("//nav[not(.//h1 or .//p)] | //code[@hidden or contains(@style, 'none')]")]:
         decoy.clear(keep_tail=True)
+
+
+def _drop_bulk(root: Element) -> None:
+    """Empty what trafilatura would parse and search only to discard it, which is most of a page."""
+    for bulk in root.xpath("//script[not(contains(@type, 'json'))] | //style | //svg | //aside[not(.//p or .//h1)]"):
+        bulk.clear(keep_tail=True)
 
 
 def _extract(markup: str, *, fast: bool, strict: bool = False) -> str:
