@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
 from xxhash import xxh3_64_intdigest
@@ -40,6 +41,18 @@ def fold(text: str) -> str:
     for letter, spelling in _SPELLINGS.items():
         text = text.replace(letter, spelling)
     return text
+
+
+@lru_cache(maxsize=2048)
+def compiled(pattern: str) -> re.Pattern[str]:
+    """A pattern that is compiled on first use, since most runs need few of them."""
+    return re.compile(pattern)
+
+
+@cache
+def caseless(pattern: str) -> re.Pattern[str]:
+    """As `compiled`, for a pattern that ignores case."""
+    return re.compile(pattern, re.I)
 
 
 def printable(text: str) -> str:

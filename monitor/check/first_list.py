@@ -23,7 +23,7 @@ class FirstRows(NamedTuple):
 def sort_first_rows(
     rows: Sequence[Posting], blocks: Sequence[Block], last: ResolvedKind, now: ResolvedKind, last_good: float
 ) -> FirstRows:
-    """`blocks` are the page as it was last stored."""
+    """Tell which of a first list's rows are old. `blocks` are the page as it was last stored."""
     from monitor.read.phrases import says_nothing_is_listed
 
     was_empty = says_nothing_is_listed("\n".join(block.text for block in blocks))

@@ -12,6 +12,7 @@ from monitor.model import DAY
 from monitor.noise.ages import LANGUAGES, STAMPS, Age, Language, ages_in
 from monitor.noise.cues import Cues
 from monitor.noise.rules import DATE, NEAR_DAY, RULES, TIME, Proof, Rule
+from monitor.text import caseless, compiled
 
 MASK = "…"
 REACH = 40  # characters on either side of a match that show whether it is in a sentence
@@ -44,7 +45,7 @@ def _masked_short_line(line: str) -> str:
 def mask_ignored(text: str, patterns: Iterable[str]) -> str:
     """The text without what the user's `ignore_text` matches. Patterns apply line by line, and emptied lines go."""
     lines = text.split("\n")
-    for pattern in map(_user_pattern, patterns):
+    for pattern in map(compiled, patterns):
         lines = [" ".join(pattern.sub("", line).split()) for line in lines]
     return "\n".join(filter(None, lines)) if patterns else text
 
@@ -66,7 +67,7 @@ def noise_spans(line: str, *, label: bool = False) -> list[Span]:
 def is_noise(text: str) -> bool:
     """Whether a row's label says nothing but ages and counts: "Posted 3 days ago · 12 votes"."""
     spans = noise_spans(text, label=True)
-    return bool(spans) and not any(map(str.isalnum, _compiled(_CAPTIONS).sub("", _masked(text, spans))))
+    return bool(spans) and not any(map(str.isalnum, caseless(_CAPTIONS).sub("", _masked(text, spans))))
 
 
 def undated(text: str) -> str:
@@ -93,42 +94,31 @@ def _matches(line: str, rule: Rule) -> Iterator[Span]:
 def _is_ticking(line: str, age: Age) -> bool:
     """Whether an age is the page's own, and not part of a story or a condition: "closed 12 years ago, and was sold"."""
     before = line[max(age.start - REACH, 0) : age.start]
-    if _compiled(_STAMPED).search(before) or _compiled(rf" ?(?:{_STAMP})").match(line, age.end):
+    if caseless(_STAMPED).search(before) or caseless(rf" ?(?:{_STAMP})").match(line, age.end):
         return True
-    if line[age.end - 1] == "前" and _compiled(r"[\u3040-\u9fff]").match(line, age.end):
+    if line[age.end - 1] == "前" and caseless(r"[\u3040-\u9fff]").match(line, age.end):
         return False  # "3天前提交" is "hand in 3 days before"
     if 0 < age.seconds < DAY:
         return True
-    limited = _compiled(_LIMIT).search(before) or _compiled("(?:less|more) than").match(line, age.start)
+    limited = caseless(_LIMIT).search(before) or caseless("(?:less|more) than").match(line, age.start)
     return not (limited and before.strip()) and not _runs_on(line, age.end)
 
 
 def _runs_on(line: str, end: int) -> bool:
     """Whether a sentence goes on, or ends, after this point. A byline may follow a label."""
     after = line[end : end + REACH]
-    word = _compiled(rf",? (?!(?:{_BYLINE}) |and \d)(\w)").match(after)
-    return word[1].islower() if word else bool(_compiled(r"[.,](?: \D|$)|[，。]").match(after))
+    word = caseless(rf",? (?!(?:{_BYLINE}) |and \d)(\w)").match(after)
+    return word[1].islower() if word else bool(caseless(r"[.,](?: \D|$)|[，。]").match(after))
 
 
 def _ends_a_clause(line: str, start: int) -> bool:
     """Whether the words before this point make it the end of a clause: "we now have", "at least"."""
     before = line[max(start - REACH, 0) : start]
-    words = _compiled(rf"(?<!\S)(?!(?:{_BYLINE}|ago|on|last) )[^\W\d]+ (?!(?:ago|last|was) )[^\W\d]+ $").search(before)
-    return bool(_compiled(_LIMIT).search(before) or (words and words[0].islower() and line[start].isdigit()))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Patterns are compiled on first use, since most runs need few of them."""
-    return re.compile(pattern, re.I)
+    words = caseless(rf"(?<!\S)(?!(?:{_BYLINE}|ago|on|last) )[^\W\d]+ (?!(?:ago|last|was) )[^\W\d]+ $").search(before)
+    return bool(caseless(_LIMIT).search(before) or (words and words[0].islower() and line[start].isdigit()))
 
 
 @cache
 def _rule_pattern(pattern: str) -> re.Pattern[str]:
     """A match starts a word, or follows one directly: spans with no space between give "updated2 days ago"."""
-    return _compiled(rf"(?:(?<![a-z\d])|(?<=[a-z]{{4}})(?=\d))(?:{pattern})")
-
-
-@lru_cache(maxsize=1024)
-def _user_pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
+    return caseless(rf"(?:(?<![a-z\d])|(?<=[a-z]{{4}})(?=\d))(?:{pattern})")

@@ -1,10 +1,10 @@
 """Where a text names days of the calendar. Dates are read, and recognised when rewritten, with these patterns."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
+
+from monitor.text import caseless
 
 # English, German, French, Spanish, Italian, Portuguese, Dutch, Nordic, Polish, Czech, Turkish, Indonesian, Russian
 # and Ukrainian, without accents. Croatian shares names with Polish and Czech for other months, so those are left out.
@@ -48,17 +48,17 @@ class WrittenDay(NamedTuple):
 
 def find_days(text: str) -> Iterator[WrittenDay]:
     """The surest forms come first, and a later one may overlap an earlier. No day is checked against the calendar."""
-    for found in _pattern(_YEAR_FIRST).finditer(text):
+    for found in caseless(_YEAR_FIRST).finditer(text):
         yield WrittenDay(*found.span(), int(found[1]), int(found[2]), int(found[3]))
-    for found in _pattern(_YEAR_LAST).finditer(text):
+    for found in caseless(_YEAR_LAST).finditer(text):
         first, second = int(found[1]), int(found[3])
         day_first = found[2] == "." or first > 12 or first == second  # only day-first countries write dots
         month, day = (second, first) if day_first else (first, second)
         yield WrittenDay(*found.span(), _year(found[4]), month, day, ambiguous=not day_first and second <= 12)
-    for found in _pattern(_CJK_DAY).finditer(text):
+    for found in caseless(_CJK_DAY).finditer(text):
         yield WrittenDay(*found.span(), None, int(found[1]), int(found[2]))
-    named = [(found, found[2], found[1]) for found in _pattern(_DAY_NAME).finditer(text)]
-    named += [(found, found[1], found[2]) for found in _pattern(_NAME_DAY).finditer(text)]
+    named = [(found, found[2], found[1]) for found in caseless(_DAY_NAME).finditer(text)]
+    named += [(found, found[1], found[2]) for found in caseless(_NAME_DAY).finditer(text)]
     for found, word, number in sorted(named, key=lambda one: -len(one[0][3] or "")):
         if (name := _unaccented(word.lower())) in _MONTHS and (found[3] or name not in _ALSO_WORDS):
             yield WrittenDay(*found.span(), _year(found[3]), _MONTHS[name], int(number))
@@ -73,10 +73,4 @@ def _year(digits: str | None) -> int | None:
 def _unaccented(word: str) -> str:
     if word.isascii():
         return word
-    return unicodedata.normalize("NFC", _pattern("[\u0300-\u036f]").sub("", unicodedata.normalize("NFKD", word)))
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use: a run that meets only ISO dates never pays for these."""
-    return re.compile(source, re.I)
+    return unicodedata.normalize("NFC", caseless("[\u0300-\u036f]").sub("", unicodedata.normalize("NFKD", word)))

@@ -1,6 +1,5 @@
 """Dates as publishers write them. Common forms are read here; dateparser, which is slow, gets the rest."""
 
-import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -11,6 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from monitor.noise.ages import NAMED_DAYS, STAMPS, find_ages
 from monitor.noise.days import find_days
+from monitor.text import compiled
 
 MAX_LENGTH = 80  # longer text is a sentence that mentions a date, not a date
 YEARS = range(1971, 2200)  # outside it are placeholders, such as year 1 and the Unix epoch
@@ -53,7 +53,7 @@ def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float
     try:
         if len(text) >= 10 and text[4] == text[7] == "-" and (moment := _iso(text)):
             return _stamp(moment, zone)
-        if _pattern(_RFC_822).fullmatch(text):
+        if compiled(_RFC_822).fullmatch(text):
             return _stamp(parsedate_to_datetime(text), UTC)
         text = unicodedata.normalize("NFKC", text)
         if age := next(find_ages(text), None):
@@ -69,12 +69,6 @@ def _parse(text: str, now: float, timezone: str | None, thorough: bool) -> float
     return None
 
 
-@lru_cache
-def _pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use: a run that meets only ISO dates never pays for these."""
-    return re.compile(source)
-
-
 def _iso(text: str) -> datetime | None:
     try:
         return datetime.fromisoformat(text)
@@ -88,7 +82,7 @@ def _stamp(moment: datetime, zone: tzinfo | None) -> float | None:
 
 def _split_city_zone(text: str, default: ZoneInfo | None) -> tuple[str, ZoneInfo | None]:
     """The text without a zone such as America/Denver, and that zone."""
-    if found := _pattern(_CITY_ZONE).search(text):
+    if found := compiled(_CITY_ZONE).search(text):
         with suppress(ZoneInfoNotFoundError, ValueError, OSError):
             return text[: found.start()] + text[found.end() :], ZoneInfo(found[1])
     return text, default
@@ -96,7 +90,7 @@ def _split_city_zone(text: str, default: ZoneInfo | None) -> tuple[str, ZoneInfo
 
 def _split_clock(text: str) -> tuple[time, str]:
     """The time of day, midnight if there is none, and the text without it."""
-    match = _pattern(_CLOCK).search(text)
+    match = compiled(_CLOCK).search(text)
     if not match:
         return time(), text
     half, hour, minute, second, meridiem, name, sign, hours, minutes = match.groups()
@@ -117,7 +111,7 @@ def _day(text: str, today: date) -> date | None:
         return None
     if found.year is not None:
         return date(found.year, found.month, found.day)
-    if _pattern(r"\d{4}").search(text):  # its year is written in some way that we do not know
+    if compiled(r"\d{4}").search(text):  # its year is written in some way that we do not know
         return None
     # Lists leave the year off recent dates. The publisher's today may be our tomorrow.
     latest = today + timedelta(days=1)
@@ -125,14 +119,14 @@ def _day(text: str, today: date) -> date | None:
 
 
 def _named_day(text: str, today: date) -> date | None:
-    match = _pattern(_NAMED_DAY).search(text)
+    match = compiled(_NAMED_DAY).search(text)
     return today - timedelta(days=(match.lastindex or 1) - 1) if match else None
 
 
 @lru_cache(maxsize=256)
 def _by_dateparser(text: str) -> datetime | None:
     """Ask dateparser, if the text has a day, a word and a year. Its first failure costs over a second."""
-    if not _pattern(_RARE_DATE).search(text):
+    if not compiled(_RARE_DATE).search(text):
         return None
     import dateparser
 

@@ -85,8 +85,8 @@ def _first_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
         return (yield from _move(context, collect, search, found))
     if start.error:
         raise start.error
-    if search.passing_fault:
-        raise search.passing_fault
+    if search.transient_fault:
+        raise search.transient_fault
     context.resolved = ResolvedKind(LIST.name, decided=context.now, search_due=context.now + DAY, leads=leads)
     warning = (
         f"no {_WANTED[source.find or 'jobs']} could be found from this page{search.obstacle}. It is searched again "
@@ -158,9 +158,9 @@ def _leads_now(context: CheckContext, collected: Collected) -> int:
 
 def _is_better(found: "Probe", context: CheckContext, search: "SiteSearch") -> bool:
     if not context.state.resolved.found_url or not context.kind.has_postings:
-        return found.has_postings or not search.passing_fault
+        return found.has_postings or not search.transient_fault
     # The list is alive, so only a clean search that no longer reaches it shows that the site has left it behind.
-    return found.count > 0 and not search.passing_fault
+    return found.count > 0 and not search.transient_fault
 
 
 def _redirects_elsewhere(context: CheckContext, collected: Collected) -> bool:
@@ -196,7 +196,7 @@ def _scheduled(context: CheckContext, collected: Collected, search: "SiteSearch"
     if resolved.spec.has_postings:
         wait = (WEEK if collected.snapshot.row_hashes else DAY) if resolved.found_url else 0.0
     else:  # a frame changes without its page, so it is looked at in every check
-        wait = AT_ONCE if has_content_frames(search) else HOUR if search.passing_fault else DAY
+        wait = AT_ONCE if has_content_frames(search) else HOUR if search.transient_fault else DAY
     due = wait and context.now + wait
     context.resolved = replace(resolved, search_due=due, leads=leads, obstacle=search.obstacle)
     return amended(collected, state=replace(collected.state, resolved=context.resolved))

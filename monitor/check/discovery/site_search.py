@@ -66,7 +66,7 @@ class SiteSearch:
         return "".join(f" ({error})" for error in self._failed_leads()[:1])
 
     @property
-    def passing_fault(self) -> SourceError | None:
+    def transient_fault(self) -> SourceError | None:
         """A fault that may pass, and so leaves the search's result in doubt."""
         return next((error for error in self._failed_leads() if error.transient), None)
 

@@ -164,7 +164,7 @@ def _parsed(written: str, since: float) -> date | None:
 
 
 def _with_clock(text: str, mention: _DateMention, may_go_on: bool = True) -> _DateMention:
-    """With the time of day that follows it, or the end of hours such as "9:00-11:30"."""
+    """The date with the time of day that follows it, or with the end of hours such as "9:00-11:30"."""
     clock = re.match(_CLOCK, text[mention.end : mention.end + TAIL].lower())
     if not clock:
         return mention

@@ -72,7 +72,7 @@ class Cue(IntEnum):
 
 
 def cue_of(lead: str, tail: str, is_range: bool, follows_deadline: bool) -> Cue:
-    """`lead` stands before a date or a period, and `tail` after it."""
+    """How plainly a date or a period is the deadline, by the `lead` before it and the `tail` after it."""
     label, tail = _label(lead), fold(tail)
     applying = [*re.finditer(f"{_APPLYING}|{_CLOSING}", label)]
     another = [*re.finditer(_ANOTHER, label)]
