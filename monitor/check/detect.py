@@ -66,7 +66,7 @@ def from_first_page(context: CheckContext, request: Request, document: Document)
     """Read the first page, and settle how the source is read. That may lead to another document."""
     found = yield from _read_own(context, request, document)
     if found.reading.kind == BOARD.name:
-        found = yield from _to_listing(context, found)
+        found = yield from _board_or_list(context, found)
     elif context.deciding and found.reading.kind == LIST.name:
         found = (yield from _equal_feed(context, found)) or found
     elif context.deciding and found.reading.kind == PAGE.name and not context.searching:
@@ -140,6 +140,21 @@ def _recognise(context: CheckContext, document: Document) -> Reading:
     # A source that has had postings is never taken for a page: a maintenance notice would pass as one.
     reading = kinds.recognise(document, context.source, context.reader_context(1, context.learned))
     return reading or context.read(document)
+
+
+def _board_or_list(context: CheckContext, page: Detected) -> Steps[Detected]:
+    """A search page that shows jobs is read as a list if the board's own form of its address does not exist."""
+    try:
+        return (yield from _to_listing(context, page))
+    except SourceError as error:
+        listing = page.reading.instead
+        same_page = listing and listing.url.startswith(page.document.url.partition("?")[0])
+        if not (same_page and error.status == 404 and context.source.detects_kind and not context.resolved.via):
+            raise
+        reading = kinds.read(LIST.name, page.document, context.source, context.reader_context(1, context.learned))
+        if not reading.row_hashes:
+            raise
+        return page._replace(reading=reading)
 
 
 def _to_listing(context: CheckContext, found: Detected) -> Steps[Detected]:

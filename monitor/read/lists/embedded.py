@@ -11,7 +11,6 @@ from msgspec.structs import asdict, replace
 
 from monitor.documents.html import absolute
 from monitor.model import Posting
-from monitor.read.api.keys import PAGE_KEYS
 from monitor.read.jobposting import from_schema
 from monitor.read.jsonld import Json, json_in, linked_data
 from monitor.read.lists.links import Page
@@ -123,6 +122,8 @@ class PageData:
             yield json_in(row, row.find(":") + 1)
 
     def _posting(self, record: Json) -> Posting | None:
+        from monitor.read.api.keys import PAGE_KEYS  # its package loads JMESPath, which most lists never need
+
         for wrapper in ("node", "attributes", "fields", "frontmatter"):  # as GraphQL and content systems send them
             if isinstance(record.get(wrapper), dict):
                 record = record | record[wrapper]
