@@ -26,7 +26,7 @@ KNOWN_END = 2  # known rows that end a run of new ones; a single one may be an o
 
 def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Collected]:
     """Read each first request and the pages after it. Raise a SourceError if no page at all could be read."""
-    pager = _Pager(context)
+    pager = _PageCollector(context)
     for index, request in enumerate(starts):
         yield from pager.follow(request, context.state.depths[index] if index < len(context.state.depths) else 0)
         if context.resolved.via:
@@ -37,7 +37,7 @@ def collect_pages(context: CheckContext, starts: Sequence[Request]) -> Steps[Col
 
 
 @dataclass
-class _Pager:
+class _PageCollector:
     context: CheckContext
     pages: dict[int, PageCache] = field(default_factory=dict)
     rows: dict[int, Posting] = field(default_factory=dict)

@@ -18,13 +18,13 @@ _ERRORS = (Held, Disallowed, SourceError)  # those that the writer tells apart
 
 
 @dataclass(frozen=True)
-class _Details(Details):
+class _WireDetails(Details):
     page: Posting  # msgspec cannot decode "a posting or an error"
 
 
 class _Answer(Struct):
     check: Check | None = None
-    details: _Details | None = None
+    details: _WireDetails | None = None
     unread: SourceError | None = None  # in place of the details' page
 
 
@@ -36,7 +36,7 @@ def encode(result: Result | None) -> bytes:
         page = result.page
         if isinstance(page, SourceError):
             answer.unread, page = page, Posting(title="")
-        answer.details = amended(_Details(**vars(result)), source=NO_SOURCE, page=page)
+        answer.details = amended(_WireDetails(**vars(result)), source=NO_SOURCE, page=page)
     return seal(msgpack.encode(answer, enc_hook=_plain), result.source.secrets if result else ())
 
 

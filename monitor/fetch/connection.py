@@ -77,7 +77,7 @@ def _is_ipv6(address: str) -> bool:
     return ":" in address
 
 
-class _Connection(HTTPConnection):
+class _DialledConnection(HTTPConnection):
     def __init__(self, *args: Any, dialler: _Dialler, **options: Any) -> None:
         super().__init__(*args, **options)
         self._dialler = dialler
@@ -91,7 +91,7 @@ class _Connection(HTTPConnection):
         super().send(data)
 
 
-class _SecureConnection(_Connection, HTTPSConnection):
+class _SecureConnection(_DialledConnection, HTTPSConnection):
     pass
 
 
@@ -123,7 +123,7 @@ class Connection(HTTPAdapter):
             self._pool = HTTPSConnectionPool(target.host, target.port, ssl_context=tls())
         else:
             self._pool = HTTPConnectionPool(target.host, target.port)
-        self._pool.ConnectionCls = _SecureConnection if self._pool.scheme == "https" else _Connection
+        self._pool.ConnectionCls = _SecureConnection if self._pool.scheme == "https" else _DialledConnection
         self._pool.conn_kw["dialler"] = self._dialler
 
     def ask(

@@ -11,7 +11,7 @@ from monitor.fetch.form_search import FormRequest
 from monitor.fetch.redirects import RedirectFollower
 from monitor.fetch.request_context import RequestContext
 from monitor.fetch.retry_after import Load, Save
-from monitor.fetch.sessions import Sessions
+from monitor.fetch.sessions import SessionCache
 from monitor.fetch.steps import Steps
 from monitor.model import Browser, Document, Request, Source, SourceError
 from monitor.scrubbing import safe_line
@@ -28,7 +28,7 @@ class Fetcher:
 
     def __init__(self, folder: Path, load: Load, save: Save) -> None:
         self._follower = RedirectFollower(load, save)
-        self._sessions = Sessions(folder / "logins")
+        self._sessions = SessionCache(folder / "logins")
         self._lock = threading.Lock()
         self._renderer: Renderer | None = None
 

@@ -25,7 +25,7 @@ _SHUT_OUT = (401, 403, 419, 440)  # the last two are how some frameworks say tha
 _REFUSED = (400, 401, 403, 422)
 
 
-class _Attempt(NamedTuple):
+class _PageTry(NamedTuple):
     document: Document | None
     wall: SourceError | None = None
     as_guest: bool = False  # the page came, but offers a login: members may see more
@@ -55,7 +55,7 @@ class LoginFlow:
             raise self._reject()
         return self._settled(attempt)
 
-    def _too_soon(self, attempt: _Attempt) -> bool:
+    def _too_soon(self, attempt: _PageTry) -> bool:
         """Whether to put off another login, because the last was never confirmed and the password may be wrong."""
         try:
             age = time.time() - self._account.doubt.stat().st_mtime
@@ -63,7 +63,7 @@ class LoginFlow:
             return False
         return not self._context.first or (attempt.as_guest and abs(age) < DOUBT_LASTS)
 
-    def _settled(self, attempt: _Attempt) -> Document:
+    def _settled(self, attempt: _PageTry) -> Document:
         if attempt.document is None:
             raise SourceError(
                 "the page stays shut after logging in; check that this account may see it",
@@ -74,7 +74,7 @@ class LoginFlow:
             self._account.doubt.unlink(missing_ok=True)
         return attempt.document
 
-    def _try(self, request: Request, fetch: Fetch) -> Steps[_Attempt]:
+    def _try(self, request: Request, fetch: Fetch) -> Steps[_PageTry]:
         def stop_at_login_page(following: Request) -> None:
             if self._is_login_page(following.url) and not self._is_login_page(request.url):
                 raise LoginWall("the site sends this page to its login form")
@@ -83,13 +83,13 @@ class LoginFlow:
             document = yield from fetch(request, amended(self._context, on_redirect=stop_at_login_page))
             root = tree_of(document)
             if root is None:
-                return _Attempt(document)
+                return _PageTry(document)
             refuse_login_wall(root, document)
         except SourceError as error:
             if isinstance(error, LoginWall) or (error.status in _SHUT_OUT and not error.transient):
-                return _Attempt(None, error)
+                return _PageTry(None, error)
             raise
-        return _Attempt(document, as_guest=self._context.first and self._offers_login(root, document))
+        return _PageTry(document, as_guest=self._context.first and self._offers_login(root, document))
 
     def _log_in(self) -> Steps[bool]:
         account = self._account

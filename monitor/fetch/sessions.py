@@ -60,7 +60,7 @@ class Session:
     imported: dict[str, int] = field(default_factory=dict)  # each cookies.txt, and when it was written
 
 
-class Sessions:
+class SessionCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.Lock()

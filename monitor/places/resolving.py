@@ -49,7 +49,7 @@ class _PlaceMention(NamedTuple):
     part: int  # mentions in different parts are not read as one address
 
 
-class _Reading(NamedTuple):
+class _Interpretation(NamedTuple):
     score: int
     places: tuple[Namesake, ...] = ()  # less those that only say where another lies
     last: Namesake | None = None
@@ -63,7 +63,7 @@ def resolve(location: str) -> tuple[str, ...]:
     mentions = [
         each for n, part in enumerate(parts) for name in re.split(_BETWEEN_NAMES, part) for each in _named(name, n)
     ]
-    readings = [_Reading(0)]
+    readings = [_Interpretation(0)]
     for mention in mentions:
         passed = [reading._replace(score=reading.score + mention.doubt) for reading in readings]
         taken = [
@@ -73,23 +73,23 @@ def resolve(location: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(place.id for place in readings[0].places))
 
 
-def _with(reading: _Reading, place: Namesake, mention: _PlaceMention) -> _Reading:
+def _with(reading: _Interpretation, place: Namesake, mention: _PlaceMention) -> _Interpretation:
     score, places, last = reading.score + place.rank, reading.places, reading.last
     if last is None:
-        return _Reading(score, (place,), place, mention.part)
+        return _Interpretation(score, (place,), place, mention.part)
     if reading.part == mention.part:
         as_city = max((other.rank for other in mention.namesakes if other.kind == "city"), default=0)
         also_city = as_city >= max(BIG_CITY, place.rank) and place.kind != "city"
         written_with = _WRITTEN_WITH.get(last.id[:2]) == place.id
         if written_with or _lies_in(last.id, place.id) or (_lies_in(places[-1].id, place.id) and place.id != last.id):
             bonus = as_city - place.rank + WITHIN_CITY_NAME if also_city else WITHIN_NEXT
-            return _Reading(score + bonus, places, place, mention.part)
+            return _Interpretation(score + bonus, places, place, mention.part)
         if _lies_in(place.id, last.id):
             kept = places[:-1] if _lies_in(place.id, places[-1].id) else places
-            return _Reading(score + WITHIN_LAST, (*kept, place), place, mention.part)
+            return _Interpretation(score + WITHIN_LAST, (*kept, place), place, mention.part)
         if (gain := _unlisted(last, place)) > 0 and as_city < BIG_CITY and last is places[-1]:
-            return _Reading(score + gain, (*places[:-1], place), place, mention.part)
-    return _Reading(score + SAME_COUNTRY * (place.id[:2] == last.id[:2]), (*places, place), place, mention.part)
+            return _Interpretation(score + gain, (*places[:-1], place), place, mention.part)
+    return _Interpretation(score + SAME_COUNTRY * (place.id[:2] == last.id[:2]), (*places, place), place, mention.part)
 
 
 def _lies_in(inner: str, outer: str) -> bool:

@@ -35,7 +35,7 @@ class Unlinked(NamedTuple):
     job: bool
 
 
-class _Label(NamedTuple):
+class _ShortText(NamedTuple):
     """A few words that could be an opening's title."""
 
     element: Element
@@ -69,8 +69,8 @@ def _openings_beside(page: Page, jobs: list[Link]) -> list[Unlinked]:
     return found if len(found) > len(jobs) and all(link.element in within for link in jobs if link.titled) else []
 
 
-def _by_template(page: Page, labels: Iterator[_Label]) -> list[list[_Label]]:
-    templates: dict[str, list[_Label]] = {}
+def _by_template(page: Page, labels: Iterator[_ShortText]) -> list[list[_ShortText]]:
+    templates: dict[str, list[_ShortText]] = {}
     for label in labels:
         templates.setdefault(page.places.of(label.element).template, []).append(label)
     return list(templates.values())
@@ -80,7 +80,7 @@ def _in_content(page: Page, element: Element) -> bool:
     return page.is_content(page.places.of(element)) and next(element.iterancestors(*UNSEEN_TAGS), None) is None
 
 
-def _dates(page: Page) -> Iterator[_Label]:
+def _dates(page: Page) -> Iterator[_ShortText]:
     """Blocks that are a date, begin with one, or are a heading with a date or a version."""
     for region in page.regions or [page.root]:
         for element in region.iter(*HEADINGS[1:], "td", "dt", "li", "p", "div", "summary"):
@@ -88,10 +88,10 @@ def _dates(page: Page) -> Iterator[_Label]:
                 text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
                 dated = phrases.has_a_date(text) or (element.tag in HEADINGS and phrases.is_a_version(text))
                 if dated and _in_content(page, element):
-                    yield _Label(element, text, False)
+                    yield _ShortText(element, text, False)
 
 
-def _dated_entries(dates: list[_Label]) -> list[Unlinked]:
+def _dated_entries(dates: list[_ShortText]) -> list[Unlinked]:
     """Rows that say something in words. A table of daily figures has dates too."""
     rows = list(_rows([date.element for date in dates]))
     worded = [row for row in rows if any(map(phrases.has_words, (t for part in row for t in part.itertext())))]
@@ -111,7 +111,7 @@ def _outermost(kinds: list[list[Unlinked]]) -> list[Unlinked]:
     return found
 
 
-def _labels(page: Page) -> Iterator[_Label]:
+def _labels(page: Page) -> Iterator[_ShortText]:
     announcer = ""  # the tag of the heading that announced openings, until another of its rank ends them
     for element in (element for region in page.regions or [page.root] for element in region.iter()):
         tag = str(element.tag)
@@ -126,7 +126,7 @@ def _labels(page: Page) -> Iterator[_Label]:
         if tag in HEADINGS and (tag <= announcer or (tag == "h2" and phrases.names_a_section(text))):
             announcer = announcer if phrases.names_a_role(text) else ""
         if tag != "h1" and _reads_as_a_title(text):
-            yield _Label(element, text, bool(announcer))
+            yield _ShortText(element, text, bool(announcer))
 
 
 def _is_brief(element: Element) -> bool:
@@ -151,7 +151,7 @@ def _reads_as_a_title(text: str) -> bool:
     return not (sentence or caption or phrases.is_label(text) or phrases.names_a_section(text))
 
 
-def _openings(page: Page, labels: list[_Label]) -> list[Unlinked]:
+def _openings(page: Page, labels: list[_ShortText]) -> list[Unlinked]:
     """Of labels that one piece of the template wrote, those with enough signs, and their like in the same box."""
     if not any(label.announced or phrases.names_a_role(label.text) for label in labels):
         return []
