@@ -7,6 +7,7 @@ Secrets are scrubbed by replacing their text wherever it occurs. So a value that
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
@@ -116,7 +117,10 @@ def scrubbable(found: Iterable[str]) -> tuple[str, ...]:
         for spelling in (
             secret,
             unquote(secret),
-            *(spell(secret, "", errors="replace") for spell in (quote, quote_plus)),
+            *(
+                spell(plain, kept, errors="replace")
+                for plain, spell, kept in product((secret, unquote(secret)), (quote, quote_plus), ("", "/", "=", "/="))
+            ),
         )
         if _distinct(spelling)
     }

@@ -188,3 +188,10 @@ def test_a_first_crawl_of_undated_articles_warns_until_it_is_finished(app, site)
     assert status(app)[0] == "warning"
     app.news(runs=3)
     assert status(app)[0] == "ok"
+
+
+def test_a_key_is_scrubbed_however_the_site_encodes_it_again(app, site):
+    app.watch(site.url + "/p?api_key=s3cr3t%2BT0ken%2FValue991%3D", "feed")
+    site["/p"] = feed(A._replace(link="/read?api_key=s3cr3t%2BT0ken/Value991%3D"))
+    app.run()
+    assert app.sql("select url from postings") == [(site.url + "/read?api_key=***",)]
