@@ -20,13 +20,10 @@ def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]
     reading, document, before = collected.first, context.first_document, context.state.warnings
     if reading is None:
         return collected.state.warnings
-    if document is None or context.source.select or not is_html(document):
+    if document is None or not is_html(document) or (context.source.select and not context.kind.has_postings):
         return reading.warnings
     if context.kind.has_postings:
-        # A list that has had postings can be empty and well: its reader has checked that the page is as it was.
-        untried = context.baseline_status != "steady" or context.resolved.via != context.state.resolved.via
-        doubted = context.kind.doubt_empty and (untried or NO_POSTINGS in before)
-        blind = doubted and not collected.snapshot.row_hashes and not _says_empty(document)
+        blind = context.kind.doubt_empty and not collected.snapshot.row_hashes and not _says_empty(document)
         if (
             not blind
             and context.source.find == "jobs"

@@ -54,6 +54,8 @@ def refusal_in(answer: Any, strict: bool) -> str | None:
     said = str(next((answer[key] for key in _MESSAGES if answer.get(key)), ""))
     fine = {"errcode": {0}, "code": {0, *range(200, 300), *([] if strict else [1])}}
     faults = [f"{key} false" for key in ("ok", "success") if answer.get(key) is False]
+    if str(answer.get("status")).lower() in ("error", "fail", "failed"):
+        faults.append(f"status {answer['status']}")
     if not _SUCCESS.fullmatch(said):
         codes = {key: int(text) for key in fine if re.fullmatch(r"-?[0-9]{1,12}", text := str(answer.get(key)))}
         faults += [f"{key} {code}" for key, code in codes.items() if code not in fine[key]]

@@ -195,3 +195,15 @@ def test_a_key_is_scrubbed_however_the_site_encodes_it_again(app, site):
     site["/p"] = feed(A._replace(link="/read?api_key=s3cr3t%2BT0ken/Value991%3D"))
     app.run()
     assert app.sql("select url from postings") == [(site.url + "/read?api_key=***",)]
+
+
+@pytest.mark.parametrize(("text", "state"), [("Our news has moved.", "warning"), ("No results found.", "ok")])
+def test_a_list_that_loses_all_its_postings_warns_unless_it_says_that_it_is_empty(app, site, text, state):
+    site["/p"] = listing(*ITEMS[:8])
+    app.watch(site.url + "/p")
+    app.run()
+    site["/p"] = page(f"<h1>News</h1><p>{text}</p>")
+    app.news(runs=3)
+    assert status(app)[0] == state
+    site["/p"] = listing(*ITEMS[:8])
+    assert app.news() == [] and status(app)[0] == "ok"
