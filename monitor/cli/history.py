@@ -67,10 +67,11 @@ def diff(config_path: Path | None, target: str | None, versions: tuple[int, ...]
 
     Of everything, of a source or a posting, or between two numbered versions of a page or a posting.
     """
+    from monitor.config import ignore_text_of
     from monitor.report.versions import versions_of
     from monitor.store import events
 
-    _, db = open_store(config_path)
+    config, db = open_store(config_path)
     source, about = _target(db, target)
     kept = versions_of(db, source, about)
     if (listed or versions) and not kept:
@@ -81,7 +82,7 @@ def diff(config_path: Path | None, target: str | None, versions: tuple[int, ...]
         old, new = _chosen(versions, len(kept.times))
         title = f"version {old} ({local(kept.times[old - 1])}) to version {new}"
         edit = {"source": kept.source, "title": title, "url": kept.url, "time": kept.times[new - 1]}
-        _show_edits([edit | {"diff": kept.diff(old, new)}], as_json)
+        _show_edits([edit | {"diff": kept.diff(old, new, ignore_text_of(config, kept.source))}], as_json)
     else:
         found = [event for known in about for event in events.of_posting(db, known.id) if event.diff]
         if not about:

@@ -2,7 +2,15 @@
 
 from monitor.config.environment import literal
 from monitor.config.keys import parse_duration
-from monitor.config.loading import load, locate, make_source, shareable_sources, written_channels, written_sources
+from monitor.config.loading import (
+    ignore_text_of,
+    load,
+    locate,
+    make_source,
+    shareable_sources,
+    written_channels,
+    written_sources,
+)
 from monitor.config.secrets import literal_secrets
 from monitor.config.sources import resolve
 from monitor.config.values import Channel, Config, Export, Schedule, Topic
@@ -13,6 +21,7 @@ __all__ = [
     "Export",
     "Schedule",
     "Topic",
+    "ignore_text_of",
     "literal",
     "literal_secrets",
     "load",

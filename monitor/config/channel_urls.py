@@ -31,11 +31,18 @@ _AFTER_LOGIN = re.compile(r"(?P<host>[\w.${}-]+|\[[\da-f:]+\])(?::(?:\d+|\$\{\w+
 _MAIL_PARAMETER = re.compile(r"[?&](?:to|from|cc|bcc|reply|user|pass|password|name|smtp|mode)=", re.I)
 
 
-def service_url(address: str) -> str | None:
+def bot_url(address: str) -> str | None:
     """The Apprise URL for an https:// address that a chat or push service hands out. None for any other."""
     for pattern, template in _PASTED.items():
         if found := re.fullmatch(f"https?://{pattern}", address, re.I):
             return found.expand(template).removesuffix("?")
+    return None
+
+
+def service_url(address: str) -> str | None:
+    """As `bot_url`, but any other address at those services is refused."""
+    if url := bot_url(address):
+        return url
     for pattern, remedy in _REMEDIES.items():
         if re.match(f"https?://{pattern}(?:/|$)", address, re.I):
             raise UsageError(remedy)
@@ -56,8 +63,11 @@ def _is_server(rest: str) -> re.Match[str] | None:
     return None if wrong else found
 
 
-def mail_login(url: str) -> tuple[str, str, str, str] | None:
-    """The scheme, user, password and the rest of a mail URL whose password may hold a bare @, /, ? or #."""
+def mail_login(url: str, *, refuse_doubt: bool = False) -> tuple[str, str, str, str] | None:
+    """The scheme, user, password and the rest of a mail URL whose password may hold a bare @, /, ? or #.
+
+    `me:p@ss/word@example.org` can be read in two ways. Unless that is refused, its host is `ss`, as in any URL.
+    """
     if not (parts := _MAIL.fullmatch(url)):
         return None
     scheme, user, tail = parts.groups()
@@ -66,7 +76,7 @@ def mail_login(url: str) -> tuple[str, str, str, str] | None:
     readings = [(-1, _is_server(f"{user.rpartition('@')[2]}:{tail}"))]
     readings += [(at, _is_server(tail[at + 1 :])) for at in range(parameters) if tail[at] == "@"]
     possible = [(at, server["host"]) for at, server in readings if server]
-    if len(possible) > 1 and not re.search(r"[.:$]|^localhost$", possible[0][1]):
+    if refuse_doubt and len(possible) > 1 and not re.search(r"[.:$]|^localhost$", possible[0][1]):
         raise UsageError(
             "it is not clear where the password ends: write its @ / ? # as %40 %2F %3F %23, or give it as ${NAME}; "
             "recipients go after ?to="

@@ -209,6 +209,12 @@ def written_sources(config: Config) -> dict[str, Table]:
     }
 
 
+def ignore_text_of(config: Config, name: str) -> tuple[str, ...]:
+    """Of one source, whose secrets need not be set. One that has left the config has none."""
+    written = {"ignore_text": written_sources(config).get(name, {}).get("ignore_text", [])}
+    return tuple(read_table(written, readers(config.path.parent), {})["ignore_text"])
+
+
 def written_channels(config: Config) -> list[Table]:
     """Each channel's table as written, in the order of `Config.channels`. The addresses in them are secret."""
     return tables_in(document.parse_without_sources(config.text), "notify")

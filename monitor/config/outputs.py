@@ -113,15 +113,14 @@ def _channel_values(table: Table, topics: Sequence[Topic], used: dict[str, str])
         raise UsageError("attach: goes with a digest to mail or chat, so the channel needs url and digest")
     if "on" in table and not values["on"]:
         raise UsageError("on: is empty; name new, changed or closed, or leave the key out")
-    with within("webhook"):
-        if channel_urls.service_url(values.get("webhook", "")):
-            raise UsageError("this service does not take monitor's JSON; write `url =` in place of `webhook =`")
+    if bot := channel_urls.bot_url(values.get("webhook", "")):  # it would refuse our JSON, inside an HTTP 200
+        return {key: value for key, value in values.items() if key not in ("webhook", "secret")} | {"url": bot}
     return values
 
 
 def _channel(table: Table, values: Table, used: Table, earlier: Sequence[Channel], labels: Counter[str]) -> Channel:
     kind = "url" if "url" in table else "webhook"
-    address, name = values[kind], given_name(table)
+    address, name = values.get("url") or values["webhook"], given_name(table)
     if any(name == other.name for other in earlier):
         raise UsageError("name: an earlier channel has the same")
 

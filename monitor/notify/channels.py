@@ -89,6 +89,7 @@ def _address(typed: str) -> Table:
     if not (SCHEME.match(typed) or typed.startswith("${")):
         example = "mailtos://user:password@example.org" if "@" in typed else "ntfys://ntfy.sh/your-secret-topic"
         raise UsageError(f"a channel is an Apprise URL, such as {example}, or a webhook's https:// address")
+    channel_urls.mail_login(typed, refuse_doubt=True)
     if is_webhook(url := channel_urls.apprise_url(typed, {})):
         return {"webhook": typed}
     return {"url": url if expand(typed, {}) == typed else typed}

@@ -11,6 +11,7 @@ from monitor.query.tree import POSTING_TEXTS, SOURCE_TEXTS
 from monitor.text import printable
 
 MAX_LENGTH = 10_000  # room for a list of several hundred employers
+IN_QUOTES = "To look for the text, put it in quotes"
 EXCERPT = 40  # characters shown on each side of a fault
 
 FIELD_NAMES = (*POSTING_TEXTS, *SOURCE_TEXTS, *STATES, "eligible", "has", "remote", "salary", "deadline", "topic")
@@ -40,10 +41,10 @@ _LEXEME = rf"""(?xi)
 _NO_PATTERNS = "regular expressions are not supported; write words, with * at the end or OR between them"
 _NO_NEARNESS = 'words cannot be sought near each other; write both words, or "a phrase"'
 _FOREIGN = {
-    r"(?:^|(?<=[ (:-]))/[^/ ][^/]*/[gimsux]*(?![^ )])|\.[*+]|\\[bdswBDSW]\b|\\b\w|\(\?|(?:^|(?<=[ (]))\^\w"
-    r"|[a-z]{4}\$(?![^ )])"
+    r"(?:^|(?<=[ (:-]))/[^/ ][^/]*/[gimsux]*(?![^ )])|\.\+|(?<!\w)\.\*|\.\*[^ )]|\\[bdswBDSW]\b|\\b\w|\(\?"
+    r"|(?:^|(?<=[ (]))\^\w|[a-z]{4}\$(?![^ )])"
     r"|\[[a-zA-Z0-9-]+\][a-z+*]|[a-z]\[[a-zA-Z-]+\]|[a-z]\([a-z]*\|": _NO_PATTERNS,
-    r"\b(?:NEAR|AROUND|ADJ)[(\d]|(?<=\S )(?:NEAR|ADJ) (?=\S)|\b(?i:near|w|pre)/\d": _NO_NEARNESS,
+    r"\b(?:NEAR|AROUND|ADJ)[(\d]|(?<=\S )(?:NEAR|ADJ) (?=\S)|\b(?i:near|pre)/\d|(?<=\S )[wW]/\d+ \S": _NO_NEARNESS,
     r"(?<=[a-zA-Z_])~\d*(?![^ )])": "there is no fuzzy search; write each spelling, with OR between them",
     r"(?<=[a-zA-Z])\?(?=[a-zA-Z]+(?![^ )]))": "? stands for no letter here; write each spelling, with OR between them",
     r"(?<=[a-zA-Z_])\^\d": "words cannot be given weights, since results are in order of time",
@@ -104,7 +105,7 @@ def _refuse_foreign(text: str) -> None:
     bare = re.sub(r'"[^"]*"|https?://\S+|url: ?(?:\([^)]*\)|\S+)', lambda found: "_" * len(found[0]), text)
     for pattern, problem in _FOREIGN.items():
         if found := re.search(pattern, bare):
-            raise fault(text, found.start(), f"{problem}. To look for the text, put it in quotes")
+            raise fault(text, found.start(), f"{problem}. {IN_QUOTES}")
 
 
 def fault(text: str, at: int, problem: str) -> UsageError:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from monitor.model import UsageError
 from monitor.query.comparisons import comparison
-from monitor.query.lexing import FIELD_NAMES, IN_CHINESE, Lexeme, fault, lex, normalised
+from monitor.query.lexing import FIELD_NAMES, IN_CHINESE, IN_QUOTES, Lexeme, fault, lex, normalised
 from monitor.query.states import STATES
 from monitor.query.tree import ALWAYS, BARE_FIELDS, And, Eligible, Has, Node, Not, Or, Remote, State, Term
 from monitor.query.words import sought
@@ -110,7 +110,7 @@ class _Parser:
     def field(self, lexeme: Lexeme, scope: _Scope) -> Node:
         name = IN_CHINESE.get(lexeme.text[:-1], lexeme.text[:-1].lower())
         if name in _COMPARED:
-            raise self.fault(f"write a test of {_COMPARED[name]}", lexeme)
+            raise self.fault(f"write a test of {_COMPARED[name]}. {IN_QUOTES}", lexeme)
         if name == "remote":
             answer = _ANSWERS.get(self.ahead.pop().text.lower())
             if answer is None:
@@ -120,13 +120,13 @@ class _Parser:
         if name == "topic":
             return self.topic(lexeme, scope)
         if name not in FIELD_NAMES:
-            raise self.fault(f"{name}: is not a field; {_advice(name)} To look for the text, put it in quotes", lexeme)
+            raise self.fault(f"{name}: is not a field; {_advice(name)} {IN_QUOTES}", lexeme)
         return self.operand(scope._replace(field=name))
 
     def topic(self, lexeme: Lexeme, scope: _Scope) -> Node:
         """A topic means the same wherever it stands, so that `-topic:NAME` finds just what the topic does not."""
         if self.ahead[-1].kind != "(":
-            raise self.fault("topic: needs the name of a [[topic]] in the config", lexeme)
+            raise self.fault(f"topic: needs the name of a [[topic]] in the config. {IN_QUOTES}", lexeme)
         if [ahead.text for ahead in self.ahead[-2:]] == [")", "("]:
             del self.ahead[-2:]
             return ALWAYS
@@ -136,7 +136,7 @@ class _Parser:
         value = lexeme.text.strip("\"'").lower()
         value = value.removesuffix("s") if name == "has" else value
         if value not in _CHOICES[name]:
-            raise self.fault(f"{name}: takes one of {', '.join(_CHOICES[name])}", lexeme)
+            raise self.fault(f"{name}: takes one of {', '.join(_CHOICES[name])}. {IN_QUOTES}", lexeme)
         return Has(value) if name == "has" else State(f"{name}:{value}")
 
     def eligible(self, lexeme: Lexeme) -> Node:
@@ -155,7 +155,7 @@ class _Parser:
     def term(self, lexeme: Lexeme, scope: _Scope) -> Node:
         typed, bare = lexeme.text, lexeme.kind == "word"
         found, prefix = sought(typed)
-        flaw = _flaw(typed) if bare else None
+        flaw = _flaw(typed, scope.field) if bare else None
         if flaw or not found:
             raise self.fault(flaw or "there is no letter or digit to look for here", lexeme)
         prefix = prefix or typed.rstrip("\"'").endswith("*")
@@ -179,14 +179,15 @@ class _Parser:
         return fault(self.text, lexeme.at, problem)
 
 
-def _flaw(word: str) -> str | None:
+def _flaw(word: str, field: str | None) -> str | None:
     """Why a word outside quotes cannot be looked for."""
     if word == "-":
         return "put - right before the word to leave out, or put the whole phrase in quotes"
     if "*" in word.rstrip("*"):
         return "* can stand only at the end of a word"
-    if "://" not in word and re.match(r"\w*[<>]|[^\W\d]+!?=\w", word):
-        return "only salary, 月薪, 年薪 and deadline can be compared, as in salary>=70000; for a field, write title:x"
+    if "://" not in word and field != "url" and re.match(r"\w*[<>]|[^\W\d]+!?=\w", word):
+        advice = "only salary, 月薪, 年薪 and deadline can be compared, as in salary>=70000; for a field, write title:x"
+        return f"{advice}. {IN_QUOTES}"
     return None
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from monitor.compare.edits import without_ignored
 from monitor.compare.page import page_diff
 from monitor.model import Block, StoredPosting
 from monitor.store import page_versions, posting_versions, reports
@@ -18,11 +19,11 @@ class Versions(NamedTuple):
     times: list[float]  # oldest first; a version's number counts from 1
     newest_first: Callable[[], Iterable[tuple[float, Sequence[Block]]]]
 
-    def diff(self, old: int, new: int) -> str:
+    def diff(self, old: int, new: int, ignore_text: Sequence[str]) -> str:
         count = len(self.times)
         numbered = zip(range(count, 0, -1), islice(self.newest_first(), count - min(old, new) + 1), strict=False)
         wanted = {number: blocks for number, (_, blocks) in numbered if number in (old, new)}
-        return page_diff(wanted[old], wanted[new])
+        return page_diff(without_ignored(wanted[old], ignore_text), without_ignored(wanted[new], ignore_text))
 
 
 def versions_of(db: Database, source: SourceRow | None, postings: Sequence[StoredPosting]) -> Versions | None:

@@ -132,6 +132,15 @@ def test_diff_compares_any_two_versions_of_a_page(app, site):
     assert "1 to 3" in app("diff", "s0", 7, status=2).stderr
 
 
+def test_diff_leaves_out_the_text_that_the_source_ignores(app, site):
+    app.watch(site.url + "/p", "page", ignore_text=[r"ref \d+"])
+    for day in (3, 8):
+        site["/p"] = article("Notice", f"Bids close on {day} May, ref 70{day}.")
+        app.run()
+    shown = app("diff", "s0", 1, 2).stdout
+    assert "[-3-]{+8+}" in shown and "708" not in shown
+
+
 def test_status_names_the_cause_of_a_failure_and_explains_one_source(app, site):
     app.watch(site.url + "/a")
     app.watch(site.url + "/b")

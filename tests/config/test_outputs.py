@@ -43,8 +43,13 @@ def test_a_pasted_bot_address_is_its_service_and_never_a_webhook(pasted, service
     read = channel(url=pasted)
     assert type(Apprise.instantiate(read.url)).__name__ == f"Notify{service}"
     assert TOKEN in read.url and TOKEN not in read.label
-    with pytest.raises(UsageError, match="`url =` in place of"):
-        channel(webhook=pasted)
+    as_released = channel(webhook=pasted, secret="whsec_YWJj")
+    assert (as_released.url, as_released.webhook, as_released.key) == (read.url, None, read.key)
+    assert TOKEN not in as_released.label and set(as_released.secrets) == set(read.secrets)
+
+
+def test_a_webhook_that_cannot_work_does_not_stop_the_other_channels_from_loading():
+    assert channel(webhook="https://acme.webhook.office.com/webhookb2/a1").webhook
 
 
 def test_a_dingtalk_bot_that_signs_takes_its_secret():
@@ -82,9 +87,13 @@ def test_a_well_formed_mail_address_is_left_alone(url):
     assert channel(url=url).url == url
 
 
-def test_a_mail_password_that_could_end_in_two_places_is_refused_with_the_remedy():
-    with pytest.raises(UsageError, match="%40 %2F"):
-        channel(url="mailtos://me:p@ss/word@example.org")
+def test_a_mail_password_that_could_end_in_two_places_is_refused_when_typed(app):
+    assert "%40 %2F" in app("notify", "add", "mailtos://me:p@ss/word@mail.test", "--no-test", status=2).stderr
+
+
+def test_a_config_may_name_a_mail_server_without_a_dot_and_a_recipient_after_it():
+    plugin = Apprise.instantiate(channel(url="mailto://me:pw@relay/ana@example.org?from=me@example.org").url)
+    assert (plugin.password, plugin.host, plugin.targets) == ("pw", "relay", [(False, "ana@example.org")])
 
 
 def test_a_corrected_mail_password_reaches_the_same_recipient():
