@@ -13,6 +13,7 @@ FOLDER = Path(__file__).with_name("locale")
 ENGLISH = "en"
 RECORDED = "recorded"  # the catalogue's context for the English that the store holds
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+_MOST_CLAUSES = 4  # in one entry of a catalogue
 _LONGEST_RECORDED = 400  # characters; matching is not linear, and a longer text is a site's and not ours
 
 
@@ -61,8 +62,23 @@ class Translator:
         for pattern, translation in self._patterns if len(text) <= _LONGEST_RECORDED else ():
             if found := pattern.fullmatch(text):
                 parts = found.groupdict().items()
-                return translation % {key: self.recorded(part) if key[:5] == "inner" else part for key, part in parts}
+                return translation % {key: self.error(part) if key[:5] == "inner" else part for key, part in parts}
         return text
+
+    def error(self, text: str) -> str:
+        """Translate a source's error or warning, of which the catalogue has a few clauses at a time."""
+        clauses, parts = text.split("; "), []
+        while clauses:
+            runs = ("; ".join(clauses[:count]) for count in range(min(len(clauses), _MOST_CLAUSES), 1, -1))
+            run = next((run for run in runs if self._has_whole(run)), clauses[0])
+            parts.append(self.recorded(run))
+            del clauses[: run.count("; ") + 1]
+        return self.pgettext("between clauses", "; ").join(parts)
+
+    def _has_whole(self, clauses: str) -> bool:
+        """A placeholder may swallow a further clause, and leave it in English."""
+        translated = self.recorded(clauses)
+        return not any(clause in translated for clause in clauses.split("; "))
 
     @cached_property
     def _patterns(self) -> list[tuple[re.Pattern[str], str]]:

@@ -66,7 +66,5 @@ def test_each_call_has_its_own_language():
 def test_what_the_store_holds_in_english_is_translated_where_the_catalogue_knows_it():
     recorded = translator("zh").recorded
     assert recorded("no senior in the title") == "标题不含“senior”"
-    assert (
-        recorded("HTTP 503 Service Unavailable: it will be tried again") == "HTTP 503 Service Unavailable：稍后会重试"
-    )
+    assert recorded("HTTP 503 Service Unavailable: it will be tried again") == "HTTP 503：稍后会重试"
     assert recorded("100% unheard of") == "100% unheard of"

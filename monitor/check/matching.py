@@ -23,5 +23,7 @@ def matches(
     wanted, now = query.parse(source.match), now or time.time()
     verdict = wanted.test(posting, source=source.name, tags=source.tags, unread=unread, states=states, now=now)
     if verdict is None:
+        if posting.attachments:
+            return None, "some of it could not be read, so it may not match"
         return None, "its page could not be read, so it may not match"
     return verdict, wanted.reasons(posting, source=source.name, tags=source.tags, states=states, now=now)

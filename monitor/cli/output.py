@@ -43,6 +43,8 @@ def show_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     from monitor.export.text_formats import csv_line, csv_text
 
     def cell(value: Any) -> str:
+        if isinstance(value, float):  # where the decimal sign is a comma, a spreadsheet misreads 85000.0
+            return str(value).removesuffix(".0")
         return csv_text(printable(value)) if isinstance(value, str) else _cell(value)
 
     if isinstance(sys.stdout, io.TextIOWrapper):

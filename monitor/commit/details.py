@@ -12,6 +12,7 @@ from monitor.commit.postings import close, joined, record_edit_once, record_new
 from monitor.compare import updating
 from monitor.kinds import kind_named
 from monitor.model import DAY, HOUR, MINUTE, Posting, SourceError, StoredPosting
+from monitor.notify.alert_text import TAKEN_DOWN
 from monitor.store import detail_tasks, posting_versions, postings, sources
 from monitor.store.detail_tasks import DetailTask
 
@@ -99,7 +100,7 @@ def _record_unread_revisit(
 def _record_taken_down(recorder: Recorder, known: StoredPosting) -> None:
     """Close a posting whose page has gone. A user who hears of edits but not of closings is told of it as an edit."""
     if not (recorder.source.asks_for("closed") or recorder.follows(known)):
-        recorder.posting("changed", known, f"[-{known.row.title}-]\n{{+The page has been taken down.+}}")
+        recorder.posting("changed", known, f"[-{known.row.title}-]\n{TAKEN_DOWN}")
     close(recorder, known)
 
 

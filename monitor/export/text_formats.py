@@ -40,7 +40,11 @@ def shown(column: Column, value: Any, layout: ExportLayout) -> str:
     _ = layout.language
     if column.name == "salary_period":
         return _.pgettext("period", value)
+    if column.name == "status":
+        return _.pgettext("status", value)
     match column.kind:
+        case "date":
+            return str(value).replace("T", " ")
         case "time":
             return layout.local(value).isoformat(" ")
         case "flag":

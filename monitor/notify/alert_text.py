@@ -12,6 +12,8 @@ from monitor.store.outbox import is_notice
 from monitor.text import clean_lines, one_line
 
 HEALTH = ("failing", "quiet", "unreadable", "recovered")
+_WORST_FIRST = (HEALTH[0], "warning", *HEALTH[1:])  # a warning is never an event of its own; a digest lists it
+TAKEN_DOWN = "{+The page has been taken down.+}"  # the one line of a diff that is in our own words
 OUTAGE = 3  # sources failing together, from which the network is the likelier cause
 CONSOLE_LINES = 40  # of a diff; a rewritten page must not scroll the other alerts away
 FILES = 5  # attachments named in an alert
@@ -101,12 +103,13 @@ def cautions(event: Event, _: Translator) -> list[str]:
 
 
 def _about_source(event: Event) -> bool:
-    return event.type in HEALTH and not is_notice(event.id)
+    return event.type in _WORST_FIRST and not is_notice(event.id)
 
 
 def _state(event: Event, _: Translator) -> str:
     return {
         "failing": _("%(source)s is failing", source=event.source),
+        "warning": _("%(source)s may miss postings", source=event.source),
         "quiet": _("%(source)s has gone quiet", source=event.source),
         "unreadable": _("%(source)s has postings whose pages cannot be read", source=event.source),
         "recovered": _("%(source)s has recovered", source=event.source),
@@ -127,7 +130,7 @@ def _states(counts: Counter[str], _: Translator) -> list[str]:
 
 def in_words(reason: str, _: Translator) -> str:
     """A query's reasons are a list of clauses, where the policy's own are whole sentences."""
-    parts = ([part] if part.startswith("it") else part.split(", ") for part in reason.split("; "))
+    parts = ([part] if part.startswith(("it", "some of it")) else part.split(", ") for part in reason.split("; "))
     return _.pgettext("between clauses", "; ").join(listed(list(map(_.recorded, part)), _) for part in parts)
 
 
@@ -137,9 +140,9 @@ def _why(reason: str, _: Translator) -> str:
 
 def describe(event: Event, _: Translator, today: date | None = None) -> AlertText:
     url = one_line(event.url) if event.url else None
-    if event.type in HEALTH or event.type == "test":
+    if event.type in _WORST_FIRST or event.type == "test":
         headline = _state(event, _) if _about_source(event) else _.recorded(event.title)
-        return AlertText(one_line(headline), details=tuple(map(_.recorded, clean_lines(event.reason))), url=url)
+        return AlertText(one_line(headline), details=tuple(map(_.error, clean_lines(event.reason))), url=url)
     label = change(event, _)
     if remarks := cautions(event, _):
         label = _("%(label)s (%(remark)s)", label=label, remark=listed(remarks, _))
@@ -147,7 +150,7 @@ def describe(event: Event, _: Translator, today: date | None = None) -> AlertTex
     return AlertText(
         _("%(label)s: %(text)s", label=label, text=one_line(event.title)),
         dotted(facts(event, _, today)),
-        tuple(clean_lines(event.diff or "")),
+        tuple(_.recorded(line) if line == TAKEN_DOWN else line for line in clean_lines(event.diff or "")),
         _why(one_line(event.reason), _),
         url,
         files=tuple(
@@ -161,7 +164,7 @@ def describe(event: Event, _: Translator, today: date | None = None) -> AlertTex
 def latest_notices(notices: Sequence[Event]) -> list[Event]:
     """The last word on each source, with the worst state first."""
     latest = {(notice.source if _about_source(notice) else notice.title): notice for notice in notices}
-    return sorted(latest.values(), key=lambda notice: HEALTH.index(notice.type))
+    return sorted(latest.values(), key=lambda notice: _WORST_FIRST.index(notice.type))
 
 
 def describe_health(notices: Sequence[Event], _: Translator) -> AlertText:

@@ -5,6 +5,6 @@ hold, spelt as in a query.
 """
 
 STATES: dict[str, tuple[str, ...]] = {
-    "is": ("starred", "read", "repost"),
+    "is": ("starred", "read", "repost", "alerted"),
     "status": ("applied", "interview", "offer", "rejected", "hidden"),
 }

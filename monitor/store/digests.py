@@ -36,15 +36,15 @@ def copies(db: Database, posting_ids: Collection[int]) -> dict[int, tuple[str, .
 
 
 def troubled(db: Database, now: float) -> list[tuple[Event, list[str]]]:
-    """A health notice for each source that is failing or quiet now, with the source's tags."""
-    query = f"""SELECT name, url, tags, failures >= {FAILING_AFTER}, coalesce(last_error, '') FROM source
-        WHERE (failures >= {FAILING_AFTER} OR quiet) AND NOT paused AND NOT removed ORDER BY name"""
+    """A health notice for each source that is failing, warns or is quiet now, with the source's tags."""
+    query = f"""SELECT name, url, tags,
+            CASE WHEN failures >= {FAILING_AFTER} THEN 'failing' WHEN warns THEN 'warning' ELSE 'quiet' END,
+            coalesce(CASE WHEN warns AND failures < {FAILING_AFTER} THEN note ELSE last_error END, '')
+        FROM source WHERE (failures >= {FAILING_AFTER} OR warns OR quiet) AND NOT paused AND NOT removed
+        ORDER BY name"""
     return [
-        (
-            Event(type="failing" if failing else "quiet", time=now, source=name, title=name, url=url, reason=error),
-            json.loads(stored),
-        )
-        for name, url, stored, failing, error in rows(db, query)
+        (Event(type=state, time=now, source=name, title=name, url=url, reason=reason), json.loads(stored))
+        for name, url, stored, state, reason in rows(db, query)
     ]
 
 

@@ -9,6 +9,7 @@ from monitor.store.statements import rows
 SELECTIONS = {
     "is:starred": "SELECT id FROM mark WHERE starred = TRUE",
     "is:repost": "SELECT id FROM posting WHERE repost_of IS NOT NULL",
+    "is:alerted": "SELECT posting_id AS id FROM event WHERE verdict = 'alerted' AND type = 'new'",
     "is:read": "SELECT id FROM mark WHERE read = TRUE",
     **{f"status:{status}": f"SELECT id FROM mark WHERE status = '{status}'" for status in STATUSES},
 }

@@ -129,14 +129,16 @@ def test_a_digest_leaves_out_what_is_hidden_and_ends_with_deadlines_and_troubles
     office.alert("Cook", ago=2 * HOUR, facts={"salary_text": "€30,000"})
     marks.set_status(office.db, [office.alert("Baker", facts=due(1)).posting_id], "hidden", 0)
     run(office.db, "UPDATE source SET failures = 4, last_error = 'HTTP 500' WHERE id = ?", office.source("board"))
+    run(office.db, "UPDATE source SET warns = TRUE, note = 'it has no text' WHERE id = ?", office.source("blind"))
     office.run()
     (mail,) = mailbox
+    assert "it has no text" in text_of(mail)
     headlines = [paragraph.partition("\n")[0] for paragraph in text_of(mail).strip().split("\n\n")]
     assert headlines == [
         "1 new from jobs",
         *("━━ Kitchen ━━", "Cook"),
         *("━━ Closing soon ━━", "Waiter", "Porter"),
-        *("━━ Needs attention ━━", "board is failing"),
+        *("━━ Needs attention ━━", "board is failing", "blind may miss postings"),
     ]
     (book,) = mail.iter_attachments()
     assert [row[0] for row in openpyxl.load_workbook(BytesIO(book.get_content())).active.values] == ["Title", "Cook"]
