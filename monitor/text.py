@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+[+#]*")
+_TYPOGRAPHY = "’‘“”„–—•·«»€£\xa0"
 _ASCII_WORD = re.compile(r"[a-z0-9]+[+#]*")
 # Control characters drive terminals, direction overrides disguise links, and lone surrogates cannot be stored.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,17 +26,25 @@ def digest(data: bytes | str) -> int:
     return xxh3_64_intdigest(data.encode(errors="replace") if isinstance(data, str) else data) >> 1
 
 
+def without_typography(text: str) -> str:
+    """With a space for each curly quote, dash and the like. The rest is often ASCII, and far quicker to read."""
+    if not text.isascii():
+        for mark in _TYPOGRAPHY:
+            text = text.replace(mark, " ")
+    return text
+
+
 def words(text: str) -> list[str]:
     """Lower-case words, for telling whether two texts are alike. Each Chinese or Japanese character is one."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+    if (plain := without_typography(text)).isascii():
+        return _ASCII_WORD.findall(plain.lower())
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 def fold(text: str) -> str:
     """Text without case, accents or width."""
-    if text.isascii():
-        return text.lower()
+    if without_typography(text).isascii():
+        return text.lower().replace("\xa0", " ")
     text = unicodedata.normalize("NFKD", text.replace("™", " ")).casefold()
     text = unicodedata.normalize("NFC", re.sub(_IGNORED, "", text))
     for letter, spelling in _SPELLINGS.items():

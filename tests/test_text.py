@@ -1,15 +1,16 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.text import printable, words
+from monitor.text import fold, printable, words
 
 quick = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
 
 @quick
-@given(st.text(st.characters(max_codepoint=127)) | st.text("aZ0_+# ."))
-def test_ascii_has_the_same_words_alone_as_beside_other_text(text):
+@given(st.text(st.characters(max_codepoint=127)) | st.text("aZ0_+# .’‘“”„–—•·«»€£\xa0"))
+def test_plain_text_has_the_same_words_and_fold_alone_as_beside_other_text(text):
     assert [*words(text), "é"] == words(f"{text} é")
+    assert f"{fold(text)} e" == fold(f"{text} é")
 
 
 @quick

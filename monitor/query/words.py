@@ -8,7 +8,7 @@ import re
 from functools import cache
 from operator import add
 
-from monitor.text import CJK, fold
+from monitor.text import CJK, fold, without_typography
 
 TOKEN_MARKS = "+#.&"
 MAX_TOKEN = 100  # a longer run of letters is encoded data, and is cut up because indexes limit a token's size
@@ -23,7 +23,6 @@ _TOKEN = (
     rf"|{_LETTER}{{1,{MAX_TOKEN}}}(?:\+\+)?"
     r"|(?:(?<![a-z0-9])|(?<=asp|ado)|(?<=vb|ml))\.net(?![a-z])"  # ASP.NET is .NET, and example.net is not
 )
-_PUNCTUATION = "’‘“”„–—•·«»€£\xa0"  # all that most English text has beyond ASCII
 _ASCII_WORDS = "".join(letter if letter.isalnum() else " " for letter in map(chr, range(128)))
 
 _compiled = cache(re.compile)  # wide character classes take milliseconds to compile, so it waits until they are needed
@@ -31,10 +30,7 @@ _compiled = cache(re.compile)  # wide character classes take milliseconds to com
 
 def tokens(text: str) -> list[str]:
     """The words of a text. Unspaced script gives a token at each character: itself and the next, if there is one."""
-    if not text.isascii():
-        for mark in _PUNCTUATION:
-            text = text.replace(mark, " ")
-    folded = fold(text)
+    folded = fold(without_typography(text))
     if (plain := _plain_words(folded)) is not None:
         return plain
     return [token for line in folded.split("\n") for token in _plain_words(line) or _by_pattern(line)]
