@@ -1,10 +1,12 @@
 """What a careers office or a job seeker finds in a sheet."""
 
 import csv
+from datetime import date, timedelta
 
 from tests.pages import Item, listing
 
-TEXT = "根据工作需要，面向社会公开招聘工作人员。报名截止时间：2099年1月15日17:00。具体岗位见附件。"
+CLOSES = date.today() + timedelta(days=20)
+TEXT = f"根据工作需要，面向社会公开招聘工作人员。报名截止时间：{CLOSES.year}年{CLOSES.month}月{CLOSES.day}日17:00。具体岗位见附件。"
 
 
 def rows_of(result):
@@ -12,7 +14,7 @@ def rows_of(result):
 
 
 def test_what_alerted_includes_a_notice_whose_attachment_could_not_be_read(app, site):
-    app.watch(site.url + "/p", match="美术")
+    app.watch(site.url + "/p", match="美术", details=True)
     old = [Item(f"第{n}批事业单位公开招聘工作人员公告", f"/zp/{100 + n}.html") for n in range(5)]
     site["/p"] = listing(*old)
     app.run()
@@ -23,7 +25,7 @@ def test_what_alerted_includes_a_notice_whose_attachment_could_not_be_read(app, 
     reasons = {alert["title"]: alert["reason"] for alert in app.run()}
     assert reasons["博物院招聘公告"] == "some of it could not be read, so it may not match"
     exported = app("export", "is:alerted", "--to", "-", "--format", "csv", "--columns", "title,deadline")
-    assert sorted(rows_of(exported)) == [[f"{name}招聘公告", "2099-01-15 17:00"] for name in ("博物院", "美术馆")]
+    assert sorted(rows_of(exported)) == [[f"{name}招聘公告", f"{CLOSES} 17:00"] for name in ("博物院", "美术馆")]
     assert {found["title"] for found in app.json("search", "title:(医院 OR 博物院) -is:alerted")} == {"医院招聘公告"}
 
 
