@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -95,11 +95,17 @@ def spans(old: str, new: str) -> list[Span]:
     j = 0
     for gap in changes:
         found.append(("same", "".join(b[j : gap.new_start])))
-        found.append(("removed", "".join(a[gap.start : gap.end])))
-        found.append(("added", "".join(b[gap.new_start : gap.new_end])))
+        for removed, added in _by_line("".join(a[gap.start : gap.end]), "".join(b[gap.new_start : gap.new_end])):
+            found += [("removed", removed), ("added", added)]
         j = gap.new_end
     found.append(("same", "".join(b[j:])))
     return [span for span in found if span[1]]
+
+
+def _by_line(removed: str, added: str) -> Iterable[tuple[str, str]]:
+    """A change that runs over as many lines on each side is one change for each line."""
+    old, new = (re.split(r"(?<=\S)(?=[^\S\n]*\n)", text) for text in (removed, added))
+    return zip(old, new, strict=True) if len(old) == len(new) else [(removed, added)]
 
 
 def _is_chance(match: str) -> bool:
@@ -124,6 +130,11 @@ def describe(old: Sequence[str], new: Sequence[str], limit: int = LIMIT) -> str:
         longest = max(longest // 2, SHORTEST_CUT)
     ending = "\n… and more changes"
     return text if len(text) <= limit else text[: limit - len(ending)].rsplit("\n", 1)[0] + ending
+
+
+def marked_by_line(diff: str) -> str:
+    """The diff with no mark left open at the end of a line, so that each line can be shown by itself."""
+    return MARK.sub(lambda mark: mark[0].replace("\n", f"{mark[0][-2:]}\n{mark[0][:2]}"), diff)
 
 
 def repeats(diff: str, earlier: str) -> bool:

@@ -138,6 +138,12 @@ def _why(reason: str, _: Translator) -> str:
     return reason and _("Why: %(reason)s", reason=in_words(reason, _))
 
 
+def _diff_lines(diff: str, _: Translator) -> tuple[str, ...]:
+    from monitor.compare.diff import marked_by_line
+
+    return tuple(_.recorded(line) if line == TAKEN_DOWN else line for line in clean_lines(marked_by_line(diff)))
+
+
 def describe(event: Event, _: Translator, today: date | None = None) -> AlertText:
     url = one_line(event.url) if event.url else None
     if event.type in _WORST_FIRST or event.type == "test":
@@ -150,7 +156,7 @@ def describe(event: Event, _: Translator, today: date | None = None) -> AlertTex
     return AlertText(
         _("%(label)s: %(text)s", label=label, text=one_line(event.title)),
         dotted(facts(event, _, today)),
-        tuple(_.recorded(line) if line == TAKEN_DOWN else line for line in clean_lines(event.diff or "")),
+        _diff_lines(event.diff, _) if event.diff else (),
         _why(one_line(event.reason), _),
         url,
         files=tuple(

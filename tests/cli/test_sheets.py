@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from tests.pages import Item, listing
 
 CLOSES = date.today() + timedelta(days=20)
-TEXT = f"根据工作需要，面向社会公开招聘工作人员。报名截止时间：{CLOSES.year}年{CLOSES.month}月{CLOSES.day}日17:00。具体岗位见附件。"
+TEXT = f"面向社会公开招聘工作人员。报名截止时间：{CLOSES.year}年{CLOSES.month}月{CLOSES.day}日17:00。具体岗位见附件。"
 
 
 def rows_of(result):

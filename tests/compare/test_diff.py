@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor.compare import diff
-from monitor.compare.diff import LIMIT, describe, gaps, spans
+from monitor.compare.diff import LIMIT, describe, gaps, marked_by_line, spans
 
 FILLER = "The office keeps four centuries of maps, minutes and letters, and opens them to anyone who asks."
 
@@ -65,3 +65,12 @@ def test_gaps_turn_old_into_new_even_when_aligned_in_pieces(old, new):
     for gap in reversed(found):
         old[gap.start : gap.end] = new[gap.new_start : gap.new_end]
     assert old == new
+
+
+def test_changes_on_neighbouring_lines_stay_on_their_own_lines():
+    shown = describe(["Price: €10", "Sold out"], ["Price: €12", "In stock"])
+    assert shown == "Price: €[-10-]{+12+}\n[-Sold out-]{+In stock+}"
+
+
+def test_a_mark_over_several_lines_can_be_shown_a_line_at_a_time():
+    assert marked_by_line("a [-b\nc-]{+d\ne\nf+}\ng") == "a [-b-]\n[-c-]{+d+}\n{+e+}\n{+f+}\ng"

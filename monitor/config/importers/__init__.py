@@ -91,8 +91,8 @@ def _checked(entry: ImportedSource, known: dict[str, Reader]) -> tuple[Table, li
             if key in _REQUEST_KEYS:
                 raise
             notes.append(f"Not carried over: {error}")
-    if entry.region and "select" in table:
-        table["kind"] = "page"
+    if entry.every_change:  # a page may turn out to be a list, whose rows' edits would otherwise be silent
+        table |= {"kind": "page"} if "select" in table else {"on": ["new", "changed"], "details": False}
     return table, notes
 
 

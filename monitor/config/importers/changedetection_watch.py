@@ -6,7 +6,7 @@ from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError
 
-from monitor.config.importers.entry import ImportedSource, lines_with, listed, part, split_tags
+from monitor.config.importers.entry import ImportedSource, json_path, lines_with, listed, part, split_tags
 from monitor.config.values import Table
 
 _UNITS = ("weeks", "days", "hours", "minutes", "seconds")
@@ -66,10 +66,12 @@ def _selectors(written: list[Any], lost: list[str]) -> list[str]:
     selectors = []
     for selector in filter(None, (str(selector).strip() for selector in written)):
         prefix, _, rest = selector.partition(":")
-        if prefix in ("json", "jq", "jqraw"):
-            lost.append(f"{prefix}: filter")
-        else:
+        if prefix not in ("json", "jq", "jqraw"):
             selectors.append(rest.strip() if prefix in ("xpath", "xpath1") else selector)
+        elif len(written) == 1 and (path := json_path(rest)):
+            selectors.append(path)
+        else:
+            lost.append(f"{prefix}: filter")
     return selectors
 
 
@@ -153,4 +155,4 @@ def source_for(uuid: str, watch: Table, tags: dict[str, Table], settings: Table)
         **_request(watch, settings, lost),
     }
     skipped = "its address is a template" if "{%" in url or "{{" in url else ""
-    return ImportedSource(f"watch {uuid}", table, lost, skipped, region=bool(select))
+    return ImportedSource(f"watch {uuid}", table, lost, skipped, every_change=True)

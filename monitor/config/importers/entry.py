@@ -17,7 +17,7 @@ class ImportedSource(Struct, frozen=True):
     lost: list[str] = []  # settings that have no counterpart here
     skipped: str = ""  # why it cannot be a source at all
     employer: Table = {}  # the keys of an entry that has a name and no address
-    region: bool = False  # the other tool reported every change in `select`, which a `page` does too
+    every_change: bool = False  # the other tool reported each change on the page, or in `select`
 
     def with_find(self, find: str | None) -> "ImportedSource":
         """An entry that names its kind or a selector is already the address of what is wanted."""
@@ -41,6 +41,12 @@ def lines_with(pattern: str, *, ignore_case: bool = False) -> str:
     """An `ignore_text` pattern for the whole of each line in which a pattern occurs."""
     flags = "(?i)" if ignore_case or pattern.startswith("(?i)") else ""
     return f"{flags}^.*?(?:{pattern.removeprefix('(?i)')}).*"
+
+
+def json_path(written: str) -> str | None:
+    """The JMESPath for a JSONPath or jq filter that only names a value, as `$.a[0].b` and `.a[].b` do."""
+    plain = re.fullmatch(r"\$?((?:\.[A-Za-z_]\w*|\.?\[(?:-?\d+|\*)?\])+)", written.strip(), re.ASCII)
+    return plain[1].replace(".[", "[").removeprefix(".") if plain else None
 
 
 def split_tags(written: str) -> list[str]:

@@ -7,13 +7,14 @@ from urllib.parse import urlencode
 
 import yaml
 
-from monitor.config.importers.entry import ImportedSource, lines_with, listed, split_tags
+from monitor.config.importers.entry import ImportedSource, json_path, lines_with, listed, part, split_tags
 from monitor.config.values import Table
 from monitor.model import UsageError
 
 MOST_VALUES = 10_000  # in one job; YAML aliases let a few lines stand for billions
 # These only tidy text for a line-by-line diff, which comparing pages by block does not need.
 _TIDYING = {"html2text", "strip", "striplines", "beautify", "pretty-xml", "format-xml", "absolute_links", "pdf2text"}
+_TIDYING |= {"format-json"}
 _BY_ATTRIBUTE = {"element-by-id": "id", "element-by-class": "class", "element-by-style": "style"}
 
 
@@ -53,9 +54,16 @@ def _ignored_text(name: str, argument: Any) -> str | None:
     return pattern if name == "re.sub" and "\\" not in str(options.get("repl") or "") else None
 
 
+def _json_select(steps: list[tuple[str, Any]]) -> tuple[str | None, list[tuple[str, Any]]]:
+    """The selector for a first filter that is plain jq, and the filters that are left."""
+    name, argument = steps[0] if steps else ("", "")
+    path = json_path(str(part(argument).get("query", argument))) if name == "jq" else None
+    return path, steps[1:] if path else steps
+
+
 def _filters(written: Any, lost: list[str]) -> Table:
-    select, ignore, narrowable = None, [], False
-    steps, ignore_text = _steps(written), []
+    ignore, ignore_text, narrowable = [], [], False
+    select, steps = _json_select(_steps(written))
     # A pattern that comes before the page is turned into text is about markup, which we do not compare.
     as_text = next((at for at, (name, _) in enumerate(steps) if name in ("html2text", "pdf2text")), len(steps))
     for at, (name, argument) in enumerate(steps):
@@ -127,7 +135,7 @@ def _entry(job: Any, place: str) -> ImportedSource:
         wait = job.pop("wait_for", None) or job.pop("wait_for_selector", None)
         table["browser"] = {"wait": wait} if isinstance(wait, str) else True
     lost += [str(key) for key, value in job.items() if value]
-    return ImportedSource(place, table, lost, region=bool(table["select"]))
+    return ImportedSource(place, table, lost, every_change=True)
 
 
 def read(text: str) -> list[ImportedSource]:
