@@ -108,13 +108,11 @@ def candidates(db: Database, source_id: int, keys: Collection[Keys], ids: Iterab
     return list(by_id(db, found).values())
 
 
-def lookalikes(db: Database, title_key: int, bands: Iterable[int]) -> list[StoredPosting]:
+def lookalikes(db: Database, title_key: int, bands: Collection[int]) -> list[StoredPosting]:
     """The latest postings, in any source, with this title or a part of this SimHash."""
-    latest = f"ORDER BY 1 DESC LIMIT {CANDIDATES}"
-    ids = rows(db, f"SELECT id FROM posting WHERE title_key = ? {latest}", title_key)
-    for band in bands:
-        ids += rows(db, f"SELECT posting_id FROM band WHERE band = ? {latest}", band)
-    return list(by_id(db, (found for (found,) in ids)).values())
+    sorts = ["id FROM posting WHERE title_key = ?", *["posting_id FROM band WHERE band = ?"] * len(bands)]
+    latest = (f"SELECT * FROM (SELECT {sort} ORDER BY 1 DESC LIMIT {CANDIDATES}) AS latest" for sort in sorts)
+    return list(by_id(db, (found for (found,) in rows(db, " UNION ALL ".join(latest), title_key, *bands))).values())
 
 
 def same_title(db: Database, known: StoredPosting) -> list[StoredPosting]:
@@ -172,6 +170,7 @@ def restore(db: Database, marked: Iterable[StoredPosting]) -> None:
         rewrite(db, known, replace(known, pruned=False))
 
 
-def add_bands(db: Database, posting_id: int, bands: Iterable[int]) -> None:
-    for band in bands:
-        run(db, "INSERT INTO band (band, posting_id) VALUES (?, ?) ON CONFLICT DO NOTHING", band, posting_id)
+def add_bands(db: Database, posting_id: int, bands: Collection[int]) -> None:
+    if bands:
+        sql = f"INSERT INTO band (band, posting_id) VALUES {', '.join(['(?, ?)'] * len(bands))} ON CONFLICT DO NOTHING"
+        run(db, sql, *(value for band in bands for value in (band, posting_id)))

@@ -22,5 +22,6 @@ def holds(state: str, posting_id: str) -> str:
 
 def of(db: Database, posting_id: int) -> frozenset[str]:
     """The terms that hold of a posting, as `Query.test` takes them."""
-    (answers,) = rows(db, "SELECT " + ", ".join(holds(state, f"{posting_id:d}") for state in SELECTIONS))
+    sql = "SELECT " + ", ".join(holds(state, "?") for state in SELECTIONS)  # one text, so it is prepared only once
+    (answers,) = rows(db, sql, *[posting_id] * len(SELECTIONS))
     return frozenset(state for state, answer in zip(SELECTIONS, answers, strict=True) if answer)
