@@ -98,7 +98,7 @@ def test_a_big_index_is_worked_through_quietly_while_a_new_child_is_news(app, si
     site["/map.xml"] = index(site, dates | {"/new.xml": None})
     assert app.news() == ["new: Harbour plan"]
     assert app.news(runs=4) == []
-    assert app.sql("SELECT count(*), max(note) FROM postings, sources") == [(10, None)]
+    assert app.sql("SELECT count(*), max(sources.note) FROM postings, sources") == [(10, None)]
 
 
 def test_an_archive_added_later_is_not_news(app, site):
