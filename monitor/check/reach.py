@@ -9,6 +9,7 @@ from monitor.model import WEEK, Reading
 
 OVERRUN_SHOWN = WEEK  # the next check is back among known postings, and few users look that soon
 LEAST_ORDERED = 8  # fewer rows can be in order by chance
+ROWS_PER_SLIP = 12
 
 
 def last_overrun(chains: Sequence[PagingProgress], before: Overrun | None, cap: int, now: float) -> Overrun | None:
@@ -28,7 +29,8 @@ def ascends(reading: Reading) -> bool:
         rising = all(above <= below for above, below in pairwise(dates))
         if rising or dates == sorted(dates, reverse=True):
             return rising
-    return len(set(titles)) >= LEAST_ORDERED and titles[0][:1] != titles[-1][:1] and titles == sorted(titles)
+    slips = sum(above > below for above, below in pairwise(titles))  # sites differ in how they sort signs and accents
+    return len(set(titles)) >= LEAST_ORDERED and slips <= len(titles) // ROWS_PER_SLIP
 
 
 def paging_warnings(state: SourceState, cap: int, complete: bool, dead_link: str | None) -> tuple[str, ...]:

@@ -1,9 +1,10 @@
 """Hosts that have asked us to stay away. Holds are in the store, so other runs and machines keep them too."""
 
 import math
+import re
 import time
-from collections.abc import Callable
-from datetime import UTC
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 
 from monitor.fetch.lru import LruCache
 from monitor.model import MINUTE, WEEK, Held
@@ -31,14 +32,22 @@ def retry_after(headers: dict[str, str]) -> float:
 
 def quota_reset(headers: dict[str, str], refused: bool) -> float:
     """Seconds until a used-up quota is renewed, by rate-limit headers. 0 while requests remain and none was refused."""
-    for prefix in ("x-ratelimit-", "ratelimit-", "x-rate-limit-"):
-        if prefix + "reset" in headers and (refused or _number(headers.get(prefix + "remaining", "1")) < 1):
-            seconds = _number(headers[prefix + "reset"])
+    for remaining, reset in _quotas(headers):
+        if reset and (refused or _number(remaining or "1") < 1):
+            seconds = _moment(reset) or _number(reset)
             if seconds > _UNIX_TIME:  # GitHub gives a time in seconds, and some others in milliseconds
                 moment = seconds / 1000 if seconds > 1000 * _UNIX_TIME else seconds
                 seconds = moment - (_moment(headers.get("date", "")) or time.time())
             return min(seconds, LONGEST_HOLD) if seconds > 0 else 0.0
     return 0.0
+
+
+def _quotas(headers: dict[str, str]) -> Iterator[tuple[str | None, str | None]]:
+    """The requests that remain and the reset, in each form that a reply may state them."""
+    for prefix in ("x-ratelimit-", "ratelimit-", "x-rate-limit-"):
+        yield headers.get(prefix + "remaining"), headers.get(prefix + "reset-after") or headers.get(prefix + "reset")
+    fields = dict(re.findall(r"\b(\w{1,12})=(\d+)", headers.get("ratelimit", "")))
+    yield fields.get("r") or fields.get("remaining"), fields.get("t") or fields.get("reset")
 
 
 def _number(value: str) -> float:
@@ -52,7 +61,7 @@ def _moment(date: str) -> float | None:
     from email.utils import parsedate_to_datetime
 
     try:
-        moment = parsedate_to_datetime(date)
+        moment = datetime.fromisoformat(date) if date[4:5] == "-" else parsedate_to_datetime(date)
     except (ValueError, OverflowError):
         return None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

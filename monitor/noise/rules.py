@@ -94,7 +94,7 @@ RULES = (
     Rule("♥ ❤ 👍 👎 👁 💬", rf"[♥❤👍👎👁💬]\ufe0f? ?{_COUNT}|{_COUNT} ?[♥❤👍👎👁💬]", Proof.ALONE),
     Rule("like helpful gefällt aime 赞", rf"^(?:like|helpful|gefällt mir|j.aime|赞) ?[(（]?({_COUNT})[)）]?$"),
     Rule("times", rf"(?:viewed|read|shared|downloaded|visited) {_COUNT} times"),
-    Rule("visitor point points", rf"visitor (?:number|no\.|#) ?{_N}|{_N} points? (?=by )"),
+    Rule("visitor besucher point points", rf"(?:visitor (?:number|no\.|#)|besucher nr\.) ?{_N}|{_N} points? (?=by )"),
     Rule(
         "online viewing watching found like liked",
         rf"{_COUNT} (?:people|users?|guests?|members?|visitors?|others) (?:are )?"

@@ -24,6 +24,21 @@ def test_a_used_up_quota_holds_the_host_until_its_reset_in_later_runs_too(rig, s
     assert rig.get(site.url + "/b").body == b"ok"
 
 
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"RateLimit": '"day";r=0;t=600'},
+        {"X-RateLimit-Reset-After": "600.5"},
+        {"X-RateLimit-Reset": "2099-01-01T00:00Z"},
+    ],
+)
+def test_a_reset_is_kept_in_its_other_forms(rig, site, headers):
+    site["/a"] = Reply(status=429, headers=headers)
+    rig.fault(site.url + "/a")
+    rig.restart()
+    assert rig.fault(site.url + "/b").retry_at > time.time() + 500
+
+
 def test_a_short_reset_is_sat_out_so_that_one_run_reads_every_source(rig, site):
     site["/a"] = used_up(40)
     rig.get(site.url + "/a")
