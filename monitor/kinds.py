@@ -44,7 +44,9 @@ class KindSpec(NamedTuple):
         return learned if tag == b"%s/%d" % (self.name.encode(), self.learned_version) else b""
 
 
-FEED = KindSpec("feed", "feed", "feed:read_feed", "feed:is_feed", robots_exempt=True, trust_max_age=True)
+FEED = KindSpec(
+    "feed", "feed", "feed:read_feed", "feed:is_feed", learned_version=2, robots_exempt=True, trust_max_age=True
+)
 LIST = KindSpec("list", "list", "lists:read_list", learned_version=2, any_order=True, doubt_empty=True)
 PAGE = KindSpec("page", "page", "page:read_page", has_postings=False)
 BOARD = KindSpec("board", "job board", "boards:read_board", complete=True, only_jobs=True)

@@ -73,11 +73,6 @@ def split(text: str, name: str) -> tuple[list[str], list[str]]:
     return elements, [*around, text[done:]]
 
 
-def first_start(text: str, name: str) -> int:
-    """Where the first tag with such a name starts, or the text's length if there is none."""
-    return next((start for _, start, _ in _tags(text, name)), len(text))
-
-
 def _tags(text: str, name: str) -> Iterator[tuple[bool, int, int]]:
     """Whether each tag is an end tag, and its span. Those in comments and CDATA are only text."""
     search = _boundary(name).search

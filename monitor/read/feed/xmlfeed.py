@@ -1,9 +1,11 @@
 """RSS, RDF and Atom: the feed as a whole. Its entries are only hashed here, and parsed if they are new."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from monitor.documents import html
 from monitor.model import DAY, HOUR, MINUTE, WEEK, Context, Document, Hints, Posting, Reading, Request, Source
@@ -15,7 +17,7 @@ from monitor.text import digest, one_line
 _PERIODS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "monthly": 30 * DAY, "yearly": 365 * DAY}
 _CHANNEL = re.compile(r"<((?:[\w.-]{1,40}:)?)channel(?:\s[^<>]*)?>", re.IGNORECASE)
 _END = re.compile(r"</(?:[\w.-]{1,40}:)?(rss|feed|rdf|channel)\s*>", re.IGNORECASE)
-_ENTRY_END = re.compile(r"</(?:[\w.-]{1,40}:)?(?:item|entry)>\Z")
+_ENTRY_END = re.compile(r"</((?:[\w.-]{1,40}:)?(?:item|entry))>\Z")
 _LINK = re.compile(r"<(?:\w{1,40}:)?link\s[^<>]*>")
 _COMMENT_COUNT = re.compile(r"<slash:comments>\d+<")
 LONGEST_AGE = 80  # characters in an element that says "Updated 5 minutes ago"; in prose the words are content
@@ -28,27 +30,46 @@ def feed_root(text: str) -> xml.Root | None:
     return root
 
 
-def read_xml_feed(document: Document, source: Source, context: Context) -> Reading:
-    text = html.decode(document)
-    root = feed_root(text) or xml.refuse(document, "a feed")
-    channel = _CHANNEL.search(text, root.end, root.end + xml.SNIFFED_BYTES) if root.name in ("rss", "rdf") else None
-    prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
-    name = f"{prefix}(?:item|entry)"
-    row_hashes, fresh, around, learned = _as_before(text, name, context) or _split(text, name, context)
-    root_tag = text[root.start : root.end]
-    ends = {name.lower() for name in _END.findall(around[-1])}  # RDF's items come after the end of its channel
-    whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or root_tag.endswith("/>")
-    notes = () if whole else xml.cut_off("feed", len(row_hashes), context)
+class _Run(Struct, frozen=True, array_like=True):
+    """The bytes from the first entry to the last. Most feeds that differ at every request differ only outside them."""
 
+    stand_in: str  # an empty entry
+    opening: bytes  # such as "<item>", by which the first entry is found again
+    length: int
+    digest: int
+    row_hashes: tuple[int, ...]
+
+
+class _Parts(NamedTuple):
+    root: xml.Root
+    outer_tags: list[str]  # the start tags of the root and of any channel
+    prefix: str  # of the feed's own elements, as a pattern
+    entries: list[str]
+    around: list[str]  # the text before, between and after them
+
+
+def read_xml_feed(document: Document, source: Source, context: Context) -> Reading:
     postings: tuple[Posting, ...] = ()
+    if known := _as_before(document, context):
+        (parts, row_hashes), fresh, learned = known, [], context.learned
+    else:
+        parts = _split(document) or xml.refuse(document, "a feed")
+        check_entries(len(parts.entries))
+        row_hashes = tuple(map(_row_hash, parts.entries))
+        fresh = [pair for pair in zip(parts.entries, row_hashes, strict=True) if pair[1] not in context.seen]
+        learned = _learned(document, parts, row_hashes)
+    root, around = parts.root, parts.around
+    ends = {name.lower() for name in _END.findall(around[-1])}  # RDF's items come after the end of its channel
+    whole = root.name in ends or (root.name != "rdf" and "channel" in ends) or parts.outer_tags[0].endswith("/>")
+    notes = () if whole else xml.cut_off("feed", len(row_hashes), context)
     if fresh:
         from monitor.read.feed.entries import read_entries
 
-        postings = read_entries(fresh, [root_tag, channel[0]] if channel else [root_tag], document.url, source, context)
+        postings = read_entries(fresh, parts.outer_tags, document.url, source, context)
     header = xml.uncommented("".join(around)[root.start :])
     return Reading(
         kind="feed",
-        title=one_line(xml.content(xml.child(header, f"{prefix}title"))) or None,
+        title=one_line(xml.content(xml.child(header, f"{parts.prefix}title"))) or None,
         postings=postings,
         row_hashes=row_hashes,
         next=_next_page(header, document.url),
@@ -59,43 +80,38 @@ def read_xml_feed(document: Document, source: Source, context: Context) -> Readi
     )
 
 
-class _Parts(NamedTuple):
-    row_hashes: tuple[int, ...]
-    fresh: list[tuple[str, int]]  # the entries that were not seen at the last check, with their hashes
-    around: list[str]  # the text before, between and after the entries
-    learned: bytes  # an encoded `_Run`, if the entries are one
+def _split(document: Document) -> _Parts | None:
+    text = html.decode(document)
+    if not (root := feed_root(text)):
+        return None
+    channel = _CHANNEL.search(text, root.end, root.end + xml.SNIFFED_BYTES) if root.name in ("rss", "rdf") else None
+    prefix = re.escape(channel[1] if channel else "" if root.name == "rdf" else root.prefix)
+    outer_tags = [text[root.start : root.end], *([channel[0]] if channel else [])]
+    return _Parts(root, outer_tags, prefix, *xml.split(text, f"{prefix}(?:item|entry)"))
 
 
-class _Run(Struct, frozen=True, array_like=True):
-    """The text from the first entry to the last. Most feeds that differ at every request differ only outside it."""
-
-    length: int
-    digest: int
-    row_hashes: tuple[int, ...]
-
-
-def _split(text: str, name: str, context: Context) -> _Parts:
-    entries, around = xml.split(text, name)
-    check_entries(len(entries))
-    row_hashes = tuple(map(_row_hash, entries))
-    fresh = [pair for pair in zip(entries, row_hashes, strict=True) if pair[1] not in context.seen]
-    learned = b""
-    if entries and not "".join(around[1:-1]).strip() and _ENTRY_END.search(entries[-1][-80:]):
-        run = text[len(around[0]) : len(text) - len(around[-1])]
-        learned = msgpack.encode(_Run(len(run), digest(run), row_hashes))
-    return _Parts(row_hashes, fresh, around, learned)
+def _learned(document: Document, parts: _Parts, row_hashes: tuple[int, ...]) -> bytes:
+    """An encoded `_Run`, if the entries are in UTF-8, closed, and have nothing between them."""
+    entries, around = parts.entries, parts.around
+    end = entries and _ENTRY_END.search(entries[-1][-80:])
+    if not end or "".join(around[1:-1]).strip():
+        return b""
+    run = "".join(chain.from_iterable(zip(["", *around[1:-1]], entries, strict=True))).encode(errors="replace")
+    if not document.body.endswith(run + around[-1].encode(errors="replace")):
+        return b""
+    return msgpack.encode(_Run(f"<{end[1]}>{end[0]}", run[: len(end[1]) + 2], len(run), digest(run), row_hashes))
 
 
-def _as_before(text: str, name: str, context: Context) -> _Parts | None:
-    """What `_split` would give, if the entries are the same to the letter as at the last check."""
+def _as_before(document: Document, context: Context) -> tuple[_Parts, tuple[int, ...]] | None:
+    """The rest of the feed and its entries' hashes, if they are the same to the byte as at the last check."""
     known = context.learned and msgpack.decode(context.learned, type=_Run)
     if not known or not context.seen.issuperset(known.row_hashes):
         return None
-    start = xml.first_start(text, name)
-    run, after = text[start : start + known.length], text[start + known.length :]
-    if digest(run) != known.digest or xml.first_start(after, name) < len(after):
+    body, start = document.body, document.body.find(known.opening)
+    if start < 0 or digest(body[start : start + known.length]) != known.digest:
         return None
-    return _Parts(known.row_hashes, [], [text[:start], after], context.learned)
+    parts = _split(replace(document, body=body[:start] + known.stand_in.encode() + body[start + known.length :]))
+    return (parts, known.row_hashes) if parts and parts.entries == [known.stand_in] else None
 
 
 def _row_hash(entry: str) -> int:

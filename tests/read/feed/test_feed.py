@@ -369,9 +369,9 @@ def test_a_feed_reads_the_same_with_what_was_learned_from_it_and_without(before,
     assert read(body, seen=seen, learned=first.learned) == read(body, seen=seen)
 
 
-def test_entries_that_are_the_same_to_the_letter_are_not_cut_apart_again(monkeypatch):
+def test_entries_that_are_the_same_to_the_letter_are_not_hashed_again(monkeypatch):
     form = "<rss><channel><title>{}</title><item><title>A</title></item> <item><title>B</title></item></channel></rss>"
     first = read(form.format("Old"))
-    monkeypatch.delattr("monitor.read.xml.split")
+    monkeypatch.delattr("monitor.read.feed.xmlfeed._row_hash")
     second = read(form.format("Renamed"), seen=frozenset(first.row_hashes), learned=first.learned)
     assert (second.title, second.row_hashes, second.postings) == ("Renamed", first.row_hashes, ())
