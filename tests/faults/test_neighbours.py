@@ -11,7 +11,7 @@ ONCE = ("--once", "--all")
 PARAGRAPHS = page("".join(f"<p>Notice number {n} of the year</p>" for n in range(5000)))
 SLOW_XPATH = "//p[count(//p[count(//p) > 1]) > 1]"  # hours, on those paragraphs
 IMPATIENT = "from monitor.scheduler import pool; pool.LONGEST_READING = 1"
-BUSY = "import monitor.read.page as page; page.places = lambda *_, **__: any(0 for _ in iter(int, 1))"
+BUSY = "import monitor.read.page as page; page.sections = lambda *_, **__: any(0 for _ in iter(int, 1))"
 
 
 def test_the_loop_contains_a_reader_that_raises_and_reads_the_page_when_it_can(

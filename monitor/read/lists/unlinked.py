@@ -48,13 +48,23 @@ def unlinked_entries(page: Page, selection: Selection, learned: Learned | None) 
     linked = [entry.link for entry in selection.entries]
     if page.about_jobs:
         jobs = [link for link in linked if selection.settled or phrases.names_a_role(link.text)]
-        if may_have_openings(page, jobs) and (found := _openings_beside(page, jobs)):
-            return found
+        found = _openings_beside(page, jobs) if may_have_openings(page, jobs) else []
+        own_links = [_title_link(opening, linked) for opening in found]
+        if not all(own_links):
+            pairs = zip(found, own_links, strict=True)
+            return [opening._replace(title=link.text, url=link.url) if link else opening for opening, link in pairs]
     if selection.sure or selection.still_there:
         return []
     lists = (_dated_entries(labels) for labels in _by_template(page, _dates(page)))
     least = 1 if learned and learned.unlinked else max(PATTERN, len(linked) + 1)
     return max((entries for entries in lists if len(entries) >= least), key=len, default=[])
+
+
+def _title_link(opening: Unlinked, linked: list[Link]) -> Link | None:
+    """The chosen link that an opening's title starts with. It is the opening's own, whatever trade it names."""
+    anchors = {anchor for part in opening.row for anchor in part.iter("a")}
+    within = (link for link in linked if link.element in anchors and link.url and link.text)
+    return next((link for link in within if (opening.title or "").startswith(link.text)), None)
 
 
 def may_have_openings(page: Page, jobs: list[Link]) -> bool:

@@ -91,3 +91,33 @@ def test_the_first_row_of_a_list_that_was_empty_is_found_however_plain(path, row
 def test_a_link_added_to_an_empty_lists_prose_is_no_posting():
     empty = read(page("<p>Nothing just now.</p>"))
     assert not read(page('<p>Nothing just now, but do see <a href="/map">the map</a>.</p>'), after=empty).postings
+
+
+TRADES = ["Archivist, rare books", "Bookbinder (two posts)", "Cataloguer of maps", "Digital curator", "Events officer"]
+TRADES += ["Facilities manager", "Gilder", "Head of learning", "Imaging technician"]
+LINKED = {
+    "items": ("<ul>{}</ul>", '<li><a href="{url}">{title}</a> <span>Leeds</span></li>'),
+    "bare items": ("<ul>{}</ul>", '<li><a href="{url}">{title}</a></li>'),
+    "cells": ("<table>{}</table>", '<tr><td><a href="{url}">{title}</a></td><td>Leeds</td></tr>'),
+    "headings": ("<div>{}</div>", '<div><h3><a href="{url}">{title}</a></h3><p>Full-time, in Leeds</p></div>'),
+    "whole cards": ("<div>{}</div>", '<a class="job" href="{url}"><h3>{title}</h3><span>Leeds</span></a>'),
+}
+
+
+@pytest.mark.parametrize("link", ["/openings/{}", "/openings/4100{}", "/job.php?id={}"])
+@pytest.mark.parametrize(("frame", "row"), LINKED.values(), ids=LINKED)
+@pytest.mark.parametrize("afresh", [True, False])
+def test_linked_openings_keep_their_titles_and_links_at_every_length(frame, row, link, afresh):
+    reading = None
+    for count in range(3, len(TRADES) + 1):
+        wanted = [(title, SITE + link.format(n)) for n, title in enumerate(TRADES[:count], 1)]
+        main = "<h1>Openings</h1>" + frame.format("".join(row.format(title=t, url=url) for t, url in wanted))
+        reading = read(page(main, title="Openings"), "/openings", after=None if afresh else reading)
+        assert [(posting.title, posting.url) for posting in reading.postings] == wanted
+
+
+def test_two_bare_links_are_too_few_for_a_list_but_a_third_that_arrives_is_found():
+    frame, row = LINKED["bare items"]
+    items = [row.format(title=title, url=f"/openings/{n}") for n, title in enumerate(TRADES[:3], 1)]
+    before, after = (page("<h1>Openings</h1>" + frame.format("".join(shown))) for shown in (items[:2], items))
+    assert TRADES[2] in titles(read(after, "/openings", after=read(before, "/openings")))
