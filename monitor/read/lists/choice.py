@@ -8,7 +8,7 @@ from monitor.documents.html import Element
 from monitor.read.areas import Area
 from monitor.read.lists import features, weights
 from monitor.read.lists.features import Features
-from monitor.read.lists.groups import Group, groups_of
+from monitor.read.lists.groups import PATTERN, Group, groups_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.rows import MAX_HEIGHT, rows_of
 from monitor.read.phrases import HEADLINE_WORDS, length
@@ -63,8 +63,15 @@ class Choice:
             likely.insert(0, best)
         if page.about_jobs and (jobs := self._openings(likely)):
             return jobs
+        likely = likely or list(filter(self._is_plain_list, self.ranked))
         teasers = page.about_jobs and likely and not likely[0].links[0].shape.job and page.says_empty
         return None if teasers else next(iter(likely), None)
+
+    def _is_plain_list(self, group: Group) -> bool:
+        """Whether a group is several records in the content, each with an id. Short titles give those a low score."""
+        own = self.features(group)
+        plain = own["numbered"] == 1 and not (own["general"] or own["in_sentence"] or own["in_menu_too"])
+        return plain and len(group.links) >= PATTERN and group.place.area is Area.CONTENT and not self.page.says_empty
 
     def _openings(self, likely: list[Group]) -> Group | None:
         content = (group for group in self.groups[:MOST_OPENINGS] if group.place.area is Area.CONTENT)
