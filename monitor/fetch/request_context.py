@@ -10,7 +10,7 @@ from monitor.fetch.sessions import Session
 from monitor.fetch.target import Target, host_of, target_of
 from monitor.model import Request, Source
 
-USER_AGENT = f"{AGENT}/0.1 (news and job monitor)"
+USER_AGENT = f"{AGENT}/0.2 (news and job monitor)"
 _DEFAULTS = {"User-Agent": USER_AGENT, "Accept": "*/*"}
 # Headers copied from a browser would promise codings that we cannot read, or misstate our body.
 _OURS = {"Accept-Encoding": "gzip, deflate"}
