@@ -1,11 +1,14 @@
 """A small history with something of every sort. To keep this release's: python -m tests.store.release"""
 
 import gzip
+import re
+import subprocess
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from monitor.store.schema import MIGRATIONS
+from tests import servers, stores
 from tests.app import App
 from tests.pages import ITEMS, A, B, C, article, feed, listing
 from tests.sites import Reply, Site
@@ -33,13 +36,34 @@ def publish(site, stage):
     site[f"{HOST}/sitemap.xml"] = Reply(f"<urlset>{places}</urlset>", type="application/xml")
 
 
+def make_history(app, site):
+    set_up(app, site)
+    site["/hook"] = Reply("", 500)  # so that deliveries are pending
+    for stage in (0, 1, 1):
+        publish(site, stage)
+        app.run()
+    app.sql("delete from shared where key = 'config path'")  # it names the machine's temporary folder
+
+
+def sqlite_file(app, site):
+    make_history(app, site)
+    app("backup", copy := app.folder / "copy.db")
+    return copy.read_bytes()
+
+
+def postgresql_dump(app, site):
+    """SQL that makes the store in whichever schema is current."""
+    with contextmanager(servers.postgresql_server.__wrapped__)() as server:
+        app.settings["database"] = url = stores.new_schema(server)
+        make_history(app, site)
+        schema = url.rpartition("%3D")[2]
+        command = ["pg_dump", "--inserts", "--no-owner", "--schema", schema, f"{server.url}/postgres"]
+        dump = subprocess.check_output(command, text=True).replace(f"{schema}.", "")
+    return re.sub(r"(?m)^(--|\\|SET |CREATE SCHEMA|SELECT pg_catalog.set_config).*\n", "", dump).encode()
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, closing(Site()) as site:
-        app = App(Path(folder))
-        set_up(app, site)
-        site["/hook"] = Reply("", 500)  # so that deliveries are pending
-        for stage in (0, 1, 1):
-            publish(site, stage)
-            app.run()
-        app("backup", copy := Path(folder, "copy.db"))
-        (RELEASED / f"format-{len(MIGRATIONS) + 1}.db.gz").write_bytes(gzip.compress(copy.read_bytes(), mtime=0))
+    for ending, make in (("db", sqlite_file), ("sql", postgresql_dump)):
+        with tempfile.TemporaryDirectory() as folder, closing(Site()) as site:
+            stored = gzip.compress(make(App(Path(folder)), site), mtime=0)
+            (RELEASED / f"format-{len(MIGRATIONS) + 1}.{ending}.gz").write_bytes(stored)

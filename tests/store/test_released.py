@@ -15,6 +15,8 @@ from tests.pages import ITEMS, A, B, C, D, feed, listing, new
 from tests.store.release import HOST, RELEASED, publish, set_up
 
 STORES = sorted(RELEASED.glob("format-*.gz"))  # a SQLite file, and pg_dump's SQL for the same history
+_EARLIER = [store for store in STORES if not store.name.startswith(f"format-{len(MIGRATIONS) + 1}.")]
+earlier_formats = pytest.mark.parametrize("released", _EARLIER, ids=lambda store: store.name, indirect=True)
 
 KILLED = """
 import os, signal
@@ -50,8 +52,8 @@ def released(request, tmp_path, site):
     return app
 
 
-def test_every_earlier_format_has_a_store_to_prove_its_migration():
-    wanted = {f"format-{n + 1}.{kind}.gz" for n in range(len(MIGRATIONS)) for kind in ("db", "sql")}
+def test_every_format_has_a_store_to_prove_later_migrations():
+    wanted = {f"format-{n + 1}.{kind}.gz" for n in range(len(MIGRATIONS) + 1) for kind in ("db", "sql")}
     assert {store.name for store in STORES} >= wanted
 
 
@@ -80,6 +82,7 @@ def test_what_arrives_during_the_upgrade_is_told(released, site):
     assert sorted(alert["source"] for alert in released.run()) == ["jobs", "map", "news", "notice"]
 
 
+@earlier_formats
 def test_what_the_earlier_readers_read_otherwise_is_no_edit_and_no_news(released, site):
     publish(site, 1)
     elsewhere = [item._replace(link=f"/events/{item.link[-3:]}") for item in ITEMS[:2]]
@@ -91,6 +94,7 @@ def test_what_the_earlier_readers_read_otherwise_is_no_edit_and_no_news(released
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGKILL")
+@earlier_formats
 def test_a_migration_that_is_killed_half_way_changes_nothing(released, site):
     released.write()
     command = [sys.executable, "-c", KILLED, "--config", str(released.config), "status"]
