@@ -50,6 +50,8 @@ class ResolvedKind(Struct, frozen=True, omit_defaults=True):
     search_due: float = 0.0  # when to search again; 0 for never
     leads: int = 0  # a hash of the links and frames that the page had at the last search
     obstacle: str = ""  # what kept the last search from its likeliest lead
+    doubt: str = ""  # a warning from the last search, that the list may not be the openings or not all of them
+    provisional: bool = False  # the list has never been one of openings, and is watched for want of one
 
     @property
     def spec(self) -> KindSpec:

@@ -12,7 +12,6 @@ NO_POSTINGS = (
     "no postings were found on it; if you can see some, `monitor preview` suggests a value for `items`, "
     "and `browser = true` reads those that scripts draw"
 )
-NOT_JOBS = "what is listed there may not be openings; if they are elsewhere, make that the source's URL"
 
 
 def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]:
@@ -24,32 +23,9 @@ def warnings_for(context: CheckContext, collected: Collected) -> tuple[str, ...]
         return reading.warnings
     if context.kind.has_postings:
         blind = context.kind.doubt_empty and not collected.snapshot.row_hashes and not _says_empty(document)
-        if (
-            not blind
-            and context.source.find == "jobs"
-            and (context.resolved != context.state.resolved or NOT_JOBS in before)
-        ):
-            return (*reading.warnings, *_of_openings(context, collected))
         return (*reading.warnings, NO_POSTINGS) if blind else reading.warnings
     looked_again = before or context.resolved != context.state.resolved
     return (*reading.warnings, *_of_page(context, document, reading)) if looked_again else reading.warnings
-
-
-def _of_openings(context: CheckContext, collected: Collected) -> tuple[str, ...]:
-    """Warn if the list that was found may not be jobs, as a careers page's list of benefits is not."""
-    from monitor.read.discovery.ranking import Address
-    from monitor.read.discovery.subject import subject_of
-    from monitor.read.discovery.vocabulary import JOBS
-
-    rows = collected.snapshot.rows
-    if not rows:  # only the rows that have changed are at hand
-        return (NOT_JOBS,) if NOT_JOBS in context.state.warnings else ()
-    sure = not context.kind.doubt_empty or JOBS.listing.search(Address.of(context.url).name)
-    return (
-        ()
-        if sure or subject_of(rows) == "jobs" or (context.state.seen.rows and not context.state.warnings)
-        else (NOT_JOBS,)
-    )
 
 
 def _says_empty(document: Document) -> bool:

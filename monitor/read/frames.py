@@ -56,7 +56,7 @@ def content_frames(root: Element, base: str) -> list[str]:
         source = (frame.get("data-src") or frame.get("src") or "").strip()
         url = source and html.absolute(base, source)
         named = f"{source.partition('?')[0]} {frame.get('name', '')} {frame.get('id', '')}"
-        if url and url != base and not _NOT_CONTENT.search(named) and _is_large(frame) and _in_content(frame):
+        if url and url != base and not _NOT_CONTENT.search(named) and _is_large(frame) and in_content(frame):
             found.append((not re.search("main|content|body|right", named, re.I), url))
     return list(dict.fromkeys(url for _, url in sorted(found, key=lambda pair: pair[0])))[:MAX_FRAMES]
 
@@ -68,7 +68,7 @@ def _is_large(frame: Element) -> bool:
     return not (small or _HIDDEN.search(style) or "hidden" in frame.attrib)
 
 
-def _in_content(element: Element) -> bool:
+def in_content(element: Element) -> bool:
     for part in (element, *element.iterancestors()):
         if part.tag in ("main", "body"):
             break
@@ -85,7 +85,7 @@ def awaits_scripts(root: Element) -> bool:
     code = " ".join(script.text or "" for script in scripts)
     filled = set(_NAMED_IN_CODE.findall(code)) if _DRAWS.search(code) else set()
     boxes = (box for box in root.iter(*_CONTAINERS) if _is_kept_for_a_list(box, filled))
-    return any(_in_content(box) and next(box.iterancestors("form", "a"), None) is None for box in boxes)
+    return any(in_content(box) and next(box.iterancestors("form", "a"), None) is None for box in boxes)
 
 
 def _is_kept_for_a_list(box: Element, filled: set[str]) -> bool:

@@ -68,7 +68,10 @@ _NOTHING_LISTED = re.compile(
     r"\b(?:no|not have any|don.t have any|aren.t any) (?:\w+ ){0,3}"
     r"(?:openings|positions|vacancies|jobs|roles|results|posts)\b"
     r"|not (?:currently )?hiring|keine (?:\w+ ){0,2}(?:stellen|ergebnisse|einträge)|aucune? (?:offre|poste|résultat)"
-    r"|no hay (?:vacantes|ofertas)|暂无(?:相关)?(?:数据|职位|招聘|信息|内容|记录)",
+    r"|pas d(?:e |.)(?:postes?|offres?) (?:à pourvoir|ouvert|vacant|disponible|d.emploi|en cours)"
+    r"|geen (?:\w+ )?vacatures|no hay (?:vacantes|ofertas)"
+    r"|暂无(?:相关|空缺|在招)?(?:数据|职位|岗位|招聘|信息|内容|记录)"
+    r"|(?:募集|採用|求人)\w{0,8}(?:て[おい]り?ません|はありません|はございません)",
     re.I,
 )
 _FILE_SIZE = re.compile(r"[\d.,]+ ?[km]b\b")
@@ -173,6 +176,12 @@ def names_job_terms(text: str) -> bool:
 
 def describes_a_job(text: str) -> bool:
     return bool(_JOB_DETAIL.search(text.lower()))
+
+
+def is_a_job_description(text: str) -> bool:
+    """Whether a page's text has a job's duties or requirements, and two other details of a job as well."""
+    lower = text.lower()
+    return bool(_JOB_PARTS.search(lower)) and len(set(_JOB_DETAIL.findall(lower))) > 2
 
 
 def announces_openings(text: str) -> bool:

@@ -5,8 +5,11 @@ from monitor.check.discovery.probe import Probe
 from monitor.check.discovery.site_search import SiteSearch
 from monitor.documents import html
 from monitor.fetch.steps import Steps
-from monitor.read.discovery.ranking import STRONG, Lead
+from monitor.read.discovery.hidden_lists import may_be_featured
+from monitor.read.discovery.ranking import STRONG, Lead, names_all_openings
+from monitor.read.discovery.vocabulary import WHOLE_LIST, normal
 from monitor.read.frames import INTRODUCTION, content_frames
+from monitor.read.phrases import is_a_job_description
 from monitor.urls import page_key
 
 FRAME_DEPTH = 2  # a frameset's frame is often another frameset
@@ -15,16 +18,56 @@ FRAME_DEPTH = 2  # a frameset's frame is often another frameset
 def follow(search: SiteSearch) -> Steps[Probe | None]:
     """Find the list that the source's own page has, frames or links to. None if there is none."""
     start = yield from search.start()
-    if start.resolved.via or start.lists("jobs") or (start.has_postings and not start.is_section("jobs")):
+    if start.resolved.via or (start.has_postings and ("?" in start.url or not start.is_section("jobs"))):
         return start
-    if start.is_section("jobs") and not ("?" in start.url and start.has_postings):
-        found = yield from search.best("jobs", guess=False)
-        named = found and found.lead.score >= STRONG and not (start.has_postings or start.says_empty)
-        if found and (found.lists("jobs") or (named and not found.has_postings)):
-            return found
-    if start.has_postings:
-        return start
-    return (yield from _framed(search, start, FRAME_DEPTH))
+    if start.error and start.error.transient:  # the page may be a list that is down for now
+        return (yield from _framed(search, start, FRAME_DEPTH))
+    if found := (yield from _linked(search, start)):
+        return found
+    return start if start.has_postings else (yield from _framed(search, start, FRAME_DEPTH))
+
+
+def _linked(search: SiteSearch, start: Probe) -> Steps[Probe | None]:
+    """The openings that a careers page links to, if they are to be watched in its place."""
+    state = search.context.state
+    followed = state.resolved.found_url not in (None, start.url)
+    # A list that has been watched is the user's choice, whatever its rows look like.
+    settled = start.has_postings and bool(state.seen.rows) and not (followed or state.resolved.provisional)
+    if start.lists("jobs") and not followed:
+        return None if settled else (yield from _whole_list(search, start))
+    found = (yield from search.best("jobs", guess=False)) if start.is_section("jobs") else None
+    if found is None or found is start:
+        return None
+    if found.url == state.resolved.found_url and (found.has_postings or not start.lists("jobs")):
+        return found
+    return found if not settled and _gives_way(start, found) else None
+
+
+def _gives_way(start: Probe, found: Probe) -> bool:
+    """Whether a careers page only leads to what was found. Rows that no word list recognises may well be openings."""
+    if start.has_postings and not start.lists_something_else:
+        # If its rows are openings, then the list that its own text calls the openings has them too.
+        points_there = names_all_openings(found.lead) and start.links_in_content(found.url)
+        covered = points_there or start.share_in(found) == 1
+        return covered and found.lists("jobs") and not (start.is_called_the_openings or start.subject == "jobs")
+    text = "\n".join(block.text for block in start.reading.blocks) if start.reading else ""
+    is_the_list = start.says_empty or start.is_called_the_openings or is_a_job_description(text)
+    if is_the_list and found.lead.text and not (found.resolved.spec.only_jobs or start.links_in_content(found.url)):
+        return False  # its menu has another list, such as that of internships
+    named = found.lead.score >= STRONG or found.lead.to_openings
+    return found.lists("jobs") or (named and not start.says_empty and not found.lists_something_else)
+
+
+def _whole_list(search: SiteSearch, start: Probe) -> Steps[Probe]:
+    """The list behind "See all jobs", if it has the page's own openings and more. Otherwise the page itself."""
+    if start.reading and may_be_featured(start.url, start.reading):
+        leads = (lead for lead in start.leads("jobs") if lead.score >= STRONG and WHOLE_LIST.search(normal(lead.text)))
+        if lead := next(leads, None):
+            whole = yield from search.probe(lead)
+            shared, paged = start.share_in(whole), whole.reading and whole.reading.next
+            if whole.count > start.count and (shared == 1 or (shared and paged)):
+                return whole
+    return start
 
 
 def _framed(search: SiteSearch, page: Probe, depth: int) -> Steps[Probe | None]:

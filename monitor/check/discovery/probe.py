@@ -8,10 +8,10 @@ from monitor.documents import html
 from monitor.documents.formats import is_html
 from monitor.kinds import FEED, kind_named
 from monitor.model import Document, Reading, SourceError
-from monitor.read.discovery.leads import hubs_on, is_section_page, leads_on
-from monitor.read.discovery.ranking import Address, Lead
-from monitor.read.discovery.subject import subject_of
-from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
+from monitor.read.discovery.leads import hubs_on, is_called_the_openings, is_section_page, leads_on, links_in_content
+from monitor.read.discovery.ranking import Lead
+from monitor.read.discovery.subject import are_not_jobs, subject_of
+from monitor.read.discovery.vocabulary import Goal, normal
 from monitor.read.phrases import says_nothing_is_listed
 
 
@@ -24,6 +24,7 @@ class Probe:
     document: Document | None = None  # at the address itself, even if the postings were read through another
     reading: Reading | None = None
     error: SourceError | None = None
+    rows_describe_jobs: bool = False  # the page of one of its rows was opened, and is a job's
 
     @property
     def url(self) -> str:
@@ -67,16 +68,44 @@ class Probe:
     def says_empty(self) -> bool:
         return self.root is not None and says_nothing_is_listed(html.text_of(self.root))
 
+    def links_in_content(self, url: str) -> bool:
+        if self.root is None or self.document is None:
+            return False
+        return links_in_content(self.root, html.base_url(self.root, self.document), url)
+
+    @property
+    def is_called_the_openings(self) -> bool:
+        return self.lead.to_openings or (self.root is not None and is_called_the_openings(self.root, self.url))
+
+    @cached_property
+    def subject(self) -> Goal | None:
+        if self.resolved.spec.only_jobs or self.rows_describe_jobs:
+            return "jobs"
+        return subject_of(self.reading.postings) if self.reading else None
+
+    @cached_property
+    def lists_something_else(self) -> bool:
+        """Whether its rows are plainly not openings. Rows that are merely unrecognised may be."""
+        return self.subject != "jobs" and self.reading is not None and are_not_jobs(self.reading.postings)
+
+    def share_in(self, other: "Probe") -> float:
+        """How many of its rows the other list has too, from 0 to 1."""
+        mine, theirs = (probe.reading.postings if probe.reading else () for probe in (self, other))
+        titles, links = {normal(row.title) for row in theirs}, {row.url for row in theirs if row.url}
+        return sum(normal(row.title) in titles or row.url in links for row in mine) / max(len(mine), 1)
+
     def lists(self, goal: Goal) -> bool:
         """Whether the address lists what is wanted: jobs, or news."""
         if not (self.reading and self.has_postings):
             return False
         if self.resolved.spec.only_jobs:
             return goal == "jobs"
-        subject = subject_of(self.reading.postings)
+        subject = self.subject
         if self.resolved.spec is FEED and not self.resolved.via:
             return goal == subject or (self.lead.kind == FEED.name and subject != "jobs" and self.count > 0)
+        if goal == subject or not self.count:
+            return goal == subject
+        if goal == "news":
+            return self.is_section(goal)
         # No list of words knows every trade, so the rows of a page that is called "Vacancies" are taken for that.
-        address = Address.of(self.url)
-        named = any(VOCABULARIES[goal].listing.search(label) for label in (normal(self.lead.text), address.name))
-        return goal == subject or (self.is_section(goal) and (named or goal == "news") and self.count > 0)
+        return self.is_called_the_openings and not self.lists_something_else and (self.is_section(goal) or not subject)

@@ -29,6 +29,12 @@ _WANTED = {"jobs": "openings", "news": "news"}
 
 def collect_or_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
     """Collect where the postings were last found, and search from the source's own URL if they may be elsewhere."""
+    collected = yield from _collect_or_search(context, collect)
+    doubt = collected.state.resolved.doubt
+    return amended(collected, warnings=(*collected.warnings, doubt)) if doubt else collected
+
+
+def _collect_or_search(context: CheckContext, collect: Collect) -> Steps[Collected]:
     source, last = context.source, context.state.resolved
     if source.find and not last.found_url:
         return (yield from _first_search(context, collect))
@@ -146,18 +152,20 @@ def _leads_now(context: CheckContext, collected: Collected) -> int:
     resolved = collected.state.resolved
     if collected.first is None:
         return resolved.leads
-    if context.kind.has_postings and (context.kind is not LIST or resolved.found_url or context.state.resolved.kind):
+    examined = context.state.resolved.kind and context.baseline_status != "upgraded"
+    if context.kind.has_postings and (context.kind is not LIST or resolved.found_url or examined):
         return 0
     from monitor.read.discovery.hidden_lists import fingerprint, may_lead_on
 
-    decided_now = resolved.decided != context.state.resolved.decided
+    decided_now = resolved.decided != context.state.resolved.decided or (context.kind is LIST and not examined)
     if not may_lead_on(context.first_document, collected.first, thorough=decided_now or bool(resolved.leads)):
         return 0
     return fingerprint(context.first_document, context.source.find)
 
 
 def _is_better(found: "Probe", context: CheckContext, search: "SiteSearch") -> bool:
-    if not context.state.resolved.found_url or not context.kind.has_postings:
+    last = context.state.resolved
+    if not last.found_url or not context.kind.has_postings or last.provisional:
         return found.has_postings or not search.transient_fault
     # The list is alive, so only a clean search that no longer reaches it shows that the site has left it behind.
     return found.count > 0 and not search.transient_fault
@@ -190,11 +198,18 @@ def _move(context: CheckContext, collect: Collect, search: "SiteSearch", found: 
 
 def _scheduled(context: CheckContext, collected: Collected, search: "SiteSearch", leads: int) -> Collected:
     """Record in the state when to search next, and what this search could not read."""
+    from monitor.check.discovery.doubts import doubt_about
     from monitor.check.discovery.following import has_content_frames
 
-    resolved = collected.state.resolved
+    resolved, state = collected.state.resolved, context.state
+    watched = search.probes.get(page_key(context.url))
+    doubt = doubt_about(watched, search) if watched and watched.reading else resolved.doubt
+    unproven = state.resolved.provisional or not state.seen.rows
+    provisional = bool(doubt and unproven and watched and not watched.lists("jobs"))
+    resolved = replace(resolved, doubt=doubt, provisional=provisional)
     if resolved.spec.has_postings:
-        wait = (WEEK if collected.snapshot.row_hashes else DAY) if resolved.found_url else 0.0
+        sure = collected.snapshot.row_hashes and not provisional
+        wait = (WEEK if sure else DAY) if resolved.found_url or doubt else 0.0
     else:  # a frame changes without its page, so it is looked at in every check
         wait = AT_ONCE if has_content_frames(search) else HOUR if search.transient_fault else DAY
     due = wait and context.now + wait

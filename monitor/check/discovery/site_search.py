@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
+from monitor.blocks import is_document
 from monitor.check import detect
 from monitor.check.collected import blamed
 from monitor.check.context import CheckContext
@@ -19,6 +20,7 @@ from monitor.kinds import BOARD, FEED, SITEMAP
 from monitor.model import Request, SourceError
 from monitor.read.discovery.leads import leads_among
 from monitor.read.discovery.ranking import HUB, STRONG, WORTH_TRYING, Address, Lead, names_section
+from monitor.read.discovery.subject import is_a_jobs_page
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.scrubbing import scrub
 from monitor.urls import page_key
@@ -90,10 +92,24 @@ class SiteSearch:
             probe = Probe(lead, resolved, document, error=error)
         self.context.size, self.context.seconds = context.size, context.seconds
         self.context.status = self.context.status or context.status
+        if probe.count and probe.is_section("jobs") and not (probe.lists("jobs") or probe.lists_something_else):
+            probe = dataclasses.replace(probe, rows_describe_jobs=(yield from self._opens_a_job(probe)))
         self.probes[page_key(lead.url)] = probe
         if document:
             self.probes.setdefault(page_key(document.url), probe)
         return probe
+
+    def _opens_a_job(self, probe: Probe) -> Steps[bool]:
+        """Whether a list's first link leads to a job's page, which tells what its titles could not."""
+        url = next((row.url for row in probe.reading.postings if row.url), None) if probe.reading else None
+        if not url or is_document(url) or page_key(url) == page_key(probe.url) or self.requests_left <= 0:
+            return False
+        try:
+            document = yield from self.context.get(Request(url), robots=self.context.source.robots is not False)
+            return is_a_jobs_page(html.parse(document))
+        except SourceError:
+            self._failed += 1
+            return False
 
     def best(self, goal: Goal, guess: bool = True) -> Steps[Probe | None]:
         """The address to watch: the best list that can be found, or else the page where one is likeliest to appear."""
@@ -104,12 +120,8 @@ class SiteSearch:
         lists = [probe for probe in probes if probe.lists(goal)]
         if lists:
             return sorted(lists, key=lambda probe: self._worth(probe, goal), reverse=True)
-        pages = [probe for probe in probes if probe.reading and probe.is_section(goal)]
-        return sorted(
-            pages,
-            key=lambda probe: (probe.says_empty, _is_called_the_list(probe, goal), probe.lead.score),
-            reverse=True,
-        )[:1]
+        pages = [probe for probe in probes if probe.reading and (probe.is_section(goal) or probe.lead.to_openings)]
+        return sorted(pages, key=lambda probe: _promise(probe, goal), reverse=True)[:1]
 
     def _worth(self, probe: Probe, goal: Goal) -> tuple[float, ...]:
         """A list's rank. The one that is watched already stays first for as long as the site leads to it."""
@@ -136,7 +148,7 @@ class SiteSearch:
             lead, depth = queue.pop(max(range(len(queue)), key=lambda index: queue[index][0].score))
             # A home page's box of the latest news is no reason to stop looking for the news room.
             found = not exhaustive and any(probe.count and probe.lists(goal) for probe in tried[goal == "news" :])
-            if found and (lead.score < STRONG or not opinions):
+            if found and not (opinions and (lead.score >= STRONG or lead.to_openings)):
                 return
             probe = yield from self.probe(lead)
             if any(probe is other for other in tried):
@@ -205,12 +217,13 @@ class SiteSearch:
 
 def _settles(probe: Probe, goal: Goal) -> bool:
     """Whether a probe is the list, or the page that says that the list is empty."""
-    return probe.lists(goal) or (probe.is_section(goal) and probe.says_empty)
+    return probe.lists(goal) or ((probe.is_section(goal) or probe.lead.to_openings) and probe.says_empty)
 
 
-def _is_called_the_list(probe: Probe, goal: Goal) -> bool:
-    """Whether its link names the postings themselves. A page with one opening may not read as a list."""
-    return bool(VOCABULARIES[goal].listing.search(normal(probe.lead.text)))
+def _promise(page: Probe, goal: Goal) -> tuple[float, ...]:
+    """How likely a list is to appear on a page. One with a single opening may not read as a list."""
+    named = page.lead.to_openings or bool(VOCABULARIES[goal].listing.search(normal(page.lead.text)))
+    return page.says_empty, named, page.lead.score
 
 
 def _is_named(sitemap: str, goal: Goal) -> bool:

@@ -9,8 +9,9 @@ from monitor.documents import html
 from monitor.documents.formats import is_html
 from monitor.model import Document, Reading
 from monitor.read.discovery.leads import is_section_page, is_titled, leads_on
+from monitor.read.discovery.ranking import Address
 from monitor.read.discovery.subject import subject_of
-from monitor.read.discovery.vocabulary import Goal
+from monitor.read.discovery.vocabulary import JOBS, Goal
 from monitor.read.frames import INTRODUCTION, awaits_scripts, content_frames, has_frames
 from monitor.text import digest
 from monitor.urls import page_key
@@ -42,9 +43,14 @@ def may_lead_on(document: Document | None, reading: Reading, thorough: bool) -> 
         return False
     if reading.postings:  # most are lists of news, which need not be parsed again to see that
         named = is_titled("jobs", document.url, reading.title or "", _heading(document))
-        return named and subject_of(reading.postings) != "jobs"
+        return named and (subject_of(reading.postings) != "jobs" or may_be_featured(document.url, reading))
     root = html.parse(document)
     return is_section_page("jobs", root, document.url) or (framed and bool(content_frames(root, document.url)))
+
+
+def may_be_featured(url: str, reading: Reading) -> bool:
+    """Whether a list may be the few openings on a careers section's front page. A filter that the user chose is not."""
+    return "?" not in url and not reading.next and bool(JOBS.section.fullmatch(Address.of(url).name))
 
 
 def _heading(document: Document) -> str:

@@ -11,7 +11,7 @@ from monitor.read.discovery import vocabulary as words
 from monitor.read.discovery.ranking import HUB, WORTH_TRYING, Address, Lead, Ranker, names_section
 from monitor.read.discovery.vocabulary import VOCABULARIES, Goal, normal
 from monitor.read.feed import advertised_feeds
-from monitor.read.frames import content_frames
+from monitor.read.frames import content_frames, in_content
 from monitor.read.phrases import names_a_role
 from monitor.text import one_line
 from monitor.urls import page_key
@@ -33,6 +33,19 @@ def is_titled(goal: Goal, url: str, title: str, heading: str) -> bool:
     title = re.split(r" [-–—|·:] |[|_｜]", title)[0]  # without the site's name
     labels = (Address.of(url).name, normal(title[:MAX_TEXT]), normal(heading[:MAX_TEXT]))
     return any(names_section(goal, label) and not names_a_role(label) for label in labels)
+
+
+def is_called_the_openings(root: html.Element, url: str) -> bool:
+    """Whether a page's address or heading names the openings themselves, as "Vacancies" does and "Careers" does not."""
+    heading = next((html.text_of(element) for element in root.iter("h1")), "")
+    labels = (Address.of(url).name, normal(heading[:MAX_TEXT]))
+    return any(words.JOBS.listing.search(label) and names_section("jobs", label) for label in labels)
+
+
+def links_in_content(root: html.Element, base: str, url: str) -> bool:
+    """Whether the page's content, and not only its menus, links to an address."""
+    links = ((link, html.absolute(base, link.get("href", ""))) for link in islice(root.iter("a"), MAX_LINKS))
+    return any(target and page_key(target) == page_key(url) and in_content(link) for link, target in links)
 
 
 def leads_on(root: html.Element, url: str, base: str, goal: Goal) -> list[Lead]:
@@ -80,7 +93,8 @@ def _merged(same: list[Lead]) -> Lead:
     filters = {lead.url.partition("?")[2] for lead in same}
     unfiltered = next((lead.url for lead in same if "?" not in lead.url), best.board)
     url = unfiltered if best.board and unfiltered and len(filters) > 1 and "?" in best.url else best.url
-    return best._replace(url=url, score=best.score + 0.25 * min(len(same) - 1, 3))
+    score = best.score + 0.25 * min(len(same) - 1, 3)
+    return best._replace(url=url, score=score, to_openings=any(lead.to_openings for lead in same))
 
 
 def _links(root: html.Element, base: str) -> Iterator[tuple[str, str, bool]]:

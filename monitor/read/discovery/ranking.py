@@ -30,6 +30,7 @@ class Lead(NamedTuple):
     text: str = ""
     kind: str | None = None  # if the address or the markup tells
     board: str | None = None  # the public page of the job board that it is on, with no filter
+    to_openings: bool = False  # its text calls it the openings, or it is a careers page's frame
 
 
 class Address(NamedTuple):
@@ -71,6 +72,14 @@ def names_section(goal: Goal, text: str) -> bool:
     return bool(named) and length(text) <= LABEL_WORDS and not vocabulary.beside.search(text)
 
 
+def names_all_openings(lead: Lead) -> bool:
+    """Whether a link stands for the openings as a whole, as "See open roles" does and "Graduate roles" does not."""
+    folders = (name for name in Address.of(lead.url).folders if words.WHOLE_LIST.search(name))
+    labels = (words.WHOLE_LIST.sub("", label).strip() for label in (normal(lead.text), *folders))
+    named = any(words.JOBS.listing.fullmatch(label) for label in (normal(lead.text), *labels))
+    return named and not words.PART_OF_LIST.search(lead.text)
+
+
 class Ranker:
     """Scores the addresses found on one page."""
 
@@ -92,11 +101,20 @@ class Ranker:
         score = self._by_text(label) + self._by_address(target) + self._by_context(target, label)
         if score < WORTH_TRYING or self._is_barred(url, target, label):
             return Lead(url, 0.0)
-        return Lead(url, score - self._doubts(url, target, label) - 2 * other_language, text)
+        score -= self._doubts(url, target, label) + 2 * other_language
+        return Lead(url, score, text, to_openings=self._names_openings(label))
+
+    def _names_openings(self, label: str) -> bool:
+        """On a careers page "Nos offres" names the openings, although elsewhere it names products."""
+        onward = self.in_section and words.ONWARD_LIST.search(label) and not label.startswith(("view all", "see all"))
+        short = length(label) <= LABEL_WORDS and not self.vocabulary.beside.search(label)
+        return self.goal == "jobs" and short and bool(onward or self.vocabulary.listing.search(label))
 
     def frame(self, url: str) -> Lead:
         lead = self.link(url, "")
-        return lead._replace(score=max(lead.score, STRONG)) if self.in_section else lead
+        return (
+            lead._replace(score=max(lead.score, STRONG), to_openings=self.goal == "jobs") if self.in_section else lead
+        )
 
     def feed(self, url: str) -> Lead:
         named = names_section("jobs", normal(urlsplit(url).path)) or "job" in urlsplit(url).query

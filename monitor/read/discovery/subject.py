@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from monitor.documents import html
 from monitor.model import Posting
+from monitor.read.discovery import vocabulary as words
 from monitor.read.discovery.ranking import Address
 from monitor.read.discovery.vocabulary import JOBS, NEWS, Goal, normal
-from monitor.read.phrases import HEADLINE_WORDS, length, names_a_role
+from monitor.read.phrases import HEADLINE_WORDS, is_a_job_description, length, names_a_role, names_job_terms
 from monitor.read.url_shapes import shape_of
 
 SAMPLE = 30  # rows that are looked at
 ROLE_WORDS = 9  # a longer title that names a role is a headline about someone
 SHARE = 0.4  # of the rows; no list of words knows every trade
+MOST = 0.6  # of the rows
 
 _ADVERTISES = re.compile(r"\b(?:is hiring|[mwf] [mwf] [dx]|h f|f h)\b|招聘|诚聘|求人|채용")
 
@@ -23,16 +26,43 @@ def subject_of(postings: Sequence[Posting]) -> Goal | None:
     return "news" if rows and sum(map(_is_story, rows)) >= SHARE * len(rows) else None
 
 
+def are_not_jobs(postings: Sequence[Posting]) -> bool:
+    """Whether the rows are plainly stories, benefits or departments. Rows that are merely unrecognised are not."""
+    rows = postings[:SAMPLE]
+    return subject_of(rows) != "jobs" and sum(map(_is_something_else, rows)) >= MOST * len(rows) > 0
+
+
+def is_a_jobs_page(root: html.Element) -> bool:
+    marked = root.xpath("""//script[contains(., '"JobPosting"')] | //*[contains(@itemtype, 'JobPosting')]""")
+    return bool(marked) or is_a_job_description(html.text_of(root))
+
+
+def _is_something_else(row: Posting) -> bool:
+    title, above = normal(row.title), " ".join(Address.of(row.url or "").folders[:-1])
+    if row.location or row.salary_text or row.deadline or JOBS.listing.search(above):
+        return False
+    if words.STORY_TITLE.search(title) or words.DEPARTMENT.fullmatch(title):
+        return True
+    if names_a_role(row.title) and length(title) <= HEADLINE_WORDS:
+        return False
+    headline = NEWS.section.search(above) and length(title) > HEADLINE_WORDS
+    return bool(
+        words.OTHER_FOLDER.search(above) or (not names_a_role(title) and (headline or words.BENEFIT.search(title)))
+    )
+
+
 def _is_job(row: Posting) -> bool:
     target, title = Address.of(row.url or ""), normal(row.title)
     above = " ".join((target.subdomain, *target.folders[:-1]))
     if row.board_id or _ADVERTISES.search(title):
         return True
-    if JOBS.beside.search(above) or title.startswith("meet "):
+    if JOBS.beside.search(above) or title.startswith("meet ") or _is_something_else(row):
         return False
     if names_a_role(row.title) and length(title) <= ROLE_WORDS and not NEWS.section.search(above):
         return True
     if row.location and (row.salary_period or row.company):  # whatever the trade is called
+        return True
+    if any(map(names_job_terms, (row.text or "").split("\n"))):
         return True
     return _is_under_jobs(row, target, above)
 

@@ -95,6 +95,31 @@ ONWARD = _words(
     r"search(?: results?)?|apply(?: now| here| online)?|(?:jetzt )?bewerben|postule[rz]|candidat\w+",
     rf"投递|エントリー|{ONWARD_LIST.pattern}",
 )
+WHOLE_LIST = _words(r"all|alle[ns]?|toutes|tous|tod[ao]s|tutte|все", r"全部|所有|更多|一覧|すべて|전체")
+PART_OF_LIST = re.compile(r"社[会會招]|校[园園招]|中途")  # experienced hires, or graduates
+
+# What a careers page lists other than openings: staff stories, benefits and departments.
+STORY_TITLE = re.compile(
+    r"^(?:why|how|what|meet|my|i|an? (?:day|night|week|year)|life (?:at|as|in)|from .+ to|warum|wie|ich|meine?"
+    r"|ein tag|pourquoi|comment|mon|je|j ai|portrait|rencontre|t[ée]moignage|conoce|por qu[ée])\b"
+    r"|\b(?:s (?:story|journey)|interview (?:with|mit)|im interview)\b|インタビュー|の声|座談会|故事|风采|专访|^我"
+)
+BENEFIT = _words(
+    r"benefits?|perks|pension|holidays?|vacation|(?:paid|parental|annual) (?:leave|time off)|insurance|well ?being"
+    r"|flexible?|work life|discounts?|culture|values|diversity|\w*urlaub\w*|altersvorsorge|weiterbildung|jobrad"
+    r"|avantages|mutuelle|t[ée]l[ée]travail|cong[ée]s",
+    r"福利|五险|年假|休暇|研修制度",
+)
+_DEPARTMENT = (
+    r"(?:engineering|sales|marketing|finance|legal|design|product|operations|people|hr|human resources|it|data"
+    r"|technology|research|development|customer (?:service|support|success)|support|logistics|manufacturing|corporate"
+    r"|students|graduates|professionals|vertrieb|produktion|verwaltung|logistik|sch[üu]ler|studierende|berufserfahrene)"
+)
+DEPARTMENT = re.compile(
+    rf"{_DEPARTMENT}(?: (?:and |und )?{_DEPARTMENT})*(?: teams?)?|(?:\w+ ){{1,3}}(?:positions|jobs|roles)"
+)
+OTHER_FOLDER = _words(r"stor(?:y|ies)|blog|people|voices?|interviews?|testimonials?|benefits|culture|teams|departments")
+
 ABOUT = re.compile(
     r"about(?: \w+)?|(?:our |the )?company|who we are|(?:über|ueber) uns|unternehmen|[àa] propos|qui sommes nous"
     r"|(?:sobre )?nosotros|qui[eé]nes somos|quem somos|chi siamo|over ons|om oss|o nas|о (?:нас|компании)"
