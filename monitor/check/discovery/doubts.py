@@ -13,6 +13,8 @@ def doubt_about(watched: Probe, search: SiteSearch) -> str:
     source = search.context.source
     if source.find == "news" or not watched.count or not (source.find or _began_at_careers(search)):
         return ""
+    if watched.url == source.url and not source.detects_kind:  # the user has confirmed it
+        return ""
     other = next((probe for probe in search.probes.values() if _has_other_openings(probe, watched)), None)
     elsewhere = f"openings are also listed at {other.url}, which is not watched" if other else ""
     if not watched.lists("jobs"):

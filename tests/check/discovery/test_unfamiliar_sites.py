@@ -83,6 +83,15 @@ def test_rows_of_unknown_subject_are_watched_with_a_warning_that_names_the_other
     assert app.news() == [] and health(app) == ("ok", "")
 
 
+def test_a_doubted_list_that_was_found_can_be_confirmed_as_the_warning_says(app, site):
+    site["/careers"] = titled("Careers", cards(items(TRADES, "/p")))
+    watch(app, site, "/careers", "jobs")
+    state, note = health(app)
+    assert state == "warning" and 'kind = "list"' in note
+    app.sources[0] |= {"url": site.url + "/careers", "kind": "list"}
+    assert app.news() == [] and health(app) == ("ok", "")
+
+
 OTHER_ROWS = pytest.mark.parametrize(
     "rows",
     [items(STORIES, "/p"), items(STORIES, "/careers/people"), items(PERKS, "/careers"), items(TEAMS, "/careers")],
