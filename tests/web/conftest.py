@@ -43,6 +43,7 @@ class Web(ExitStack):
         self.app, self.url = app, None
         self.session = self.enter_context(requests.Session())
         self.session.trust_env = False
+        self.session.headers["Connection"] = "close"  # a moved clock makes the server drop idle connections
 
     def start(self, names=()):
         self.app.write()
