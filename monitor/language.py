@@ -1,4 +1,4 @@
-"""What people read, in their language. A language is the gettext catalogues named CODE.po under locale/.
+"""What people read, in their language. A language is the gettext catalogue named CODE.po under locale/.
 
 The language is chosen for each call, since one process writes to channels and browsers that differ.
 """
@@ -22,9 +22,9 @@ def languages() -> tuple[str, ...]:
     return (ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po")))
 
 
-def catalogues(language: str) -> list[Path]:
-    """That of the alerts, and in a folder each those of the web page. They are read as they are, uncompiled."""
-    return sorted(FOLDER.rglob(f"{language}.po"))
+def catalogue_path(language: str) -> Path:
+    """A catalogue is read as it is, uncompiled."""
+    return FOLDER / f"{language}.po"
 
 
 class Translator:
@@ -40,8 +40,7 @@ class Translator:
         if language != ENGLISH:
             import polib
 
-            entries, *others = (polib.pofile(str(path), encoding="utf-8") for path in catalogues(language))
-            entries.extend(entry for other in others for entry in other)
+            entries = polib.pofile(str(catalogue_path(language)), encoding="utf-8")
             self.catalogue = GNUTranslations(BytesIO(entries.to_binary()))
             self._recorded = [(e.msgid, e.msgstr) for e in entries.translated_entries() if e.msgctxt == RECORDED]
 

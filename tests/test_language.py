@@ -12,7 +12,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 
 import monitor
 from monitor.export.columns import EVERY
-from monitor.language import catalogues, languages, translator
+from monitor.language import catalogue_path, languages, translator
 from monitor.model import Period
 from monitor.store.marks import STATUSES
 from monitor.web.api import TYPES
@@ -21,7 +21,7 @@ every_catalogue = pytest.mark.parametrize("language", languages()[1:])
 
 
 def entries_of(language):
-    return [entry for path in catalogues(language) for entry in polib.pofile(path, check_for_duplicates=True)]
+    return list(polib.pofile(catalogue_path(language), check_for_duplicates=True))
 
 
 @cache

@@ -11,7 +11,7 @@ import pytest
 import monitor
 from monitor.check.matching import matches
 from monitor.check.warnings import NO_POSTINGS, NOT_JOBS
-from monitor.language import RECORDED, catalogues, languages, translator
+from monitor.language import RECORDED, catalogue_path, languages, translator
 from monitor.model import Event, Posting, Source, SourceError
 from monitor.notify.alert_text import TAKEN_DOWN, describe
 
@@ -61,9 +61,7 @@ def test_a_translation_is_not_left_behind_when_its_english_is_reworded(language)
     """Messages are built from pieces, so each phrase between an entry's placeholders is sought by itself."""
     code = "\n".join(filter(None, map(wording, nodes())))
     code += code.replace("`monitor preview`", "the preview")  # as the web page words it
-    entries = [
-        entry.msgid for path in catalogues(language) for entry in polib.pofile(path) if entry.msgctxt == RECORDED
-    ]
+    entries = [entry.msgid for entry in polib.pofile(catalogue_path(language)) if entry.msgctxt == RECORDED]
     phrases = {phrase.strip() for text in entries for phrase in re.split(r"%\(\w+\)s|[;:,.()'] ?", text)}
     assert sorted(phrase for phrase in phrases if phrase not in code and not ASSEMBLED.fullmatch(phrase)) == []
 
