@@ -9,8 +9,9 @@ import polib
 import pytest
 
 import monitor
+from monitor.check.discovery.doubts import NOT_JOBS
 from monitor.check.matching import matches
-from monitor.check.warnings import NO_POSTINGS, NOT_JOBS
+from monitor.check.warnings import NO_POSTINGS
 from monitor.language import RECORDED, catalogue_path, languages, translator
 from monitor.model import Event, Posting, Source, SourceError
 from monitor.notify.alert_text import TAKEN_DOWN, describe
