@@ -88,7 +88,7 @@ class Transport:
     ) -> bool:
         """Whether a handshake failed for want of intermediate certificates, which have now been fetched."""
         failure = next((cause for cause in causes_of(error) if isinstance(cause, IssuerMissing)), None)
-        if failure is None:
+        if failure is None or target.scheme != "https":  # on a plain request, such as for an issuer, it is the proxy's
             return False
         from monitor.fetch.intermediates import missing_from
 

@@ -109,3 +109,8 @@ def test_a_server_that_offers_only_rsa_key_exchange_is_read(rig, wire, tmp_path)
     context.maximum_version = ssl.TLSVersion.TLSv1_2
     context.set_ciphers("AES128-GCM-SHA256")
     assert rig.get(wire(keeping_alive, tls=context).url, ca_file=str(tmp_path / "ca.pem")).body == b"ok"
+
+
+def test_a_proxy_with_an_incomplete_chain_is_not_asked_for_its_own_issuer_over_and_over(rig, root, server):
+    proxy = server(certificate("Lower", root), "http://127.0.0.1:9/lower")
+    assert "certificate" in str(rig.fault("https://127.0.0.1:9/", proxy=proxy, timeout=5))
