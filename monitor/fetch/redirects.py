@@ -118,7 +118,7 @@ class RedirectFollower:
             )
 
         route = f"{context.guards(target)} {context.source.proxy} {context.source.timeout}"
-        return (yield from self._robots.rules(target, fetch, route)).admit(target)
+        return (yield from self._robots.admit(target, fetch, route))
 
 
 def _address_key(target: Target) -> str:

@@ -95,18 +95,23 @@ class Robots:
         self._known: LruCache[str, Rules] = LruCache(1024)
         self._flight: SingleFlight[Rules] = SingleFlight()
 
-    def rules(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[Rules]:
-        """A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause."""
+    def admit(self, target: Target, fetch: Callable[[str], Steps[Document]], route: str) -> Steps[float]:
+        """Return the Crawl-delay for an address that we may fetch.
+
+        A failure is shared only by checks with the same `route`, since a proxy or the guard may be its cause.
+        """
         key = store_key(target)
         known = self._known.get(key)
+        if known and known.fresh and known.permit(target):
+            return known.delay
         # Rules that forbid are looked up again, because the user may have had the stored copy forgotten.
-        if not (known and known.fresh and known.permit(target)) and (stored := self._load(key)) is not None:
+        if (stored := self._load(key)) is not None:
             known = msgpack.decode(stored, type=Rules) if stored else Rules()
             self._known.put(key, known)
         if known and known.fresh:
-            return known
+            return known.admit(target)
         renewal = self._renew(key, target, known, fetch(f"{target.origin}/robots.txt"))
-        return (yield from self._flight.share(f"{key} {route}", target.host, renewal))
+        return (yield from self._flight.share(f"{key} {route}", target.host, renewal)).admit(target)
 
     def _renew(self, key: str, target: Target, old: Rules | None, asking: Steps[Document]) -> Steps[Rules]:
         try:

@@ -45,7 +45,10 @@ def verifying(ca_file: str | None = None, intermediates: str = "") -> ssl.SSLCon
 
 @lru_cache(maxsize=64)
 def _context(bundle: str | None, ca_file: str | None, intermediates: str, system_file: str | None) -> ssl.SSLContext:
-    """Build a context once. requests would read its bundle for every connection, which is slow."""
+    """Build a context once. requests would read its bundle for every connection, which is slow.
+
+    `system_file` is here only for the cache's key, as OpenSSL reads that variable itself.
+    """
     context = create_urllib3_context(ciphers="DEFAULT:@SECLEVEL=2")  # Python's own list lacks RSA key exchange
     context.options |= _LEGACY_SERVER_CONNECT
     context.verify_flags = ssl.VERIFY_X509_TRUSTED_FIRST | ssl.VERIFY_X509_PARTIAL_CHAIN
