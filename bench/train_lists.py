@@ -48,12 +48,15 @@ DOUBTS = {
     "lesser_link", "in_sentence", "not_jobs", "worse_area", "distance", "behind",
     "other_subject", "prose", "story", "prose_above", "declared_single", "own_url_specific", "own_url_like_rows",
     "own_headline", "attachments", "story_per_row",
+    "question", "section", "repeated", "quoted", "under_section", "under_staff", "under_role", "page_heading",
+    "says_empty", "box_question", "box_section", "box_quoted", "step", "wordy", "about_jobs",
 }  # fmt: skip
-EITHER_WAY = {"group", "page", "position", "script"}
+EITHER_WAY = {"group", "page", "position", "script", "title", "heading", "toggle", "cell", "bold", "bullet", "named"}
 ABOUT = {
     "PROMISE": "Ranks a page's groups by their links alone, so that only the best have their rows looked at.",
     "MAIN_LIST": "Picks the main list. The page has none if no group scores above 0.",
     "JOINS": "A further group is part of the list if it scores above 0.",
+    "OPENING": "A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.",
     "IS_LIST": "A page with a main list is a list, and not an article or a notice, if it scores above 0.",
 }
 
@@ -208,8 +211,8 @@ def page_example(document: Document, is_list: bool, **about) -> Iterator[Example
         yield Example(rivals=[features, {}], right=[is_list, not is_list], **about)
 
 
-def fit(examples: list[Example], penalty: float) -> dict[str, float]:
-    """A conditional logit, by Adam."""
+def fit(examples: list[Example], penalty: float, prior: dict[str, float] | None = None) -> dict[str, float]:
+    """A conditional logit, by Adam. The penalty draws each weight towards its `prior`, or else towards 0."""
     if not examples:  # pages with one list each say nothing of which lists join
         return {}
     rivals = [rival for example in examples for rival in example.rivals]
@@ -218,13 +221,14 @@ def fit(examples: list[Example], penalty: float) -> dict[str, float]:
     sizes = [len(example.rivals) for example in examples]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(range(len(sizes)), sizes)
     right, weight = np.array([r for e in examples for r in e.right]), np.array([e.weight for e in examples])[owner]
-    penalties = np.array([0.01 if name in ("group", "page") else penalty for name in names])
+    penalties = np.array([0.01 if name in ("group", "page", "title") else penalty for name in names])
     signs = np.array([0 if name in EITHER_WAY else -1 if name in DOUBTS else 1 for name in names])
+    expected = np.array([(prior or {}).get(name, 0) for name in names])
     found, speed, spread = (np.zeros(len(names)) for _ in range(3))
     for step in range(1, STEPS + 1):
         odds = np.exp(np.clip(values @ found.astype(np.float32), -40, 40), dtype=float)
         shares, wanted = (each / np.add.reduceat(each, starts)[owner] for each in (odds, odds * right))
-        slope = (weight * (shares - wanted)).astype(np.float32) @ values + penalties * found
+        slope = (weight * (shares - wanted)).astype(np.float32) @ values + penalties * (found - expected)
         speed, spread = 0.9 * speed + 0.1 * slope, 0.99 * spread + 0.01 * slope**2
         found -= 0.3 * (1 - step / (STEPS + 5)) * speed / (np.sqrt(spread / (1 - 0.99**step)) + 1e-9)
         found[found * signs < 0] = 0

@@ -29,6 +29,7 @@ SMOKE = {
     "soak": "--days 5 --sources 3",
     "stories": "--postings 100",
     "train_lists": "{corpus} --validate",
+    "train_openings": "bench/small_sites --validate",
     "train_pages": "{corpus} --validate",
     "web_pages": "{big}/config.toml",
 }

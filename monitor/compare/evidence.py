@@ -216,6 +216,16 @@ def moved_alone(row: KeyedRow, old: KeyedRow) -> bool:
     return row.headline and old.just_left and _names_nothing_else(row, old)
 
 
+def gained_or_lost_its_link(row: KeyedRow, old: KeyedRow) -> bool:
+    """Whether a row under the title of one that has just left differs in having a link, as when its file is added."""
+    return old.just_left and bool(row.row.url) != bool(old.row.url) and could_be(row, old)
+
+
+def lost_its_papers(row: KeyedRow, old: KeyedRow) -> bool:
+    """Whether a meeting of the same day has lost its link. A row with no link has its date before its title."""
+    return old.just_left and bool(old.row.url) and not row.row.url and row.row.title.endswith(old.row.title)
+
+
 def _names_nothing_else(row: KeyedRow, old: KeyedRow) -> bool:
     """Whether the new link has no number, parameter or word in place of the old one's."""
     how = change(row, old)

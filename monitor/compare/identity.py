@@ -80,6 +80,8 @@ _BY_NAME = (
 _BY_CONTENT = (
     Pass(lambda e: e.row.published and (e.keys.title, e.row.published), evidence.was_reissued, repeats=True),
     Pass(_title, evidence.moved_alone, repeats=True),
+    Pass(_title, evidence.gained_or_lost_its_link),
+    Pass(lambda e: e.row.published, evidence.lost_its_papers, repeats=True),
     Pass(
         lambda e: (e.section, e.link and tuple(e.link.figures), e.row.text), evidence.slug_was_corrected, repeats=True
     ),

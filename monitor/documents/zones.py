@@ -72,7 +72,7 @@ _NAME_WORDS = re.compile(r"[A-Z]?[a-z][a-z\d]*|[A-Z]+(?![a-z])|\d[a-z\d]*")  # t
 # A job-ad or a share-price is what people come for, and Drupal calls every item of a news list a teaser.
 _NOT_A_NAME = re.compile(
     r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|topic|bg|text|icon|fa)[-_]\S+|(?:job|vacancy|stellen)[-_]?a[dn]\S*"
-    r"|\S*(?:[\[:]|price|salary|(?:node|mode)-teaser|-(?:with|without|no|has)-)\S*)",
+    r"|\S*(?:[\[:]|price|salary|(?:node|mode)-teaser|-(?:with|without|no|not|has)-)\S*)",
     re.I,
 )
 _SLUG_PARTS = 3  # an id with more parts is made from a heading: how-we-share-your-data

@@ -37,7 +37,12 @@ _ROLE = re.compile(
     r"|lecturer|fellow|postdoc\w*|clerk|chef|mechanic|therapist|writer|producer|planner|controller|trainee|apprentice"
     r"|programmer|machinist|electrician|strategist|product owner|worker|ingénieur|développeur|chargée?|responsable"
     r"|desarrollador|ingeniero|analista|praktik\w+|werkstudent\w*|[mwfh]/[mwfh])\b"
+    r"|\w{4}(?:[:*/]in|/a|·\w{1,4})\b"  # a title for either sex
     r"|entwickler|ingenieur|mitarbeiter|工程师|工程師|经理|专员|助理|主管|实习生|エンジニア|разработчик|инженер|менеджер"
+)
+_TRADE = re.compile(
+    r"\w{3}(?:er|or|ist|ant|ian|eur|euse|ista|ante|ero|ore|are|kraft|kracht|m[ae]nn?|ник|тор|ист|щик|ент|ер|тель)\b"
+    r"|[师師员員士工监长長医生手사원자](?!\w)"
 )
 _JOB_TERMS = re.compile(
     r"\b(?:(?:full|part)[ -]?time|apply|view (?:job|vacancy)|permanent|vollzeit|teilzeit|bewerben|cdi|cdd)\b"
@@ -55,8 +60,11 @@ _JOB_DETAIL = re.compile(
 _OPENINGS = re.compile(
     r"\b(?:open|current|available|latest|job) (?:\w+ )?(?:positions?|roles?|openings?|opportunities|jobs)\b|^openings"
     r"|vacanc|situations vacant|recruiting for|positions available|^join (?:our|the) team"
-    r"|\b(?:we.re|we are|now) hiring|(?:offene|aktuelle) stellen|stellenangebote"
-    r"|offres d.emploi|postes ouverts|vacantes|vacatures|(?:在招|招聘|热招|开放)(?:职位|岗位)|募集職種|вакансии"
+    r"|\b(?:we.re|we are|now) (?:hiring|recruiting)|\bopenings?\W*$|(?:offene|aktuelle) stellen|stellenangebote"
+    r"|(?:looking for|wir suchen|nous (?:recherchons|recrutons)|buscamos|procuramos|cerchiamo|zoeken|söker|ищем)\W*$"
+    r"|offres d.emploi|postes (?:ouverts|à pourvoir)|vacantes|vacatures|ofertas de (?:empleo|trabajo)|\bvagas\b"
+    r"|posizioni aperte|oferty pracy|lediga (?:jobb|tjänster)|вакансии"
+    r"|(?:在招|招聘|热招|开放)(?:职位|岗位)|職缺|募集(?:職種|要項)|(?:모집|채용) ?(?:분야|부문|공고)"
 )
 _SEEKS = re.compile(
     r"(?:looking for|seeking|searching for|recruiting|hiring|(?:opportunity|vacancy|opening)\b[^.]{0,30} for)"
@@ -67,8 +75,9 @@ _SECTION = re.compile(
     rf"|benefits|perks|\bprocess\b|^apply\b|^(?:ihre?|deine?|unsere?|wir) |福利|联系|关于|应聘|{_JOB_PARTS.pattern}"
 )
 _STAFF = re.compile(
-    r"^(?:meet|hear from|interview|a day in|life as|my (?:journey|story|path)|our (?:people|colleagues|employees))\b"
-    r"|\b(?:stories|testimonials)\b|员工(?:故事|风采)|インタビュー|社員の声"
+    r"^(?:meet|hear from|interview|a day in|life as|my (?:journey|story|path)|our (?:people|team|staff|employees))\b"
+    r"|\b(?:stories|testimonials|colleagues|co-?workers|(?:unser|notre|nuestro|ons) (?:team|équipe|equipo))\b"
+    r"|员工(?:故事|风采)|インタビュー|社員の声"
 )
 _PORTAL = re.compile(r"\b(?:jobs?|careers?|recruit\w+) (?:portal|(?:web)?site|board|page)\W*$", re.I)
 _RECRUITS = re.compile(r"招聘|招收|诚聘|徵才|甄選|募集|求人|채용|모집")
@@ -105,7 +114,8 @@ _DATE = re.compile(
     r"| ?\w{1,7} ago\b|\w{0,2}\.?[ -](?:de )?[^\W\d]{3,10}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
     r"|\w{0,2},? (?:19|20)\d\d\b"
     r"|(?<!\d{3}) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-    r"|(?<=(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d))"
+    r"|(?<=(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d)"
+    r"|(?<=(?:nuary|ruary|March|April|[ ,]June|[ ,]July|ugust|tober|ember) \d)(?<![mM]ember \d)\d?(?![.,]?\d))"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _AFTER_YEAR = re.compile(r"(?<=\b(?:19|20)\d\d)\b")
@@ -189,6 +199,15 @@ def has_a_date(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def names_a_role(text: str) -> bool:
     return bool(_ROLE.search(text.lower()))
+
+
+def may_name_a_trade(text: str) -> bool:
+    """Whether a word in text ends as the names of trades do, in any of a dozen languages."""
+    return bool(_TRADE.search(text.lower()))
+
+
+def count_job_details(text: str) -> int:
+    return len(set(_JOB_DETAIL.findall(text.lower())))
 
 
 def names_job_terms(text: str) -> bool:

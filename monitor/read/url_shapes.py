@@ -26,12 +26,14 @@ _NO_POSTING = re.compile(
 )
 _JOB = re.compile(
     r"jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
-    r"|\bstellen|karriere|\bemplois?\b|\bempleos?\b|\bvagas?\b|vacature|zhaopin|internship|招聘|职位|職缺|採用|求人|채용|ваканси"
+    r"|\bemployment\b(?![ _-][a-z])|internship|\bstellen|karriere|\bemplois?\b|recrutement|\bempleos?\b|vacantes"
+    r"|\bvagas?\b|\bcarreiras\b|\b(?:trabaj[ae].con.nosotros|trabalhe.conosco|lavora.con.noi|werken.bij|kariera)\b"
+    r"|vacature|lediga|vakansi|ваканси|zhaopin|招聘|诚聘|加入我们|职位|職缺|徵才|採用|求人|채용"
 )
 # Every match of `_JOB` holds one of these words, and a pattern of plain words is several times quicker.
 _MAYBE_JOB = re.compile(
     r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karriere|empl|vaga|zhaopin|internship"
-    r"|招|职|職|採|求|채|вак"
+    r"|recrut|carreiras|traba|lavora|werken|kariera|lediga|vakansi|聘|加入|职|職|徵|採|求|채|вак"
 )
 SLUG_WORDS = 4  # sections and permanent pages have shorter names
 MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do

@@ -160,7 +160,7 @@ def is_job(link: Link, runs: list[str], page: Page, heading: str = "") -> bool:
         return False
     if any(map(phrases.names_job_terms, runs[:12])):
         return True
-    if _STORY_FOLDER.search(shape.folder) or phrases.is_about_staff(link.text):
+    if is_a_story(link):
         return False
     if phrases.is_about_staff(heading) and not _OPENING_FOLDER.search(shape.folder):
         return False
@@ -169,6 +169,10 @@ def is_job(link: Link, runs: list[str], page: Page, heading: str = "") -> bool:
     if any(phrases.names_a_role(text) for text in (link.text, *runs[:2]) if shape.job or length(text) <= ROLE_WORDS):
         return True
     return _has_a_jobs_setting(link, runs, heading)
+
+
+def is_a_story(link: Link) -> bool:
+    return bool(_STORY_FOLDER.search(link.shape.folder)) or phrases.is_about_staff(link.text)
 
 
 def _has_a_jobs_setting(link: Link, runs: list[str], heading: str) -> bool:
@@ -190,6 +194,11 @@ def in_a_sentence(link: Link) -> bool:
         after = (element.tail or "").strip()
         if before or after or previous is not None or parent.tag not in ("span", "b", "strong", "em", "i", "u"):
             prose = length(before) >= HEADLINE_WORDS and before[-1] not in "-–—|" and not phrases.has_a_date(before)
-            return prose or (link.text.partition(" ")[0].islower() and bool(before or after))
+            return prose or (_is_lower_case(link.text) and bool(before or after))
         element = parent
     return False
+
+
+def _is_lower_case(text: str) -> bool:
+    """Whether text begins as a sentence goes on. "iPhone" and "18th" do not."""
+    return text[:1].islower() and text.partition(" ")[0].islower()

@@ -4,7 +4,7 @@ The rows' markup must be the same to the byte, and in the same place, and no oth
 reading would consider. Any doubt costs a full reading, never a posting.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from lxml import etree
 
@@ -44,7 +44,7 @@ def _height(entry: Entry) -> int:
     return core + (chain[core].tag not in ("li", "div", "article", "section"))
 
 
-def _digest(page: Page, heights: dict[int, int], blocks: Iterable[Element], setting: str) -> int:
+def _digest(page: Page, heights: dict[int, int], blocks: Collection[Element], setting: str) -> int:
     parts = [f"{setting} {page.has_main} {page.about_jobs}".encode(errors="replace")]
     # Where a link leads by script depends on a function that stands outside its row.
     scripted = (a for a, position in zip(page.anchors, page.positions, strict=True) if position in heights)
@@ -52,6 +52,8 @@ def _digest(page: Page, heights: dict[int, int], blocks: Iterable[Element], sett
     for block in blocks:
         parts.append(etree.tostring(block, encoding="utf-8", with_tail=False))
         parts.append(repr(page.places.of(block)).encode(errors="replace"))
+    # A row with no link may have joined the others.
+    parts += (str(len(around)).encode() for around in dict.fromkeys(above(block, 1) for block in blocks))
     return digest(b"\0".join(parts))
 
 

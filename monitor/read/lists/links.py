@@ -77,6 +77,14 @@ class Page:
         made = self._links
         return [link for n in positions if (link := made[n] if n in made else made.setdefault(n, self._link(n)))]
 
+    def link_of(self, anchor: Element) -> Link | None:
+        number = self._numbers.get(anchor)
+        return None if number is None else next(iter(self.links_at([number])), None)
+
+    @cached_property
+    def _numbers(self) -> dict[Element, int]:
+        return {anchor: number for number, anchor in enumerate(self.anchors)}
+
     def headings_before(self, anchor: Element) -> list[Element]:
         """The page's main headings that begin before a link."""
         headings, counts = self._headings

@@ -81,7 +81,8 @@ def lists_unlinked(page: Page, entries: list[Unlinked], outside: list[Element], 
     if _declares_itself_single(page, linked, jobs=entries[0].job):
         return False
     if entries[0].job:
-        return not any(names_a_role(text_of(heading)) for heading in page.root.iter("h1", "title"))
+        names = (next(page.root.iter(tag), None) for tag in ("title", "h1"))
+        return not any(names_a_role(text_of(name)) for name in names if name is not None)
     prose, listed = _prose(page, outside).total(), _size(entry.row for entry in entries)
     return prose < min(STORY, listed) and not page.shape.numbered and not _has_headline(page, outside)
 

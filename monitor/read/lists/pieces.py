@@ -21,7 +21,8 @@ MAX_DEPTH = 40  # text nested deeper than this in a row is another row that was 
 
 # The first that matches wins, so "company-location" is a place and "company-title" no title.
 _ROLES = {
-    "unseen": r"sr-only|visually-?hidden|screen-reader(?:-text)?|material-(?:icons|symbols)|tooltip|share|social",
+    "unseen": r"sr-only|assistive|visually-?hidden|screen-reader(?:-text)?|material-(?:icons|symbols)"
+    r"|tooltip|share|social",
     "count": r"views|hits|likes|votes|(?:view|comment|like|share|click|read)s?-?(?:count|num)|comments?|countdown",
     "salary": r"salary|salaries|pay|wage|compensation|gehalt|salaire|薪\w*|月薪",
     "deadline": r"deadline|closing|closes|expires|expiry|valid-through|截止\w*",
@@ -171,7 +172,7 @@ class _Cutter:
             tag = child.tag
             if depth <= MAX_DEPTH and _is_read(child, within, run):
                 role = (columns and columns[index]) or _role(child, within[0])
-                if role or tag in _CUTS or (tag in ("span", "b", "strong") and _stands_alone(child, run)):
+                if role or tag in _CUTS or (tag in ("span", "b", "strong") and _stands_alone(child, run, within[2])):
                     block, heading = tag in _BLOCKS, child if tag in HEADINGS else within[1]
                     inner = (role or within[0], heading, child if tag == "a" else within[2], child)
                     self.cut(within, block)
@@ -217,8 +218,14 @@ def _role(element: Element, outer: str) -> str:
     return outer if named_part else role
 
 
-def _stands_alone(span: Element, run: list[str]) -> bool:
+def _stands_alone(span: Element, run: list[str], link: Element | None) -> bool:
     """Spans side by side are styled apart. One amid words is part of their sentence, as a search's highlight is."""
     if _LEADING_DATE.match(span.text or ""):  # a date tacked on to a title
         return True
+    if link is None and span.tag != "span" and _is_a_caption(span.text or ""):  # "<b>Pay:</b> £20 <b>Place:</b> Leeds"
+        return True
     return not (span.tail or "").strip(_BETWEEN) and not "".join(run[-3:]).strip(_BETWEEN)
+
+
+def _is_a_caption(text: str) -> bool:
+    return bool((caption := _CAPTIONED.fullmatch(text.strip())) and not caption[2] and role_captioned(caption[1]))

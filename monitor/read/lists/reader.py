@@ -13,6 +13,7 @@ from monitor.documents.html import Element
 from monitor.model import Context, Document, Posting, Reading, Request, Source, SourceError
 from monitor.read.areas import Area
 from monitor.read.lists import explain, page_type, paging, state, user_selectors
+from monitor.read.lists.bare_rows import bare_rows
 from monitor.read.lists.embedded import Embedded, PageData
 from monitor.read.lists.fingerprint import fingerprint_of, lists_around, other_anchors
 from monitor.read.lists.gather import Entry
@@ -23,7 +24,7 @@ from monitor.read.lists.row_postings import RowReader, row_hash_of
 from monitor.read.lists.rows import lead_in
 from monitor.read.lists.skip_parsing import Chunks
 from monitor.read.lists.state import Learned, Outline
-from monitor.read.lists.unlinked import Unlinked, may_have_openings, unlinked_entries
+from monitor.read.lists.unlinked import Unlinked, Unlinkeds, may_have_openings
 from monitor.read.next_page import CANNOT_TURN
 from monitor.read.script_links import Scripts
 from monitor.text import digest, one_line
@@ -58,8 +59,12 @@ class ListReader:
         return Selection(self.page, self.learned, [] if self._by_hand else self._unknown, self.context.page == 1)
 
     @cached_property
+    def _unlinkeds(self) -> Unlinkeds:
+        return Unlinkeds(self.page, self.selection, self.learned)
+
+    @property
     def unlinked(self) -> list[Unlinked]:
-        return [] if self._by_hand else unlinked_entries(self.page, self.selection, self.learned)
+        return [] if self._by_hand else self._unlinkeds.entries
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -183,8 +188,12 @@ class ListReader:
         if found:
             told = {each for posting in found for each in (posting.url, posting.title)}
             entries = [entry for entry in self._arrived if told.isdisjoint((entry.link.key, entry.link.text))]
-        linked = [row for entry in entries if (row := self._linked_row(entry, reader)) is not None]
-        return [*(replace(posting, row_hash=row_hash_of(posting)) for posting in found), *linked]
+        rows = [(entry.row[0], self._linked_row(entry, reader)) for entry in entries]
+        if not found and (bare := bare_rows(self.page, entries)):
+            order = {element: number for number, element in enumerate(self.page.root.iter())}
+            rows += [(row, _hashed(reader.unlinked((row,), None, None))) for row in bare]
+            rows.sort(key=lambda pair: order[pair[0]])
+        return [*map(_hashed, found), *(row for _, row in rows if row is not None)]
 
     def _linked_row(self, entry: Entry, reader: RowReader) -> Posting | int | None:
         link, row, layout = entry
@@ -244,14 +253,16 @@ class ListReader:
         static, passed = selection.rejected(self.entries if linked else self._arrived, pager.anchors, before.passed)
         static = static if linked else b""  # the choice between links and the rest is made afresh at each check
         fresh = Learned(state.selectors_of(self.source), frame, len(self.outside), static=static, passed=passed)
+        if not self._by_hand:
+            titles = self._unlinkeds
+            fresh = replace(fresh, title_templates=titles.title_templates, passed_titles=titles.passed_titles)
         if not listed:  # the list may return as it was
-            names = ("layouts", "homes", "sure", "data_key", "unlinked", "title_templates")
+            names = ("layouts", "homes", "sure", "data_key", "unlinked")
             kept = {name: getattr(before, name) for name in names}
             return replace(fresh, bulk=before.bulk or fresh.bulk, **kept)
         if not linked:
-            templates = tuple(dict.fromkeys(entry.template for entry in self.unlinked if entry.template))
             data_key = self.embedded.key if self.embedded else ""
-            return replace(fresh, data_key=data_key, unlinked=bool(self.unlinked), title_templates=templates)
+            return replace(fresh, data_key=data_key, unlinked=bool(self.unlinked))
         counts = Counter(entry.link.shape.home for entry in self.entries)
         homes = dict.fromkeys([*(home for home, _ in counts.most_common()), *before.homes])
         plain = selection.lasting and not may_have_openings(self.page, [entry.link for entry in self.entries])
@@ -276,3 +287,7 @@ class ListReader:
         if self.source.items:
             return (f"`items` names {len(self.named)} rows, of which {count} have a title.",)
         return tuple(explain.reasons(self.page, self.entries)) or ("Nothing on the page looks like a posting yet.",)
+
+
+def _hashed(posting: Posting) -> Posting:
+    return replace(posting, row_hash=row_hash_of(posting))

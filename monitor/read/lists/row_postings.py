@@ -29,8 +29,8 @@ MOST_LINKS = 40  # of a row's links, those that are looked at
 FIRST_PIECES = 12  # a row's labels come early; the rest may be a whole article
 
 _FIELDS = {"location": "location", "company": "company", "department": "department", "salary": "salary_text"}
-_MONEY = re.compile(
-    r"[$€£¥₹] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£]|EUR|USD|GBP|CHF|PLN"
+MONEY = re.compile(
+    r"[$€£¥₹₽] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£$₽]|EUR|USD|GBP|CHF|PLN"
     r"|[万千元kK]/[月年天])|\d/[月年]|^面议$|^\d+-\d+[kK]"
 )
 _NAME = r"[^\W\da-z][^\d,:;]{1,24}"
@@ -161,7 +161,7 @@ def _field(piece: Piece, job: bool) -> str | None:
         return None if is_caption else _FIELDS[piece.role]
     if not job or len(text) > DATE_SIZE:
         return None
-    if _MONEY.search(text):
+    if MONEY.search(text):
         return "salary_text"
     if phrases.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
         return "company"

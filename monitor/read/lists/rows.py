@@ -1,7 +1,7 @@
 """The stretch of a page that belongs to one posting."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, islice, pairwise, takewhile
 from statistics import median_low
 
@@ -17,6 +17,7 @@ MOST_PARTS = 30  # an element with more children is a section, however little th
 LONE_ROW_SIZE = 600  # with no neighbour to bound it, a row would otherwise grow into the whole page
 CARD_SIZE = 40  # letters; a cell with a picture and fewer is an icon for one of its row's documents
 BUILD_SIZE = 40  # elements of a row that are compared; the rest may be a whole article
+HEADED = 0.7  # the share of rows with a heading each; where fewer have one, the headings name sections
 ITEMS = ("li", "tr", "article")
 
 _UNWRAPPED = ("a", "p", "dt", "dd", "tr", "span", "b", "strong", *HEADINGS)  # may be only a part of a row
@@ -92,20 +93,32 @@ def rows_of(links: Sequence[Element], height: int) -> list[Row]:
         cores = [above(link, sum(holding[e] == 1 for e in islice(link.iterancestors(), height))) for link in links]
     if len(cores) == 1 and cores[0].tag == "p" and is_label(flat_text(links[0])):
         return [_under_its_heading(cores[0])]
+    if len(cores) > 1 and (headed := _with_headings(cores)):
+        return headed
     bare = cores and cores[0].tag in _UNWRAPPED and (len(cores) > 1 or cores[0].tag in ("dt", *HEADINGS))
     alone: list[Row] = [(core,) for core in cores]
     led_in = all(map(lead_in, alone[:2]))  # then what follows a line break is the next row's
     return (_with_siblings(cores) or alone) if bare and not led_in else alone
 
 
-def _under_its_heading(core: Element) -> Row:
-    """A lone "Details" has no neighbour to show where its row begins, so the heading just above it does."""
+def _under_its_heading(core: Element, others: Collection[Element] = ()) -> Row:
+    """A row with no wrapper begins at the heading just above its link, unless one of the `others` comes between."""
     row = [core]
-    for sibling in islice(core.itersiblings(preceding=True), MAX_SIBLINGS):
+    for sibling in takewhile(lambda each: each not in others, islice(core.itersiblings(preceding=True), MAX_SIBLINGS)):
         row.insert(0, sibling)
         if sibling.tag in HEADINGS:
             return (core,) if sibling.tag == "h1" else tuple(row)
     return (core,)
+
+
+def _with_headings(cores: list[Element]) -> list[Row]:
+    """Each core with the heading just above it, if none has a heading of its own and most have one there."""
+    if cores[0].tag in ("li", "tr") or any(next(core.iter(*HEADINGS), None) is not None for core in cores[:SAMPLE]):
+        return []
+    taken = set(cores)
+    rows = [_under_its_heading(core, taken) for core in cores]
+    ranks = Counter(row[0].tag for row in rows if len(row) > 1)
+    return rows if max(ranks.values(), default=0) > max(len(rows) * HEADED, 1) else []
 
 
 def _with_siblings(cores: list[Element]) -> list[Row]:

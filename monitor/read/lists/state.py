@@ -72,7 +72,8 @@ class Learned(Struct, frozen=True, array_like=True):
     chunks: bytes = b""  # a short hash of each chunk of the markup
     outline: Outline | None = None
     listed: bytes = b""  # the postings' links, hashed
-    title_templates: tuple[str, ...] = ()  # the pieces of the site's template that wrote only unlinked openings' titles
+    title_templates: tuple[str, ...] = ()  # the pieces of the site's template that have written openings' titles
+    passed_titles: bytes = b""  # a careers page's other titles, hashed
 
 
 def short_hash(text: str) -> int:

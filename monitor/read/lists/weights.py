@@ -27,6 +27,16 @@ JOINS: dict[str, float] = {
     "group": -2.89,
 }  # fmt: skip
 
+# A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
+OPENING: dict[str, float] = {
+    "parts": 3.09, "announced_trade": 2.86, "sought": 2.33, "box_parts": 2.29, "box_role": 2.17, "columns": 1.71,
+    "trade": 1.58, "labelled": 1.48, "role": 1.23, "template_role": 0.98, "size": 0.97, "box_labelled": 0.96,
+    "box_trade": 0.57, "hours": 0.51, "cell": 0.42, "announced": 0.26, "pay": 0.08, "named": -0.08, "bullet": -0.1,
+    "quoted": -0.23, "box_section": -0.32, "box_quoted": -0.79, "bold": -0.81, "under_section": -0.83, "toggle": -0.87,
+    "step": -1.54, "heading": -1.71, "page_heading": -2.17, "says_empty": -2.18, "title": -2.56, "repeated": -3.13,
+    "question": -3.39, "section": -3.52, "about_jobs": -3.62, "under_role": -3.69, "under_staff": -6.11,
+}  # fmt: skip
+
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.
 IS_LIST: dict[str, float] = {
     "page": 3.09, "dated_table": 2.0, "one_list": 1.48, "jobs": 1.07, "lead_score": 0.67, "prose": -0.33,

@@ -224,3 +224,58 @@ def test_a_short_list_is_not_titled_by_its_buttons_or_its_terms(row):
         cards = "".join(row.format(trade, 4100 + len(trade)) for trade in trades)
         reading = read(page(f"<h1>Careers</h1><div>{cards}</div>"), "/careers", after=reading)
         assert titles(reading) == trades
+
+
+FOREIGN = {
+    "/vacatures": ("Leerkracht bovenbouw", "Begeleider peutergroep", "<h4>Wat je doet</h4><h4>Wat wij bieden</h4>"),
+    "/kariera": ("Operator wózka", "Kontroler jakości", "<h4>Obowiązki</h4><h4>Oferujemy</h4>"),
+    "/vakansii": ("Кладовщик", "Администратор", "<h4>Обязанности</h4><h4>Условия</h4>"),
+}
+
+
+@pytest.mark.parametrize("path", FOREIGN)
+def test_adverts_in_any_language_are_known_by_the_parts_that_they_repeat(path):
+    *trades, parts = FOREIGN[path]
+    adverts = "".join(f"<div><h3>{trade}</h3>{parts}</div>" for trade in trades)
+    assert titles(recognised(page(f"<h1>Firma</h1>{adverts}"), path)) == trades
+
+
+def test_an_accordions_toggles_are_the_openings_and_not_the_duties_under_them():
+    item = '<li><a data-bs-toggle="collapse"><span>{}</span><span class="tag">IT</span></a><div>{}</div></li>'
+    markup = careers("<ul>" + "".join(item.format(role, TERMS + DUTIES) for role in ROLES) + "</ul>")
+    assert titles(recognised(markup, "/careers")) == ROLES
+
+
+def test_questions_in_the_markup_of_the_openings_are_no_openings():
+    def folded(names):
+        return "".join(f"<details><summary>{name}</summary>{TERMS}</details>" for name in names)
+
+    markup = page(f"<h2>Open positions</h2>{folded(ROLES)}<h2>FAQ</h2>{folded(['Can a nurse work part-time?'])}")
+    assert titles(recognised(markup, "/careers")) == ROLES
+
+
+def test_an_openings_number_and_its_count_of_posts_are_no_part_of_its_title():
+    def shown(*names):
+        return page("<h2>招聘岗位</h2>" + "".join(f"<p><b>{name}</b></p><p>任职要求：大专。</p>" for name in names))
+
+    assert titles(read(shown("（一）主班教师 2名", "（二）保育员 3名"), "/zhaopin")) == ["主班教师", "保育员"]
+    assert titles(read(shown("1、保健医生", "2、主班教师（1人）"), "/zhaopin")) == ["保健医生", "主班教师"]
+
+
+def test_a_new_title_among_the_openings_is_one_and_a_title_that_was_passed_over_is_not():
+    def shown(*trades):
+        adverts = "".join(f"<h3>{trade}</h3>{TERMS if trade in ROLES else '<p>Early starts.</p>'}" for trade in trades)
+        return page(f"<h2>The bakery</h2><h3>Fresh every day</h3><p>Since 1920.</p><h2>Open positions</h2>{adverts}")
+
+    before = read(shown(ROLES[0]), "/careers")
+    assert titles(before) == ROLES[:1]
+    assert titles(read(shown("Saturday help"), "/careers", after=before)) == ["Saturday help"]
+
+
+def test_departments_do_not_replace_the_linked_openings_under_them():
+    def department(name, start):
+        links = (f'<li><a href="/entry/{start + n}">Maker of levels for game {start + n}</a></li>' for n in range(3))
+        return f"<div><h3>{name}</h3><ul>{''.join(links)}</ul></div>"
+
+    markup = page("<h2>Open positions</h2>" + department("Planner", 4100) + department("Designer", 4200))
+    assert len(read(markup, "/careers").postings) == 6

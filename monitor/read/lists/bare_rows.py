@@ -1,0 +1,59 @@
+"""The rows of a linked list that have no link: a meeting with no papers yet, a notice that says all in one line."""
+
+from collections import Counter
+from itertools import islice
+
+from monitor.documents.html import HEADINGS, Element
+from monitor.read import phrases
+from monitor.read.areas import flat_text, step_of
+from monitor.read.lists.gather import Entry
+from monitor.read.lists.links import Page
+from monitor.read.lists.rows import build_of
+
+MODELS = 8  # linked rows that show how the list builds its rows
+LIKENESS = 0.8  # of its tags, what a row shares with a linked one
+
+_OF_A_LINK = frozenset({"a", "img", "i", "b", "strong", "span", "button", "svg", "path", "br"})
+
+
+def bare_rows(page: Page, entries: list[Entry]) -> list[Element]:
+    """The neighbours of the main list's rows that are built as those are, and lead nowhere."""
+    main = [entry for entry in entries if entry.layout is entries[0].layout]
+    rows = [entry.row[0] for entry in main if len(entry.row) == 1 and entry.row[0] is not entry.link.element]
+    if not rows or len(rows) < len(main):
+        return []
+    taken = {part for entry in entries for part in entry.row}
+    kinds, parents = set(map(_kind, rows[:MODELS])), dict.fromkeys(row.getparent() for row in rows)
+    others = (e for parent in parents if parent is not None for e in parent if e not in taken and _kind(e) in kinds)
+    unlinked = [row for row in others if not any(map(page.link_of, row.iter("a")))]
+    return list(filter(_Likeness(rows[:MODELS]).holds, unlinked)) if unlinked else []
+
+
+class _Likeness:
+    """A row with no link must have what the linked ones have besides: their date, or else their heading."""
+
+    def __init__(self, models: list[Element]) -> None:
+        self._builds = list(map(_build, models))
+        self._dated = all(phrases.has_a_date(flat_text(row)) for row in models)
+        self._ranks = set(map(_rank, models))
+
+    def holds(self, row: Element) -> bool:
+        texts = [" ".join(str(text).split()) for text in islice(row.itertext(), 4 * MODELS)]
+        if not any(map(phrases.has_words, texts)) or any(map(phrases.says_nothing_is_listed, texts)):
+            return False
+        headed = _rank(row) is not None and self._ranks == {_rank(row)}
+        marked = phrases.has_a_date(" ".join(texts)) if self._dated else headed
+        own = _build(row)
+        return marked and any(2 * (own & b).total() >= LIKENESS * (own.total() + b.total()) for b in self._builds)
+
+
+def _kind(row: Element) -> str:
+    return "tr" if row.tag == "tr" else step_of(str(row.tag), row.get("class"))
+
+
+def _build(row: Element) -> Counter[object]:
+    return Counter(tag for tag in build_of(row) if tag not in _OF_A_LINK)
+
+
+def _rank(row: Element) -> object:
+    return next((heading.tag for heading in row.iter(*HEADINGS)), None)

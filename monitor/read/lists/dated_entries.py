@@ -1,0 +1,63 @@
+"""Entries that their dates tell apart: a changelog's releases, a diary's events, a board's meetings."""
+
+from collections.abc import Iterator
+
+from monitor.documents.html import HEADINGS, INLINE_TAGS, Element
+from monitor.read import phrases
+from monitor.read.areas import flat_text
+from monitor.read.lists.links import Page
+from monitor.read.lists.rows import Row
+from monitor.read.lists.sections import TITLE_SIZE, Section, by_template, in_content, rows_under, sections_of
+
+DATE_SIZE = 30  # letters at the start of a block that are searched for its date
+FIRST_RUNS = 4  # an entry gives its date at once; a later one is part of a story
+DATELINE = 60  # letters
+DATED_SHARE = 0.7  # of the sections in one markup, those that must have a date
+
+
+def dated_sections(page: Page) -> list[Section]:
+    """The longest run of titled sections that nearly all have a date at their head."""
+    titled = (s for s in sections_of(page) if s.kind not in ("bullet", "cell") and _says_something(s.title))
+    runs = ((alike, list(filter(_is_dated, alike))) for alike in by_template(titled))
+    lists = (dated for alike, dated in runs if len(dated) >= len(alike) * DATED_SHARE)
+    return max((sections for sections in lists if _need_their_titles(sections, page)), key=len, default=[])
+
+
+def _need_their_titles(sections: list[Section], page: Page) -> bool:
+    """Whether the titles tell the sections apart, and links on the titles do not."""
+    distinct = len({section.title for section in sections}) == len(sections)
+    return distinct and not all(section.title_link(page) for section in sections)
+
+
+def _says_something(title: str) -> bool:
+    return not (title.endswith((":", "：")) or phrases.is_date(title) or phrases.is_label(title))
+
+
+def _is_dated(section: Section) -> bool:
+    return any(phrases.has_a_date(run) for run in section.runs[:FIRST_RUNS] if len(run) <= DATELINE)
+
+
+def dated_rows(page: Page) -> list[Row]:
+    """The longest run of rows that begin with a date or a version, and say something in words besides."""
+    templates: dict[str, list[Element]] = {}
+    for element in _dates(page):
+        templates.setdefault(page.places.of(element).template, []).append(element)
+    return max(map(_worded, templates.values()), key=len, default=[])
+
+
+def _dates(page: Page) -> Iterator[Element]:
+    """Blocks that are a date, begin with one, or are a heading with a date or a version."""
+    for region in page.regions or [page.root]:
+        for element in region.iter(*HEADINGS[1:], "td", "th", "dt", "li", "p", "div", "summary"):
+            if all(child.tag in INLINE_TAGS or child.tag == "br" for child in element):
+                text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
+                dated = phrases.has_a_date(text) or (element.tag in HEADINGS and phrases.is_a_version(text))
+                if dated and in_content(page, element):
+                    yield element
+
+
+def _worded(dates: list[Element]) -> list[Row]:
+    """A table of daily figures has dates too."""
+    rows = list(rows_under(dates))
+    worded = [row for row in rows if any(map(phrases.has_words, (t for part in row for t in part.itertext())))]
+    return worded if len(worded) * 2 > len(rows) else []

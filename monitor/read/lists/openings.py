@@ -1,0 +1,170 @@
+"""Which sections of a careers page are openings, by a linear model of their titles, their text and their like."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator
+from math import log1p
+
+from monitor.documents.html import Element
+from monitor.read import phrases
+from monitor.read.areas import flat_text
+from monitor.read.lists import weights
+from monitor.read.lists.features import Features, is_a_story, is_job, score
+from monitor.read.lists.links import Page
+from monitor.read.lists.pieces import role_captioned
+from monitor.read.lists.row_postings import MONEY, columns_for
+from monitor.read.lists.sections import TITLE_SIZE, Section, sections_of
+from monitor.read.lists.state import short_hash
+from monitor.read.url_shapes import about_jobs
+
+TITLE_WORDS = 12  # "Senior data engineer (m/f/d), full time, in Leeds or remote"
+FIRST_RUNS = 6  # an advert says early whom it wants
+TEXT_SIZE = 3000  # characters of a section that are read
+CAPTION_SIZE = 30  # letters
+VOUCHED = -2.5  # the score that is enough for a section in the same box as an opening
+FAMILIAR = 5.0  # added to the score of a title that is written as earlier openings were, and was not passed over
+
+_SHARED = ("role", "trade", "terms", "labelled", "pay", "hours", "applies", "parts", "question", "section", "quoted")
+_HOURS = re.compile(r"\d ?(?:h\b|hours|hrs|std|stunden|uur|horas|heures|ore|[ap]m\b|%|名|人|명)")
+_QUOTES = tuple('“„«「"')
+
+
+class Openings:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.sections = [s for s in sections_of(page) if _could_be_an_opening(s.title) and not self._is_a_story(s)]
+
+    def _is_a_story(self, section: Section) -> bool:
+        link = section.title_link(self.page)
+        return is_a_story(link) if link else phrases.is_about_staff(section.title)
+
+    def _leads_elsewhere(self, section: Section) -> bool:
+        link = section.title_link(self.page)
+        return link is not None and not is_job(
+            link, section.runs, self.page, section.over.title if section.over else ""
+        )
+
+    def measured(self) -> dict[Section, Features]:
+        captions = Counter((s.template, caption) for s in self.sections for caption in _captions(s))
+        titles = Counter((section.template, section.title) for section in self.sections)
+        found = {section: self._own(section, captions) for section in self.sections}
+        for section, own in found.items():
+            own["repeated"] = titles[section.template, section.title] > 1
+            own["announced_trade"] = own["announced"] * (own["trade"] or own["role"])
+        _add_shares(found, "box", _box, _SHARED)
+        _add_shares(found, "template", lambda section: section.template, ("role",))
+        return found
+
+    def _own(self, section: Section, captions: Counter[tuple[str, str]]) -> Features:
+        title, over = section.title, section.over
+        text = " ".join(section.runs)[:TEXT_SIZE].lower()
+        cue, columns = _cue_over(section), columns_for(section.row)
+        heading = cue.title if cue and (cue.rank != "h1" or cue is over) else ""
+        hrefs = [anchor.get("href") or "" for anchor in section.anchors()]
+        return {
+            "title": 1,
+            section.kind: 1,
+            "role": phrases.names_a_role(title),
+            "trade": phrases.may_name_a_trade(title),
+            "question": title.endswith(("?", "？")),
+            "section": phrases.names_a_section(title),
+            "about_jobs": about_jobs(title.lower()) and not (phrases.names_a_role(title) or phrases.recruits(title)),
+            "step": title[0].isdigit(),
+            "wordy": min(max(phrases.length(title) / phrases.HEADLINE_WORDS - 1, 0), 1),
+            "terms": min(phrases.count_job_details(text), 3) / 3,
+            "labelled": any(map(phrases.names_job_terms, section.runs[:FIRST_RUNS])),
+            "pay": MONEY.search(text) is not None,
+            "hours": _HOURS.search(text) is not None,
+            "sought": phrases.seeks(" ".join(section.runs[1:FIRST_RUNS]), title),
+            "applies": any(href.startswith("mailto:") for href in hrefs) or section.own_link(self.page) is not None,
+            "parts": min(sum(captions[section.template, caption] > 1 for caption in _captions(section)), 2) / 2,
+            "columns": not {"location", "salary", "deadline"}.isdisjoint(columns),
+            "size": log1p(max(len(text) - len(title), 0) / TITLE_SIZE) / 3,
+            "quoted": _is_a_portrait(section),
+            "announced": phrases.announces_openings(heading) or _is_introduced(section),
+            "under_section": phrases.names_a_section(heading) and not phrases.announces_openings(heading),
+            "under_staff": phrases.is_about_staff(heading),
+            "under_role": over is not None and phrases.names_a_role(over.title),
+            "page_heading": section.rank == "h1" and over is None and section.before is None,
+            "says_empty": self.page.says_empty,
+        }
+
+    def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[Section]:
+        """The openings. `templates` wrote those of earlier checks, and `passed` are the titles that were none."""
+        scores = {
+            section: score(features, weights.OPENING) + FAMILIAR * (section.template in templates)
+            for section, features in self.measured().items()
+            if title_hash(section) not in passed
+        }
+        boxes = {_box(section) for section in scores if scores[section] > 0 and not self._leads_elsewhere(section)}
+        likely = (section for section in scores if scores[section] > VOUCHED and _box(section) in boxes)
+        chosen = set(_apart(sorted(likely, key=scores.__getitem__, reverse=True)))
+        return [section for section in self.sections if section in chosen]
+
+
+def _box(section: Section) -> Hashable:
+    return section.template, section.over
+
+
+def _apart(sections: list[Section]) -> Iterator[Section]:
+    """The sections that overlap no earlier one. Where a tab and its panel have one title, the panel is the opening."""
+    taken: set[Element] = set()
+    fullest = {section.title: section.template for section in sorted(sections, key=lambda each: len(each.runs))}
+    for section in sections:
+        elements = {element for part in section.row for element in part.iter()}
+        if taken.isdisjoint(elements) and fullest[section.title] == section.template:
+            taken |= elements
+            yield section
+
+
+def title_hash(section: Section) -> int:
+    return short_hash(f"{section.template} {section.title}")
+
+
+def _add_shares(
+    found: dict[Section, Features], name: str, key: Callable[[Section], Hashable], measures: Collection[str]
+) -> None:
+    """Give each section the means of some measures over its like. An unfamiliar trade stands among familiar ones."""
+    groups: dict[Hashable, list[Features]] = {}
+    for section, own in found.items():
+        groups.setdefault(key(section), []).append(own)
+    for group in groups.values():
+        shares = {f"{name}_{measure}": sum(own[measure] for own in group) / len(group) for measure in measures}
+        for own in group:
+            own.update(shares)
+
+
+def _could_be_an_opening(title: str) -> bool:
+    words = phrases.length(title)
+    if words > TITLE_WORDS or title.endswith(tuple(".:。：")) or phrases.is_label(title) or phrases.is_date(title):
+        return False
+    caption = words <= 2 and role_captioned(title) and not phrases.names_a_role(title)
+    return not (caption or phrases.announces_openings(title) or phrases.says_nothing_is_listed(title))
+
+
+def _captions(section: Section) -> set[str]:
+    """The short labels in a section. Adverts repeat theirs, in whatever language: "Duties", "We offer", "Pay:"."""
+    labels = (re.split("[:：]", run, maxsplit=1)[0] for run in section.runs[1:])
+    brief = (label for label in labels if 1 < len(label) <= CAPTION_SIZE and label != section.title)
+    return {label for label in brief if not any(map(str.isdigit, label))}
+
+
+def _is_a_portrait(section: Section) -> bool:
+    """Whether a section has a picture or a quotation, as a colleague's has."""
+    shown = any(next(part.iter("img", "blockquote", "q"), None) is not None for part in section.row)
+    return shown or any(run.startswith(_QUOTES) for run in section.runs[:FIRST_RUNS])
+
+
+def _cue_over(section: Section) -> Section | None:
+    """The nearest heading that says what stands under it: openings, benefits, staff. A department's says nothing."""
+    over = section.over
+    while over and not phrases.heads_a_careers_section(over.title):
+        over = over.over
+    return over
+
+
+def _is_introduced(section: Section) -> bool:
+    """Whether a section is in a box that follows words such as "We are recruiting for:"."""
+    box = section.row[0].getparent()
+    lead = box.getprevious() if box is not None else None
+    return lead is not None and phrases.announces_openings(flat_text(lead)[-TITLE_SIZE:])
