@@ -1,4 +1,4 @@
-"""Fit the list reader's weights, and cross-validate them: python -m bench train_lists CORPUS [--write]. Needs numpy.
+"""Fit the list reader's weights, and cross-validate them: python -m bench train_lists FOLDER... [--write]. Needs numpy.
 
 Each labelled page is also shown to the model cut down to one, two and no rows, with its links turned into script calls
 or "Read more", and with no classes, since sites that it has never seen differ in such ways.
@@ -46,7 +46,7 @@ PENALTIES = {"PROMISE": 0.3, "MAIN_LIST": 0.3, "JOINS": 1.0, "IS_LIST": 0.3}  # 
 DOUBTS = {
     "alone", "sidebar", "menu", "general", "off_site", "like_page", "in_menu_too", "bare",
     "lesser_link", "in_sentence", "not_jobs", "worse_area", "distance", "behind",
-    "other_subject", "prose", "story", "prose_above", "declared_single", "own_url_specific", "own_url_like_rows",
+    "other_subject", "lone_and_plain", "prose", "story", "prose_above", "declared_single", "own_url_specific", "own_url_like_rows",
     "own_headline", "attachments", "story_per_row",
     "question", "section", "repeated", "quoted", "under_section", "under_staff", "under_role", "page_heading",
     "says_empty", "box_question", "box_section", "box_quoted", "step", "wordy", "about_jobs",
@@ -271,12 +271,12 @@ def write() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
     parser.add_argument("--part", choices=PARTS, default="all")
     parser.add_argument("--write", action="store_true", help="replace monitor/read/lists/weights.py")
     parser.add_argument("--validate", action="store_true")
     arguments = parser.parse_args()
-    every = list(samples(load(arguments.corpus, arguments.part)))
+    every = [sample for folder in arguments.folders for sample in samples(load(folder, arguments.part))]
     examples = defaultdict(list)
     weights.PROMISE = {}  # so that the present weights have no say in the new ones
     for name in ("PROMISE", "MAIN_LIST", "JOINS"):
@@ -289,7 +289,7 @@ def main() -> None:
             "name": "" if sample.variant else sample.case.name,
         }
         examples["IS_LIST"] += page_example(sample.document, True, weight=sample.weight, **about)
-    for name, document in single_pages(arguments.corpus, arguments.part):
+    for name, document in (page for folder in arguments.folders for page in single_pages(folder, arguments.part)):
         genre = "standing pages" if name.endswith("sequence") else name.partition("/")[0]
         weight = 1.5 if genre == "standing pages" else 3  # some of those do carry a list
         examples["IS_LIST"] += page_example(document, False, site=name, genre=genre, name=name, weight=weight)

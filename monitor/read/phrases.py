@@ -30,6 +30,10 @@ _LABEL = re.compile(
     r"|(?:立即)?(?:申请|投递)(?:职位)?|下载"
     r"|続きを読む|詳細(?:を見る|はこちら)?|詳しく見る|더보기|자세히 ?보기|새창 ?보기"
 )
+_INVITES = re.compile(
+    r"(?:read|download|view|see|click|lire|voir|télécharger|leggi|scarica|leer|ver|descargar|leia|baixar|lees|bekijk"
+    r"|läs|czytaj|zobacz|скачать|читать) "
+)
 _ROLE = re.compile(
     r"\b(?:engineer|developer|manager|director|analyst|specialist|assistant|designer|officer|coordinator|scientist"
     r"|technician|consultant|intern|internship|associate|administrator|architect|lead|head of|nurse|teacher|accountant"
@@ -137,6 +141,11 @@ def is_label(text: str) -> bool:
 def _is_label(text: str) -> bool:
     bare = _FILE_SIZE.sub("", text.lower()).strip(EDGES + ".…!+▼")
     return not any(map(str.isalpha, bare)) or bool(_LABEL.fullmatch(bare)) or is_counter(text)
+
+
+def invites(text: str) -> bool:
+    """Whether a few words begin by asking to be clicked."""
+    return length(text) <= FIRM_WORDS and bool(_INVITES.match(text.lower()))
 
 
 def may_tick(text: str) -> bool:

@@ -25,7 +25,7 @@ def bare_rows(page: Page, entries: list[Entry]) -> list[Element]:
     taken = {part for entry in entries for part in entry.row}
     kinds, parents = set(map(_kind, rows[:MODELS])), dict.fromkeys(row.getparent() for row in rows)
     others = (e for parent in parents if parent is not None for e in parent if e not in taken and _kind(e) in kinds)
-    unlinked = [row for row in others if not any(map(page.link_of, row.iter("a")))]
+    unlinked = [row for row in others if all(_leads_nowhere(anchor, page) for anchor in row.iter("a"))]
     return list(filter(_Likeness(rows[:MODELS]).holds, unlinked)) if unlinked else []
 
 
@@ -45,6 +45,10 @@ class _Likeness:
         marked = phrases.has_a_date(" ".join(texts)) if self._dated else headed
         own = _build(row)
         return marked and any(2 * (own & b).total() >= LIKENESS * (own.total() + b.total()) for b in self._builds)
+
+
+def _leads_nowhere(anchor: Element, page: Page) -> bool:
+    return page.url_of(anchor) in (None, page.url) and not page.link_of(anchor)
 
 
 def _kind(row: Element) -> str:

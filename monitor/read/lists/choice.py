@@ -141,12 +141,13 @@ def postings_among(lead: Group, groups: list[Group]) -> set[Link]:
 
 def _joins(own: Features) -> bool:
     """Whether a group joins the list. Headlines with the postings' kind of URL do; teasers beside jobs do not."""
-    if not own["same_urls"] and (own["other_subject"] >= 0.5 or (own["worse_area"] and not own["dated"])):
+    aside = own["worse_area"] and not own["dated"]
+    if (aside and not own["in_main"]) or (not own["same_urls"] and (aside or own["other_subject"] >= 0.5)):
         return False
     plainly = own["same_urls_titled"] > 0.5 and (own["numbered"] or not own["bare"])
     headlines = (own["in_heading"] and own["same_form"] > 0.5) or (own["long_title"] > 0.7 and not own["document"])
     plainly = plainly or (own["list_itself"] > 0.5 and headlines)
-    plainly = plainly and not (own["worse_area"] or own["in_sentence"] or own["in_menu_too"])
+    plainly = plainly and not (own["lone_and_plain"] or own["worse_area"] or own["in_sentence"] or own["in_menu_too"])
     return plainly or features.score(own, weights.JOINS) > 0
 
 

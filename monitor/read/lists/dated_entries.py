@@ -7,7 +7,16 @@ from monitor.read import phrases
 from monitor.read.areas import flat_text
 from monitor.read.lists.links import Page
 from monitor.read.lists.rows import Row
-from monitor.read.lists.sections import TITLE_SIZE, Section, by_template, in_content, rows_under, sections_of
+from monitor.read.lists.sections import (
+    TITLE_SIZE,
+    Section,
+    by_template,
+    in_content,
+    opens_a_line,
+    rows_under,
+    sections_of,
+    texts_of,
+)
 
 DATE_SIZE = 30  # letters at the start of a block that are searched for its date
 FIRST_RUNS = 4  # an entry gives its date at once; a later one is part of a story
@@ -48,16 +57,17 @@ def dated_rows(page: Page) -> list[Row]:
 def _dates(page: Page) -> Iterator[Element]:
     """Blocks that are a date, begin with one, or are a heading with a date or a version."""
     for region in page.regions or [page.root]:
-        for element in region.iter(*HEADINGS[1:], "td", "th", "dt", "li", "p", "div", "summary"):
+        for element in region.iter(*HEADINGS[1:], "td", "th", "dt", "li", "p", "div", "summary", "b", "strong"):
             if all(child.tag in INLINE_TAGS or child.tag == "br" for child in element):
-                text = flat_text(element)[: TITLE_SIZE if element.tag in HEADINGS else DATE_SIZE]
+                bold = element.tag in INLINE_TAGS
+                text = flat_text(element)[: TITLE_SIZE if bold or element.tag in HEADINGS else DATE_SIZE]
                 dated = phrases.has_a_date(text) or (element.tag in HEADINGS and phrases.is_a_version(text))
-                if dated and in_content(page, element):
+                if dated and in_content(page, element) and (not bold or opens_a_line(element)):
                     yield element
 
 
 def _worded(dates: list[Element]) -> list[Row]:
     """A table of daily figures has dates too."""
     rows = list(rows_under(dates))
-    worded = [row for row in rows if any(map(phrases.has_words, (t for part in row for t in part.itertext())))]
+    worded = [row for row in rows if any(map(phrases.has_words, texts_of(row)))]
     return worded if len(worded) * 2 > len(rows) else []

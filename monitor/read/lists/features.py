@@ -14,7 +14,7 @@ from monitor.read.lists.links import Link, Page
 from monitor.read.lists.rows import Row, lead_in
 from monitor.read.phrases import HEADLINE_WORDS, length
 from monitor.read.script_links import STAND_IN
-from monitor.read.url_shapes import Family
+from monitor.read.url_shapes import Family, is_file
 
 LINK_SAMPLE = 8  # links that speak for their group
 MOST_RUNS = 60  # text nodes of a row that are looked at; the rest may be a whole article
@@ -73,7 +73,7 @@ def _of_link(link: Link, page: Page) -> tuple[float, ...]:
         shape.numbered,
         shape.slug,
         shape.general,
-        shape.file,
+        shape.file or is_file(link.text),
         not link.url,
         bool(link.url) and shape.host != page.shape.host,
         shape.home == page.shape.home,
@@ -117,6 +117,7 @@ def beside(group: Group, links: list[Link], lead: Group, family: Family) -> Feat
     return {
         "same_urls": related,
         "same_urls_titled": related * _share(lambda link: link.titled, links),
+        "lone_and_plain": len(links) == 1 and not links[0].shape.specific and not group.place.in_heading,
         "same_form": _share(lambda link: link.shape.form == lead.links[0].shape.form, links),
         "same_tags": tags_of(group.place) == tags_of(lead.place),
         "same_step": group.place.steps[-2:] == lead.place.steps[-2:],

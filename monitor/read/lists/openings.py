@@ -17,7 +17,7 @@ from monitor.read.lists.sections import TITLE_SIZE, Section, sections_of
 from monitor.read.lists.state import short_hash
 from monitor.read.url_shapes import about_jobs
 
-TITLE_WORDS = 12  # "Senior data engineer (m/f/d), full time, in Leeds or remote"
+TITLE_WORDS = 16  # a university's openings have long titles
 FIRST_RUNS = 6  # an advert says early whom it wants
 TEXT_SIZE = 3000  # characters of a section that are read
 CAPTION_SIZE = 30  # letters
@@ -26,6 +26,7 @@ FAMILIAR = 5.0  # added to the score of a title that is written as earlier openi
 
 _SHARED = ("role", "trade", "terms", "labelled", "pay", "hours", "applies", "parts", "question", "section", "quoted")
 _HOURS = re.compile(r"\d ?(?:h\b|hours|hrs|std|stunden|uur|horas|heures|ore|[ap]m\b|%|名|人|명)")
+_MANY_JOBS = re.compile(r"\bjobs\b", re.I)
 _QUOTES = tuple('“„«「"')
 
 
@@ -53,7 +54,7 @@ class Openings:
             own["announced_trade"] = own["announced"] * (own["trade"] or own["role"])
         _add_shares(found, "box", _box, _SHARED)
         _add_shares(found, "template", lambda section: section.template, ("role",))
-        return found
+        return {section: own for section, own in found.items() if own["announced"] or not own["question"]}
 
     def _own(self, section: Section, captions: Counter[tuple[str, str]]) -> Features:
         title, over = section.title, section.over
@@ -139,14 +140,16 @@ def _could_be_an_opening(title: str) -> bool:
     if words > TITLE_WORDS or title.endswith(tuple(".:。：")) or phrases.is_label(title) or phrases.is_date(title):
         return False
     caption = words <= 2 and role_captioned(title) and not phrases.names_a_role(title)
-    return not (caption or phrases.announces_openings(title) or phrases.says_nothing_is_listed(title))
+    heads_many = _MANY_JOBS.search(title) or phrases.announces_openings(title)
+    return not (caption or heads_many or phrases.says_nothing_is_listed(title))
 
 
 def _captions(section: Section) -> set[str]:
     """The short labels in a section. Adverts repeat theirs, in whatever language: "Duties", "We offer", "Pay:"."""
     labels = (re.split("[:：]", run, maxsplit=1)[0] for run in section.runs[1:])
     brief = (label for label in labels if 1 < len(label) <= CAPTION_SIZE and label != section.title)
-    return {label for label in brief if not any(map(str.isdigit, label))}
+    buttons = set(map(flat_text, section.anchors()))
+    return {label for label in brief if label not in buttons and not any(map(str.isdigit, label))}
 
 
 def _is_a_portrait(section: Section) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from math import log
 
+from lxml import etree
+
 from monitor.documents.html import Element, text_of
 from monitor.read.areas import flat_text
 from monitor.read.jsonld import Json
@@ -26,6 +28,10 @@ STORY = 600  # bytes of such paragraphs that a page about one thing has at least
 
 _SINGLE_TYPES = re.compile(r"Article|BlogPosting|JobPosting")
 _ENDS_IN_A_YEAR = re.compile(r"\D(?:19|20)\d\d(?:\.\w+|/)?$")  # as an archive's address does
+# WordPress says in its classes that a page is no post.
+_IS_A_STANDING_PAGE = etree.XPath(
+    "boolean(body[contains(@class, 'page-id-')] | //article[contains(@class, 'type-page')])"
+)
 _SINGLE_SIGNS = ("declared_single", "own_url_specific", "own_headline")
 _OF_LEAD = ("dated_list", "jobs", "sidebar", "bare", "in_sentence", "off_site")
 
@@ -83,7 +89,8 @@ def lists_unlinked(page: Page, entries: list[Unlinked], outside: list[Element], 
     if entries[0].job:
         names = (next(page.root.iter(tag), None) for tag in ("title", "h1"))
         return not any(names_a_role(text_of(name)) for name in names if name is not None)
-    prose, listed = _prose(page, outside).total(), _size(entry.row for entry in entries)
+    loose = sum(len((part.tail or "").strip().encode(errors="replace")) for entry in entries for part in entry.row)
+    prose, listed = _prose(page, outside).total() - loose, _size(entry.row for entry in entries) + loose
     return prose < min(STORY, listed) and not page.shape.numbered and not _has_headline(page, outside)
 
 
@@ -100,10 +107,12 @@ def _has_headline(page: Page, outside: list[Element]) -> bool:
 def _declares_itself_single(page: Page, linked: list[Json], jobs: bool) -> bool:
     """Content systems call every page an article, a careers page too, so that alone is not believed of one."""
     kinds = [kind for data in linked if (kind := _SINGLE_TYPES.search(str(data.get("@type"))))]
-    if len(kinds) == 1 and (kinds[0][0] == "JobPosting" or not jobs):
+    if len(kinds) == 1 and kinds[0][0] == "JobPosting":
         return True
+    if jobs or _IS_A_STANDING_PAGE(page.root):
+        return False
     article = page.root.find("head/meta[@property='og:type'][@content='article']") is not None
-    return article and page.shape.specific and not jobs
+    return len(kinds) == 1 or (article and page.shape.specific)
 
 
 def _prose(page: Page, outside: list[Element]) -> Counter[Element | None]:

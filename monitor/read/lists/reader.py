@@ -24,7 +24,7 @@ from monitor.read.lists.row_postings import RowReader, row_hash_of
 from monitor.read.lists.rows import lead_in
 from monitor.read.lists.skip_parsing import Chunks
 from monitor.read.lists.state import Learned, Outline
-from monitor.read.lists.unlinked import Unlinked, Unlinkeds, may_have_openings
+from monitor.read.lists.unlinked import Unlinked, UnlinkedList, may_have_openings
 from monitor.read.next_page import CANNOT_TURN
 from monitor.read.script_links import Scripts
 from monitor.text import digest, one_line
@@ -59,12 +59,12 @@ class ListReader:
         return Selection(self.page, self.learned, [] if self._by_hand else self._unknown, self.context.page == 1)
 
     @cached_property
-    def _unlinkeds(self) -> Unlinkeds:
-        return Unlinkeds(self.page, self.selection, self.learned)
+    def _unlinked_list(self) -> UnlinkedList:
+        return UnlinkedList(self.page, self.selection, self.learned)
 
     @property
     def unlinked(self) -> list[Unlinked]:
-        return [] if self._by_hand else self._unlinkeds.entries
+        return [] if self._by_hand else self._unlinked_list.entries
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -77,7 +77,8 @@ class ListReader:
             return []
         inside = {anchor for entry in self.unlinked for part in entry.row for anchor in part.iter("a")}
         entries = [entry for entry in self.selection.entries if entry.link.element not in inside]
-        new = newcomers([entry.link for entry in entries], self.page, replace(self.learned, sure=True))
+        sure = self.page.about_jobs or not self.unlinked  # dates alone may have picked out the wrong part of the page
+        new = newcomers([entry.link for entry in entries], self.page, replace(self.learned, sure=sure))
         return [entry for entry in entries if entry.link in new]
 
     def unchanged(self) -> Reading | None:
@@ -254,7 +255,7 @@ class ListReader:
         static = static if linked else b""  # the choice between links and the rest is made afresh at each check
         fresh = Learned(state.selectors_of(self.source), frame, len(self.outside), static=static, passed=passed)
         if not self._by_hand:
-            titles = self._unlinkeds
+            titles = self._unlinked_list
             fresh = replace(fresh, title_templates=titles.title_templates, passed_titles=titles.passed_titles)
         if not listed:  # the list may return as it was
             names = ("layouts", "homes", "sure", "data_key", "unlinked")

@@ -8,13 +8,13 @@ from itertools import chain, islice, takewhile
 from monitor.documents.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read import phrases
 from monitor.read.areas import flat_text, size_of
-from monitor.read.lists.features import in_a_sentence, runs_of
+from monitor.read.lists.features import runs_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import pieces_of, role_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
 from monitor.read.script_links import is_plain
 
-TITLE_SIZE = 100  # in letters; longer is a sentence
+TITLE_SIZE = 100  # in letters; longer is a sentence, unless it is marked as a heading
 TITLE_PARTS = 20  # elements; rows left unclosed each hold the rest of the page
 MOST_PARTS = 40  # paragraphs and lists under a title
 MOST_LINKS = 20  # of a section's links, those that may be its own
@@ -46,9 +46,7 @@ class Section:
 
     @cached_property
     def runs(self) -> list[str]:
-        """The section's texts. Those of a bold line stand loose between the line breaks that follow it."""
-        loose = (" ".join(part.tail.split()) for part in self.row if part.tail and part.tag in ("br", *_BOLD))
-        return [*runs_of(self.row), *filter(None, loose)]
+        return texts_of(self.row)
 
     def anchors(self) -> Iterator[Element]:
         inner = (anchor for part in self.row for anchor in part.iter("a"))
@@ -59,11 +57,11 @@ class Section:
         return link if link and link.url and self.title in link.text else None
 
     def own_link(self, page: Page) -> Link | None:
-        """The link on the title, a button such as "Apply", or a document. Any other in a sentence is an aside."""
+        """The link on the title, a button such as "Apply", or a document. Any other within a line is an aside."""
         for link in filter(None, map(page.link_of, self.anchors())):
             last_word = link.text.rpartition(" ")[2]  # "can be found here"
             named = phrases.is_label(last_word) or phrases.names_job_terms(link.text) or self.title in link.text
-            if link.url and (named or link.shape.file or not in_a_sentence(link)):
+            if link.url and (named or link.shape.file or opens_a_line(link.element)):
                 return link
         return None
 
@@ -88,6 +86,12 @@ def sections_of(page: Page) -> list[Section]:
     return sections
 
 
+def texts_of(row: Row) -> list[str]:
+    """A section's texts. Those of a bold line stand loose between the line breaks that follow it."""
+    loose = (" ".join(part.tail.split()) for part in row if part.tail and part.tag in ("br", *_BOLD))
+    return [*runs_of(row), *filter(None, loose)]
+
+
 def by_template(sections: Iterable[Section]) -> list[list[Section]]:
     templates: dict[str, list[Section]] = {}
     for section in sections:
@@ -105,7 +109,7 @@ def _kind_of(element: Element, page: Page) -> str:
     if tag in ("td", "th"):
         return "cell" if _opens_a_record(element) else ""
     if tag in _BOLD:
-        return "bold" if _opens_a_line(element) else ""
+        return "bold" if opens_a_line(element) else ""
     if tag == "a" and not _is_a_toggle(element, page):
         return "named" if role_of(element.get("class", "")) == "title" else ""
     if tag == "label" and element.getparent() is not None and next(element.iterancestors("form"), None) is not None:
@@ -116,7 +120,7 @@ def _kind_of(element: Element, page: Page) -> str:
 def _is_a_toggle(anchor: Element, page: Page) -> bool:
     """Whether a link only unfolds a part of its own page."""
     href = anchor.get("href", "")
-    return (not is_plain(href) or ("#" in href and not page.link_of(anchor))) and _opens_a_line(anchor)
+    return (not is_plain(href) or ("#" in href and not page.link_of(anchor))) and opens_a_line(anchor)
 
 
 def _opens_a_record(cell: Element) -> bool:
@@ -132,7 +136,7 @@ def _is_bold(block: Element) -> bool:
     return not (block.text or "").strip() and len(block) > 0 and block[0].tag in _BOLD
 
 
-def _opens_a_line(element: Element) -> bool:
+def opens_a_line(element: Element) -> bool:
     """Whether nothing stands before an inline element on its line, and no sentence goes on after it."""
     if (element.tail or "").strip()[:1].isalpha():
         return False
@@ -148,7 +152,8 @@ def _opens_a_line(element: Element) -> bool:
 
 
 def _is_brief(element: Element) -> bool:
-    return next(islice(element.iter(), TITLE_PARTS, None), None) is None and 0 < size_of(element) <= TITLE_SIZE
+    most = TITLE_SIZE * (2 if element.tag in HEADINGS else 1)
+    return next(islice(element.iter(), TITLE_PARTS, None), None) is None and 0 < size_of(element) <= most
 
 
 def _title_in(element: Element) -> str:

@@ -12,6 +12,7 @@ from monitor.read.phrases import (
     HEADLINE_WORDS,
     has_a_date,
     has_words,
+    invites,
     is_code,
     is_date,
     is_label,
@@ -73,7 +74,7 @@ def _marked(linked: list[Piece], free: list[Piece]) -> Iterator[Title | None]:
     yield _first([piece for piece in headings if piece.role == "title"]) or _first(headings)
     headed = _first([piece for piece in _in_headings(free) if piece.role not in _FACTS])
     # An overlay link may repeat the headline for screen readers, and a badge such as "Video" may be a link too.
-    if headed and (any(headed.text in piece.text for piece in linked) or _are_badges(linked, headed)):
+    if headed and (any(headed.text in piece.text for piece in linked) or _are_buttons(linked, headed)):
         yield headed._replace(linked=True)
     yield _first([piece for piece in plain if piece.role == "title" and not is_code(piece.text)])
     yield _first([piece for piece in _in_headings(linked) if piece.role != "unseen"])
@@ -88,8 +89,11 @@ def _without_references(linked: list[Piece], free: list[Piece]) -> list[Piece]:
     return [piece for piece in linked if not is_code(piece.text)]
 
 
-def _are_badges(linked: list[Piece], headed: Title) -> bool:
-    return length(headed.text) > HEADLINE_WORDS and all(length(piece.text) <= 1 for piece in linked)
+def _are_buttons(linked: list[Piece], headed: Title) -> bool:
+    """Whether the links beside a heading are badges, or ask for a click: "Download this release"."""
+    badges = length(headed.text) > HEADLINE_WORDS
+    buttons = (invites(piece.text) or (badges and length(piece.text) <= 1) for piece in linked)
+    return all(buttons) if linked else badges
 
 
 def _in_headings(pieces: list[Piece]) -> list[Piece]:

@@ -1,6 +1,7 @@
 """The entries that a page's links do not tell apart, and when they stand in for the linked ones."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from monitor.documents.html import HEADINGS
@@ -8,7 +9,7 @@ from monitor.read import phrases
 from monitor.read.areas import flat_text
 from monitor.read.lists import state
 from monitor.read.lists.dated_entries import dated_rows, dated_sections
-from monitor.read.lists.features import in_a_sentence
+from monitor.read.lists.features import in_a_sentence, is_a_story
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.groups import PATTERN
 from monitor.read.lists.links import Link, Page
@@ -19,7 +20,6 @@ from monitor.read.lists.rows import Row
 from monitor.read.lists.sections import Section, rows_under
 from monitor.read.lists.state import Learned
 
-DEPARTMENT = 1.5  # sections with more headlines than this in each are departments, and the headlines are the openings
 # An opening's place in the list and its number of posts change while it stays the same opening.
 _COUNTS = re.compile(
     r"^(?:[(（]?(?:\d\d?|[一二三四五六七八九十]{1,2})(?:[)）、]|\.(?!\d)) ?)| ?[(（]?\d+ ?[名人][)）]?$"
@@ -33,11 +33,12 @@ class Unlinked(NamedTuple):
     job: bool = False
 
 
-class Unlinkeds:
+class UnlinkedList:
     """`entries` replace the linked rows, and are empty if the links tell as many postings apart."""
 
     def __init__(self, page: Page, selection: Selection, learned: Learned | None) -> None:
         self._page, self._selection, self._learned = page, selection, learned
+        self._chosen = {entry.link.element: entry.link for entry in selection.entries}
         self.title_templates = learned.title_templates if learned else ()
         self.passed_titles = learned.passed_titles if learned else b""
         self.entries = (self._openings() if page.about_jobs else []) or self._dated()
@@ -45,46 +46,54 @@ class Unlinkeds:
     def _openings(self) -> list[Unlinked]:
         """A careers page's openings, if they are more than its linked jobs and include them."""
         named = (entry.link for entry in self._selection.entries if not _is_only_a_label(entry))
-        jobs = [link for link in named if self._selection.settled or phrases.names_a_role(link.text)]
+        jobs = [link for link in named if self._selection.settled or _may_be_a_job(link)]
         if not may_have_openings(self._page, jobs):
             return []
+        found = self._sections()
+        held = list(map(self._links_in, found))
+        within = set(chain(*held))
+        if len(found) <= len(jobs) or not all(link in within for link in jobs if link.titled):
+            return []
+        if any(sum(link.titled for link in links) > 1 for links in held):  # a department
+            return []
+        if all(len(links) == 1 and s.title in links[0].text for s, links in zip(found, held, strict=True)):
+            return []
+        return [self._entry(section, job=True) for section in found]
+
+    def _sections(self) -> list[Section]:
+        """The sections that are openings. The next check is to know how they were written, and the other titles."""
         openings = Openings(self._page)
         found = openings.chosen(self.title_templates, set(state.unpack(self.passed_titles)))
         templates = dict.fromkeys([*(section.template for section in found), *self.title_templates])
         self.title_templates = tuple(templates)[: state.MOST_LAYOUTS]
-        self.passed_titles = state.pack(map(title_hash, set(openings.sections).difference(found)))
-        within = {anchor for section in found for anchor in section.anchors()}
-        if len(found) <= len(jobs) or not all(link.element in within for link in jobs if link.titled):
-            return []
-        if sum(e.link.titled and e.link.element in within for e in self._selection.entries) > DEPARTMENT * len(found):
-            return []
-        return [] if self._are_the_linked_rows(found) else [self._entry(section, job=True) for section in found]
+        self.passed_titles = state.pack(sorted(map(title_hash, set(openings.sections).difference(found))))
+        return found
 
     def _dated(self) -> list[Unlinked]:
-        selection, learned = self._selection, self._learned
-        if selection.still_there or (selection.sure and len(selection.entries) >= PATTERN):
+        selection, learned, links = self._selection, self._learned, self._chosen.values()
+        if selection.still_there or (selection.sure and (len(links) >= PATTERN or any(link.titled for link in links))):
             return _partly_linked(self._page, selection.entries)
         links_lost = learned and learned.sure  # the same rows without their links are a fault to report
         sections, rows = [] if links_lost else dated_sections(self._page), dated_rows(self._page)
         if len(sections) >= len(rows):
-            found = list(map(self._entry, sections))
+            found, rivals = list(map(self._entry, sections)), set(links).difference(*map(self._links_in, sections))
         else:
-            found = [Unlinked(row, None, None) for row in rows]
-        within = {anchor for entry in found for part in entry.row for anchor in part.iter("a")}
-        rivals = [e for e in selection.entries if e.link.element not in within or len(sections) < len(rows)]
+            found, rivals = [Unlinked(row, None, None) for row in rows], set(links)
         least = 1 if learned and learned.unlinked else max(PATTERN, len(rivals) + 1)
         return found if len(found) >= least else []
 
-    def _are_the_linked_rows(self, sections: list[Section]) -> bool:
-        """Whether each section has just one of the chosen links, and that one is on its title."""
-        links = {entry.link.element: entry.link for entry in self._selection.entries}
-        held = ((s.title, [links[a] for a in dict.fromkeys(s.anchors()) if a in links]) for s in sections)
-        return all(len(own) == 1 and own[0].url and title in own[0].text for title, own in held)
+    def _links_in(self, section: Section) -> list[Link]:
+        return [self._chosen[anchor] for anchor in dict.fromkeys(section.anchors()) if anchor in self._chosen]
 
     def _entry(self, section: Section, *, job: bool = False) -> Unlinked:
-        link = section.own_link(self._page)
+        chosen = self._links_in(section) if self._selection.sure else []
+        link = section.title_link(self._page) or next(iter(chosen), None) or section.own_link(self._page)
         title = (job and _COUNTS.sub("", section.title)) or section.title
         return Unlinked(section.row, title, link.url if link else None, job)
+
+
+def _may_be_a_job(link: Link) -> bool:
+    return phrases.names_a_role(link.text) or (link.shape.job and link.shape.specific and not is_a_story(link))
 
 
 def may_have_openings(page: Page, jobs: list[Link]) -> bool:

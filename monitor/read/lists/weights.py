@@ -29,12 +29,13 @@ JOINS: dict[str, float] = {
 
 # A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
 OPENING: dict[str, float] = {
-    "parts": 3.09, "announced_trade": 2.86, "sought": 2.33, "box_parts": 2.29, "box_role": 2.17, "columns": 1.71,
-    "trade": 1.58, "labelled": 1.48, "role": 1.23, "template_role": 0.98, "size": 0.97, "box_labelled": 0.96,
-    "box_trade": 0.57, "hours": 0.51, "cell": 0.42, "announced": 0.26, "pay": 0.08, "named": -0.08, "bullet": -0.1,
-    "quoted": -0.23, "box_section": -0.32, "box_quoted": -0.79, "bold": -0.81, "under_section": -0.83, "toggle": -0.87,
-    "step": -1.54, "heading": -1.71, "page_heading": -2.17, "says_empty": -2.18, "title": -2.56, "repeated": -3.13,
-    "question": -3.39, "section": -3.52, "about_jobs": -3.62, "under_role": -3.69, "under_staff": -6.11,
+    "parts": 3.66, "box_role": 2.96, "announced_trade": 2.66, "sought": 2.06, "template_role": 1.93, "box_parts": 1.81,
+    "role": 1.44, "trade": 1.4, "labelled": 1.38, "columns": 1.16, "box_labelled": 1.01, "size": 0.88, "box_trade": 0.8,
+    "pay": 0.75, "hours": 0.53, "announced": 0.45, "box_applies": 0.34, "cell": 0.32, "terms": 0.26, "quoted": -0.13,
+    "bullet": -0.24, "named": -0.28, "box_quoted": -0.32, "bold": -0.41, "box_section": -0.44, "toggle": -0.5,
+    "step": -0.64, "under_section": -1.54, "heading": -1.8, "says_empty": -2.19, "page_heading": -2.37, "title": -2.52,
+    "repeated": -3.34, "under_role": -3.48, "question": -3.52, "about_jobs": -3.78, "section": -3.82,
+    "under_staff": -6.61,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.
