@@ -29,10 +29,12 @@ _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name
 # These are everyday words or names too ("4 out of 5", "3 set menus"), so they are months only beside a year.
 _ALSO_WORDS = frozenset({"out", "set", "mag", "des", "gen", "mart", "marco", "sie", "lug", "sty", "paz", "dic"})
 _YEAR_FIRST = r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)[日号일]?"
+_IN_AN_ERA = r"(?:(令和|平成) ?(\d\d?|元)|(?<!\d)(1[0-4]\d)) ?年 ?(\d\d?) ?月 ?(\d\d?) ?日"
+_ERAS = {"令和": 2018, "平成": 1988, None: 1911}  # the year before each began: Japan's last two, and Taiwan's
 _YEAR_LAST = r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\.?\d)"
 _CJK_DAY = r"(?<![\d年])(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
 _DAY_NAME = (
-    r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o|\.)?[ -]?(?:de |of )?([^\W\d]{3,})\.?(?:,?[ -]?(?:de )?(\d{4}|\d\d(?!:))\b)?"
+    r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o|\.)?[ /-]?(?:de |of )?([^\W\d]{3,})\.?(?:,?[ /-]?(?:de )?(\d{4}|\d\d(?!:))\b)?"
 )
 _NAME_DAY = r"\b([^\W\d]{3,})\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:,? ?(\d{4})\b)?"
 
@@ -50,6 +52,9 @@ def find_days(text: str) -> Iterator[WrittenDay]:
     """The days that a text names, surest form first. They may overlap, and may not exist in the calendar."""
     for found in caseless(_YEAR_FIRST).finditer(text):
         yield WrittenDay(*found.span(), int(found[1]), int(found[2]), int(found[3]))
+    for found in caseless(_IN_AN_ERA).finditer(text) if "年" in text else ():
+        year = _ERAS[found[1]] + int((found[2] or found[3]).replace("元", "1"))
+        yield WrittenDay(*found.span(), year, int(found[4]), int(found[5]))
     for found in caseless(_YEAR_LAST).finditer(text):
         first, second = int(found[1]), int(found[3])
         day_first = found[2] == "." or first > 12 or first == second  # only day-first countries write dots

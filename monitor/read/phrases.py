@@ -116,6 +116,7 @@ _DATE = re.compile(
     r"\d(?:\d{3} ?[-/.年년] ?\d\d?\b|\d{3} ?[年년] ?\d|[-/.] ?\d\d?[-/.] ?\d\d"
     r"|月\d+日|(?<!\S\d)\d[-/]\d\d(?!\S)|\w{1,2}前"
     r"| ?\w{1,7} ago\b|\w{0,2}\.?[ -](?:de )?[^\W\d]{3,10}\.?,?[ -](?:de )?(?:19|20)\d\d\b"
+    r"|[-/][A-Za-z]{3}[-/]\d\d"
     r"|\w{0,2},? (?:19|20)\d\d\b"
     r"|(?<!\d{3}) (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
     r"|(?<=(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) \d)"

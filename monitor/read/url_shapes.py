@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from monitor import urls
 
@@ -24,15 +25,16 @@ _NO_POSTING = re.compile(
     r"|email-protection)(?:\.\w+|/)?\?|=https?(?::|%3a).*&(?:text|title|description|media)="
     r"|\.(?:jpe?g|png|gif|webp|svg|css|js|ics)\?"
 )
+_SCANS = (".jpg", ".jpeg", ".png")
 _JOB = re.compile(
     r"jobs?(?![a-z])|\bjob|career|vacanc|\b(?:positions?|openings|opportunities|hiring|join.?us|work.with.us)\b|recruit"
-    r"|\bemployment\b(?![ _-][a-z])|internship|\bstellen|karriere|\bemplois?\b|recrutement|\bempleos?\b|vacantes"
+    r"|\bemployment\b(?![ _-][a-z])|internship|\bstellen|karri[eäa]r|\bemplois?\b|recrutement|\bempleos?\b|vacantes"
     r"|\bvagas?\b|\bcarreiras\b|\b(?:trabaj[ae].con.nosotros|trabalhe.conosco|lavora.con.noi|werken.bij|kariera)\b"
     r"|vacature|lediga|vakansi|ваканси|zhaopin|招聘|诚聘|加入我们|职位|職缺|徵才|採用|求人|채용"
 )
 # Every match of `_JOB` holds one of these words, and a pattern of plain words is several times quicker.
 _MAYBE_JOB = re.compile(
-    r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karriere|empl|vaga|zhaopin|internship"
+    r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karri|empl|vaga|zhaopin|internship"
     r"|recrut|carreiras|traba|lavora|werken|kariera|lediga|vakansi|聘|加入|职|職|徵|採|求|채|вак"
 )
 SLUG_WORDS = 4  # sections and permanent pages have shorter names
@@ -109,6 +111,14 @@ def _folder(*parts: str) -> str:
 def is_file(url: str) -> bool:
     """Whether a URL's path names a document or a recording."""
     return url.partition("?")[0].lower().endswith(_FILES)
+
+
+def shape_of_a_scan(url: str) -> Shape | None:
+    """The shape of a picture that may be a scanned notice. It promises nothing, so only a list's markup takes it in."""
+    parts = _PARTS.match(url.lower())
+    if not parts or not parts[2].endswith(_SCANS):
+        return None
+    return replace(NO_ADDRESS, host=parts[1], form="scan", home=("scan", ""))
 
 
 def _is_a_view(path: str, query: str, naming: str, slug: bool) -> bool:

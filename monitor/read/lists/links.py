@@ -12,7 +12,7 @@ from monitor.model import SourceError
 from monitor.read import phrases
 from monitor.read.areas import Area, Placement, Placements, flat_text
 from monitor.read.script_links import STAND_IN, Scripts, call_of, is_plain
-from monitor.read.url_shapes import NO_ADDRESS, Shape, about_jobs, shape_of
+from monitor.read.url_shapes import NO_ADDRESS, Shape, about_jobs, shape_of, shape_of_a_scan
 from monitor.urls import page_of, tidy
 
 MAX_LINKS = 50_000  # five links a row on a list of ten thousand
@@ -159,7 +159,8 @@ class Page:
             return Link(anchor, None, NO_ADDRESS, place, text, position) if _opens_by_script(anchor, text) else None
         if url not in self._shapes:
             self._shapes[url] = None if url.rstrip("/") == self.url.rstrip("/") else shape_of(url)
-        return Link(anchor, url, shape, place, text, position) if (shape := self._shapes[url]) else None
+        shape = self._shapes[url] or (shape_of_a_scan(url) if text else None)
+        return Link(anchor, url, shape, place, text, position) if shape else None
 
 
 def _opens_by_script(anchor: Element, text: str) -> bool:

@@ -43,7 +43,7 @@ _CAPTIONS = {
     r"|\w*(?:截止|締切|期限)\w*|마감\w*",
     "date": r"issued|filed|decided|released?|updated|when|fecha|^data(?: d.*)?$|дата"
     r"|\w*(?:时间|時間)|掲載日|[작등게][성록시]일\w*|날짜",
-    "location": r"where|venue|country|state|province|region|ville|ciudad|ubicación|local|город"
+    "location": r"where|venue|^office$|based in|country|state|province|region|ville|ciudad|ubicación|local|город"
     r"|\w*地[區区點]|勤務地|지역",
     "title": r"subject|caption|(?:case|meeting|project|tender|event|job)? ?name|name of \w+|part(?:y|ies|es)|what"
     r"|position|role|job|topic|betreff|objet|objeto|título|titolo|название"

@@ -24,13 +24,15 @@ _STAMPED = rf"(?i)(?:{ANY_STAMP})\b"
 _DEADLINE = re.compile(r"clos(?:es|ing)|deadline|expir|apply by|\bdue\b|frist|截止|締切|마감", re.I)
 _LATER = re.compile(rf"{_DEADLINE.pattern}|clos|until|start|\bbis\b|jusqu", re.I)
 _MAYBE_DATE = re.compile(r"\d.*[\s/.:年月前-]|[ a-z]\d|day|ago|now|heute|gestern|[今昨前]天|刚刚|\d\w+前")
-_SHORT_DATE = re.compile(r"\W?(?:([0-3]\d)-)?([01]\d)[-/.]([0-3]\d)((?: \d\d:\d\d)?)\W?")  # sure only in East Asia
+# In East Asia the year comes first, however short it is. One of three digits is Taiwan's.
+_SHORT_DATE = re.compile(r"\W?(?:(1[0-4]\d|[0-3]\d)[-/.])?([01]\d)[-/.]([0-3]\d)((?: \d\d:\d\d)?)\W?")
 _NUMERIC = re.compile(r"(?<![\d/-])([0-3]?\d)([-/])([0-3]?\d)\2((?:19|20)?\d\d)(?![\d/-])")
 _EAST_ASIAN = re.compile(f"[{CJK}\uac00-\ud7af]")
 _APART = re.compile(r" [-–—|] |: |[()\[\]（）]")
 _WORDS = re.compile(r"[^\W\d]+")
 _DAY_FIRST = ("uk", "ie", "au", "nz", "in", "fr", "be", "es", "it", "pt", "br", "ar", "mx", "gr", "nl")
 _ORDERS = dict.fromkeys(_DAY_FIRST, True) | dict.fromkeys(("gov", "edu", "mil", "us"), False)  # by top-level domain
+_DAY_FIRST_LANGUAGE = re.compile(r"(?:de|fr|it|nl|pt|es(?!-us)|el|pl|ru|tr|id|vi|ar|en-(?:gb|ie|au|nz|in))\b", re.I)
 _LEAVES = (
     (re.compile(r"(\d\d?)日? (\d{4})[-/.年](\d\d?)月?"), r"\2-\3-\1"),
     (re.compile(r"(\d\d?)[-/.月](\d\d?)日? (\d{4})年?"), r"\3-\1-\2"),
@@ -47,13 +49,13 @@ class Calendar(NamedTuple):
     day_first: Callable[[], bool | None]  # None if the page does not show its order
 
 
-def is_day_first(text: str, host: str) -> bool | None:
-    """Whether a page writes 03/04/2027 for 3 April. Its dates with a day above 12 show that, or else its country."""
+def is_day_first(text: str, host: str, language: str) -> bool | None:
+    """Whether a page writes 03/04/2027 for 3 April. A day above 12 shows that, or else its country or its language."""
     pairs = ((int(first), int(second)) for first, _, second, _ in _NUMERIC.findall(text))
     orders = {first > 12 for first, second in pairs if min(first, second) <= 12 < max(first, second)}
     if orders:
         return orders.pop() if len(orders) == 1 else None
-    return _ORDERS.get(host.rpartition(".")[2])
+    return _ORDERS.get(host.rpartition(".")[2], True if _DAY_FIRST_LANGUAGE.match(language) else None)
 
 
 def is_deadline(piece: Piece) -> bool:
@@ -125,7 +127,8 @@ def _moment(piece: Piece, title: Title, calendar: Calendar) -> float | None:
     if piece.role == "deadline" or len(text) > DATE_SIZE:
         return None
     if (day := _SHORT_DATE.fullmatch(text)) and _EAST_ASIAN.search(title.text):
-        text = f"{f'20{day[1]}年' if day[1] else ''}{day[2]}月{day[3]}日{day[4]}"
+        year = f"{'20' * (len(day[1]) == 2)}{day[1]}年" if day[1] else ""
+        text = f"{year}{day[2]}月{day[3]}日{day[4]}"
     elif _is_ambiguous(piece):
         forms = {True: r"\1.\3.\4", False: r"\3.\1.\4", None: r"\g<0>"}  # a date with dots has its day first
         text = _NUMERIC.sub(forms[day_first()], text)

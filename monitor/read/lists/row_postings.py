@@ -57,7 +57,9 @@ def columns_for(row: Row) -> tuple[str, ...]:
 class RowReader:
     def __init__(self, page: Page, now: float, timezone: str | None) -> None:
         self.page, self.now = page, now
-        self._calendar = Calendar(now, timezone, cache(lambda: is_day_first(text_of(page.root), page.shape.host)))
+        host, language = page.shape.host, page.root.get("lang", "")
+        self._calendar = Calendar(now, timezone, cache(lambda: is_day_first(text_of(page.root), host, language)))
+        self._country = host.rpartition(".")[2].upper().replace("UK", "GB")
         self._columns: dict[Element | None, tuple[str, ...]] = {}
 
     def columns(self, row: Row) -> tuple[str, ...]:
@@ -88,7 +90,9 @@ class RowReader:
         others = [part for piece in pieces if not _repeats(piece, title) for part in _parts(piece)]
         published, dates = published_in(others, title, self._calendar)
         job = self.page.about_jobs or about_jobs(url or "") or phrases.names_a_role(title.text)
-        facts = _facts([piece for piece in others if piece not in dates and not _says_nothing(piece)], job)
+        facts = _facts(
+            [piece for piece in others if piece not in dates and not _says_nothing(piece)], job, self._country
+        )
         return Posting(title=title.text, url=url, published=published, attachments=self._documents(row, url), **facts)
 
     def _documents(self, row: Row, own: str | None) -> tuple[Attachment, ...]:
@@ -115,13 +119,13 @@ def _parts(piece: Piece) -> list[Piece]:
     return [replace(piece, text=text.strip(), inline=False) for text in texts if text.strip()]
 
 
-def _facts(pieces: list[Piece], job: bool) -> dict[str, Any]:
+def _facts(pieces: list[Piece], job: bool, country: str) -> dict[str, Any]:
     """The fields that the pieces fill. What fills none is the text, in the publisher's own words."""
     facts: dict[str, Any] = {}
     lines: list[str] = []
     last = None  # the field that the piece before went to
     for piece in pieces:
-        text, field = piece.text, _field(piece, job) or "text"
+        text, field = piece.text, _field(piece, job, country) or "text"
         if is_deadline(piece):
             facts.setdefault("deadline", text)
         if field != "text" and field not in facts:
@@ -152,7 +156,7 @@ def _says_nothing(piece: Piece) -> bool:
     return not (any(map(str.isdigit, bare)) and (piece.role == "salary" or (piece.link is None and not bare.isdigit())))
 
 
-def _field(piece: Piece, job: bool) -> str | None:
+def _field(piece: Piece, job: bool, country: str) -> str | None:
     text = piece.text
     if len(text) > FACT_SIZE:
         return None
@@ -165,15 +169,17 @@ def _field(piece: Piece, job: bool) -> str | None:
         return "salary_text"
     if phrases.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
         return "company"
-    return "location" if _names_a_place(text) else None
+    return "location" if _names_a_place(text, country) else None
 
 
-def _names_a_place(text: str) -> bool:
-    """Whether text names a place, as "Remote" and "Newton, Kansas" do. A town's name alone must be famous."""
+def _names_a_place(text: str, country: str) -> bool:
+    """Whether text names a place, as "Remote" and "Newton, Kansas" do. A lone town must be famous, or in `country`."""
     if _REMOTE.fullmatch(text):
         return True
     if not (found := _PLACE.fullmatch(text)) or phrases.names_job_terms(text):
         return False
     from monitor import places
 
-    return bool(places.resolve(text) and places.is_known(found[1]) if found[1] else places.famous(text))
+    if found[1]:
+        return bool(places.resolve(text)) and places.is_known(found[1])
+    return bool(places.famous(text)) or (len(country) == 2 and country in places.countries_of(places.named(text)))

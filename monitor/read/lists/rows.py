@@ -7,7 +7,7 @@ from statistics import median_low
 
 from monitor.documents.html import HEADINGS, Element
 from monitor.read.areas import flat_text, size_of
-from monitor.read.phrases import EDGES, is_label
+from monitor.read.phrases import EDGES, invites, is_label
 
 FEW = 3  # links; more than these bound their own rows, even where a list item is only a part of one
 SAMPLE = 30  # links that settle the height for a list of any length
@@ -91,7 +91,7 @@ def rows_of(links: Sequence[Element], height: int) -> list[Row]:
     if len(set(cores)) < len(cores):  # the height was learned from rows that had a section each
         holding = Counter(element for link in links for element in islice(link.iterancestors(), height))
         cores = [above(link, sum(holding[e] == 1 for e in islice(link.iterancestors(), height))) for link in links]
-    if len(cores) == 1 and cores[0].tag == "p" and is_label(flat_text(links[0])):
+    if len(cores) == 1 and cores[0].tag == "p" and (is_label(words := flat_text(links[0])) or invites(words)):
         return [_under_its_heading(cores[0])]
     if len(cores) > 1 and (headed := _with_headings(cores)):
         return headed

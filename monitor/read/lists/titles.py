@@ -27,6 +27,7 @@ from monitor.text import one_line
 
 NAME_WORDS = 3  # as in "State v. Jones"
 MAX_WORDS = 40  # longer is a summary
+DATELINE_WORDS = 6  # "Apply by 31 May 2026"
 PAGE_NUMBER = 4  # digits; a link that says no more is a pager's or an archive's
 _PINNED = re.compile(r"[\[【]置[顶頂][\]】] ?")
 _ELLIPSES = ("...", "…", "..")
@@ -145,10 +146,14 @@ def _leading(pieces: list[Piece], words: int = HEADLINE_WORDS) -> Title | None:
     """In a card with nothing marked, the first piece that reads as a title, not a section's or company's name."""
     if not pieces:
         return None
-    named = (p for p in pieces[:4] if p is pieces[0] or " · " not in p.text)
+    named = (p for p in pieces[:4] if p is pieces[0] or not (" · " in p.text or _is_a_dateline(p.text)))
     fitting = (p for p in named if words <= length(p.text) <= MAX_WORDS or names_a_role(p.text))
     piece = pieces[0] if len(pieces) == 1 else next(fitting, pieces[0])
     return Title(piece.text, (piece,), linked=piece.link is not None)
+
+
+def _is_a_dateline(text: str) -> bool:
+    return length(text) <= DATELINE_WORDS and has_a_date(text)
 
 
 def _lines(pieces: list[Piece]) -> list[list[Piece]]:

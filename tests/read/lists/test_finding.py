@@ -247,3 +247,16 @@ def test_a_linked_badge_is_not_the_title_and_a_byline_is_no_place():
     )
     postings = read(page("".join(card.format(title, n) for n, title in enumerate(STORIES[:2], 7000)))).postings
     assert [(posting.title, posting.location) for posting in postings] == [(title, None) for title in STORIES[:2]]
+
+
+@pytest.mark.parametrize(("body", "is_list"), [("page page-id-12", True), ("single postid-12", False)])
+def test_a_standing_page_is_no_article_although_its_site_calls_every_page_one(body, is_list):
+    papers = "".join(f'<p>{n} May 2026 <a href="/papers/{4100 + n}.pdf">Agenda</a></p>' for n in range(1, 5))
+    markup = page(PROSE * 4 + papers, head='<meta property="og:type" content="article">')
+    markup = markup.replace("<body>", f'<body class="{body}">')
+    assert bool(recognised(markup, "/council/past-meetings-of-the-council/")) is is_list
+
+
+def test_a_wrapper_that_says_that_it_is_not_the_footer_is_content():
+    markup = f'<html><body><div class="site-not-footer">{rows(STORIES[:3])}</div><p>{PROSE * 3}</p></body></html>'
+    assert titles(read(markup)) == STORIES[:3]

@@ -178,3 +178,21 @@ def test_a_short_link_whose_token_changes_is_no_posting():
         return page(f'<p><a href="/calendar?session={token}">Calendar</a></p>')
 
     assert titles(read(site("a91f03"), after=read(site("77c2e8")))) == titles(read(site("77c2e8")))
+
+
+def test_a_scanned_notice_that_arrives_among_documents_is_a_posting():
+    def shown(*files):
+        return page(
+            "<ul>" + "".join(f'<li><a href="/files/{name}">{title}</a></li>' for name, title in files) + "</ul>"
+        )
+
+    known = [(f"{4100 + n}.pdf", title) for n, title in enumerate(STORIES[1:])]
+    assert titles(read(shown(("scan.jpg", STORIES[0]), *known), after=read(shown(*known)))) == STORIES
+
+
+def test_a_dated_card_that_arrives_outside_the_content_is_a_posting():
+    def shown(card):
+        return page(rows(STORIES[1:])).replace("<aside>", f"<div><h2>Noticeboard</h2>{card}</div><aside>")
+
+    card = f'<div><time>3 May 2026</time><h3>{STORIES[0]}</h3><a href="/board/ferry">Read more</a></div>'
+    assert STORIES[0] in titles(read(shown(card), after=read(shown(""))))

@@ -112,7 +112,45 @@ def test_a_date_that_a_title_sets_apart_is_its_day_of_publication(title, dated):
     ],
 )
 def test_a_pages_country_settles_the_order_that_its_dates_leave_open(text, host, day_first):
-    assert is_day_first(text, host) is day_first
+    assert is_day_first(text, host, "en") is day_first
+
+
+@pytest.mark.parametrize(("language", "day_first"), [("pt-BR", True), ("en-GB", True), ("es-US", None), ("", None)])
+def test_a_pages_language_settles_it_where_its_address_names_no_country(language, day_first):
+    assert is_day_first("03/04/26", "a.com", language) is day_first
+
+
+@pytest.mark.parametrize(
+    "day",
+    ["26.05.03", "26/05/03", "115-05-03", "115/05/03", "115年5月3日", "令和8年5月3日", "03/May/2026", "03-May-26"],
+)
+def test_years_are_read_as_east_asia_writes_them(day):
+    notices = [f"關於第{n}次校務會議召開時間的通知" for n in range(4)]
+    assert read(page(rows(notices, f"<span>{day}</span>"))).postings[0].published == 1777766400  # 3 May 2026
+
+
+def test_captions_on_one_line_each_name_their_own_value():
+    posting = read(page(rows(ROLES, "<p><b>Salary:</b> £30,000 <b>Office:</b> Diss</p>")), "/jobs").postings[0]
+    assert (posting.salary_text, posting.location) == ("£30,000", "Diss")
+
+
+@pytest.mark.parametrize(("host", "location"), [("firma.se", "Luleå"), ("firm.com", None)])
+def test_a_small_town_is_a_place_on_a_site_of_its_own_country(monkeypatch, host, location):
+    monkeypatch.setattr("tests.list_pages.SITE", f"https://{host}")
+    assert read(page(rows(ROLES, "<span>Luleå</span>")), "/jobs").postings[0].location == location
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<section><h2>{title}</h2><a href="/press/{n}">Leggi il comunicato stampa numero {n}</a></section>',
+        '<h3>{title}</h3><div><p>It is out now. <a href="/press/{n}">Read more</a></p></div>',
+        '<div><a href="/press/{n}"><div>{title}</div><div>Reply before 31 May 2026</div></a></div>',
+    ],
+)
+def test_a_title_is_not_the_button_or_the_dateline_beside_it(row):
+    names = ["Ferry times", "New playground", "Bin days", "Choir prize"]
+    assert titles(read(page("".join(row.format(title=t, n=4100 + n) for n, t in enumerate(names))))) == names
 
 
 def test_a_title_is_not_a_files_name_or_a_series_name():
