@@ -130,13 +130,7 @@ class Labels:
 def before_arrival(case: Case) -> tuple[Document, Document, int] | None:
     """The page without its first posting that can be cut out cleanly, the whole page, and that posting's number."""
 
-    def document(root) -> Document:
-        body = b"<!doctype html>" + lxml.html.tostring(root, encoding="utf-8")
-        return Document(url=gold["url"], body=body, headers={"content-type": "text/html; charset=utf-8"})
-
-    gold = case.gold
-    markup = case.document.body.decode(gold["charset"], "replace").encode()
-    whole = lxml.html.document_fromstring(markup, lxml.html.HTMLParser(encoding="utf-8"))
+    gold, whole = case.gold, _parsed(case)
     base, labels = urljoin(gold["url"], (whole.xpath("//base/@href") or [""])[0]), Labels(gold["items"], ())
     for wanted in range(min(len(labels.items), 3)):
         root, holds, links = deepcopy(whole), defaultdict(set), []
@@ -157,7 +151,38 @@ def before_arrival(case: Case) -> tuple[Document, Document, int] | None:
                 row = row.getparent()
             if row.getparent() is not None:
                 row.drop_tree()
-        before = document(root)
+        before = _written(root, case)
         if not any(len(trace) > 3 and trace.encode() in before.body for trace in traces):  # it may be in a script too
-            return before, document(whole), wanted
+            return before, _written(whole, case), wanted
     return None
+
+
+def before_unlinked_arrival(case: Case) -> tuple[Document, Document, int] | None:
+    """As `before_arrival`, for the first posting that has no link. Its title goes, with any wrapper of its own."""
+    items, root = case.gold["items"], _parsed(case)
+    titles = [squeeze(item.get("title")) for item in items]
+    wanted = next((n for n, item in enumerate(items) if not item["url"] and titles.count(titles[n]) == 1), None)
+    if wanted is None or not titles[wanted]:
+        return None
+
+    def holds(element, among: list[str]) -> bool:
+        return any(title and title in squeeze(element.text_content()) for title in among)
+
+    own, others = [titles[wanted]], titles[:wanted] + titles[wanted + 1 :]
+    holders = [element for element in root.body.iter("*") if holds(element, own)]
+    for row in (element for element in holders if set(element).isdisjoint(holders) and not holds(element, others)):
+        while others and (parent := row.getparent()) is not None and not holds(parent, others):
+            row = parent
+        if row.getparent() is not None and row is not root.body:
+            row.drop_tree()
+    return None if holds(root, own) else (_written(root, case), _written(_parsed(case), case), wanted)
+
+
+def _parsed(case: Case):
+    markup = case.document.body.decode(case.gold["charset"], "replace").encode()
+    return lxml.html.document_fromstring(markup, lxml.html.HTMLParser(encoding="utf-8"))
+
+
+def _written(root, case: Case) -> Document:
+    body = b"<!doctype html>" + lxml.html.tostring(root, encoding="utf-8")
+    return Document(url=case.gold["url"], body=body, headers={"content-type": "text/html; charset=utf-8"})

@@ -10,7 +10,18 @@ from statistics import mean, median
 
 from msgspec.structs import replace
 
-from bench.list_corpus import PARTS, Case, Labels, address, before_arrival, load, same_text, saved, single_pages
+from bench.list_corpus import (
+    PARTS,
+    Case,
+    Labels,
+    address,
+    before_arrival,
+    before_unlinked_arrival,
+    load,
+    same_text,
+    saved,
+    single_pages,
+)
 from monitor import urls
 from monitor.model import Context, Document, Posting, Reading, Source, SourceError
 from monitor.read.lists import as_list, read_list
@@ -76,18 +87,26 @@ def arrival(earlier: list[Reading], document: Document, labels: Labels, number: 
     """How a page's one new posting is told after the `earlier` readings, and the number of other alerts."""
     if earlier[-1] is NOTHING:
         return "vague", 0
-    known = {posting.url or posting.title for reading in earlier for posting in reading.postings}
-    new = [p for p in attempt(read_list, document, earlier[-1]).postings if (p.url or p.title) not in known]
-    told = any(labels.number(posting.url, posting.title) == number for posting in new)
+    shared = not labels.items[number]["url"]  # postings with no link of their own may all have one form's
+
+    def key(posting: Posting) -> str:
+        return posting.title if shared else posting.url or posting.title
+
+    known = {key(posting) for reading in earlier for posting in reading.postings}
+    new = [posting for posting in attempt(read_list, document, earlier[-1]).postings if key(posting) not in known]
+    if shared:
+        told = any(same_text(posting.title, labels.items[number]["title"], title=False) for posting in new)
+    else:
+        told = any(labels.number(posting.url, posting.title) == number for posting in new)
     extra = sum(not labels.is_optional(posting.url) for posting in new) - told
     return "told" if told else "vague" if new else "silent", extra
 
 
-def arrivals(cases: list[Case]) -> None:
+def arrivals(cases: list[Case], cut=before_arrival) -> None:
     """One posting is cut from each page and put back. A page that is never taken for a list tells it only vaguely."""
     tally = Counter()
     for case in cases:
-        if case.genre == "history" or not (made := before_arrival(case)):
+        if case.genre == "history" or not (made := cut(case)):
             continue
         labels = Labels(case.gold["items"], case.gold["optional"])
         outcome, extra = arrival([attempt(as_list, made[0])], made[1], labels, made[2])
@@ -95,6 +114,11 @@ def arrivals(cases: list[Case]) -> None:
         if outcome != "told" or extra > 0:
             print(f"  {case.name}: {outcome}, {extra:d} other alerts")
     print(", ".join(f"{tally[key]} {key}" for key in ("arrivals", "told", "vague", "silent", "with false alerts")))
+
+
+def unlinked(cases: list[Case]) -> None:
+    """As `arrivals`, for postings that have no link."""
+    arrivals(cases, before_unlinked_arrival)
 
 
 def snapshots(case: Case) -> Iterator[tuple[dict, Document]]:
@@ -160,7 +184,7 @@ def speed(cases: list[Case]) -> None:
 
 
 if __name__ == "__main__":
-    measures = {each.__name__: each for each in (listings, arrivals, histories, singles, speed)}
+    measures = {each.__name__: each for each in (listings, arrivals, unlinked, histories, singles, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))

@@ -26,15 +26,16 @@ def bare_rows(page: Page, entries: list[Entry]) -> list[Element]:
     kinds, parents = set(map(_kind, rows[:MODELS])), dict.fromkeys(row.getparent() for row in rows)
     others = (e for parent in parents if parent is not None for e in parent if e not in taken and _kind(e) in kinds)
     unlinked = [row for row in others if all(_leads_nowhere(anchor, page) for anchor in row.iter("a"))]
-    return list(filter(_Likeness(rows[:MODELS]).holds, unlinked)) if unlinked else []
+    return list(filter(_Likeness(page, rows[:MODELS]).holds, unlinked)) if unlinked else []
 
 
 class _Likeness:
-    """A row with no link must have what the linked ones have besides: their date, or else their heading."""
+    """A row with no link must have what the linked ones have besides: their date, heading or job's title."""
 
-    def __init__(self, models: list[Element]) -> None:
+    def __init__(self, page: Page, models: list[Element]) -> None:
         self._builds = list(map(_build, models))
         self._dated = all(phrases.has_a_date(flat_text(row)) for row in models)
+        self._roles = any(phrases.names_a_role(flat_text(row)) for row in models) and page.about_jobs
         self._ranks = set(map(_rank, models))
 
     def holds(self, row: Element) -> bool:
@@ -42,7 +43,8 @@ class _Likeness:
         if not any(map(phrases.has_words, texts)) or any(map(phrases.says_nothing_is_listed, texts)):
             return False
         headed = _rank(row) is not None and self._ranks == {_rank(row)}
-        marked = phrases.has_a_date(" ".join(texts)) if self._dated else headed
+        named = self._roles and any(map(phrases.names_a_role, texts))
+        marked = phrases.has_a_date(" ".join(texts)) if self._dated else headed or named
         own = _build(row)
         return marked and any(2 * (own & b).total() >= LIKENESS * (own.total() + b.total()) for b in self._builds)
 

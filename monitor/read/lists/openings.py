@@ -22,7 +22,8 @@ FIRST_RUNS = 6  # an advert says early whom it wants
 TEXT_SIZE = 3000  # characters of a section that are read
 CAPTION_SIZE = 30  # letters
 VOUCHED = -2.5  # the score that is enough for a section in the same box as an opening
-FAMILIAR = 5.0  # added to the score of a title that is written as earlier openings were, and was not passed over
+NEW = 2.0  # added to the score of a title that has appeared: careers pages gain few sections of other kinds
+FAMILIAR = 5.0  # added to the score of a title that is written as earlier openings were
 
 _SHARED = ("role", "trade", "terms", "labelled", "pay", "hours", "applies", "parts", "question", "section", "quoted")
 _HOURS = re.compile(r"\d ?(?:h\b|hours|hrs|std|stunden|uur|horas|heures|ore|[ap]m\b|%|名|人|명)")
@@ -83,7 +84,7 @@ class Openings:
             "size": log1p(max(len(text) - len(title), 0) / TITLE_SIZE) / 3,
             "quoted": _is_a_portrait(section),
             "announced": phrases.announces_openings(heading) or _is_introduced(section),
-            "under_section": phrases.names_a_section(heading) and not phrases.announces_openings(heading),
+            "under_section": cue is not None and cue.rank != "h1" and not phrases.announces_openings(heading),
             "under_staff": phrases.is_about_staff(heading),
             "under_role": over is not None and phrases.names_a_role(over.title),
             "page_heading": section.rank == "h1" and over is None and section.before is None,
@@ -92,8 +93,9 @@ class Openings:
 
     def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[Section]:
         """The openings. `templates` wrote those of earlier checks, and `passed` are the titles that were none."""
+        fresh = NEW if passed else 0
         scores = {
-            section: score(features, weights.OPENING) + FAMILIAR * (section.template in templates)
+            section: score(features, weights.OPENING) + (FAMILIAR if section.template in templates else fresh)
             for section, features in self.measured().items()
             if title_hash(section) not in passed
         }

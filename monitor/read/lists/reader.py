@@ -192,7 +192,7 @@ class ListReader:
         rows = [(entry.row[0], self._linked_row(entry, reader)) for entry in entries]
         if not found and (bare := bare_rows(self.page, entries)):
             order = {element: number for number, element in enumerate(self.page.root.iter())}
-            rows += [(row, _hashed(reader.unlinked((row,), None, None))) for row in bare]
+            rows += [(row, _hashed(reader.bare(row))) for row in bare]
             rows.sort(key=lambda pair: order[pair[0]])
         return [*map(_hashed, found), *(row for _, row in rows if row is not None)]
 

@@ -86,6 +86,11 @@ class RowReader:
         own = Title(title, tuple(piece for piece in pieces if piece.text in title)) if title else unlinked_title(pieces)
         return self.posting(row, pieces, own, url)
 
+    def bare(self, row: Element) -> Posting:
+        """The posting of a row that has no link, among rows that have."""
+        roles = (p.text for p in pieces_of((row,)) if phrases.names_a_role(p.text) and len(p.text) <= FACT_SIZE)
+        return self.unlinked((row,), next(roles, None) if self.page.about_jobs else None, None)
+
     def posting(self, row: Row, pieces: list[Piece], title: Title, url: str | None) -> Posting:
         others = [part for piece in pieces if not _repeats(piece, title) for part in _parts(piece)]
         published, dates = published_in(others, title, self._calendar)

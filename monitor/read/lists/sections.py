@@ -7,7 +7,7 @@ from itertools import chain, islice, takewhile
 
 from monitor.documents.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
 from monitor.read import phrases
-from monitor.read.areas import flat_text, size_of
+from monitor.read.areas import Area, flat_text, size_of
 from monitor.read.lists.features import runs_of
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.pieces import pieces_of, role_of
@@ -100,7 +100,8 @@ def by_template(sections: Iterable[Section]) -> list[list[Section]]:
 
 
 def in_content(page: Page, element: Element) -> bool:
-    return page.is_content(page.places.of(element)) and next(element.iterancestors(*UNSEEN_TAGS), None) is None
+    """Whether an element is shown, and in no sidebar or menu. A box of notices may stand outside <main>."""
+    return page.places.of(element).area is Area.CONTENT and next(element.iterancestors(*UNSEEN_TAGS), None) is None
 
 
 def _kind_of(element: Element, page: Page) -> str:

@@ -1,6 +1,7 @@
 """The entries that a page's links do not tell apart, and when they stand in for the linked ones."""
 
 import re
+from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
@@ -76,7 +77,9 @@ class UnlinkedList:
         links_lost = learned and learned.sure  # the same rows without their links are a fault to report
         sections, rows = [] if links_lost else dated_sections(self._page), dated_rows(self._page)
         if len(sections) >= len(rows):
-            found, rivals = list(map(self._entry, sections)), set(links).difference(*map(self._links_in, sections))
+            found = _without_shared_links(list(map(self._entry, sections)))
+            rivals = {entry.link for entry in selection.entries if _is_a_posting_too(entry)}
+            rivals.difference_update(*map(self._links_in, sections))
         else:
             found, rivals = [Unlinked(row, None, None) for row in rows], set(links)
         least = 1 if learned and learned.unlinked else max(PATTERN, len(rivals) + 1)
@@ -90,6 +93,17 @@ class UnlinkedList:
         link = section.title_link(self._page) or next(iter(chosen), None) or section.own_link(self._page)
         title = (job and _COUNTS.sub("", section.title)) or section.title
         return Unlinked(section.row, title, link.url if link else None, job)
+
+
+def _without_shared_links(entries: list[Unlinked]) -> list[Unlinked]:
+    """Talks may all link to one room, which would pass for their identity."""
+    uses = Counter(entry.url for entry in entries)
+    return [entry if uses[entry.url] == 1 else entry._replace(url=None) for entry in entries]
+
+
+def _is_a_posting_too(entry: Entry) -> bool:
+    """Whether a row has an id, a slug or a date. The cards that lead to a site's standing pages have none."""
+    return entry.link.shape.specific or any(phrases.has_a_date(flat_text(part)) for part in entry.row)
 
 
 def _may_be_a_job(link: Link) -> bool:

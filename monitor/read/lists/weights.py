@@ -29,13 +29,13 @@ JOINS: dict[str, float] = {
 
 # A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
 OPENING: dict[str, float] = {
-    "parts": 3.66, "box_role": 2.96, "announced_trade": 2.66, "sought": 2.06, "template_role": 1.93, "box_parts": 1.81,
-    "role": 1.44, "trade": 1.4, "labelled": 1.38, "columns": 1.16, "box_labelled": 1.01, "size": 0.88, "box_trade": 0.8,
-    "pay": 0.75, "hours": 0.53, "announced": 0.45, "box_applies": 0.34, "cell": 0.32, "terms": 0.26, "quoted": -0.13,
-    "bullet": -0.24, "named": -0.28, "box_quoted": -0.32, "bold": -0.41, "box_section": -0.44, "toggle": -0.5,
-    "step": -0.64, "under_section": -1.54, "heading": -1.8, "says_empty": -2.19, "page_heading": -2.37, "title": -2.52,
-    "repeated": -3.34, "under_role": -3.48, "question": -3.52, "about_jobs": -3.78, "section": -3.82,
-    "under_staff": -6.61,
+    "parts": 3.79, "box_role": 3.11, "announced_trade": 2.64, "sought": 2.25, "template_role": 2.08, "box_parts": 1.86,
+    "labelled": 1.55, "role": 1.47, "trade": 1.41, "columns": 1.07, "box_trade": 0.83, "box_labelled": 0.8,
+    "size": 0.61, "announced": 0.43, "cell": 0.24, "hours": 0.21, "box_applies": 0.19, "pay": 0.09, "quoted": -0.16,
+    "bold": -0.18, "box_section": -0.18, "named": -0.2, "bullet": -0.31, "box_quoted": -0.36, "step": -0.46,
+    "toggle": -0.69, "page_heading": -0.97, "heading": -1.78, "under_section": -2.01, "says_empty": -2.18,
+    "title": -2.46, "question": -3.02, "repeated": -3.37, "under_role": -3.64, "about_jobs": -3.81, "section": -3.85,
+    "under_staff": -6.62,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.

@@ -92,3 +92,16 @@ def test_a_meeting_is_told_when_it_is_called_and_its_agenda_when_that_is_publish
 def test_what_stands_among_the_rows_without_being_one_is_left(other):
     frame, row = ROWS["cards"]
     assert titles(read(page(partly_linked(frame.format(other + "{}"), row, STORIES)))) == STORIES
+
+
+def test_dated_sections_do_not_take_a_link_that_they_share():
+    row = "<div><p>{}</p><h3>{}</h3><p><a href='https://rooms.example/j/4100'>Join online</a></p></div>"
+    postings = read(page("".join(map(row.format, DAYS, STORIES)))).postings
+    assert [(posting.title, posting.url) for posting in postings] == [(title, None) for title in STORIES[:4]]
+
+
+def test_a_front_pages_dated_notices_come_before_its_cards_for_standing_pages():
+    names = ("calendar", "uniform", "club")
+    cards = "".join(f"<div><h3><a href='/parents/{name}'>All about the school {name}</a></h3></div>" for name in names)
+    notices = "".join(DATED["cards"].format(title=STORIES[n], day=day) for n, day in enumerate(DAYS[:3]))
+    assert titles(read(page(cards).replace("<aside>", f"<div>{notices}</div><aside>"), "/")) == STORIES[:3]
