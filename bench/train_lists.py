@@ -51,7 +51,7 @@ DOUBTS = {
     "question", "section", "repeated", "quoted", "under_section", "under_staff", "under_role", "page_heading",
     "says_empty", "box_question", "box_section", "box_quoted", "step", "wordy", "about_jobs",
 }  # fmt: skip
-EITHER_WAY = {"group", "page", "position", "script", "title", "heading", "toggle", "cell", "bold", "bullet", "named"}
+EITHER_WAY = {"group", "page", "position", "script", "title", "heading", "toggle", "cell", "bold", "bullet", "named", "captioned"}
 ABOUT = {
     "PROMISE": "Ranks a page's groups by their links alone, so that only the best have their rows looked at.",
     "MAIN_LIST": "Picks the main list. The page has none if no group scores above 0.",

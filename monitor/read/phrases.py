@@ -66,9 +66,9 @@ _OPENINGS = re.compile(
     r"|vacanc|situations vacant|recruiting for|positions available|^join (?:our|the) team"
     r"|\b(?:we.re|we are|now) (?:hiring|recruiting)|\bopenings?\W*$|(?:offene|aktuelle) stellen|stellenangebote"
     r"|(?:looking for|wir suchen|nous (?:recherchons|recrutons)|buscamos|procuramos|cerchiamo|zoeken|söker|ищем)\W*$"
-    r"|offres d.emploi|postes (?:ouverts|à pourvoir)|vacantes|vacatures|ofertas de (?:empleo|trabajo)|\bvagas\b"
+    r"|offres d.emploi|postes (?:ouverts|à pourvoir)|vacantes|vacature|ofertas de (?:empleo|trabajo)|\bvagas\b"
     r"|posizioni aperte|oferty pracy|lediga (?:jobb|tjänster)|вакансии"
-    r"|(?:在招|招聘|热招|开放)(?:职位|岗位)|職缺|募集(?:職種|要項)|(?:모집|채용) ?(?:분야|부문|공고)"
+    r"|(?:在招|招聘|热招|开放)(?:职位|岗位)|職缺|募集(?:中の)?(?:職種|要項)|(?:모집|채용) ?(?:분야|부문|공고)"
 )
 _SEEKS = re.compile(
     r"(?:looking for|seeking|searching for|recruiting|hiring|(?:opportunity|vacancy|opening)\b[^.]{0,30} for)"

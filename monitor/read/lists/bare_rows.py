@@ -17,12 +17,18 @@ _OF_A_LINK = frozenset({"a", "img", "i", "b", "strong", "span", "button", "svg",
 
 
 def bare_rows(page: Page, entries: list[Entry]) -> list[Element]:
-    """The neighbours of the main list's rows that are built as those are, and lead nowhere."""
-    main = [entry for entry in entries if entry.layout is entries[0].layout]
+    """The neighbours of the linked rows that are built as those are, and lead nowhere."""
+    lists: dict[int, list[Entry]] = {}
+    for entry in entries:
+        lists.setdefault(id(entry.layout), []).append(entry)
+    taken = {part for entry in entries for part in entry.row}
+    return list(dict.fromkeys(row for each in lists.values() for row in _beside(page, each, taken)))
+
+
+def _beside(page: Page, main: list[Entry], taken: set[Element]) -> list[Element]:
     rows = [entry.row[0] for entry in main if len(entry.row) == 1 and entry.row[0] is not entry.link.element]
     if not rows or len(rows) < len(main):
         return []
-    taken = {part for entry in entries for part in entry.row}
     kinds, parents = set(map(_kind, rows[:MODELS])), dict.fromkeys(row.getparent() for row in rows)
     others = (e for parent in parents if parent is not None for e in parent if e not in taken and _kind(e) in kinds)
     unlinked = [row for row in others if all(_leads_nowhere(anchor, page) for anchor in row.iter("a"))]

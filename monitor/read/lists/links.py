@@ -85,6 +85,10 @@ class Page:
     def _numbers(self) -> dict[Element, int]:
         return {anchor: number for number, anchor in enumerate(self.anchors)}
 
+    @cached_property
+    def by_id(self) -> dict[str, Element]:
+        return {name: element for element in self.root.iter() if (name := element.get("id"))}
+
     def headings_before(self, anchor: Element) -> list[Element]:
         """The page's main headings that begin before a link."""
         headings, counts = self._headings

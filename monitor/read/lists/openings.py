@@ -42,8 +42,10 @@ class Openings:
 
     def _leads_elsewhere(self, section: Section) -> bool:
         link = section.title_link(self.page)
-        return link is not None and not is_job(
-            link, section.runs, self.page, section.over.title if section.over else ""
+        return (
+            link is not None
+            and not link.shape.job
+            and not is_job(link, section.runs, self.page, section.over.title if section.over else "")
         )
 
     def measured(self) -> dict[Section, Features]:
@@ -93,15 +95,12 @@ class Openings:
 
     def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[Section]:
         """The openings. `templates` wrote those of earlier checks, and `passed` are the titles that were none."""
-        fresh = NEW if passed else 0
-        scores = {
-            section: score(features, weights.OPENING) + (FAMILIAR if section.template in templates else fresh)
-            for section, features in self.measured().items()
-            if title_hash(section) not in passed
-        }
+        measured = (pair for pair in self.measured().items() if title_hash(pair[0]) not in passed)
+        own, fresh = {section: score(each, weights.OPENING) for section, each in measured}, NEW if passed else 0
+        scores = {section: own[section] + (FAMILIAR if section.template in templates else fresh) for section in own}
         boxes = {_box(section) for section in scores if scores[section] > 0 and not self._leads_elsewhere(section)}
         likely = (section for section in scores if scores[section] > VOUCHED and _box(section) in boxes)
-        chosen = set(_apart(sorted(likely, key=scores.__getitem__, reverse=True)))
+        chosen = set(_apart(sorted(likely, key=own.__getitem__, reverse=True)))
         return [section for section in self.sections if section in chosen]
 
 

@@ -40,6 +40,11 @@ class Selection:
         """Whether the main list may stand without being sought again. On a careers page, only a list of jobs may."""
         return self.settled or (len(self.entries) >= PATTERN and not self._page.about_jobs)
 
+    @property
+    def has_jobs(self) -> bool:
+        choice = self.choice
+        return self.settled or self.still_there or bool(choice and choice.lead and choice.is_jobs(choice.lead))
+
     def _choose(self) -> None:
         """Seek the main list. What was passed over before does not step in, nor does a sidebar for the content."""
         page, learned, known = self._page, self._learned, self.layouts

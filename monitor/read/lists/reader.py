@@ -24,7 +24,7 @@ from monitor.read.lists.row_postings import RowReader, row_hash_of
 from monitor.read.lists.rows import lead_in
 from monitor.read.lists.skip_parsing import Chunks
 from monitor.read.lists.state import Learned, Outline
-from monitor.read.lists.unlinked import Unlinked, UnlinkedList, may_have_openings
+from monitor.read.lists.unlinked import Unlinked, UnlinkedList, is_specific, may_have_openings
 from monitor.read.next_page import CANNOT_TURN
 from monitor.read.script_links import Scripts
 from monitor.text import digest, one_line
@@ -73,10 +73,13 @@ class ListReader:
     @cached_property
     def _arrived(self) -> list[Entry]:
         """The linked rows that have appeared beside a list in the page's data, or one of unlinked entries."""
-        if not self.learned or self.context.page > 1:
+        if self.context.page > 1:
             return []
         inside = {anchor for entry in self.unlinked for part in entry.row for anchor in part.iter("a")}
         entries = [entry for entry in self.selection.entries if entry.link.element not in inside]
+        if not self.learned:
+            dated = self.unlinked and not self.unlinked[0].job
+            return list(filter(is_specific, entries)) if dated and self.selection.sure else []
         sure = self.page.about_jobs or not self.unlinked  # dates alone may have picked out the wrong part of the page
         new = newcomers([entry.link for entry in entries], self.page, replace(self.learned, sure=sure))
         return [entry for entry in entries if entry.link in new]

@@ -1,8 +1,9 @@
 """A page's content cut into sections, each under a heading, a toggle, a bold line or another short title."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice, takewhile
 
 from monitor.documents.html import HEADINGS, INLINE_TAGS, UNSEEN_TAGS, Element, text_of
@@ -10,13 +11,14 @@ from monitor.read import phrases
 from monitor.read.areas import Area, flat_text, size_of
 from monitor.read.lists.features import runs_of
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.pieces import pieces_of, role_of
+from monitor.read.lists.pieces import pieces_of, role_captioned, role_of
 from monitor.read.lists.rows import MAX_HEIGHT, Row
 from monitor.read.script_links import is_plain
 
 TITLE_SIZE = 100  # in letters; longer is a sentence, unless it is marked as a heading
 TITLE_PARTS = 20  # elements; rows left unclosed each hold the rest of the page
 MOST_PARTS = 40  # paragraphs and lists under a title
+CAPTION_SIZE = 16  # letters
 MOST_LINKS = 20  # of a section's links, those that may be its own
 
 _BOLD = ("b", "strong")
@@ -27,6 +29,8 @@ _KINDS = {
     **dict.fromkeys(_BOLD, "bold"),
     "li": "bullet",
 }
+_TOGGLE = re.compile(r"(?:accordion|collapse|toggle)[\w-]*?[-_](?:head(?:er)?|trigger)\b")
+_NAME = re.compile(r"(?<![a-z])name(?![\w-])")
 _BESIDE_A_TITLE = ("unseen", "kicker", "location", "date", "department", "salary", "deadline")
 
 
@@ -82,8 +86,17 @@ def sections_of(page: Page) -> list[Section]:
                 sections.append(section)
     for alike in by_template(sections):
         for section, row in zip(alike, rows_under([section.element for section in alike]), strict=True):
-            section.row = row
+            section.row = (*row, *_panel_of(section, row, page))
     return sections
+
+
+def _panel_of(section: Section, row: Row, page: Page) -> Row:
+    """The panel that a tab shows, which stands apart from the row of tabs."""
+    if section.kind != "toggle" or sum(map(size_of, row)) > size_of(section.element):
+        return ()
+    names = (section.element.get(key, "") for key in ("aria-controls", "data-bs-target", "data-target", "href"))
+    panel = next((page.by_id[key] for name in names if (key := name.rpartition("#")[2]) in page.by_id), None)
+    return () if panel is None or panel in (section.element, *section.element.iterancestors()) else (panel,)
 
 
 def texts_of(row: Row) -> list[str]:
@@ -101,21 +114,41 @@ def by_template(sections: Iterable[Section]) -> list[list[Section]]:
 
 def in_content(page: Page, element: Element) -> bool:
     """Whether an element is shown, and in no sidebar or menu. A box of notices may stand outside <main>."""
-    return page.places.of(element).area is Area.CONTENT and next(element.iterancestors(*UNSEEN_TAGS), None) is None
+    tab = element.get("role") == "tab" or "tab" in (element.get("data-toggle"), element.get("data-bs-toggle"))
+    return (tab or page.places.of(element).area is Area.CONTENT) and next(
+        element.iterancestors(*UNSEEN_TAGS), None
+    ) is None
 
 
 def _kind_of(element: Element, page: Page) -> str:
     """What kind of title an element is, if any."""
     tag = str(element.tag)
     if tag in ("td", "th"):
-        return "cell" if _opens_a_record(element) else ""
+        return "captioned" if _follows_its_caption(element) else "cell" if _opens_a_record(element) else ""
     if tag in _BOLD:
         return "bold" if opens_a_line(element) else ""
     if tag == "a" and not _is_a_toggle(element, page):
-        return "named" if role_of(element.get("class", "")) == "title" else ""
+        return _kind_named(element.get("class", ""))
     if tag == "label" and element.getparent() is not None and next(element.iterancestors("form"), None) is not None:
         return ""
-    return _KINDS.get(tag) or ("named" if role_of(element.get("class", "")) == "title" else "")
+    return _KINDS.get(tag) or _kind_named(element.get("class", ""))
+
+
+@lru_cache(maxsize=1024)
+def _kind_named(classes: str) -> str:
+    if _TOGGLE.search(classes):
+        return "toggle"
+    role = role_of(classes)
+    return "named" if role == "title" or (not role and _NAME.search(classes)) else ""
+
+
+def _follows_its_caption(cell: Element) -> bool:
+    """Whether a cell comes after "Position:", in a table that is all about one posting."""
+    before = cell.getprevious()
+    if before is None or cell.tag == "th" or size_of(before) > CAPTION_SIZE:
+        return False
+    caption, own = (flat_text(each).rstrip(":： ") for each in (before, cell))
+    return not role_captioned(own) and (role_captioned(caption) == "title" or phrases.announces_openings(caption))
 
 
 def _is_a_toggle(anchor: Element, page: Page) -> bool:
@@ -172,8 +205,9 @@ def rows_under(titles: list[Element]) -> Iterator[Row]:
     holding = Counter(element for title in titles for element in (title, *islice(title.iterancestors(), MAX_HEIGHT)))
     for title in titles:
         core, rank = title, str(title.tag) if title.tag in HEADINGS else "h3"
+        items = ("table",) if title.tag == "td" and _follows_its_caption(title) else ("li", "tr", "details")
         for parent in islice(title.iterancestors(), MAX_HEIGHT):
-            whole = core.tag in ("li", "tr", "details") or (core.tag == "p" and size_of(core) > size_of(title))
+            whole = core.tag in items or (core.tag == "p" and size_of(core) > size_of(title))
             if whole or holding[parent] > 1 or parent.tag in ("body", "main"):
                 break
             if any(

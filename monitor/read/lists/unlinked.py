@@ -2,25 +2,26 @@
 
 import re
 from collections import Counter
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from monitor.documents.html import HEADINGS
 from monitor.read import phrases
-from monitor.read.areas import flat_text
+from monitor.read.areas import flat_text, size_of
 from monitor.read.lists import state
 from monitor.read.lists.dated_entries import dated_rows, dated_sections
 from monitor.read.lists.features import in_a_sentence, is_a_story
 from monitor.read.lists.gather import Entry
-from monitor.read.lists.groups import PATTERN
+from monitor.read.lists.groups import MANY, PATTERN
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.openings import Openings, title_hash
 from monitor.read.lists.pieces import pieces_of
 from monitor.read.lists.posting_links import Selection
 from monitor.read.lists.rows import Row
-from monitor.read.lists.sections import Section, rows_under
+from monitor.read.lists.sections import MOST_LINKS, Section, rows_under
 from monitor.read.lists.state import Learned
 
+HEADLINE_SHARE = 0.3  # of a dated row's text; a shorter link is part of what the row says
 # An opening's place in the list and its number of posts change while it stays the same opening.
 _COUNTS = re.compile(
     r"^(?:[(（]?(?:\d\d?|[一二三四五六七八九十]{1,2})(?:[)）、]|\.(?!\d)) ?)| ?[(（]?\d+ ?[名人][)）]?$"
@@ -57,7 +58,8 @@ class UnlinkedList:
             return []
         if any(sum(link.titled for link in links) > 1 for links in held):  # a department
             return []
-        if all(len(links) == 1 and s.title in links[0].text for s, links in zip(found, held, strict=True)):
+        titled = (len(links) == 1 and s.title in links[0].text for s, links in zip(found, held, strict=True))
+        if all(titled) and self._selection.has_jobs:
             return []
         return [self._entry(section, job=True) for section in found]
 
@@ -71,19 +73,44 @@ class UnlinkedList:
         return found
 
     def _dated(self) -> list[Unlinked]:
-        selection, learned, links = self._selection, self._learned, self._chosen.values()
-        if selection.still_there or (selection.sure and (len(links) >= PATTERN or any(link.titled for link in links))):
+        """The page's dated entries, if the linked list is doubtful, or too short to be all that there is."""
+        selection, learned = self._selection, self._learned
+        if selection.still_there or (selection.sure and len(self._chosen) >= PATTERN and self._is_one_list()):
             return _partly_linked(self._page, selection.entries)
-        links_lost = learned and learned.sure  # the same rows without their links are a fault to report
+        found, asides = self._dated_entries()
+        others = [entry for entry in selection.entries if entry.link not in asides]
+        within = {anchor for entry in found for part in entry.row for anchor in part.iter("a")}
+        apart = (entry for entry in others if entry.link.element not in within)
+        if selection.sure and any(entry.link.titled and _is_dated(entry) for entry in apart):
+            return []
+        least = 1 if learned and learned.unlinked else max(PATTERN, len(others) + any(map(is_specific, others)))
+        return _without_shared_links(found) if len(found) >= least else []
+
+    def _is_one_list(self) -> bool:
+        """Whether the chosen links are a list, and not a few odd ones that were gathered round a good one."""
+        choice = self._selection.choice
+        return not (choice and choice.lead) or len(choice.lead.links) >= PATTERN or len(self._chosen) >= MANY
+
+    def _dated_entries(self) -> tuple[list[Unlinked], set[Link]]:
+        """The entries, and the chosen links that are only their asides: a talk's speaker and its room."""
+        links_lost = self._learned and self._learned.sure  # the same rows without their links are a fault to report
         sections, rows = [] if links_lost else dated_sections(self._page), dated_rows(self._page)
         if len(sections) >= len(rows):
-            found = _without_shared_links(list(map(self._entry, sections)))
-            rivals = {entry.link for entry in selection.entries if _is_a_posting_too(entry)}
-            rivals.difference_update(*map(self._links_in, sections))
-        else:
-            found, rivals = [Unlinked(row, None, None) for row in rows], set(links)
-        least = 1 if learned and learned.unlinked else max(PATTERN, len(rivals) + 1)
-        return found if len(found) >= least else []
+            several = (links for links in map(self._links_in, sections) if len(links) > 1)
+            return list(map(self._entry, sections)), {link for link in chain(*several) if not link.titled}
+        found = list(map(self._row_entry, rows))
+        return [] if self._chosen and all(entry.url for entry in found) else found, set()
+
+    def _row_entry(self, row: Row) -> Unlinked:
+        """A dated row's link is its headline, its document, or one that was chosen."""
+        anchors = islice((anchor for part in row for anchor in part.iter("a")), MOST_LINKS)
+        links = [link for link in map(self._page.link_of, anchors) if link and link.url]
+        size = sum(map(size_of, row))
+        for link in links:
+            if link.titled and not phrases.invites(link.text) and len(link.text) > size * HEADLINE_SHARE:
+                return Unlinked(row, link.text, link.url)
+        sure = self._chosen if self._selection.sure else {}
+        return Unlinked(row, None, next((link.url for link in links if link.shape.file or link.element in sure), None))
 
     def _links_in(self, section: Section) -> list[Link]:
         return [self._chosen[anchor] for anchor in dict.fromkeys(section.anchors()) if anchor in self._chosen]
@@ -101,9 +128,13 @@ def _without_shared_links(entries: list[Unlinked]) -> list[Unlinked]:
     return [entry if uses[entry.url] == 1 else entry._replace(url=None) for entry in entries]
 
 
-def _is_a_posting_too(entry: Entry) -> bool:
+def is_specific(entry: Entry) -> bool:
     """Whether a row has an id, a slug or a date. The cards that lead to a site's standing pages have none."""
-    return entry.link.shape.specific or any(phrases.has_a_date(flat_text(part)) for part in entry.row)
+    return entry.link.shape.specific or _is_dated(entry)
+
+
+def _is_dated(entry: Entry) -> bool:
+    return any(phrases.has_a_date(flat_text(part)) for part in entry.row)
 
 
 def _may_be_a_job(link: Link) -> bool:

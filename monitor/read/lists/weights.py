@@ -29,13 +29,13 @@ JOINS: dict[str, float] = {
 
 # A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
 OPENING: dict[str, float] = {
-    "parts": 3.79, "box_role": 3.11, "announced_trade": 2.64, "sought": 2.25, "template_role": 2.08, "box_parts": 1.86,
-    "labelled": 1.55, "role": 1.47, "trade": 1.41, "columns": 1.07, "box_trade": 0.83, "box_labelled": 0.8,
-    "size": 0.61, "announced": 0.43, "cell": 0.24, "hours": 0.21, "box_applies": 0.19, "pay": 0.09, "quoted": -0.16,
-    "bold": -0.18, "box_section": -0.18, "named": -0.2, "bullet": -0.31, "box_quoted": -0.36, "step": -0.46,
-    "toggle": -0.69, "page_heading": -0.97, "heading": -1.78, "under_section": -2.01, "says_empty": -2.18,
-    "title": -2.46, "question": -3.02, "repeated": -3.37, "under_role": -3.64, "about_jobs": -3.81, "section": -3.85,
-    "under_staff": -6.62,
+    "parts": 3.86, "box_role": 3.43, "sought": 2.18, "box_parts": 2.14, "captioned": 1.96, "announced_trade": 1.6,
+    "box_labelled": 1.51, "labelled": 1.5, "template_role": 1.39, "trade": 1.38, "box_trade": 1.33, "role": 1.33,
+    "columns": 1.28, "announced": 0.99, "size": 0.54, "box_applies": 0.17, "hours": 0.17, "quoted": -0.25,
+    "cell": -0.31, "bold": -0.32, "box_section": -0.35, "step": -0.35, "bullet": -0.5, "box_quoted": -0.53,
+    "named": -0.58, "toggle": -0.9, "page_heading": -1.37, "heading": -1.62, "under_section": -2.1, "title": -2.58,
+    "question": -3.08, "repeated": -3.48, "under_role": -3.49, "says_empty": -3.76, "about_jobs": -3.86,
+    "section": -3.94, "under_staff": -6.41,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.
