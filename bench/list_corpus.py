@@ -7,7 +7,7 @@ them, show how often a single page is taken for a list.
 import gzip
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -101,9 +101,10 @@ class Labels:
 
     def __init__(self, items: list[dict], optional: Iterable[str]) -> None:
         self.items = items
-        self.links = {
-            address(u): n for n, item in enumerate(items) for u in (item["url"], *item.get("alt_urls", ())) if u
-        }
+        links = [(address(u), n) for n, item in enumerate(items) for u in (item["url"], *item.get("alt_urls", ())) if u]
+        uses = Counter(link for link, _ in set(links))
+        # A form that is for all the openings tells none of them apart.
+        self.links = {link: n for link, n in links if uses[link] == 1 or items[n]["url"]}
         self.optional = set(map(address, optional))
         self._by_path = defaultdict(list)
         for link in (*self.links, *self.optional):

@@ -46,12 +46,27 @@ PENALTIES = {"PROMISE": 0.3, "MAIN_LIST": 0.3, "JOINS": 1.0, "IS_LIST": 0.3}  # 
 DOUBTS = {
     "alone", "sidebar", "menu", "general", "off_site", "like_page", "in_menu_too", "bare",
     "lesser_link", "in_sentence", "not_jobs", "worse_area", "distance", "behind",
-    "other_subject", "lone_and_plain", "prose", "story", "prose_above", "declared_single", "own_url_specific",
+    "other_subject", "lone_and_plain", "dateless_aside",
+    "prose", "story", "prose_above", "declared_single", "own_url_specific",
     "own_url_like_rows", "own_headline", "attachments", "story_per_row",
-    "question", "section", "repeated", "quoted", "under_section", "under_staff", "under_role", "page_heading",
+    "question", "section", "repeated", "quoted", "under_section", "under_role", "page_heading",
     "says_empty", "box_question", "box_section", "box_quoted", "step", "wordy", "about_jobs",
 }  # fmt: skip
-EITHER_WAY = {"group", "page", "position", "script", "title", "heading", "toggle", "cell", "bold", "bullet", "named", "captioned"}
+EITHER_WAY = {
+    "group",
+    "page",
+    "position",
+    "script",
+    "title",
+    "heading",
+    "toggle",
+    "cell",
+    "bold",
+    "bullet",
+    "named",
+    "captioned",
+    "first",
+}
 ABOUT = {
     "PROMISE": "Ranks a page's groups by their links alone, so that only the best have their rows looked at.",
     "MAIN_LIST": "Picks the main list. The page has none if no group scores above 0.",

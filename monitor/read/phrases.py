@@ -59,13 +59,14 @@ _JOB_PARTS = re.compile(
 )
 _JOB_DETAIL = re.compile(
     rf"{_JOB_TERMS.pattern}|{_JOB_PARTS.pattern}|\b(?:salary|location|hours|closing date) ?:|\bper (?:hour|annum)\b"
-    r"|\b(?:cv|resume|remote|hybrid|on-?site)\b|简历|投递"
+    r"|\d ?(?:hours|hrs|uur|std|stunden|horas|heures)\b|\b(?:cv|resume|remote|hybrid|on-?site)\b|简历|投递"
 )
 _OPENINGS = re.compile(
     r"\b(?:open|current|available|latest|job) (?:\w+ )?(?:positions?|roles?|openings?|opportunities|jobs)\b|^openings"
     r"|vacanc|situations vacant|recruiting for|positions available|^join (?:our|the) team"
     r"|\b(?:we.re|we are|now) (?:hiring|recruiting)|\bopenings?\W*$|(?:offene|aktuelle) stellen|stellenangebote"
-    r"|(?:looking for|wir suchen|nous (?:recherchons|recrutons)|buscamos|procuramos|cerchiamo|zoeken|söker|ищем)\W*$"
+    r"|(?:looking for|suchen(?: wir)?|nous (?:recherchons|recrutons)|buscamos|procuramos|cerchiamo|zoeken|söker|ищем)"
+    r"(?: \(.{3,7}\))?\W*$"
     r"|offres d.emploi|postes (?:ouverts|à pourvoir)|vacantes|vacature|ofertas de (?:empleo|trabajo)|\bvagas\b"
     r"|posizioni aperte|oferty pracy|lediga (?:jobb|tjänster)|вакансии"
     r"|(?:在招|招聘|热招|开放)(?:职位|岗位)|職缺|募集(?:中の)?(?:職種|要項)|(?:모집|채용) ?(?:분야|부문|공고)"

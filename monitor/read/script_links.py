@@ -7,6 +7,8 @@ from functools import cache, cached_property
 from lxml import etree
 
 from monitor.documents.html import Element, parse_text
+from monitor.text import printable
+from monitor.urls import is_document
 
 STAND_IN = "data-for-parent"  # marks an empty link that was added to an element which is clicked as a whole
 BODY_SIZE = 1500  # characters of a function that are searched for the address that it opens
@@ -107,6 +109,8 @@ class Scripts:
         names = tuple(name for name, trace in _CLICKS.items() if trace in markup)
         for element in _clicked(names)(root) if names else ():
             self._add_link(element)
+        for menu in list(root.iter("select")):
+            _list_documents(menu)
 
     @cached_property
     def code(self) -> str:
@@ -138,6 +142,16 @@ class Scripts:
             holder = element[0] if element.tag == "tr" and len(element) else element
             link = etree.SubElement(holder, "a", {STAND_IN: str(element.tag)})
             link.attrib.update({"href": href} if href.isprintable() and href else {"onclick": f"f('{id_of(element)}')"})
+
+
+def _list_documents(menu: Element) -> None:
+    """Put a list of links after a drop-down menu whose choices open documents."""
+    choices = [(option.get("value", ""), option.text) for option in menu.iter("option")]
+    documents = [(address, text) for address, text in choices if address.isprintable() and is_document(address)]
+    if documents and menu.getparent() is not None:
+        menu.addnext(listed := etree.Element("ul"))
+        for address, text in documents:
+            etree.SubElement(etree.SubElement(listed, "li"), "a", href=address).text = printable(text or "")
 
 
 @cache

@@ -3,6 +3,7 @@
 from functools import cached_property
 from itertools import chain
 
+from monitor.blocks import is_front_page
 from monitor.documents.html import HEADINGS
 from monitor.read.areas import Area
 from monitor.read.lists import features, weights
@@ -103,7 +104,8 @@ class Choice:
         family = Family(link.shape.home for link in lead.links)
         taken = {link.key for link in lead.links}
         rows = {part for row in rows_of([link.element for link in lead.links], lead.height) for part in row}
-        found = []
+        long = len(lead.links) >= 2 * PATTERN and not is_front_page(self.page.url)
+        found, listing = [], self.features(lead)["dated_list"] * long
         for group in self.groups[:MOST_JOINING]:
             if not self._is_near(group, lead):
                 continue
@@ -114,6 +116,7 @@ class Choice:
                 own["behind"] = min(self.score(lead) - self.score(group), 12) / 4
                 own["list_itself"] = len(free) > 2 and self.score(group) > 0 and own["titled"] * (1 - own["off_site"])
                 own["other_subject"] = abs(own["jobs"] - self.features(lead)["jobs"])
+                own["dateless_aside"] = listing * own["bare"] * (not own["same_urls"])
                 found.append((group, free, own))
         return found
 
@@ -143,6 +146,8 @@ def _joins(own: Features) -> bool:
     """Whether a group joins the list. Headlines with the postings' kind of URL do; teasers beside jobs do not."""
     aside = own["worse_area"] and not own["dated"]
     if (aside and not own["in_main"]) or (not own["same_urls"] and (aside or own["other_subject"] >= 0.5)):
+        return False
+    if own["dateless_aside"] > 0.7 and not (own["dated"] or own["document"]):
         return False
     plainly = own["same_urls_titled"] > 0.5 and (own["numbered"] or not own["bare"])
     headlines = (own["in_heading"] and own["same_form"] > 0.5) or (own["long_title"] > 0.7 and not own["document"])

@@ -7,16 +7,8 @@ from monitor.read import phrases
 from monitor.read.areas import flat_text
 from monitor.read.lists.links import Page
 from monitor.read.lists.rows import Row
-from monitor.read.lists.sections import (
-    TITLE_SIZE,
-    Section,
-    by_template,
-    in_content,
-    opens_a_line,
-    rows_under,
-    sections_of,
-    texts_of,
-)
+from monitor.read.lists.section_titles import TITLE_SIZE, in_content, opens_a_line
+from monitor.read.lists.sections import Section, by_template, rows_under, sections_of, texts_of
 
 DATE_SIZE = 30  # letters at the start of a block that are searched for its date
 FIRST_RUNS = 4  # an entry gives its date at once; a later one is part of a story

@@ -23,7 +23,7 @@ NEAR_HEADINGS = 4  # before a row, among which its section's is sought
 ROLE_WORDS = 7  # longer is a story: "A day in the life of an engineer at our plant"
 DETAIL_SIZE = 8  # letters beside a link that are more than a bullet or an arrow
 
-_STORY_FOLDER = re.compile(r"\b(?:blogs?|stor(?:y|ies)|people|testimonials?|interviews?|insights|life)\b")
+_STORY_FOLDER = re.compile(r"\b(?:blogs?|stor(?:y|ies)|people|team|staff|testimonials?|interviews?|insights|life)\b")
 _OPENING_FOLDER = re.compile(r"(?:job|vacanc(?:y|ie)|position|opening|role|offre|vaga|vacature|stellen?|angebote?)s?$")
 
 Features = dict[str, float]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
+from functools import cache
 from math import log1p
 
 from monitor.documents.html import Element
@@ -13,7 +14,8 @@ from monitor.read.lists.features import Features, is_a_story, is_job, score
 from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import role_captioned
 from monitor.read.lists.row_postings import MONEY, columns_for
-from monitor.read.lists.sections import TITLE_SIZE, Section, sections_of
+from monitor.read.lists.section_titles import TITLE_SIZE
+from monitor.read.lists.sections import Section, sections_of
 from monitor.read.lists.state import short_hash
 from monitor.read.url_shapes import about_jobs
 
@@ -27,18 +29,20 @@ FAMILIAR = 5.0  # added to the score of a title that is written as earlier openi
 
 _SHARED = ("role", "trade", "terms", "labelled", "pay", "hours", "applies", "parts", "question", "section", "quoted")
 _HOURS = re.compile(r"\d ?(?:h\b|hours|hrs|std|stunden|uur|horas|heures|ore|[ap]m\b|%|名|人|명)")
-_MANY_JOBS = re.compile(r"\bjobs\b", re.I)
+_MANY_JOBS = re.compile(r"\b(?:jobs|stellen|emplois|empleos)\b", re.I)
 _QUOTES = tuple('“„«「"')
 
 
 class Openings:
     def __init__(self, page: Page) -> None:
-        self.page = page
+        self.page, self._is_introduced = page, cache(_is_introduced)
         self.sections = [s for s in sections_of(page) if _could_be_an_opening(s.title) and not self._is_a_story(s)]
 
     def _is_a_story(self, section: Section) -> bool:
-        link = section.title_link(self.page)
-        return is_a_story(link) if link else phrases.is_about_staff(section.title)
+        """Whether a section is about a colleague, by its title, its link or the heading above it."""
+        link, cue = section.title_link(self.page), _cue_over(section)
+        headed = cue is not None and cue.rank != "h1" and phrases.is_about_staff(cue.title)
+        return headed or (is_a_story(link) if link else phrases.is_about_staff(section.title))
 
     def _leads_elsewhere(self, section: Section) -> bool:
         link = section.title_link(self.page)
@@ -57,7 +61,8 @@ class Openings:
             own["announced_trade"] = own["announced"] * (own["trade"] or own["role"])
         _add_shares(found, "box", _box, _SHARED)
         _add_shares(found, "template", lambda section: section.template, ("role",))
-        return {section: own for section, own in found.items() if own["announced"] or not own["question"]}
+        asked = {section for section, own in found.items() if own["question"] and not own["announced"]}
+        return {section: own for section, own in found.items() if section not in asked}
 
     def _own(self, section: Section, captions: Counter[tuple[str, str]]) -> Features:
         title, over = section.title, section.over
@@ -85,9 +90,8 @@ class Openings:
             "columns": not {"location", "salary", "deadline"}.isdisjoint(columns),
             "size": log1p(max(len(text) - len(title), 0) / TITLE_SIZE) / 3,
             "quoted": _is_a_portrait(section),
-            "announced": phrases.announces_openings(heading) or _is_introduced(section),
+            "announced": phrases.announces_openings(heading) or self._is_introduced(section.row[0].getparent()),
             "under_section": cue is not None and cue.rank != "h1" and not phrases.announces_openings(heading),
-            "under_staff": phrases.is_about_staff(heading),
             "under_role": over is not None and phrases.names_a_role(over.title),
             "page_heading": section.rank == "h1" and over is None and section.before is None,
             "says_empty": self.page.says_empty,
@@ -96,7 +100,8 @@ class Openings:
     def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[Section]:
         """The openings. `templates` wrote those of earlier checks, and `passed` are the titles that were none."""
         measured = (pair for pair in self.measured().items() if title_hash(pair[0]) not in passed)
-        own, fresh = {section: score(each, weights.OPENING) for section, each in measured}, NEW if passed else 0
+        own = {section: score(each, weights.OPENING) for section, each in measured}
+        fresh = NEW * any(title_hash(section) in passed for section in self.sections)  # in a redesign all are new
         scores = {section: own[section] + (FAMILIAR if section.template in templates else fresh) for section in own}
         boxes = {_box(section) for section in scores if scores[section] > 0 and not self._leads_elsewhere(section)}
         likely = (section for section in scores if scores[section] > VOUCHED and _box(section) in boxes)
@@ -105,7 +110,7 @@ class Openings:
 
 
 def _box(section: Section) -> Hashable:
-    return section.template, section.over
+    return section.template, section.opener
 
 
 def _apart(sections: list[Section]) -> Iterator[Section]:
@@ -161,14 +166,14 @@ def _is_a_portrait(section: Section) -> bool:
 
 def _cue_over(section: Section) -> Section | None:
     """The nearest heading that says what stands under it: openings, benefits, staff. A department's says nothing."""
-    over = section.over
+    opener = section.opener
+    over = opener if opener and phrases.heads_a_careers_section(opener.title) else section.over
     while over and not phrases.heads_a_careers_section(over.title):
         over = over.over
     return over
 
 
-def _is_introduced(section: Section) -> bool:
-    """Whether a section is in a box that follows words such as "We are recruiting for:"."""
-    box = section.row[0].getparent()
+def _is_introduced(box: Element | None) -> bool:
+    """Whether a box follows words such as "We are recruiting for:"."""
     lead = box.getprevious() if box is not None else None
     return lead is not None and phrases.announces_openings(flat_text(lead)[-TITLE_SIZE:])

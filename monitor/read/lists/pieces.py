@@ -46,8 +46,8 @@ _CAPTIONS = {
     "location": r"where|venue|^office$|based in|country|state|province|region|ville|ciudad|ubicación|local|город"
     r"|\w*地[區区點]|勤務地|지역",
     "title": r"subject|caption|(?:case|meeting|project|tender|event|job)? ?name|name of \w+|part(?:y|ies|es)|what"
-    r"|position|role|job|topic|betreff|objet|objeto|título|titolo|название"
-    r"|\w*(?:名称|名稱|標題|主题|主旨)|件名|タイトル|제목|공고명",
+    r"|position|role|job|vacancy|^poste?$|^stelle$|puesto|topic|betreff|objet|objeto|título|titolo|название"
+    r"|\w*(?:名称|名稱|標題|主题|主旨)|^(?:招聘)?(?:职位|岗位)$|職[缺種務]|件名|タイトル|제목|공고명|모집 ?분야",
 }
 _CAPTION_PATTERNS = [(role, re.compile(rf"(?<!\w)(?:{names})(?!\w)")) for role, names in _CAPTIONS.items()]
 _CAPTIONED = re.compile(r"([^\W\d]{2,15}(?:[ /][^\W\d]{2,10}){0,2}) ?[:：] ?(.*)")
@@ -193,7 +193,7 @@ def _is_read(element: Element, within: _Within, run: list[str]) -> bool:
         return True
     if not element.text:
         return tag in _BLOCKS
-    in_title = link is not None or heading is not None or role == "title"
+    in_title = link is not None or heading is not None or role == "title" or "new" in element.get("class", "")
     return not (in_title and tag in _BADGE_TAGS and _is_a_badge(element, run))
 
 

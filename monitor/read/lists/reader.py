@@ -134,9 +134,11 @@ class ListReader:
             return True
         if self.embedded:
             return page_type.is_listed_in_data(self.page, self.embedded, self.outside, self.data.linked)
-        if self.unlinked:
-            return page_type.lists_unlinked(self.page, self.unlinked, self.outside, self.data.linked)
-        if not self.entries:
+        if self.unlinked and page_type.lists_unlinked(self.page, self.unlinked, self.outside, self.data.linked):
+            return True
+        if len(self.unlinked) == 1:  # a job's own page
+            return False
+        if not self.selection.entries:
             self._refuse_block_page()
             return False
         return page_type.is_list(self.page, self.selection, self.outside, self.data.linked)

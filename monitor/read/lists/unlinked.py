@@ -81,7 +81,8 @@ class UnlinkedList:
         others = [entry for entry in selection.entries if entry.link not in asides]
         within = {anchor for entry in found for part in entry.row for anchor in part.iter("a")}
         apart = (entry for entry in others if entry.link.element not in within)
-        if selection.sure and any(entry.link.titled and _is_dated(entry) for entry in apart):
+        dated = list(filter(_is_dated, apart))
+        if selection.sure and (len(dated) > 1 or any(entry.link.titled for entry in dated)):
             return []
         least = 1 if learned and learned.unlinked else max(PATTERN, len(others) + any(map(is_specific, others)))
         return _without_shared_links(found) if len(found) >= least else []

@@ -29,13 +29,13 @@ JOINS: dict[str, float] = {
 
 # A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
 OPENING: dict[str, float] = {
-    "parts": 3.86, "box_role": 3.43, "sought": 2.18, "box_parts": 2.14, "captioned": 1.96, "announced_trade": 1.6,
-    "box_labelled": 1.51, "labelled": 1.5, "template_role": 1.39, "trade": 1.38, "box_trade": 1.33, "role": 1.33,
-    "columns": 1.28, "announced": 0.99, "size": 0.54, "box_applies": 0.17, "hours": 0.17, "quoted": -0.25,
-    "cell": -0.31, "bold": -0.32, "box_section": -0.35, "step": -0.35, "bullet": -0.5, "box_quoted": -0.53,
-    "named": -0.58, "toggle": -0.9, "page_heading": -1.37, "heading": -1.62, "under_section": -2.1, "title": -2.58,
-    "question": -3.08, "repeated": -3.48, "under_role": -3.49, "says_empty": -3.76, "about_jobs": -3.86,
-    "section": -3.94, "under_staff": -6.41,
+    "box_role": 4.73, "parts": 2.86, "box_parts": 2.65, "sought": 2.46, "columns": 2.36, "box_trade": 2.29,
+    "announced": 1.55, "hours": 1.42, "role": 1.24, "box_labelled": 0.83, "template_role": 0.82,
+    "announced_trade": 0.74, "trade": 0.72, "labelled": 0.64, "cell": 0.26, "captioned": 0.09, "toggle": -0.28,
+    "bold": -0.37, "named": -0.42, "box_quoted": -0.47, "step": -0.47, "bullet": -0.48, "quoted": -0.75,
+    "about_jobs": -0.87, "heading": -1.09, "box_section": -1.18, "page_heading": -1.8, "under_section": -2.31,
+    "title": -2.9, "under_role": -3.07, "repeated": -3.41, "first": -3.55, "says_empty": -3.79, "section": -4.62,
+    "question": -4.68,
 }  # fmt: skip
 
 # A page with a main list is a list, and not an article or a notice, if it scores above 0.

@@ -260,3 +260,8 @@ def test_a_standing_page_is_no_article_although_its_site_calls_every_page_one(bo
 def test_a_wrapper_that_says_that_it_is_not_the_footer_is_content():
     markup = f'<html><body><div class="site-not-footer">{rows(STORIES[:3])}</div><p>{PROSE * 3}</p></body></html>'
     assert titles(read(markup)) == STORIES[:3]
+
+
+def test_undated_links_to_another_section_do_not_join_a_dated_list():
+    guides = "".join(f'<li><a href="/help/{70 + n}">How to apply for a permit of kind {n}</a></li>' for n in range(4))
+    assert titles(read(page(f"<div><ul>{guides}</ul></div>" + rows(STORIES, "<p>3 May 2026</p>")))) == STORIES

@@ -279,3 +279,23 @@ def test_departments_do_not_replace_the_linked_openings_under_them():
 
     markup = page("<h2>Open positions</h2>" + department("Planner", 4100) + department("Designer", 4200))
     assert len(read(markup, "/careers").postings) == 6
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        '<ul class="nav nav-tabs"><li><a role="tab" href="#a">{0}</a></li><li><a role="tab" href="#b">{1}</a></li></ul>'
+        '<div id="a">{terms}</div><div id="b">{terms}</div>',
+        "<table><tr><td>Position:</td><td>{0}</td></tr><tr><td>Terms:</td><td>{terms}</td></tr></table>"
+        "<table><tr><td>Position:</td><td>{1}</td></tr><tr><td>Terms:</td><td>{terms}</td></tr></table>",
+        "<table><tr><th>Town</th><th>Position</th></tr><tr><td>Otley</td><td>{0}</td></tr>"
+        "<tr><td>Ilkley</td><td>{1}</td></tr></table>",
+        "<ul><li><div><span>{0}</span><span>2</span></div>{terms}{terms}</li>"
+        "<li><div><span>{1}</span><span>1</span></div>{terms}{terms}</li></ul>",
+        "<p><b>We are looking for:</b></p><ul><li>{0} – mornings</li><li>{1}: £14 an hour</li></ul>"
+        "<p><b>What we offer:</b></p><ul><li>A staff discount</li><li>Free water and coffee</li></ul>",
+    ],
+    ids=["tabs", "a table each", "a later column", "first words", "bullets"],
+)
+def test_an_openings_title_is_found_wherever_its_layout_puts_it(shown):
+    assert titles(recognised(page(shown.format(*ROLES, terms=TERMS)), "/careers")) == ROLES[:2]

@@ -51,3 +51,11 @@ def test_a_rows_position_is_not_taken_for_its_id():
     first = read(posted_back(STORIES[1:]))
     second = read(posted_back(STORIES), after=first)
     assert (titles(second), second.row_hashes[1:], second.postings[0].guid) == (STORIES, first.row_hashes, None)
+
+
+def test_the_documents_of_a_drop_down_menu_are_postings():
+    choices = "".join(f'<option value="/papers/{4100 + n}.pdf">{title}</option>' for n, title in enumerate(STORIES))
+    reading = read(page(f'<form><select><option value="">Choose one</option>{choices}</select></form>'))
+    assert [(p.title, p.url) for p in reading.postings] == [
+        (title, f"{SITE}/papers/{4100 + n}.pdf") for n, title in enumerate(STORIES)
+    ]
