@@ -122,7 +122,7 @@ class Labels:
         if url and (link := self._labelled(url)) in self.links:
             return self.links[link]
         unlinked = (n for n, item in enumerate(self.items) if not item["url"] and n not in taken)
-        return next((n for n in unlinked if same_text(title, self.items[n]["title"])), None)
+        return next((n for n in unlinked if same_text(title, self.items[n].get("title", ""))), None)
 
     def is_optional(self, url: str | None) -> bool:
         return bool(url) and self._labelled(url) in self.optional

@@ -50,7 +50,7 @@ DOUBTS = {
     "prose", "story", "prose_above", "declared_single", "own_url_specific",
     "own_url_like_rows", "own_headline", "attachments", "story_per_row",
     "question", "section", "repeated", "quoted", "under_section", "under_role", "page_heading",
-    "says_empty", "box_question", "box_section", "box_quoted", "step", "wordy", "about_jobs",
+    "says_empty", "box_question", "box_section", "box_quoted", "step", "about_jobs",
 }  # fmt: skip
 EITHER_WAY = {
     "group",

@@ -21,8 +21,8 @@ from monitor.read.script_links import Scripts
 PENALTY = 0.3  # on the squares of the weights
 # Signs that are plain to a reader, and too rare on the pages for their weights to be learned from nothing.
 PRIOR = {
-    "sought": 5, "section": -4, "question": -3, "says_empty": -2, "about_jobs": -2,
-    "labelled": 3, "terms": 2, "box_terms": 2, "pay": 1, "hours": 1, "applies": 1, "captioned": 2,
+    "sought": 5, "labelled": 3, "captioned": 2, "hours": 1,
+    "section": -4, "question": -3, "says_empty": -2, "about_jobs": -2,
 }  # fmt: skip
 MOST_ROWS = 5  # a page with more openings counts for no more
 MOST_OTHERS = 30  # nor does one with more of the other sections

@@ -217,10 +217,6 @@ def may_name_a_trade(text: str) -> bool:
     return bool(_TRADE.search(text.lower()))
 
 
-def count_job_details(text: str) -> int:
-    return len(set(_JOB_DETAIL.findall(text.lower())))
-
-
 def names_job_terms(text: str) -> bool:
     return len(text) <= LABEL_SIZE and bool(_JOB_TERMS.search(text))
 

@@ -32,12 +32,12 @@ _JOB = re.compile(
     r"|\bemployment\b(?![ _-][a-z])|internship|\bstellen|karri[eäa]r|\bemplois?\b"
     r"|recrut[ae]ment|\brejoindre|\bcarri[eè]res\b|\bpraca\b(?![ _-][a-z])|rejoignez|\bempleos?\b|vacantes"
     r"|\bvagas?\b|\bcarreiras\b|\b(?:trabaj[ae].con.nosotros|trabalhe.conosco|lavora.con.noi|werken.bij|kariera)\b"
-    r"|vacature|lediga|vakansi|ваканси|zhaopin|招聘|招贤|招募|诚聘|誠徵|加入我们|职位|職缺|徵才|採用|求人|채용"
+    r"|vacature|lediga|vakansi|ваканси|zhaopin|\brczp\b|招聘|招贤|招募|诚聘|誠徵|加入我们|职位|職缺|徵才|採用|求人|채용"
 )
 # Every match of `_JOB` holds one of these words, and a pattern of plain words is several times quicker.
 _MAYBE_JOB = re.compile(
     r"job|career|vaca|position|opening|opportun|hiring|join|work|recruit|stellen|karri|empl|vaga|zhaopin|internship"
-    r"|recrut|rejoi|carr[ei]|praca|traba|lavora|werken|kariera|lediga|vakansi|招|加入|聘|职|職|徵|採|求|채|вак"
+    r"|recrut|rejoi|carr[ei]|praca|traba|lavora|werken|kariera|lediga|vakansi|rczp|招|加入|聘|职|職|徵|採|求|채|вак"
 )
 SLUG_WORDS = 4  # sections and permanent pages have shorter names
 MANY_FOLDERS = 3  # postings in this many folders are filed by section, so any folder will do

@@ -10,6 +10,7 @@ from monitor.model import SourceError
 from monitor.read.areas import Area, Placement
 from monitor.read.lists.links import Link
 from monitor.read.lists.rows import ITEMS, Row, row_height, rows_of
+from monitor.read.phrases import is_label
 from monitor.read.url_shapes import Home
 from monitor.text import digest
 
@@ -85,7 +86,8 @@ def one_per_row(links: list[Link]) -> list[Link]:
 
 def _line_of(link: Link) -> Element:
     """The element that a link shares with others about the same posting, or else the link itself."""
-    if link.shape.file and not link.titled:
+    listed = link.shape.numbered and "li" in tags_of(link.place).split() and is_label(link.text)
+    if (link.shape.file or listed) and not link.titled:
         for ancestor in islice(link.element.iterancestors(), CELL_HEIGHT):
             if ancestor.tag == "tr" and len(ancestor) > 1:
                 return ancestor
@@ -105,7 +107,8 @@ def _distinct(links: list[Link]) -> list[Link]:
     kept: dict[tuple[str, str], Link] = {}
     for link in links:
         first = firsts.setdefault(link.key, link)
-        if link is first or (link.titled and not _shows_again(link, first) and _are_neighbours(link, first)):
+        headline = link.titled or link.place.in_heading
+        if link is first or (headline and not _shows_again(link, first) and _are_neighbours(link, first)):
             kept.setdefault((link.key, link.text), link)
     return list(kept.values())
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cache
-from math import log1p
 
 from monitor.documents.html import Element
 from monitor.read import phrases
@@ -13,7 +12,7 @@ from monitor.read.lists import weights
 from monitor.read.lists.features import Features, is_a_story, is_job, score
 from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import role_captioned
-from monitor.read.lists.row_postings import MONEY, columns_for
+from monitor.read.lists.row_postings import columns_for
 from monitor.read.lists.section_titles import TITLE_SIZE
 from monitor.read.lists.sections import Section, sections_of
 from monitor.read.lists.state import short_hash
@@ -27,7 +26,7 @@ VOUCHED = -2.5  # the score that is enough for a section in the same box as an o
 NEW = 2.0  # added to the score of a title that has appeared: careers pages gain few sections of other kinds
 FAMILIAR = 5.0  # added to the score of a title that is written as earlier openings were
 
-_SHARED = ("role", "trade", "terms", "labelled", "pay", "hours", "applies", "parts", "question", "section", "quoted")
+_SHARED = ("role", "trade", "labelled", "hours", "parts", "question", "section", "quoted")
 _HOURS = re.compile(r"\d ?(?:h\b|hours|hrs|std|stunden|uur|horas|heures|ore|[ap]m\b|%|名|人|명)")
 _MANY_JOBS = re.compile(r"\b(?:jobs|stellen|emplois|empleos)\b", re.I)
 _QUOTES = tuple('“„«「"')
@@ -69,7 +68,6 @@ class Openings:
         text = " ".join(section.runs)[:TEXT_SIZE].lower()
         cue, columns = _cue_over(section), columns_for(section.row)
         heading = cue.title if cue and (cue.rank != "h1" or cue is over) else ""
-        hrefs = [anchor.get("href") or "" for anchor in section.anchors()]
         return {
             "title": 1,
             section.kind: 1,
@@ -79,16 +77,11 @@ class Openings:
             "section": phrases.names_a_section(title),
             "about_jobs": about_jobs(title.lower()) and not (phrases.names_a_role(title) or phrases.recruits(title)),
             "step": title[0].isdigit(),
-            "wordy": min(max(phrases.length(title) / phrases.HEADLINE_WORDS - 1, 0), 1),
-            "terms": min(phrases.count_job_details(text), 3) / 3,
             "labelled": any(map(phrases.names_job_terms, section.runs[:FIRST_RUNS])),
-            "pay": MONEY.search(text) is not None,
             "hours": _HOURS.search(text) is not None,
             "sought": phrases.seeks(" ".join(section.runs[1:FIRST_RUNS]), title),
-            "applies": any(href.startswith("mailto:") for href in hrefs) or section.own_link(self.page) is not None,
             "parts": min(sum(captions[section.template, caption] > 1 for caption in _captions(section)), 2) / 2,
             "columns": not {"location", "salary", "deadline"}.isdisjoint(columns),
-            "size": log1p(max(len(text) - len(title), 0) / TITLE_SIZE) / 3,
             "quoted": _is_a_portrait(section),
             "announced": phrases.announces_openings(heading) or self._is_introduced(section.row[0].getparent()),
             "under_section": cue is not None and cue.rank != "h1" and not phrases.announces_openings(heading),
@@ -114,13 +107,18 @@ def _box(section: Section) -> Hashable:
 
 
 def _apart(sections: list[Section]) -> Iterator[Section]:
-    """The sections that overlap no earlier one. Where a tab and its panel have one title, the panel is the opening."""
-    taken: set[Element] = set()
+    """The sections that overlap no earlier one, unless it is a like one that was left unclosed.
+
+    Where a tab and its panel have one title, the panel is the opening.
+    """
+    taken: dict[Element, object] = {}
     fullest = {section.title: section.template for section in sorted(sections, key=lambda each: len(each.runs))}
     for section in sections:
         elements = {element for part in section.row for element in part.iter()}
-        if taken.isdisjoint(elements) and fullest[section.title] == section.template:
-            taken |= elements
+        step = section.element.tag, section.element.get("class")
+        overlaps = (taken[element] for element in elements if element in taken)
+        if all(other == step and step[1] for other in overlaps) and fullest[section.title] == section.template:
+            taken |= dict.fromkeys(elements, step)
             yield section
 
 

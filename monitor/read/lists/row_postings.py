@@ -29,7 +29,7 @@ MOST_LINKS = 40  # of a row's links, those that are looked at
 FIRST_PIECES = 12  # a row's labels come early; the rest may be a whole article
 
 _FIELDS = {"location": "location", "company": "company", "department": "department", "salary": "salary_text"}
-MONEY = re.compile(
+_MONEY = re.compile(
     r"[$€£¥₹₽] ?\d[\d,.]*(?:k|\d\d)|\d ?(?:[kK]? ?[€£$₽]|EUR|USD|GBP|CHF|PLN"
     r"|[万千元kK]/[月年天])|\d/[月年]|^面议$|^\d+-\d+[kK]"
 )
@@ -72,6 +72,8 @@ class RowReader:
         twins = [anchor for anchor in _anchors(row) if anchor is link.element or self._leads_to(anchor, link.url)]
         pieces = pieces_of(row, self.columns(row))
         title = title_of(pieces, twins or [link.element], labels)
+        if not title and link.text in labels and link.shape.numbered:  # a poor title is better than a lost posting
+            title = Title(link.text)
         job = self.page.about_jobs or link.shape.job
         if not title or (not job and any(phrases.marks_an_advert(piece.text) for piece in pieces[:FIRST_PIECES])):
             return None
@@ -170,7 +172,7 @@ def _field(piece: Piece, job: bool, country: str) -> str | None:
         return None if is_caption else _FIELDS[piece.role]
     if not job or len(text) > DATE_SIZE:
         return None
-    if MONEY.search(text):
+    if _MONEY.search(text):
         return "salary_text"
     if phrases.names_a_firm(text) or (piece.link is not None and _COMPANY_LINK.search(piece.link.get("href", ""))):
         return "company"

@@ -45,7 +45,8 @@ def title_of(pieces: list[Piece], anchors: Collection[Element], labels: Collecti
     linked = [piece for piece in pieces if piece.link in anchors and not (piece.text in labels or is_label(piece.text))]
     linked = [piece for piece in linked if piece.heading is None or not is_only_dates(piece.text)]
     free = [piece for piece in pieces if _is_free(piece, anchors) and not is_label(piece.text)]
-    for title in chain(_marked(linked, free), _unmarked(linked, free, anchors)):
+    named = [piece for piece in pieces if piece.role == "title" and piece.link not in anchors]
+    for title in chain(_marked(linked, free), _unmarked(linked, free, named, anchors)):
         if title:
             return _in_full(title._replace(text=_PINNED.sub("", title.text) or title.text), anchors)
     return _by_date(pieces, anchors) or (title_of(pieces, anchors) if labels else _leading(free))
@@ -103,13 +104,16 @@ def _in_headings(pieces: list[Piece]) -> list[Piece]:
     return [p for p in headed if p.link is not None or _rank([p]) != "h1"] or headed
 
 
-def _unmarked(linked: list[Piece], free: list[Piece], anchors: Collection[Element]) -> Iterator[Title | None]:
+def _unmarked(
+    linked: list[Piece], free: list[Piece], named: list[Piece], anchors: Collection[Element]
+) -> Iterator[Title | None]:
     """The title for a link that says only "PDF" or a number: the name beside it, or else what describes it."""
     yield _first([piece for piece in free if piece.role == "title" and not is_date(piece.text)])
     names = [piece for piece in free if piece.role not in _FACTS and not _is_figures(piece.text)]
     yield _leading([piece for piece in names[:6] if names_a_case(piece.text)][:1])
     yield _leading([piece for piece in linked if piece.role != "unseen" and not is_date(piece.text)])
     yield _leading([piece for piece in names if length(piece.text) >= NAME_WORDS], NAME_WORDS)
+    yield _first([piece for piece in named if piece.link is not None])  # a concert's name may link to its artist
     yield _described(anchor.get(name) for anchor in anchors for name in ("aria-label", "title"))
     yield _leading(names)
     yield _described(image.get("alt") for anchor in anchors for image in anchor.iter("img"))

@@ -135,3 +135,21 @@ def test_a_linked_badge_is_not_the_title_of_a_card_under_an_overlay_link():
         return f'<div class="card"><a class="overlay" href="/news/{7000 + n}"></a>{badge}<h3>{title}</h3></div>'
 
     assert titles(read(page("".join(card(n, title) for n, title in enumerate(STORIES))))) == STORIES
+
+
+def test_a_meetings_papers_that_are_listed_in_a_cell_belong_to_its_row():
+    paper = '<li><a href="/get?fid={}">{}</a></li>'
+    cells = (f"<ul>{paper.format(600 + n, 'Agenda')}{paper.format(700 + n, 'Minutes')}</ul>" for n in range(1, 5))
+    table = "".join(f"<tr><td>{n} May 2026</td><td>{cell}</td></tr>" for n, cell in enumerate(cells, 1))
+    assert titles(read(page(f"<table>{table}</table>"))) == [f"{n} May 2026 Agenda" for n in range(1, 5)]
+
+
+def test_headings_that_share_a_link_are_a_posting_each():
+    names = [f"CVE-2026-{4100 + n} / Acme" for n in range(5)]
+    shown = "".join(f'<li><h2><a href="/fix/{7000 + n // 2}">{name}</a></h2></li>' for n, name in enumerate(names))
+    assert titles(read(page(f"<ul>{shown}</ul>"))) == names
+
+
+def test_rows_that_say_only_what_their_buttons_do_are_not_lost():
+    shown = "".join(f'<li><a href="/get?fid={600 + n}">Agenda</a></li>' for n in range(6))
+    assert [posting.url[-3:] for posting in read(page(f"<ul>{shown}</ul>")).postings] == [f"60{n}" for n in range(6)]
