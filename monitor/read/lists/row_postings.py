@@ -85,6 +85,8 @@ class RowReader:
 
     def unlinked(self, row: Row, title: str | None, url: str | None) -> Posting:
         pieces = pieces_of(row, self.columns(row))
+        if title and pieces and (rest := pieces[0].text.removeprefix(title)).startswith(("：", ": ", " – ", " — ")):
+            pieces[0] = replace(pieces[0], text=rest.lstrip("：:–— "))  # a bullet goes on with its terms
         own = Title(title, tuple(piece for piece in pieces if piece.text in title)) if title else unlinked_title(pieces)
         return self.posting(row, pieces, own, url)
 

@@ -299,3 +299,8 @@ def test_departments_do_not_replace_the_linked_openings_under_them():
 )
 def test_an_openings_title_is_found_wherever_its_layout_puts_it(shown):
     assert titles(recognised(page(shown.format(*ROLES, terms=TERMS)), "/careers")) == ROLES[:2]
+
+
+def test_a_bullets_terms_are_its_facts_and_not_its_title():
+    posting = read(careers("<ul><li>Night nurse: £18.50 an hour</li></ul>"), "/careers").postings[0]
+    assert (posting.title, posting.salary_text) == ("Night nurse", "£18.50 an hour")
