@@ -16,7 +16,7 @@ def benchmarks() -> dict[str, str]:
 if __name__ == "__main__":
     known = benchmarks()
     if not sys.argv[1:] or sys.argv[1] not in known:
-        print(__doc__, *(f"  {name:14}{summary}" for name, summary in known.items()), sep="\n")
+        print(__doc__, *(f"  {name:16}{summary}" for name, summary in known.items()), sep="\n")
         sys.exit(2 if sys.argv[1:] else 0)
     del sys.argv[0]
     runpy.run_module(f"bench.{sys.argv[0]}", run_name="__main__", alter_sys=True)

@@ -80,9 +80,9 @@ _SECTION = re.compile(
     rf"|benefits|perks|\bprocess\b|^apply\b|^(?:ihre?|deine?|unsere?|wir) |福利|联系|关于|应聘|{_JOB_PARTS.pattern}"
 )
 _STAFF = re.compile(
-    r"^(?:meet|hear from|interview|a day in|life as|my (?:journey|story|path)|our (?:people|team|staff|employees))\b"
-    r"|\b(?:stories|testimonials|colleagues|co-?workers|(?:unser|notre|nuestro|ons) (?:team|équipe|equipo))\b"
-    r"|员工(?:故事|风采)|インタビュー|社員の声"
+    r"^(?:meet|hear from|interview|a day in|life as|my (?:journey|story|path)|our (?:people|colleagues|employees))\b"
+    r"|^(?:(?:our|unser|notre|nuestro|ons) (?:team|staff|équipe|equipo)|your (?:\w+ )?(?:colleagues|co-?workers))\W*$"
+    r"|\b(?:stories|testimonials)\b|员工(?:故事|风采)|インタビュー|社員の声"
 )
 _PORTAL = re.compile(r"\b(?:jobs?|careers?|recruit\w+) (?:portal|(?:web)?site|board|page)\W*$", re.I)
 _RECRUITS = re.compile(r"招聘|招收|诚聘|徵才|甄選|募集|求人|채용|모집")

@@ -142,12 +142,17 @@ def postings_among(lead: Group, groups: list[Group]) -> set[Link]:
     return {*links, *filed, *(link for link in lead.links if plain or link.titled)}
 
 
+def _is_an_aside(own: Features) -> bool:
+    """Whether a group only stands beside the list: "Most read", guides beside dated notices, teasers beside jobs."""
+    in_a_sidebar = own["worse_area"] and not own["dated"]
+    guides = own["dateless_aside"] > 0.7 and not (own["dated"] or own["document"])
+    unrelated = not own["same_urls"] and (in_a_sidebar or own["other_subject"] >= 0.5)
+    return bool(guides or unrelated or (in_a_sidebar and not own["in_main"]))
+
+
 def _joins(own: Features) -> bool:
-    """Whether a group joins the list. Headlines with the postings' kind of URL do; teasers beside jobs do not."""
-    aside = own["worse_area"] and not own["dated"]
-    if (aside and not own["in_main"]) or (not own["same_urls"] and (aside or own["other_subject"] >= 0.5)):
-        return False
-    if own["dateless_aside"] > 0.7 and not (own["dated"] or own["document"]):
+    """Whether a group joins the list. Headlines with the postings' kind of URL do."""
+    if _is_an_aside(own):
         return False
     plainly = own["same_urls_titled"] > 0.5 and (own["numbered"] or not own["bare"])
     headlines = (own["in_heading"] and own["same_form"] > 0.5) or (own["long_title"] > 0.7 and not own["document"])

@@ -11,7 +11,7 @@ from monitor.read.lists import features
 from monitor.read.lists.choice import could_be_a_posting, is_a_banner
 from monitor.read.lists.groups import MANY
 from monitor.read.lists.links import Link, Page
-from monitor.read.lists.rows import MAX_HEIGHT, above, build_of
+from monitor.read.lists.rows import MAX_HEIGHT, above
 from monitor.read.lists.state import Learned, href_hash, short_hash, unpack
 from monitor.read.script_links import is_plain
 from monitor.read.url_shapes import Family, shape_of
@@ -130,9 +130,9 @@ class _SecondLook:
         return known or could_be_a_posting(link, self._family) or self._has_a_postings_card(link, card, runs)
 
     def _has_a_postings_card(self, link: Link, card: Element, runs: list[str]) -> bool:
-        """Until the page has a sure list or a long one, any link to its own site will do, or any new row."""
+        """Until the page has a sure list or a long one, any link to its own site will do."""
         shape, young = link.shape, not self._learned.sure and len(self._passed.listed) < MANY
-        plain = young and len(link.text) > 2 and (shape.host == self._page.shape.host or _joins_its_like(card))
+        plain = young and shape.host == self._page.shape.host and len(link.text) > 2
         marked = shape.specific or next(card.iter(*HEADINGS), None) is not None
         titled = marked and any(map(phrases.reads_as_a_title, runs[:TITLE_RUNS]))
         covers = bool(runs) and not link.text and len(link.element) == 0  # an empty link makes its card clickable
@@ -155,8 +155,3 @@ def _is_in_a_news_box(link: Link, passed: PassedOver) -> bool:
 def _is_a_dated_card(link: Link, card: Element, runs: list[str]) -> bool:
     headed = next(card.iter(*HEADINGS), None) is not None
     return headed and not link.shape.general and any(map(phrases.is_date, runs[:TITLE_RUNS]))
-
-
-def _joins_its_like(card: Element) -> bool:
-    build = build_of(card)
-    return len(build) > 1 and any(e is not None and build_of(e) == build for e in (card.getnext(), card.getprevious()))

@@ -14,7 +14,7 @@ from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import role_captioned
 from monitor.read.lists.row_postings import columns_for
 from monitor.read.lists.section_titles import TITLE_SIZE
-from monitor.read.lists.sections import Section, sections_of
+from monitor.read.lists.sections import TitledSection, sections_of
 from monitor.read.lists.state import short_hash
 from monitor.read.url_shapes import about_jobs
 
@@ -37,13 +37,13 @@ class Openings:
         self.page, self._is_introduced = page, cache(_is_introduced)
         self.sections = [s for s in sections_of(page) if _could_be_an_opening(s.title) and not self._is_a_story(s)]
 
-    def _is_a_story(self, section: Section) -> bool:
+    def _is_a_story(self, section: TitledSection) -> bool:
         """Whether a section is about a colleague, by its title, its link or the heading above it."""
         link, cue = section.title_link(self.page), _cue_over(section)
         headed = cue is not None and cue.rank != "h1" and phrases.is_about_staff(cue.title)
         return headed or (is_a_story(link) if link else phrases.is_about_staff(section.title))
 
-    def _leads_elsewhere(self, section: Section) -> bool:
+    def _leads_elsewhere(self, section: TitledSection) -> bool:
         link = section.title_link(self.page)
         return (
             link is not None
@@ -51,7 +51,7 @@ class Openings:
             and not is_job(link, section.runs, self.page, section.over.title if section.over else "")
         )
 
-    def measured(self) -> dict[Section, Features]:
+    def measured(self) -> dict[TitledSection, Features]:
         captions = Counter((s.template, caption) for s in self.sections for caption in _captions(s))
         titles = Counter((section.template, section.title) for section in self.sections)
         found = {section: self._own(section, captions) for section in self.sections}
@@ -63,10 +63,11 @@ class Openings:
         asked = {section for section, own in found.items() if own["question"] and not own["announced"]}
         return {section: own for section, own in found.items() if section not in asked}
 
-    def _own(self, section: Section, captions: Counter[tuple[str, str]]) -> Features:
+    def _own(self, section: TitledSection, captions: Counter[tuple[str, str]]) -> Features:
         title, over = section.title, section.over
         text = " ".join(section.runs)[:TEXT_SIZE].lower()
         cue, columns = _cue_over(section), columns_for(section.row)
+        named = phrases.names_a_role(title) or phrases.recruits(title)
         heading = cue.title if cue and (cue.rank != "h1" or cue is over) else ""
         return {
             "title": 1,
@@ -75,7 +76,7 @@ class Openings:
             "trade": phrases.may_name_a_trade(title),
             "question": title.endswith(("?", "？")),
             "section": phrases.names_a_section(title),
-            "about_jobs": about_jobs(title.lower()) and not (phrases.names_a_role(title) or phrases.recruits(title)),
+            "about_jobs": about_jobs(_without_caption(title).lower()) and not named,
             "step": title[0].isdigit(),
             "labelled": any(map(phrases.names_job_terms, section.runs[:FIRST_RUNS])),
             "hours": _HOURS.search(text) is not None,
@@ -90,7 +91,7 @@ class Openings:
             "says_empty": self.page.says_empty,
         }
 
-    def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[Section]:
+    def chosen(self, templates: Collection[str] = (), passed: Collection[int] = ()) -> list[TitledSection]:
         """The openings. `templates` wrote those of earlier checks, and `passed` are the titles that were none."""
         measured = (pair for pair in self.measured().items() if title_hash(pair[0]) not in passed)
         own = {section: score(each, weights.OPENING) for section, each in measured}
@@ -102,11 +103,11 @@ class Openings:
         return [section for section in self.sections if section in chosen]
 
 
-def _box(section: Section) -> Hashable:
+def _box(section: TitledSection) -> Hashable:
     return section.template, section.opener
 
 
-def _apart(sections: list[Section]) -> Iterator[Section]:
+def _apart(sections: list[TitledSection]) -> Iterator[TitledSection]:
     """The sections that overlap no earlier one, unless it is a like one that was left unclosed.
 
     Where a tab and its panel have one title, the panel is the opening.
@@ -122,12 +123,12 @@ def _apart(sections: list[Section]) -> Iterator[Section]:
             yield section
 
 
-def title_hash(section: Section) -> int:
+def title_hash(section: TitledSection) -> int:
     return short_hash(f"{section.template} {section.title}")
 
 
 def _add_shares(
-    found: dict[Section, Features], name: str, key: Callable[[Section], Hashable], measures: Collection[str]
+    found: dict[TitledSection, Features], name: str, key: Callable[[TitledSection], Hashable], measures: Collection[str]
 ) -> None:
     """Give each section the means of some measures over its like. An unfamiliar trade stands among familiar ones."""
     groups: dict[Hashable, list[Features]] = {}
@@ -143,12 +144,22 @@ def _could_be_an_opening(title: str) -> bool:
     words = phrases.length(title)
     if words > TITLE_WORDS or title.endswith(tuple(".:。：")) or phrases.is_label(title) or phrases.is_date(title):
         return False
-    caption = words <= 2 and role_captioned(title) and not phrases.names_a_role(title)
-    heads_many = _MANY_JOBS.search(title) or phrases.announces_openings(title)
+    own = _without_caption(title)
+    caption = (
+        words <= 2
+        and role_captioned(own if role_captioned(title) == "title" else title)
+        and not phrases.names_a_role(title)
+    )
+    heads_many = _MANY_JOBS.search(own) or phrases.announces_openings(own)
     return not (caption or heads_many or phrases.says_nothing_is_listed(title))
 
 
-def _captions(section: Section) -> set[str]:
+def _without_caption(title: str) -> str:
+    """The last words of a title such as "Vacancy: Roofer"."""
+    return title.rpartition(": ")[2]
+
+
+def _captions(section: TitledSection) -> set[str]:
     """The short labels in a section. Adverts repeat theirs, in whatever language: "Duties", "We offer", "Pay:"."""
     labels = (re.split("[:：]", run, maxsplit=1)[0] for run in section.runs[1:])
     brief = (label for label in labels if 1 < len(label) <= CAPTION_SIZE and label != section.title)
@@ -156,13 +167,13 @@ def _captions(section: Section) -> set[str]:
     return {label for label in brief if label not in buttons and not any(map(str.isdigit, label))}
 
 
-def _is_a_portrait(section: Section) -> bool:
+def _is_a_portrait(section: TitledSection) -> bool:
     """Whether a section has a picture or a quotation, as a colleague's has."""
     shown = any(next(part.iter("img", "blockquote", "q"), None) is not None for part in section.row)
     return shown or any(run.startswith(_QUOTES) for run in section.runs[:FIRST_RUNS])
 
 
-def _cue_over(section: Section) -> Section | None:
+def _cue_over(section: TitledSection) -> TitledSection | None:
     """The nearest heading that says what stands under it: openings, benefits, staff. A department's says nothing."""
     opener = section.opener
     over = opener if opener and phrases.heads_a_careers_section(opener.title) else section.over

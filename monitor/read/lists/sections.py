@@ -21,15 +21,15 @@ MOST_LINKS = 20  # of a section's links, those that may be its own
 _TERMS = re.compile(r"(?<=\S\S)(?:：|: | [–—] ).+")
 
 
-class Section:
-    def __init__(self, element: Element, kind: str, before: "Section | None") -> None:
+class TitledSection:
+    def __init__(self, element: Element, kind: str, before: "TitledSection | None") -> None:
         self.element, self.kind, self.before = element, kind, before
         self.title = words_of(element)
         if kind == "bullet":  # its terms change while it stays the same
             self.title = _TERMS.sub("", self.title)
         self.row: Row = (element,)
         self.template = ""
-        self.opener: Section | None = None  # the title before the run of like sections that this one is in
+        self.opener: TitledSection | None = None  # the title before the run of like sections that this one is in
         self.over = before  # the section whose heading this one comes under
         while self.over and not (self.over.kind == "heading" and self.over.rank < self.rank):
             self.over = self.over.over
@@ -60,9 +60,9 @@ class Section:
         return None
 
 
-def sections_of(page: Page) -> list[Section]:
+def sections_of(page: Page) -> list[TitledSection]:
     """The sections in page order. One may hold others, which a different piece of the site's template wrote."""
-    sections: list[Section] = []
+    sections: list[TitledSection] = []
     for element, kind in titles_in(page):
         last = sections[-1] if sections else None
         if last and last.element in islice(element.iterancestors(), MAX_HEIGHT):
@@ -70,7 +70,7 @@ def sections_of(page: Page) -> list[Section]:
                 continue
             if last.kind in ("bullet", "cell") and flat_text(last.element).startswith(flat_text(element)):
                 last = sections.pop().before  # the title is marked within the item
-        if (section := Section(element, kind, last)).title:
+        if (section := TitledSection(element, kind, last)).title:
             section.template = page.places.of(element).template
             sections.append(section)
     for alike in by_template(sections):
@@ -80,7 +80,7 @@ def sections_of(page: Page) -> list[Section]:
     return sections
 
 
-def _introduce(alike: list[Section]) -> None:
+def _introduce(alike: list[TitledSection]) -> None:
     """Give sections of one template the title that opens their run: "We are looking for:", and later "We offer:"."""
     for earlier, section in zip([None, *alike], alike, strict=False):
         rows = {*section.row, *(earlier.row if earlier else ())}
@@ -94,7 +94,7 @@ def _introduce(alike: list[Section]) -> None:
         section.opener = earlier.opener if earlier and before is earlier else before
 
 
-def _panel_of(section: Section, row: Row, page: Page) -> Row:
+def _panel_of(section: TitledSection, row: Row, page: Page) -> Row:
     """The panel that a tab shows, which stands apart from the row of tabs."""
     if section.kind != "toggle" or sum(map(size_of, row)) > size_of(section.element):
         return ()
@@ -109,8 +109,8 @@ def texts_of(row: Row) -> list[str]:
     return [*runs_of(row), *filter(None, loose)]
 
 
-def by_template(sections: Iterable[Section]) -> list[list[Section]]:
-    templates: dict[str, list[Section]] = {}
+def by_template(sections: Iterable[TitledSection]) -> list[list[TitledSection]]:
+    templates: dict[str, list[TitledSection]] = {}
     for section in sections:
         templates.setdefault(section.template, []).append(section)
     return list(templates.values())

@@ -18,7 +18,7 @@ from monitor.read.lists.openings import Openings, title_hash
 from monitor.read.lists.pieces import pieces_of
 from monitor.read.lists.posting_links import Selection
 from monitor.read.lists.rows import Row
-from monitor.read.lists.sections import MOST_LINKS, Section, rows_under
+from monitor.read.lists.sections import MOST_LINKS, TitledSection, rows_under
 from monitor.read.lists.state import Learned
 
 HEADLINE_SHARE = 0.3  # of a dated row's text; a shorter link is part of what the row says
@@ -63,7 +63,7 @@ class UnlinkedList:
             return []
         return [self._entry(section, job=True) for section in found]
 
-    def _sections(self) -> list[Section]:
+    def _sections(self) -> list[TitledSection]:
         """The sections that are openings. The next check is to know how they were written, and the other titles."""
         openings = Openings(self._page)
         found = openings.chosen(self.title_templates, set(state.unpack(self.passed_titles)))
@@ -113,10 +113,10 @@ class UnlinkedList:
         sure = self._chosen if self._selection.sure else {}
         return Unlinked(row, None, next((link.url for link in links if link.shape.file or link.element in sure), None))
 
-    def _links_in(self, section: Section) -> list[Link]:
+    def _links_in(self, section: TitledSection) -> list[Link]:
         return [self._chosen[anchor] for anchor in dict.fromkeys(section.anchors()) if anchor in self._chosen]
 
-    def _entry(self, section: Section, *, job: bool = False) -> Unlinked:
+    def _entry(self, section: TitledSection, *, job: bool = False) -> Unlinked:
         chosen = self._links_in(section) if self._selection.sure else []
         link = section.title_link(self._page) or next(iter(chosen), None) or section.own_link(self._page)
         title = (job and _COUNTS.sub("", section.title)) or section.title

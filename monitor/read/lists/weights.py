@@ -29,11 +29,11 @@ JOINS: dict[str, float] = {
 
 # A section of a careers page is an opening if it scores above 0. bench/train_openings.py fits these.
 OPENING: dict[str, float] = {
-    "box_role": 4.69, "parts": 3.1, "sought": 2.53, "box_trade": 2.38, "columns": 2.36, "box_parts": 2.06,
-    "template_role": 1.56, "hours": 1.46, "announced": 1.44, "role": 1.32, "box_labelled": 0.84, "announced_trade": 0.7,
+    "box_role": 4.7, "parts": 3.1, "sought": 2.53, "box_trade": 2.38, "columns": 2.37, "box_parts": 2.07,
+    "template_role": 1.57, "hours": 1.46, "announced": 1.44, "role": 1.32, "box_labelled": 0.84, "announced_trade": 0.7,
     "labelled": 0.68, "trade": 0.67, "cell": 0.27, "captioned": 0.12, "box_question": -0.18, "named": -0.32,
     "toggle": -0.38, "step": -0.43, "bold": -0.45, "box_quoted": -0.56, "bullet": -0.77, "quoted": -0.77,
-    "box_section": -1.09, "heading": -1.28, "about_jobs": -1.7, "page_heading": -1.77, "under_section": -2.21,
+    "box_section": -1.08, "heading": -1.28, "about_jobs": -1.7, "page_heading": -1.76, "under_section": -2.21,
     "title": -2.84, "under_role": -3.06, "first": -3.27, "repeated": -3.98, "says_empty": -4.05, "section": -4.57,
     "question": -4.67,
 }  # fmt: skip

@@ -304,3 +304,14 @@ def test_an_openings_title_is_found_wherever_its_layout_puts_it(shown):
 def test_a_bullets_terms_are_its_facts_and_not_its_title():
     posting = read(careers("<ul><li>Night nurse: £18.50 an hour</li></ul>"), "/careers").postings[0]
     assert (posting.title, posting.salary_text) == ("Night nurse", "£18.50 an hour")
+
+
+@pytest.mark.parametrize("heading", ["Rejoignez notre équipe", "Our team is growing", "We need new colleagues"])
+def test_a_heading_that_invites_to_the_team_hides_no_opening(heading):
+    adverts = "".join(f"<h3>{role}</h3>{TERMS}{DUTIES}" for role in ROLES[:2])
+    assert titles(recognised(page(f"<h2>{heading}</h2>{adverts}"), "/careers")) == ROLES[:2]
+
+
+def test_a_title_may_begin_by_saying_that_it_is_a_vacancy():
+    names = ["Vacancy: Roofer", "Vacancy: Plasterer"]
+    assert titles(recognised(careers("".join(f"<h3>{name}</h3>{TERMS}" for name in names)), "/careers")) == names
