@@ -15,6 +15,7 @@ from monitor.model import Document
 from monitor.read.lists import weights
 from monitor.read.lists.links import Page
 from monitor.read.lists.openings import Openings
+from monitor.read.lists.sections import sections_of
 from monitor.read.phrases import is_label, names_a_role
 from monitor.read.script_links import Scripts
 
@@ -50,7 +51,7 @@ def examples_of(document: Document, items: list[dict], site: str) -> Iterator[Ex
         return
     if not items and (page.shape.specific or names_a_role(page.title)):  # a job's own page lists similar ones
         return
-    measured = Openings(page).measured()
+    measured = Openings(page, sections_of(page)).measured()
     right = {s: any(same_text(s.title, t) or squeeze(s.title).startswith(squeeze(t)) for t in titles) for s in measured}
     openings = sum(right.values())
     shares = {True: min(MOST_ROWS / max(openings, 1), 1), False: min(MOST_OTHERS / (len(right) - openings + 1), 1)}

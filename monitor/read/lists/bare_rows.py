@@ -1,6 +1,5 @@
 """The rows of a linked list that have no link: a meeting with no papers yet, a notice that says all in one line."""
 
-from collections import Counter
 from itertools import islice
 
 from monitor.documents.html import HEADINGS, Element
@@ -8,7 +7,7 @@ from monitor.read import phrases
 from monitor.read.areas import flat_text, step_of
 from monitor.read.lists.gather import Entry
 from monitor.read.lists.links import Page
-from monitor.read.lists.rows import build_of
+from monitor.read.lists.rows import build_of, likeness
 
 MODELS = 8  # linked rows that show how the list builds its rows
 LIKENESS = 0.8  # of its tags, what a row shares with a linked one
@@ -52,7 +51,7 @@ class _Likeness:
         named = self._roles and any(map(phrases.names_a_role, texts))
         marked = phrases.has_a_date(" ".join(texts)) if self._dated else headed or named
         own = _build(row)
-        return marked and any(2 * (own & b).total() >= LIKENESS * (own.total() + b.total()) for b in self._builds)
+        return marked and any(likeness(own, build) >= LIKENESS for build in self._builds)
 
 
 def _leads_nowhere(anchor: Element, page: Page) -> bool:
@@ -63,8 +62,8 @@ def _kind(row: Element) -> str:
     return "tr" if row.tag == "tr" else step_of(str(row.tag), row.get("class"))
 
 
-def _build(row: Element) -> Counter[object]:
-    return Counter(tag for tag in build_of(row) if tag not in _OF_A_LINK)
+def _build(row: Element) -> list[object]:
+    return [tag for tag in build_of(row) if tag not in _OF_A_LINK]
 
 
 def _rank(row: Element) -> object:

@@ -8,7 +8,7 @@ from monitor.read.areas import flat_text
 from monitor.read.lists.links import Page
 from monitor.read.lists.rows import Row
 from monitor.read.lists.section_titles import TITLE_SIZE, in_content, opens_a_line
-from monitor.read.lists.sections import TitledSection, by_template, rows_under, sections_of, texts_of
+from monitor.read.lists.sections import TitledSection, by_template, rows_under, texts_of
 
 DATE_SIZE = 30  # letters at the start of a block that are searched for its date
 FIRST_RUNS = 4  # an entry gives its date at once; a later one is part of a story
@@ -16,12 +16,12 @@ DATELINE = 60  # letters
 DATED_SHARE = 0.7  # of the sections in one markup, those that must have a date
 
 
-def dated_sections(page: Page) -> list[TitledSection]:
+def dated_sections(page: Page, sections: list[TitledSection]) -> list[TitledSection]:
     """The longest run of titled sections that nearly all have a date at their head."""
-    titled = (s for s in sections_of(page) if s.kind not in ("bullet", "cell") and _says_something(s.title))
+    titled = (s for s in sections if s.kind not in ("bullet", "cell") and _says_something(s.title))
     runs = ((alike, list(filter(_is_dated, alike))) for alike in by_template(titled))
     lists = (dated for alike, dated in runs if len(dated) >= len(alike) * DATED_SHARE)
-    return max((sections for sections in lists if _need_their_titles(sections, page)), key=len, default=[])
+    return max((dated for dated in lists if _need_their_titles(dated, page)), key=len, default=[])
 
 
 def _need_their_titles(sections: list[TitledSection], page: Page) -> bool:

@@ -14,7 +14,7 @@ from monitor.read.lists.features import in_a_sentence
 from monitor.read.lists.groups import MODELS, PATTERN, Group, key_of, one_per_row
 from monitor.read.lists.links import Link, Page
 from monitor.read.lists.new_links import PassedOver
-from monitor.read.lists.rows import MAX_HEIGHT, Row, above, build_of, row_height, rows_of
+from monitor.read.lists.rows import MAX_HEIGHT, Row, above, build_of, likeness, row_height, rows_of
 from monitor.read.lists.state import Layout, Learned, short_hash
 from monitor.read.url_shapes import Family
 
@@ -163,7 +163,7 @@ class Gathering:
 
     def _is_built_alike(self, own: Build, builds: Collection[Build]) -> bool:
         """At first sight a row must have the very tags of another. An arrival may have gained or lost a few."""
-        return any(_resembles(own, build) for build in builds) if self._learned else own in builds
+        return any(likeness(own, build) >= LIKENESS for build in builds) if self._learned else own in builds
 
     def _siblings(self, beside: Collection[Kind]) -> dict[tuple[Element, Kind], list[Link]]:
         """The elements of these kinds that are no rows yet, and their links. One may have a wrapper to itself."""
@@ -194,10 +194,6 @@ def _has_template(row: Element, link: Link, layout: Layout) -> bool:
 def _plain_build(row: Element) -> Build:
     """A row's tags, without those that an editor adds to make it stand out."""
     return tuple(tag for tag in build_of(row) if tag not in _EMPHASIS)[:PLAIN_BUILD_SIZE]
-
-
-def _resembles(build: Build, other: Build) -> bool:
-    return 2 * (Counter(build) & Counter(other)).total() >= LIKENESS * (len(build) + len(other))
 
 
 def _kind(row: Element) -> Kind:

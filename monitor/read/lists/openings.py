@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cache
+from itertools import chain
 
 from monitor.documents.html import Element
 from monitor.read import phrases
@@ -14,7 +15,7 @@ from monitor.read.lists.links import Page
 from monitor.read.lists.pieces import role_captioned
 from monitor.read.lists.row_postings import columns_for
 from monitor.read.lists.section_titles import TITLE_SIZE
-from monitor.read.lists.sections import TitledSection, sections_of
+from monitor.read.lists.sections import TitledSection
 from monitor.read.lists.state import short_hash
 from monitor.read.url_shapes import about_jobs
 
@@ -33,9 +34,9 @@ _QUOTES = tuple('“„«「"')
 
 
 class Openings:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, sections: list[TitledSection]) -> None:
         self.page, self._is_introduced = page, cache(_is_introduced)
-        self.sections = [s for s in sections_of(page) if _could_be_an_opening(s.title) and not self._is_a_story(s)]
+        self.sections = [s for s in sections if _could_be_an_opening(s.title) and not self._is_a_story(s)]
 
     def _is_a_story(self, section: TitledSection) -> bool:
         """Whether a section is about a colleague, by its title, its link or the heading above it."""
@@ -52,10 +53,12 @@ class Openings:
         )
 
     def measured(self) -> dict[TitledSection, Features]:
-        captions = Counter((s.template, caption) for s in self.sections for caption in _captions(s))
+        captions = {s: [(s.template, caption) for caption in _captions(s)] for s in self.sections}
+        uses = Counter(chain(*captions.values()))
         titles = Counter((section.template, section.title) for section in self.sections)
-        found = {section: self._own(section, captions) for section in self.sections}
+        found = {section: self._own(section) for section in self.sections}
         for section, own in found.items():
+            own["parts"] = min(sum(uses[caption] > 1 for caption in captions[section]), 2) / 2
             own["repeated"] = titles[section.template, section.title] > 1
             own["announced_trade"] = own["announced"] * (own["trade"] or own["role"])
         _add_shares(found, "box", _box, _SHARED)
@@ -63,7 +66,7 @@ class Openings:
         asked = {section for section, own in found.items() if own["question"] and not own["announced"]}
         return {section: own for section, own in found.items() if section not in asked}
 
-    def _own(self, section: TitledSection, captions: Counter[tuple[str, str]]) -> Features:
+    def _own(self, section: TitledSection) -> Features:
         title, over = section.title, section.over
         text = " ".join(section.runs)[:TEXT_SIZE].lower()
         cue, columns = _cue_over(section), columns_for(section.row)
@@ -81,7 +84,6 @@ class Openings:
             "labelled": any(map(phrases.names_job_terms, section.runs[:FIRST_RUNS])),
             "hours": _HOURS.search(text) is not None,
             "sought": phrases.seeks(" ".join(section.runs[1:FIRST_RUNS]), title),
-            "parts": min(sum(captions[section.template, caption] > 1 for caption in _captions(section)), 2) / 2,
             "columns": not {"location", "salary", "deadline"}.isdisjoint(columns),
             "quoted": _is_a_portrait(section),
             "announced": phrases.announces_openings(heading) or self._is_introduced(section.row[0].getparent()),

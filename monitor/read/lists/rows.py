@@ -86,6 +86,12 @@ def build_of(row: Element) -> tuple[object, ...]:
     return tuple(element.tag for element in islice(row.iter(), BUILD_SIZE))
 
 
+def likeness(build: Sequence[object], other: Sequence[object]) -> float:
+    """The share of their tags that two rows have in common."""
+    size = len(build) + len(other)
+    return 2 * (Counter(build) & Counter(other)).total() / size if size else 1
+
+
 def rows_of(links: Sequence[Element], height: int) -> list[Row]:
     cores = [above(link, height) for link in links]
     if len(set(cores)) < len(cores):  # the height was learned from rows that had a section each

@@ -45,8 +45,7 @@ def title_of(pieces: list[Piece], anchors: Collection[Element], labels: Collecti
     linked = [piece for piece in pieces if piece.link in anchors and not (piece.text in labels or is_label(piece.text))]
     linked = [piece for piece in linked if piece.heading is None or not is_only_dates(piece.text)]
     free = [piece for piece in pieces if _is_free(piece, anchors) and not is_label(piece.text)]
-    named = [piece for piece in pieces if piece.role == "title" and piece.link not in anchors]
-    for title in chain(_marked(linked, free), _unmarked(linked, free, named, anchors)):
+    for title in chain(_marked(linked, free), _unmarked(linked, free, pieces, anchors)):
         if title:
             return _in_full(title._replace(text=_PINNED.sub("", title.text) or title.text), anchors)
     return _by_date(pieces, anchors) or (title_of(pieces, anchors) if labels else _leading(free))
@@ -105,7 +104,7 @@ def _in_headings(pieces: list[Piece]) -> list[Piece]:
 
 
 def _unmarked(
-    linked: list[Piece], free: list[Piece], named: list[Piece], anchors: Collection[Element]
+    linked: list[Piece], free: list[Piece], pieces: list[Piece], anchors: Collection[Element]
 ) -> Iterator[Title | None]:
     """The title for a link that says only "PDF" or a number: the name beside it, or else what describes it."""
     yield _first([piece for piece in free if piece.role == "title" and not is_date(piece.text)])
@@ -113,10 +112,15 @@ def _unmarked(
     yield _leading([piece for piece in names[:6] if names_a_case(piece.text)][:1])
     yield _leading([piece for piece in linked if piece.role != "unseen" and not is_date(piece.text)])
     yield _leading([piece for piece in names if length(piece.text) >= NAME_WORDS], NAME_WORDS)
-    yield _first([piece for piece in named if piece.link is not None])  # a concert's name may link to its artist
+    yield _on_another_link(pieces, anchors)
     yield _described(anchor.get(name) for anchor in anchors for name in ("aria-label", "title"))
     yield _leading(names)
     yield _described(image.get("alt") for anchor in anchors for image in anchor.iter("img"))
+
+
+def _on_another_link(pieces: list[Piece], anchors: Collection[Element]) -> Title | None:
+    """A concert's name may link to its artist."""
+    return _first([p for p in pieces if p.role == "title" and p.link is not None and p.link not in anchors])
 
 
 def _described(descriptions: Iterator[str | None]) -> Title | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from monitor.read.lists.openings import Openings, title_hash
 from monitor.read.lists.pieces import pieces_of
 from monitor.read.lists.posting_links import Selection
 from monitor.read.lists.rows import Row
-from monitor.read.lists.sections import MOST_LINKS, TitledSection, rows_under
+from monitor.read.lists.sections import MOST_LINKS, TitledSection, rows_under, sections_of
 from monitor.read.lists.state import Learned
 
 HEADLINE_SHARE = 0.3  # of a dated row's text; a shorter link is part of what the row says
@@ -51,7 +52,7 @@ class UnlinkedList:
         jobs = [link for link in named if self._selection.settled or _may_be_a_job(link)]
         if not may_have_openings(self._page, jobs):
             return []
-        found = self._sections()
+        found = self._choose_openings()
         held = list(map(self._links_in, found))
         within = set(chain(*held))
         if len(found) <= len(jobs) or not all(link in within for link in jobs if link.titled):
@@ -63,9 +64,13 @@ class UnlinkedList:
             return []
         return [self._entry(section, job=True) for section in found]
 
+    @cached_property
     def _sections(self) -> list[TitledSection]:
+        return sections_of(self._page)
+
+    def _choose_openings(self) -> list[TitledSection]:
         """The sections that are openings. The next check is to know how they were written, and the other titles."""
-        openings = Openings(self._page)
+        openings = Openings(self._page, self._sections)
         found = openings.chosen(self.title_templates, set(state.unpack(self.passed_titles)))
         templates = dict.fromkeys([*(section.template for section in found), *self.title_templates])
         self.title_templates = tuple(templates)[: state.MOST_LAYOUTS]
@@ -95,12 +100,13 @@ class UnlinkedList:
     def _dated_entries(self) -> tuple[list[Unlinked], set[Link]]:
         """The entries, and the chosen links that are only their asides: a talk's speaker and its room."""
         links_lost = self._learned and self._learned.sure  # the same rows without their links are a fault to report
-        sections, rows = [] if links_lost else dated_sections(self._page), dated_rows(self._page)
+        sections, rows = [] if links_lost else dated_sections(self._page, self._sections), dated_rows(self._page)
         if len(sections) >= len(rows):
             several = (links for links in map(self._links_in, sections) if len(links) > 1)
             return list(map(self._entry, sections)), {link for link in chain(*several) if not link.titled}
         found = list(map(self._row_entry, rows))
-        return [] if self._chosen and all(entry.url for entry in found) else found, set()
+        all_linked = self._chosen and all(entry.url for entry in found)
+        return ([] if all_linked else found), set()
 
     def _row_entry(self, row: Row) -> Unlinked:
         """A dated row's link is its headline, its document, or one that was chosen."""
